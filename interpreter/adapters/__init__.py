@@ -1,0 +1,1 @@
+"""Every rulebook as an OpenSpiel game or a PettingZoo environment."""

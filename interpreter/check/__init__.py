@@ -1,0 +1,1 @@
+"""Syntax trees become a typed tree, or diagnostics."""

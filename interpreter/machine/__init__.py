@@ -1,0 +1,1 @@
+"""Games, states, decisions and views: the public API."""

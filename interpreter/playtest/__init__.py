@@ -1,0 +1,1 @@
+"""Many games become statistics and reports."""

@@ -1,0 +1,1 @@
+"""A table shared over the network."""

@@ -1,0 +1,1 @@
+"""Text and tables become syntax trees with positions."""

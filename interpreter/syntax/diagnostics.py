@@ -1,0 +1,52 @@
+"""What is wrong with a rulebook, as data."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from .source import Span
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    """One mistake or warning. `code` is stable; `hint` is the cure."""
+
+    code: str
+    message: str
+    hint: str
+    span: Span
+    severity: str = "error"
+
+    def __str__(self) -> str:
+        line = self.span.source_line.strip()
+        quoted = f"\n    {line[:200]}" if line else ""
+        return f"{self.span}: {self.severity} [{self.code}]: {self.message}{quoted}\n  {self.hint}"
+
+
+class RulebookError(Exception):
+    """A rulebook cannot be loaded. `diagnostics` holds every reason that was found."""
+
+    def __init__(self, diagnostics: Iterable[Diagnostic]) -> None:
+        self.diagnostics = tuple(diagnostics)
+        super().__init__(self.diagnostics)
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.diagnostics))
+
+
+def mistake(code: str, span: Span, message: str, hint: str) -> RulebookError:
+    return RulebookError([Diagnostic(code, message, hint, span)])
+
+
+def nearest(word: str, known: Iterable[str]) -> str | None:
+    """The known name that `word` most likely stands for."""
+    by_folded = {name.casefold(): name for name in sorted(known)}
+    close = difflib.get_close_matches(word.casefold(), by_folded, n=1, cutoff=0.7)
+    return by_folded[close[0]] if close else None
+
+
+def did_you_mean(word: str, known: Iterable[str], otherwise: str) -> str:
+    close = nearest(word, known)
+    return f"Did you mean `{close}`?" if close else otherwise

@@ -1,0 +1,1 @@
+"""Views and events become a table in the terminal."""
