@@ -12,7 +12,7 @@ from pathlib import Path
 from . import limits
 from .cells import Cell
 from .diagnostics import Diagnostic, RulebookError, did_you_mean, mistake
-from .header import FrontMatter, Header, header_lines, read_front_matter
+from .header import FrontMatter, Header, header_allowance, header_lines, read_front_matter
 from .nodes import Node
 from .parser import SyntaxMistakes, parse_declarations
 from .shelf import Shelf, key_beside, shelve_game
@@ -71,7 +71,7 @@ def bundle_from_files(files: dict[str, str]) -> Bundle:
         isinstance(key, str) and isinstance(text, str) for key, text in files.items()
     )
     main = files.get(_MAIN, "") if plain else ""
-    if not main.endswith(".rules") or main not in files or len(files) > limits.FILES + 1:
+    if not main.lower().endswith(".rules") or main not in files or len(files) > limits.FILES + 1:
         message = "The copy of the rulebook in here is damaged."
         raise mistake("damaged-files", nowhere("rulebook"), message, "Use another copy.")
     return _Loader(Shelf(files, {}), main).load()
@@ -82,6 +82,8 @@ class _Loader:
         self.shelf, self.main = shelf, main
         self.mistakes: list[Diagnostic] = []
         self.words = Allowance()
+        self.header_values = header_allowance()
+        self.module_keys: dict[tuple[str, str], str] = {}  # by name and rulebook
         self.cells = Allowance(of="cells in its tables")
         self.modules: dict[str, Document] = {}
         self.tables: dict[str, Table | None] = {}
@@ -112,7 +114,7 @@ class _Loader:
         header = layers[-1].header
         assert header
         files = {_MAIN: self.main} | {key: s.text for key, s in self.shelf.sources.items()}
-        name = printable(posixpath.basename(self.main).removesuffix(".rules"))
+        name = printable(posixpath.basename(self.main)[: -len(".rules")])
         return Bundle(name, header, layers, examples, files, self.shelf.paths)
 
     def layers(self) -> list[Document]:
@@ -124,7 +126,7 @@ class _Loader:
                 source = self.shelf.read(key, span, posixpath.dirname(key))
                 self.layer_keys.append(key)
                 chain.append((key, source, None))
-                front = read_front_matter(source)
+                front = read_front_matter(source, self.header_values)
                 chain[-1] = (key, source, front)
                 if extends := front.cell("extends"):
                     key, span = self.base_key(key, extends), extends.span
@@ -191,6 +193,8 @@ class _Loader:
         try:
             document.declarations = parse_declarations(document.source, first_line, self.words)
         except SyntaxMistakes as error:
+            if len(self.mistakes) > 3 * limits.MISTAKES:
+                raise
             document.declarations = error.declarations
             self.mistakes += error.diagnostics
         for node in document.declarations:
@@ -205,7 +209,9 @@ class _Loader:
                         document.tables[path.text] = table
 
     def module(self, name: Node, home: str) -> Document:
-        key = self.module_key(name, home)
+        if (name.text, home) not in self.module_keys:
+            self.module_keys[name.text, home] = self.module_key(name, home)
+        key = self.module_keys[name.text, home]
         if key in self.using:
             message = f"The module `{name.text}` ends up using itself."
             hint = "Move what the modules share into a third one."
@@ -231,6 +237,8 @@ class _Loader:
             if self.shelf.has(key):
                 if not header_lines(self.shelf.read(key, name.span, folder)):
                     return key
+                if key not in self.layer_keys:
+                    del self.shelf.sources[key]  # someone's other game has no place in a save
                 message = f"`{name.text}.rules` has a header, so it is a game and not a module."
         files = [file for folder in folders for file in self.shelf.neighbours(folder)]
         known = {file.removesuffix(".rules") for file in files if file.endswith(".rules")}

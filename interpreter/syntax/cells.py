@@ -31,6 +31,12 @@ def whole_number(text: str) -> int | None:
     return size if match["sign"] in ("", "+") else -size
 
 
+def written(span: Span) -> str:
+    """What a span on one line covers. Unlike `Span.text`, quick on an enormous line."""
+    on_one_line = span.line == span.end_line
+    return span.source_line[span.column - 1 : span.end_column - 1] if on_one_line else ""
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Cell:
     """`items` holds a YAML sequence, whose `text` is then the items with commas between."""
@@ -57,6 +63,8 @@ class Cell:
         hint = "Write digits only, as in `3` or `-2`."
         if re.fullmatch(r"[-+]?[0-9]*[.,][0-9]+", self.text):
             hint = "Rules have no fractions: count in smaller units."
+        if re.fullmatch(r"[-+]?[0-9.,]+[eE][-+]?[0-9]+", self.text):
+            hint = "The spreadsheet has rounded it. Format the column as plain numbers."
         raise self._is_not("not-a-number", "a whole number", hint)
 
     def flag(self) -> bool:
@@ -75,7 +83,7 @@ class Cell:
         if self.text.startswith("[") and self.text.endswith("]"):
             start, end = 1, end - 1
         span = self.span
-        offset = span.text.find(self.text) if span.line == span.end_line else -1
+        offset = written(span).find(self.text)
         found = []
         for match in re.compile(r"[^,;|\s][^,;|\n]*").finditer(self.text, start, end):
             text = match[0].rstrip()
@@ -97,7 +105,7 @@ class Cell:
         return mistake(code, self.span, message, hint)
 
 
-def comma_in_number(written: str, span: Span) -> RulebookError:
-    message = f"A comma separates values here, so {quoted(written)} would be read as two."
-    hint = f"Write {quoted(written.replace(',', ''))}, or put a space after the comma."
+def comma_in_number(number: str, span: Span) -> RulebookError:
+    message = f"A comma separates values here, so {quoted(number)} would be read as two."
+    hint = f"Write {quoted(number.replace(',', ''))}, or put a space after the comma."
     return mistake("comma-in-number", span, message, hint)

@@ -7,9 +7,8 @@ with a mistake mended, costs nothing.
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
-from .lalr import KEYWORDS, RESERVED, parse_table
+from .lalr import KEYWORDS, RESERVED, ParseTable, parse_table
 from .nodes import Node
 from .source import Span
 from .tokens import Token, between, just_after
@@ -22,11 +21,13 @@ _SECTIONS = ("setup", "play", "winners")  # `play:` is never a variable
 Value = Node | None | list["Value"]
 
 
-class Stack(NamedTuple):
+@dataclass(slots=True, eq=False, repr=False)
+class Stack:
     state: int
     value: Value
     span: Span | None  # of the real tokens that make up the value
     below: Stack | None
+    reduction: tuple[int, Stack] | None = None  # so that a second try builds no node twice
 
 
 @dataclass
@@ -63,29 +64,33 @@ def feed(stack: Stack, symbol: str, token: Token) -> Stack | None:
             leaf = _LEAVES.get(symbol)
             value = Node(leaf, token.span, (), token.text) if leaf else token.node
             return Stack(action, value, None if symbol in LAYOUT else token.span, stack)
-        origin, length, kind, collapses, positions = table.productions[~action]
-        if collapses and length == len(positions) == 1 and type(stack.value) is Node:
-            assert stack.below
-            stack = Stack(actions[stack.below.state][origin], stack.value, stack.span, stack.below)
-        else:
-            taken = []
-            for _ in range(length):
-                taken.append(stack)
-                assert stack.below
-                stack = stack.below
-            taken.reverse()
-            spans = [entry.span for entry in taken if entry.span]
-            span = between(spans[0], spans[-1]) if spans else None
-            parts: list[Value] = [None if at < 0 else taken[at].value for at in positions]
-            built: Value = parts
-            if kind:
-                flat = _flatten(parts)
-                place = span or just_after(stack.span or token.span)
-                built = flat[0] if collapses and len(flat) == 1 else Node(kind, place, flat)
-            stack = Stack(actions[stack.state][origin], built, span, stack)
+        if stack.reduction is None or stack.reduction[0] != action:
+            stack.reduction = (action, _reduce(stack, table, ~action, token))
+        stack = stack.reduction[1]
         if symbol == "$END" and stack.state in table.ends.values():
             return stack
     return None
+
+
+def _reduce(stack: Stack, table: ParseTable, production: int, ahead: Token) -> Stack:
+    origin, length, kind, collapses, positions = table.productions[production]
+    if collapses and length == len(positions) == 1 and stack.below and type(stack.value) is Node:
+        return Stack(table.actions[stack.below.state][origin], stack.value, stack.span, stack.below)
+    taken = []
+    for _ in range(length):
+        taken.append(stack)
+        assert stack.below
+        stack = stack.below
+    taken.reverse()
+    spans = [entry.span for entry in taken if entry.span]
+    span = between(spans[0], spans[-1]) if len(spans) > 1 else next(iter(spans), None)
+    parts: list[Value] = [None if at < 0 else taken[at].value for at in positions]
+    built: Value = parts
+    if kind:
+        flat = _flatten(parts)
+        place = span or just_after(stack.span or ahead.span)
+        built = flat[0] if collapses and len(flat) == 1 else Node(kind, place, flat)
+    return Stack(table.actions[stack.state][origin], built, span, stack)
 
 
 def _flatten(parts: list[Value]) -> tuple[Node | None, ...]:

@@ -11,7 +11,8 @@ from dataclasses import dataclass
 from .diagnostics import Diagnostic, nearest
 from .driver import Failure, Stack, begin, feed, read
 from .lalr import KEYWORDS, RESERVED
-from .phrasebook import FOREIGN_OPENINGS, FORMS, SYNONYMS
+from .names import identifier
+from .phrasebook import FILLERS, FOREIGN_OPENINGS, FORMS, SYNONYMS
 from .source import Span
 from .text import one_of, quoted
 from .tokens import CLOSERS, COMPARISONS, Token, between, just_after
@@ -106,7 +107,9 @@ class _BrokenLine:
             hint = "Line it up with the `if` that it belongs to. It comes once, and last."
             return Diagnostic("stray-else", message, hint, first.span)
         if self.can_start_with("setup"):
-            if not self.parses_after("setup : _NL _INDENT") or self.words[1:] == [""]:
+            if not self.parses_after("setup : _NL _INDENT") or self.last == 1:
+                return None
+            if self.words[:2] == ["winners", "="]:
                 return None
             if self.words[0] == "let" or (self.words[1] == "=" and first.kind == "NAME"):
                 name = self.words[self.words[0] == "let"]
@@ -163,7 +166,7 @@ class _BrokenLine:
         if at == self.last:
             message = "This line opens a block, but does not end in `:`."
             yield _Guess(at, at, ":", "missing-colon", message, "Add `:` here.")
-            if before == ":" and len(words) > 3 and words[0] not in ("score", "pile", "deck"):
+            if before == ":" and "NAME" not in self.expected:
                 yield self.needless(at - 1, "extra-colon")
         if word == ":" and at == self.last - 1:
             yield self.needless(at, "extra-colon")
@@ -176,6 +179,13 @@ class _BrokenLine:
         if word == "==":
             message = "`==` compares two values; it does not set one."
             yield _Guess(at, at + 1, "=", "double-equals", message, "To set a value, write `=`.")
+        if words[0] in ("rule", "change") and ":" in words[:at]:
+            colon = at - 1 - words[:at][::-1].index(":")
+            message = "A rule that is one calculation takes `=`, not `:`."
+            yield _Guess(colon, colon + 1, "=", "wrong-sign", message, "Write `=`.")
+        if words[:2] == ["score", ":"]:
+            message = "`score` needs a name for the player whose score it is."
+            yield _Guess(1, 1, "x", "missing-word", message, self.form(), self.tokens[0].span)
         for wrong, right in (("=", ":"), (":", "=")):
             if word == wrong:
                 message = f"`{right}` belongs here, not `{wrong}`."
@@ -256,20 +266,36 @@ class _BrokenLine:
             message = f"A block starts with `:`, not with `{words[at]}`."
             end = at + 1 + (words[at + 1] == ":")
             yield _Guess(at, end, ":", "missing-colon", message, "Write just `:`.")
-        if ":" in self.expected and words[0] in KEYWORDS and words[at] not in ("=", "("):
+        if ":" in self.expected and words[at] not in ("=", "("):
             yield _Guess(at, at, ":", "missing-colon", "A `:` is missing here.", "Add `:`.")
         if words[0] in ("say", "fail", "example") and '"' not in words and at < self.last:
             end = self.last - (words[-2] == ":")
             message = "Words for people to read go in double quotes."
             hint = f'Write `{words[0]} "..."`.'
             yield _Guess(1, end, "STRING", "missing-quotes", message, hint)
-        for keyword in sorted((self.expected & KEYWORDS) - _CONTINUE_A_VALUE - {"if"}):
+        if self.stuck.kind == "STRING" and "NAME" in self.expected:
+            message = "A name is written without quotes."
+            hint = f"Write {quoted(identifier(self.stuck.text[:60]) or 'name')}."
+            end = max(n for n, word in enumerate(words) if word == '"') + 1
+            yield _Guess(at, end, "x", "extra-quotes", message, hint, self.stuck.span)
+        if self.expected == {"STRING"} and at < self.last:
+            hint = "Write " + quoted(f'"{self.span(at, self.last).text}"') + "."
+            message = "This goes in double quotes."
+            yield _Guess(at, self.last, "STRING", "missing-quotes", message, hint)
+        for position in range(max(at - 2, 1), min(at + 1, self.last)):
+            if words[position] in FILLERS:
+                yield self.needless(position, "extra-word")
+            if words[position] == "from" and words[position - 1] in ("chooses", "orders"):
+                message = "What is chosen needs a name, for the next lines to use."
+                yield _Guess(position, position, "x", "missing-word", message, self.form())
+        operators = _CONTINUE_A_VALUE if "." in self.expected else set()
+        for keyword in sorted((self.expected & KEYWORDS) - operators - {"if"}):
             if at and keyword not in ("all", "up"):
                 message = f"The word `{keyword}` is missing here."
                 hint = self.form() or f"Add `{keyword}`."
                 yield _Guess(at, at, keyword, "missing-word", message, hint)
         if at < self.last and words[at] == words[at - 1]:
-            yield self.needless(at, "repeated-word")
+            yield self.needless(at, "extra-word")
 
     def foreign(self) -> Diagnostic | None:
         """A line that begins the way that another language would."""
@@ -307,10 +333,15 @@ class _BrokenLine:
         wanted = self.describe_expected()
         if stuck.kind in _ENDS:
             message = f"Something is missing after {quoted(self.tokens[at - 1].span.text)}."
-            hint = f"Go on with {wanted}. {self.form()}".strip()
+            wraps = stuck.kind == "_NL" and self.words[at - 1] in _CONTINUE_A_VALUE
+            advice = "To go on in the next line, indent it further." if wraps else self.form()
+            hint = f"Go on with {wanted}. {advice}".strip()
             return Diagnostic("unfinished-line", message, hint, stuck.span)
         message = f"{quoted(stuck.span.text)} does not fit here."
-        hint = f"This is the place for {wanted}. {self.form()}".strip()
+        opening = "The line should end before it." if expected <= {*_ENDS} else ""
+        if stuck.kind == "NUMBER" and "NAME" in expected:
+            opening = "A name belongs here, and a name starts with a letter."
+        hint = f"{opening or f'This is the place for {wanted}.'} {self.form()}".strip()
         return Diagnostic("unexpected-word", message, hint, stuck.span)
 
     def describe_expected(self) -> str:
@@ -320,7 +351,7 @@ class _BrokenLine:
         if {"NAME", "NUMBER", "STRING"} <= symbols:
             return "a value, such as a name or a number"
         if "*" in symbols:
-            symbols = symbols - _CONTINUE_A_VALUE
+            symbols = symbols - _CONTINUE_A_VALUE or {"_NL"}
         elif "." in symbols and len(symbols) > 3:
             symbols = symbols - {".", "will", "cannot", *CLOSERS}
         ordered = sorted(symbols, key=lambda symbol: (symbol in _ENDS, symbol))

@@ -63,7 +63,7 @@ def header_lines(source: Source) -> tuple[int, int] | None:
     opening = 0
     for number, line in enumerate(source.lines, 1):
         content = line.strip()
-        if _FENCE.fullmatch(content):
+        if _FENCE.fullmatch(line.rstrip() if opening else content):
             if opening:
                 return opening, number
             opening = number
@@ -132,6 +132,9 @@ class FrontMatter:
                     header.options[name.text] = _option(name, value, base.options if base else {})
                 except RulebookError as error:
                     mistakes += error.diagnostics
+                if len(header.options) > limits.OPTIONS:
+                    message = f"The game has more than {limits.OPTIONS} options."
+                    raise mistake("too-many-options", name.span, message, "Make some into rules.")
                 if len(mistakes) >= limits.MISTAKES:
                     break
         if mistakes:
@@ -139,7 +142,13 @@ class FrontMatter:
         return header
 
 
-def read_front_matter(source: Source, validate: bool = True) -> FrontMatter:
+def header_allowance() -> Allowance:
+    return Allowance(limits.HEADER_VALUES, "values in its header")
+
+
+def read_front_matter(
+    source: Source, allowance: Allowance | None = None, validate: bool = True
+) -> FrontMatter:
     lines = header_lines(source)
     if lines is None:
         hint = (
@@ -149,7 +158,7 @@ def read_front_matter(source: Source, validate: bool = True) -> FrontMatter:
         raise mistake("missing-header", start_of(source), "This rulebook has no header.", hint)
     opening, closing = lines
     span = Span(source, opening, 1, closing, len(source.lines[closing - 1]) + 1)
-    allowance = Allowance(limits.HEADER_VALUES, "values in one header")
+    allowance = allowance or header_allowance()
     document = read_yaml(source, opening + 1, closing - 1, allowance) or Mapping([], span)
     if not isinstance(document, Mapping):
         hint = "Write lines such as `title: My Game`, with a space after the `:`."

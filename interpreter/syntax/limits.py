@@ -3,8 +3,9 @@
 FILE_BYTES = 2_000_000
 FILES = 200  # a rulebook with its bases, modules and tables
 TOTAL_BYTES = 4_000_000  # of all those files together
-WORDS = 300_000  # words and signs in all the rules, and likewise cells in all the tables
-HEADER_VALUES = 2_000  # names and values in one header
+WORDS = 200_000  # words and signs in all the rules, and likewise cells in all the tables
+HEADER_VALUES = 5_000  # names and values in the headers of a game and its variants
+OPTIONS = 200
 YAML_DEPTH = 8  # lists and mappings inside one another, in a header or table
 MISTAKES = 100  # reported for one file; explaining each takes time
 BLOCK_DEPTH = 16  # blocks and filters inside one another; CPython compiles 20 nested loops

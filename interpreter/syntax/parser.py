@@ -28,6 +28,13 @@ _STAND_INS = (
     "change x :",
 )
 
+# Mistakes that, on the lines just after the first, are only its echo.
+_CONSEQUENCES = {
+    "empty-block": ("misplaced-line", "missing-type"),
+    "misplaced-line": ("misplaced-line", "missing-type"),
+    "curly-brackets": ("curly-brackets",),
+}
+
 
 class SyntaxMistakes(RulebookError):
     """Keeps what could be parsed, so that the files it names can be checked in the same run."""
@@ -128,7 +135,7 @@ class _Parser:
         level = self.levels.pop()
         closed = feed(self.stack, "_DEDENT", near)
         if closed is None:  # every line in it was broken
-            self.last_broken[len(self.levels)] = "block"
+            self.last_broken.setdefault(len(self.levels), "block")
         self.stack = closed or level.before
 
     def is_deeper(self, position: int, indent: int) -> bool:
@@ -158,13 +165,16 @@ class _Parser:
         end = self.end_of_statement(self.at, indent)
         tokens = self.tokens(self.at, end)
         result = read(self.stack, tokens)
-        stuck_at_end = isinstance(result, Failure) and result.position == len(tokens) - 1
-        if stuck_at_end and tokens[-2].kind == ":" and self.is_deeper(end, indent):
+        wraps = tokens[-2].kind == ":" and self.is_deeper(end, indent)
+        if wraps and isinstance(result, Failure) and result.position == len(tokens) - 1:
             # No block can follow this colon, as in `score p:`, so the value is on the next lines.
             further = self.end_of_deeper(end, indent)
             longer = self.tokens(self.at, further)
-            if explain(self.stack, tokens, result).diagnostic.code == "unfinished-line":
-                end, tokens, result = further, longer, read(self.stack, longer)
+            joined = read(self.stack, longer)
+            if isinstance(joined, Stack) or (
+                explain(self.stack, tokens, result).diagnostic.code == "unfinished-line"
+            ):
+                end, tokens, result = further, longer, joined
         if end > self.at + 1:
             self.check_tabs(line, self.lines[self.at + 1])
         if isinstance(result, Failure):
@@ -194,13 +204,10 @@ class _Parser:
         depth = len(self.levels)
         found = explain(self.stack, tokens, failure)
         code, before = found.diagnostic.code, self.last_broken.get(depth)
-        follows = (code == "stray-else" and before) or (
-            code == "misplaced-line" and before in ("empty-block", "misplaced-line")
-        )
         self.setbacks += 1
-        if not follows:
+        if not (before and (code == "stray-else" or code in _CONSEQUENCES.get(before, ()))):
             self.mistakes.append(found.diagnostic)
-        self.last_broken[depth] = code
+            self.last_broken[depth] = code
         if found.mended and self.open_block(found.mended, line, end):
             return
         if end == self.at + 1 and self.is_deeper(end, line.indent):

@@ -103,3 +103,6 @@ FOREIGN_OPENINGS = {
     "choose": "Say who chooses: `p chooses card from p.hand`.",
     "chooses": "Say who chooses: `p chooses card from p.hand`.",
 }
+
+# Words of plain English that the language does without.
+FILLERS = ("the", "a", "an", "each", "every", "all", "card", "cards", "pieces", "new", "to")

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from . import limits
-from .cells import Cell, comma_in_number
+from .cells import Cell, comma_in_number, written
 from .diagnostics import Diagnostic, RulebookError, mistake
 from .source import Source, Span
 from .text import UNSAFE, quoted, unsafe
@@ -146,9 +146,8 @@ class _Reader:
     def check_thousands(self, left: Value, right: Value) -> None:
         if isinstance(left, Cell) and isinstance(right, Cell) and right.text.startswith("0"):
             span = between(left.span, right.span)
-            near = span.line == span.end_line and span.end_column - span.column < 9
-            if near and re.fullmatch(r"-?[0-9]{1,3},0[0-9]{2}", span.text):
-                self.mistakes += comma_in_number(span.text, span).diagnostics
+            if re.fullmatch(r"-?[0-9]{1,3},0[0-9]{2}", written(span)):
+                self.mistakes += comma_in_number(written(span), span).diagnostics
 
     def mapping(self, parts: list[Value], span: Span, in_braces: bool) -> Mapping:
         pairs: dict[str, tuple[Cell, Value]] = {}

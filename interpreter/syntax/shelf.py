@@ -154,7 +154,7 @@ def shelve_game(game: str | os.PathLike[str]) -> tuple[Shelf, str]:
     path: Path | None = Path(os.path.expanduser(written)) if written.isprintable() else None
     if path and written and os.path.isdir(path):
         path = _rulebook_in(path, alone=written not in games)
-    elif path and not written.endswith(".rules"):
+    elif path and not written.lower().endswith(".rules"):
         path = None if written in games else Path(f"{path}.rules")
     elif path and os.path.islink(path) and os.path.realpath(path).endswith(".rules"):
         path = Path(os.path.realpath(path))  # the user's own shortcut to a game

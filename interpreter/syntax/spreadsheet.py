@@ -54,7 +54,13 @@ def _rows(
     )
     line_start = at
     row: list[Cell] = []
-    while match := cell_pattern.match(text, at):
+    blank_rows = re.compile(rf"(?:[ {sep}]*+\n)++")
+    while True:
+        if not row and (blank := blank_rows.match(text, at)):
+            line += blank[0].count("\n")
+            at = line_start = blank.end()
+        match = cell_pattern.match(text, at)
+        assert match
         written = match["quoted"] or match["bare"].rstrip()
         start = match.start("quoted" if match["quoted"] else "bare")
         first_line, column = line, start - line_start + 1

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 
 from . import limits
-from .cells import Cell, comma_in_number
+from .cells import Cell, comma_in_number, whole_number, written
 from .diagnostics import Diagnostic, RulebookError, mistake
 from .names import identifier
 from .plain_yaml import Mapping, Sequence, Value, read_yaml
@@ -19,6 +19,7 @@ __all__ = ["SUFFIXES", "Cell", "Row", "Table", "read_table"]
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".yaml", ".yml")
 _REMARKS = ("note", "notes", "comment", "comments")
+_TOTALS = ("total", "totals", "sum", "grand_total")
 
 
 @dataclass(eq=False)
@@ -95,10 +96,11 @@ class _Builder:
                 self.repeated(heading)
             elif key:
                 self.table.columns[key] = heading.span
+        heading_texts = [cell.text for cell in headings]
         for row in body:
             texts = [cell.text for cell in row]
             is_comment = texts[0].startswith("# ") and not any(texts[1:])
-            if is_comment or texts == [cell.text for cell in headings]:
+            if is_comment or texts == heading_texts:
                 continue
             if self.splits_a_number(row, len(keys)):
                 continue
@@ -112,14 +114,28 @@ class _Builder:
                 self.allowance.spend(cell.span)
             cells = {key: cell for key, cell in zip(keys, row + padding, strict=False) if key}
             self.add(cells, between(row[0].span, row[-1].span))
+        self.check_totals()
+
+    def check_totals(self) -> None:
+        """A row of sums at the foot of a sheet must not become a card called Total."""
+        rows = self.table.rows
+        if len(rows) < 2 or identifier(rows[-1].cells["name"].text) not in _TOTALS:
+            return
+        for column, cell in rows[-1].cells.items():
+            above = sum(whole_number(row.cells[column].text) or 0 for row in rows[:-1])
+            if above and whole_number(cell.text) == above:
+                message = "This row adds up the rows above it, but would be read as one of them."
+                hint = "Remove it. If it really is one of them, move it higher up."
+                self.report("total-row", rows[-1].span, message, hint)
+                return
 
     def splits_a_number(self, row: list[Cell], width: int) -> bool:
         """Whether an unquoted `10,000` has pushed the rest of the row along."""
         for left, right in zip(row, row[1:], strict=False):
             if right.text == "000" or (len(row) > width and len(right.text) == 3):
                 span = between(left.span, right.span)
-                if re.fullmatch(r"-?[1-9][0-9]{0,2},[0-9]{3}", span.text):
-                    self.mistakes += comma_in_number(span.text, span).diagnostics
+                if re.fullmatch(r"-?[1-9][0-9]{0,2},[0-9]{3}", written(span)):
+                    self.mistakes += comma_in_number(written(span), span).diagnostics
                     return True
         return False
 

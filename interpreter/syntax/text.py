@@ -13,7 +13,7 @@ from .source import Source, Span
 UNSAFE = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
-_LINE_END = re.compile(r"\r*\n|[\r\u2028\u2029]")
+_LINE_END = re.compile(r"\r{0,2}\n|[\r\u2028\u2029]")
 _SPACE = re.compile(r"[\xa0\u1680\u2000-\u200a\u202f\u205f\u3000]")
 _INVISIBLE = re.compile(r"[\xad\u200b\u2060\ufeff]")
 _MARKS = (

@@ -58,7 +58,7 @@ _TOKEN = re.compile(
     rf"|(?P<sign>{'|'.join(map(re.escape, _ALL_SIGNS))}|.))"
 )
 _THOUSANDS = re.compile(r"(?:,[0-9]{3})+(?![0-9])")
-_SINGLE_QUOTED = re.compile(r"[^'\u2019`]*['\u2019`]")
+_SINGLE_QUOTED = re.compile(r"[^'\u2019`]{0,300}['\u2019`]")
 
 
 @dataclass(slots=True, eq=False)
@@ -139,10 +139,8 @@ def _match_brackets(lines: list[Line]) -> None:
 
     def never_closed() -> None:
         opener, line = waiting.pop()
-        if any(token.problem for token in line.tokens[-1:]) and line.tokens[-1].text[0] in _QUOTES:
-            problem = line.tokens[-1].problem  # the open quote hides the bracket's partner
-            assert problem
-        else:
+        problem = line.tokens[-1].problem  # an open quote or a comment may hide the partner
+        if not problem or problem.code not in ("unclosed-quote", "comment-style"):
             message = f"This `{opener.text}` is never closed."
             hint = f"Add `{CLOSERS[opener.text]}` where it should end."
             problem = Diagnostic("unclosed-bracket", message, hint, opener.span)
@@ -181,6 +179,7 @@ class _Scanner:
     number: int
     text: str
     allowance: Allowance
+    has_open_brace: bool = False  # searching for its partner again and again would be slow
 
     def span(self, start: int, end: int) -> Span:
         return Span(self.source, self.number, start + 1, self.number, end + 1)
@@ -296,9 +295,11 @@ class _Scanner:
                 at += 2
                 continue
             if pair[0] == "{" and not problem:
-                inside, end = [], len(text)
-                if nesting < _STRINGS_IN_STRINGS:
+                inside: list[Token] = []
+                end = len(text)
+                if nesting < _STRINGS_IN_STRINGS and not self.has_open_brace:
                     inside, end = self.tokens(at + 1, nesting + 1)
+                    self.has_open_brace |= end == len(text)
                 if inside and end < len(text):
                     end_words()
                     pieces.append(inside)
