@@ -1,1 +1,59 @@
-"""Rulewright."""
+"""Rulewright: write tabletop games as rulebooks, then check, play and playtest them."""
+
+from __future__ import annotations
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from . import bots
+    from .machine.decision import Decision
+    from .machine.errors import GameFault, IllegalMove, SaveError
+    from .machine.events import Event
+    from .machine.game import Game, load
+    from .machine.records import restore
+    from .machine.state import State
+    from .machine.view import View
+    from .syntax.diagnostics import RulebookError
+
+__all__ = [
+    "Decision",
+    "Event",
+    "Game",
+    "GameFault",
+    "IllegalMove",
+    "RulebookError",
+    "SaveError",
+    "State",
+    "View",
+    "bots",
+    "load",
+    "restore",
+]
+
+# Names are imported on first use, so that a command pays only for what it needs.
+_HOMES = {
+    "Decision": ".machine.decision",
+    "Event": ".machine.events",
+    "Game": ".machine.game",
+    "GameFault": ".machine.errors",
+    "IllegalMove": ".machine.errors",
+    "RulebookError": ".syntax.diagnostics",
+    "SaveError": ".machine.errors",
+    "State": ".machine.state",
+    "View": ".machine.view",
+    "load": ".machine.game",
+    "restore": ".machine.records",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name == "bots":
+        return importlib.import_module(".bots", __name__)
+    if name in _HOMES:
+        return getattr(importlib.import_module(_HOMES[name], __name__), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

@@ -1,0 +1,287 @@
+"""What names mean, and what the checker knows at one place in a rulebook."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+
+from ..syntax.bundle import Document
+from ..syntax.diagnostics import Diagnostic, RulebookError, did_you_mean, mistake
+from ..syntax.nodes import Node
+from ..syntax.source import Span
+from .expr import Const, Expr, Get, Local, Store, Table
+from .tree import Routine, Vote
+from .types import FLAG, NUMBER, Kind, Member, Type
+
+
+@dataclass(frozen=True)
+class Value:
+    expr: Expr
+    type: Type
+
+
+@dataclass(frozen=True)
+class Place:
+    """A zone or variable, with as many of its indexes as have been written."""
+
+    store: Store
+    index: tuple[Expr, ...] = ()
+
+    @property
+    def unbound(self) -> tuple[Kind, ...]:
+        return self.store.indexes[len(self.index) :]
+
+    @property
+    def cell(self) -> Get:
+        return Get(self.store, self.index)
+
+
+@dataclass(eq=False)
+class Board:
+    name: str
+    kind: Kind
+    span: Span
+    links: Table
+    size: tuple[int, int] | None = None  # columns and rows of a grid
+    diagonal: Board | None = None
+    derived: dict[object, tuple[Table, Kind]] = field(default_factory=dict)
+
+
+@dataclass(eq=False)
+class Change:
+    """One `change`, or one member's own version of a rule or phase."""
+
+    node: Node
+    names: Node | None
+    body: Node
+    scope: Scope
+    kind: Kind | None = None
+    members: tuple[int, ...] = ()
+    while_in: Node | None = None
+
+
+@dataclass(eq=False)
+class Definition:
+    """A rule or phase as written, with everything that changes it."""
+
+    name: str
+    span: Span
+    is_rule: bool
+    scope: Scope
+    body: Node
+    parameters: list[Node] = field(default_factory=list)
+    gives: Node | Type | None = None
+    nests: int | None = None
+    owner: Kind | None = None
+    changes: list[Change] = field(default_factory=list)  # innermost first
+    piece_changes: list[Change] = field(default_factory=list)
+    instances: dict[object, Routine | None] = field(default_factory=dict)  # None: it has mistakes
+
+
+@dataclass(frozen=True)
+class Method:
+    definition: Definition
+    this: Value
+
+
+class Broken:
+    """Stands for a name whose declaration had a mistake, so that its uses stay silent."""
+
+
+BROKEN = Broken()
+Meaning = Value | Place | Kind | Board | Vote | Definition | Method | Broken
+
+
+def every_node(node: Node) -> list[Node]:
+    found = [node]
+    for part in found:
+        found += part.children
+    return found
+
+
+def already_reported() -> RulebookError:
+    return RulebookError([])
+
+
+@dataclass(eq=False)
+class Scope:
+    """The names of the game and its variants, or of one module."""
+
+    is_module: bool
+    names: dict[str, Meaning] = field(default_factory=dict)
+    declared_at: dict[str, Span] = field(default_factory=dict)
+    kinds: list[Kind] = field(default_factory=list)
+    uses: list[Scope] = field(default_factory=list)
+
+    def declare(self, name: str, span: Span, meaning: Meaning) -> None:
+        if earlier := self.declared_at.get(name):
+            raise mistake(
+                "duplicate-name",
+                span,
+                f"`{name}` is already declared, at {earlier.source.name} line {earlier.line}.",
+                f"Give one of them another name. To alter a rule or phase, write `change {name}`.",
+            )
+        self.names[name], self.declared_at[name] = meaning, span
+
+
+@dataclass(eq=False)
+class Checker:
+    """Everything declared so far, and the mistakes found."""
+
+    player: Kind
+    text: Kind = field(default_factory=lambda: Kind("Text"))
+    kinds: list[Kind] = field(default_factory=list)
+    stores: list[Store] = field(default_factory=list)
+    boards: list[Board] = field(default_factory=list)
+    definitions: list[Definition] = field(default_factory=list)
+    fields: dict[tuple[Kind, str], Store | Definition | Broken] = field(default_factory=dict)
+    scopes: dict[Document, Scope] = field(default_factory=dict)
+    builtins: dict[str, Meaning] = field(default_factory=dict)
+    tables: dict[tuple[Kind, str], Table] = field(default_factory=dict)
+    broken_kinds: set[Kind] = field(default_factory=set)
+    used: set[object] = field(default_factory=set)  # stores, kinds, boards, definitions, options
+    tops_read: dict[Store, Span] = field(default_factory=dict)
+    calls: list[tuple[Span, bool]] = field(default_factory=list)  # with: is it into a module?
+    diagnostics: dict[object, Diagnostic] = field(default_factory=dict)
+    action_names: set[str] = field(default_factory=set)
+    instance_count: int = 0
+
+    def __post_init__(self) -> None:
+        self.text.add(Member("", ""))
+        for kind in (NUMBER.kind, FLAG.kind, self.text, self.player):
+            self.builtins[kind.name] = kind
+        self.ending = self.bookkeeping("ending", Type(self.text))
+        self.real_clock = self.bookkeeping("real clock", FLAG)
+        self.playing = self.bookkeeping("playing", FLAG)
+        self.builtins["players"] = Value(Const(self.player.values), Type(self.player).listed)
+        self.builtins["ending"] = Value(Get(self.ending), Type(self.text))
+
+    def bookkeeping(self, name: str, holds: Type, *indexes: Kind) -> Store:
+        store = Store(name, "variable", holds, None, indexes, quiet=True, internal=True)
+        store.initial = () if holds.many else 0
+        self.stores.append(store)
+        return store
+
+    def intern(self, text: str) -> int:
+        known = self.text.numbers.get(text)
+        return self.text.add(Member(text, text)) if known is None else known
+
+    def report(self, diagnostic: Diagnostic) -> None:
+        # The author cannot mend a module, so blame the line that called into it.
+        entered = len(self.calls)
+        while entered and self.calls[entered - 1][1]:
+            entered -= 1
+        if (
+            entered < len(self.calls)
+            and diagnostic.span.source is not self.calls[entered][0].source
+        ):
+            inside = f"{diagnostic.span.source.name} line {diagnostic.span.line}"
+            message = f"{diagnostic.message} (This call leads there: {inside}.)"
+            diagnostic = replace(diagnostic, message=message, span=self.calls[entered][0])
+        self.diagnostics.setdefault((diagnostic.code, diagnostic.span), diagnostic)
+
+    @contextmanager
+    def recovering(self, otherwise: Callable[[], object] | None = None) -> Iterator[None]:
+        """Notes a mistake and goes on, so that one run finds all independent ones."""
+        try:
+            yield
+        except RulebookError as error:
+            for diagnostic in error.diagnostics:
+                self.report(diagnostic)
+            if otherwise:
+                otherwise()
+
+
+@dataclass(eq=False)
+class Context:
+    checker: Checker
+    scope: Scope
+    routine: Routine | None = None
+    names: dict[str, Meaning] = field(default_factory=dict)
+    present: frozenset[Expr] = frozenset()  # tested, and so known not to be none
+    pure: str | None = None  # where we are, if nothing may happen here: "a rule", "a filter"
+    in_loop: bool = False
+    sealed: frozenset[Local] | None = None  # in a secret block: the locals from outside it
+    ballot: tuple[Vote, Local] | None = None
+    usual: Callable[[list[Node] | None, Context, Node], Value | Expr] | None = None
+    results: list[tuple[Span, Type | None]] = field(default_factory=list)
+    in_example: bool = False
+
+    def inner(self, pure: str | None = None) -> Context:
+        return replace(self, names=dict(self.names), pure=self.pure or pure)
+
+    def knowing(self, present: set[Expr]) -> Context:
+        return replace(self, names=dict(self.names), present=self.present | present)
+
+    def bind(self, name: str, holds: Type) -> Local:
+        local = Local(name, holds)
+        self.names[name] = Value(local, holds)
+        return local
+
+    def find(self, name: Node, wanted: Type | None = None) -> Meaning | None:
+        """Locals hide declarations, which hide those of modules, which hide built-in names."""
+        word = name.text
+        found = self.names.get(word)
+        for scopes in ([self.scope], self.scope.uses):
+            if found is not None:
+                break
+            kinds = [kind for scope in scopes for kind in scope.kinds if word in kind.numbers]
+            found = next((scope.names[word] for scope in scopes if word in scope.names), None)
+            if wanted and wanted.kind in kinds and not _holds(found, wanted.kind):
+                found, kinds = None, [wanted.kind]
+            if found is None and kinds:
+                found = self._member(name, kinds)
+        found = self.checker.builtins.get(word) if found is None else found
+        if found is BROKEN or found in self.checker.broken_kinds:
+            raise already_reported()
+        self.checker.used.add(found.store if isinstance(found, Place) else found)
+        self.checker.used.add(word)
+        return found
+
+    def _member(self, name: Node, kinds: list[Kind]) -> Value:
+        if len(kinds) > 1:
+            raise mistake(
+                "ambiguous-name",
+                name.span,
+                f"`{name.text}` is a member of both {kinds[0].name} and {kinds[1].name}.",
+                f"Say which: `{kinds[0].name}.{name.text}`.",
+            )
+        self.checker.used.add(kinds[0])
+        return Value(Const(kinds[0].numbers[name.text]), Type(kinds[0]))
+
+    def known_names(self) -> set[str]:
+        scopes = [self.scope, *self.scope.uses]
+        known = {*self.names, *self.checker.builtins, *(n for s in scopes for n in s.names)}
+        return known.union(*(kind.numbers for scope in scopes for kind in scope.kinds))
+
+    def kind(self, name: Node) -> Kind:
+        found = self.find(name)
+        if isinstance(found, Kind):
+            return found
+        scopes = [self.scope, *self.scope.uses]
+        kinds = ["Number", "Flag", "Text", "Player", *(k.name for s in scopes for k in s.kinds)]
+        cure = f"Declare it with `kind {name.text}: ...`, or use Number, Flag, Text or Player."
+        raise mistake(
+            "unknown-kind",
+            name.span,
+            f"There is no kind called `{name.text}`.",
+            did_you_mean(name.text, kinds, cure),
+        )
+
+    def finite_kind(self, name: Node) -> Kind:
+        kind = self.checker.player if name.text == "player" else self.kind(name)
+        if not kind.is_finite:
+            raise mistake(
+                "not-a-kind",
+                name.span,
+                f"This needs a kind with a fixed list of members, and {kind.name} has none.",
+                "For numbered things, declare a kind such as `kind Coin(value: 1..5)`.",
+            )
+        return kind
+
+
+def _holds(meaning: Meaning | None, kind: Kind) -> bool:
+    if isinstance(meaning, Place):
+        return meaning.store.type.kind is kind
+    return isinstance(meaning, Value) and meaning.type.kind is kind

@@ -1,0 +1,184 @@
+"""Checks a whole rulebook, for one player count and one set of options."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from ..syntax.bundle import Bundle
+from ..syntax.diagnostics import Diagnostic, RulebookError
+from ..syntax.nodes import Node
+from ..syntax.parser import parse_declarations
+from ..syntax.source import Source, Span
+from . import calls, cycles, examples, routines, settings, stores
+from . import expressions as ex
+from .context import Checker, Context, Definition, Scope
+from .declarations import SPECIAL, Declarer
+from .declared_types import written_type
+from .effects import EffectFinder
+from .expr import Expr
+from .secrets import check_secrets
+from .tree import Return, Routine, Shuffle, statements_in
+from .types import FLAG, NUMBER, Kind, Member
+
+_DEFAULTS = """\
+setup: nothing
+score p: if p in winners then 1 else 0
+winners: players with most score(it)
+"""
+_STACK_DEPTH = 20_000  # enough for every pass, within the limits on nesting
+
+
+@dataclass(frozen=True)
+class Condition:
+    span: Span
+    test: Expr
+    text: str
+
+
+@dataclass(eq=False)
+class Rules:
+    """A checked rulebook."""
+
+    bundle: Bundle
+    players: int
+    options: dict[str, settings.Setting]
+    checker: Checker
+    effects: EffectFinder = field(default_factory=EffectFinder)
+    routines: dict[str, Routine] = field(default_factory=dict)  # setup, play, score and the like
+    score_parts: list[tuple[str, Routine]] = field(default_factory=list)
+    endings: list[Condition] = field(default_factory=list)
+    invariants: list[Condition] = field(default_factory=list)
+    examples: list[examples.Example] = field(default_factory=list)
+    graph: cycles.Graph = field(default_factory=dict)
+
+
+def example_nodes(bundle: Bundle) -> list[Node]:
+    """A variant plays differently, so its base's examples are not its own."""
+    files = [bundle.layers[-1], *([bundle.examples] if bundle.examples else [])]
+    return [node for file in files for node in file.declarations if node.kind == "example"]
+
+
+def check(
+    bundle: Bundle,
+    players: int | None = None,
+    options: Mapping[str, object] | None = None,
+    with_examples: Sequence[Node] = (),
+) -> Rules:
+    """Raises RulebookError with every independent mistake."""
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _STACK_DEPTH))
+    count = settings.player_count(bundle.header, players)
+    values = settings.option_values(bundle.header, options or {})
+    player = Kind("Player")
+    for seat in range(count):
+        player.add(Member(f"player_{seat + 1}", f"Player {seat + 1}"))
+    checker, game = Checker(player), Scope(is_module=False)
+    rules = Rules(bundle, count, values, checker)
+    settings.declare_options(bundle.header, values, game, checker)
+    declarer = Declarer(bundle, game, checker)
+    _add_defaults(declarer, bundle)
+    declarer.run()
+    _check_routines(rules)
+    for document in declarer.documents:
+        for node in document.declarations:
+            with checker.recovering():
+                _check_condition(node, Context(checker, checker.scopes[document]), rules)
+    for node in with_examples:
+        with checker.recovering():
+            rules.examples.append(examples.example(node, Context(checker, game)))
+    _check_as_a_whole(rules)
+    if checker.diagnostics:
+        raise RulebookError(sorted(checker.diagnostics.values(), key=_reading_order))
+    return rules
+
+
+def _reading_order(diagnostic: Diagnostic) -> tuple[str, int, int]:
+    return diagnostic.span.source.name, diagnostic.span.line, diagnostic.span.column
+
+
+def _add_defaults(declarer: Declarer, bundle: Bundle) -> None:
+    written = {node.kind for document in declarer.documents for node in document.declarations}
+    lacks = []
+    if "play" not in written:
+        lacks.append(("how it is played", "Add a `play:` block."))
+    if not written & {"score", "winners"}:
+        lacks.append(("who wins", "Add `score p: ...`, or `winners: ...`."))
+    for what, cure in lacks:
+        message = f"This rulebook does not say {what}."
+        declarer.checker.diagnostics[what] = Diagnostic(
+            "incomplete", message, cure, bundle.header.span
+        )
+    for node in parse_declarations(Source("(built in)", _DEFAULTS)):
+        if node.kind not in written and (node.kind == "setup" or written & {"score", "winners"}):
+            declarer.add_special(node, Scope(is_module=True))
+
+
+def _plain_instance(definition: Definition, checker: Checker) -> Routine | None:
+    """The routine, unless it takes zones or kind variables and so waits for a call."""
+    home = Context(checker, definition.scope)
+    if any(calls.is_generic(parameter, home) for parameter in definition.parameters):
+        return None
+    types = tuple(written_type(parameter[2], home) for parameter in definition.parameters)
+    return routines.instance(definition, calls.Signature(types), definition.span, checker)
+
+
+def _check_routines(rules: Rules) -> None:
+    checker = rules.checker
+    for name in SPECIAL:
+        if isinstance(definition := checker.builtins.get(name), Definition):
+            with checker.recovering():
+                if routine := _plain_instance(definition, checker):
+                    rules.routines[name] = routine
+                if name == "score" and not definition.scope.is_module:
+                    rules.score_parts = _score_parts(definition, checker)
+    for definition in checker.definitions:
+        if not definition.scope.is_module:
+            with checker.recovering():
+                _plain_instance(definition, checker)
+
+
+def _score_parts(score: Definition, checker: Checker) -> list[tuple[str, Routine]]:
+    """The terms of the score, each named after the rule, variable or zone that it counts."""
+    terms, parts = [score.body], []
+    while terms[0].kind == "add":
+        terms[:1] = terms[0].children
+    for term in terms:
+        cx = Context(checker, score.scope, pure="a rule")
+        seat = cx.bind(score.parameters[0][0].text, written_type(score.parameters[0][2], cx))
+        body = Return(term.span, ex.typed(term, cx, NUMBER))
+        named = term
+        while named.kind == "call" and named[0].is_word("count") and len(named.listed(1)) == 1:
+            named = named[1][0]
+        named = named[0] if named.kind == "call" else named
+        named = named[1] if named.kind == "field" else named
+        label = named.text.replace("_", " ") if named.kind == "name" else term.span.text
+        parts.append((label, Routine("score", term.span, True, [seat], NUMBER, [body])))
+    return parts
+
+
+def _check_condition(node: Node, cx: Context, rules: Rules) -> None:
+    if node.kind in ("end_when", "always"):
+        test = ex.typed(node[0], cx.inner(pure="a condition"), FLAG)
+        text = ex.plain_text(node[1]) if node.parts[1] else node[0].span.text
+        into = rules.endings if node.kind == "end_when" else rules.invariants
+        into.append(Condition(node.span, test, text))
+
+
+def _check_as_a_whole(rules: Rules) -> None:
+    checker = rules.checker
+    with checker.recovering():
+        stores.check_total_size(checker.stores, rules.bundle.header.span)
+    made = [r for d in checker.definitions for r in d.instances.values() if r]
+    rules.graph = cycles.call_graph([*made, *(example.routine for example in rules.examples)])
+    for diagnostic in cycles.unbounded_cycles(rules.graph):
+        checker.report(diagnostic)
+    bodies = (part for routine in rules.graph for part in statements_in(routine.body))
+    shuffled = {part.deck.store for part in bodies if isinstance(part, Shuffle)}
+    for deck, span in checker.tops_read.items():
+        if deck in shuffled or deck.visibility != "public":
+            message = f"`{deck.name}` is shuffled or secret, so its order is unknown until a draw."
+            hint = f"Turn the piece up: `draw 1 from {deck.name} to ZONE as card`."
+            checker.report(Diagnostic("deck-order", message, hint, span))
+    roots = [rules.routines[name] for name in ("setup", "play") if name in rules.routines]
+    check_secrets(roots, checker, rules.effects)

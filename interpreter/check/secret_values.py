@@ -1,0 +1,195 @@
+"""Traces secrets through expressions and calls."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+from ..syntax.diagnostics import Diagnostic
+from ..syntax.source import Span
+from .context import Checker
+from .effects import EffectFinder
+from .expr import (
+    YES,
+    Call,
+    Cond,
+    Const,
+    Effect,
+    Expr,
+    Get,
+    Let,
+    Local,
+    Loop,
+    Op,
+    acts,
+    children,
+    with_children,
+)
+from .labels import PUBLIC, Knowledge, Label, Secret, mixed, opaque
+from .tree import Return, Routine, Statement, statements_in
+
+_KEEP_SIZE = ("sort", "reverse", "rotate")
+
+
+@dataclass
+class Outcome:
+    result: Label = PUBLIC
+    shown: frozenset[tuple[Expr, Expr]] | None = None
+    decides: bool = False
+
+
+class ValueTracer(ABC):
+    """Each routine is traced once for each way in which it is called."""
+
+    def __init__(self, checker: Checker, effects: EffectFinder) -> None:
+        self.checker, self.effects = checker, effects
+        self.decisions = 0
+        self.in_together = False
+        self._outcomes: dict[object, Outcome] = {}
+
+    @abstractmethod
+    def block(self, body: list[Statement], known: Knowledge) -> None: ...
+
+    @abstractmethod
+    def phase(self, routine: Routine, known: Knowledge) -> Label: ...
+
+    def report(self, code: str, span: Span, message: str, hint: str) -> None:
+        self.checker.report(Diagnostic(code, message, hint, span))
+
+    def outlives(self, span: Span, what: str, secret: Secret | None) -> None:
+        self.report(
+            "secret-outlives-decision",
+            span,
+            f"{what} holds a secret (`{secret.name if secret else ''}`) while a player decides.",
+            "Move the piece to a zone first, keep it in a private variable, or put the whole "
+            "step in `secretly PLAYER:`.",
+        )
+
+    def label(self, expr: Expr, known: Knowledge, span: Span) -> Label:
+        match expr:
+            case Const():
+                return PUBLIC
+            case Local():
+                found = known.labels.get(expr, PUBLIC)
+                if found.stale:
+                    self.outlives(span, f"`{expr.name}`", found.content)
+                    return PUBLIC
+                return found
+            case Effect():
+                self.block(list(expr.statements), known)
+                return self.label(expr.value, known, span)
+            case Let():
+                self.hold(expr.local, self.label(expr.value, known, span), known)
+                known.name(expr.local, known.symbol(expr.value))
+                return self.label(expr.body, known, span)
+            case Loop():
+                return self._loop(expr, known, span)
+            case Cond() | Op(name="and" | "or"):
+                return self._choice(children(expr), known, span)
+        parts = self.labels(children(expr), known, span)
+        content = mixed(*(part.content for part in parts))
+        match expr:
+            case Call():
+                return self._call(expr, parts, known)
+            case Get():
+                own = known.secrecy(expr)
+                hides_size = expr.store.screened or not expr.store.is_zone
+                return Label(mixed(content, own), mixed(content, own if hides_size else None))
+            case Op(name="length"):
+                return opaque(parts[0].size)
+            case Op(name="make"):
+                return Label(content)
+            case Op(name="join"):
+                return Label(content, mixed(*(part.size for part in parts)))
+            case Op(name="take" | "repeat"):
+                return Label(content, mixed(parts[0].size, parts[1].content))
+            case Op() if expr.name in _KEEP_SIZE:
+                return Label(content, parts[0].size)
+        return opaque(content)
+
+    def labels(self, parts: tuple[Expr, ...], known: Knowledge, span: Span) -> list[Label]:
+        found: list[Label] = []
+        for part in parts:
+            before, earlier = self.decisions, mixed(*(label.content for label in found))
+            found.append(self.label(part, known, span))
+            if self.decisions > before and not known.sees(known.seat, earlier):
+                self.outlives(span, "This line", earlier)
+        return found
+
+    def hold(self, local: Local, label: Label, known: Knowledge) -> None:
+        known.labels[local] = label
+        local.secret |= not known.sees(known.seat, label.content)
+
+    def steer(self, secret: Secret | None, known: Knowledge, span: Span, what: str) -> None:
+        """Play takes its course from this value, so those who follow play must see it."""
+        if secret and not known.sees(known.seat, secret):
+            if known.seat:
+                message = f"{what} depends on `{secret.name}`, which this player cannot see."
+                hint = "Let them look first, with `show ... to PLAYER`."
+            else:
+                message = (
+                    f"{what} depends on the secret `{secret.name}`, so the table would learn of it."
+                )
+                hint = "If the table may know, write `openly(...)`. If not, use `secretly PLAYER:`."
+            self.report("secret-leak", span, message, hint)
+
+    def _choice(self, parts: tuple[Expr, ...], known: Knowledge, span: Span) -> Label:
+        test = self.label(parts[0], known, span).content
+        found = opaque(test)
+        for part in parts[1:]:
+            if acts(part):
+                self.steer(test, known, span, "Whether this happens")
+                branch = known.copy()
+                found |= self.label(part, branch, span)
+                known.merge(branch)
+            else:
+                found |= self.label(part, known, span)
+        return found
+
+    def _loop(self, loop: Loop, known: Knowledge, span: Span) -> Label:
+        source = self.label(loop.source, known, span)
+        known.labels[loop.item] = opaque(source.content)
+        test, value = self.labels((loop.test, loop.value), known, span)
+        content = mixed(source.content, test.content, value.content)
+        keeps_size = loop.mode in ("list", "sorted") and loop.test == YES
+        return Label(content, source.size if keeps_size else content)
+
+    def _call(self, call: Call, args: list[Label], known: Knowledge) -> Label:
+        routine, inner = call.routine, Knowledge({}, {}, known.shown, known.among, known.seat)
+        for parameter, label, arg in zip(routine.parameters, args, call.args, strict=True):
+            self.hold(parameter, label, inner)
+            if parameter.type.kind.is_finite:
+                inner.name(parameter, known.symbol(arg))
+        facts = (known.shown, known.among, known.seat, self.in_together)
+        key = (routine, tuple(args), tuple(inner.symbols.items()), facts)
+        outcome = self._outcomes.get(key)
+        if outcome is None:
+            nested = opaque(mixed(*(label.content for label in args)))
+            self._outcomes[key] = Outcome(nested, None, self.effects.of_routine(routine).interrupts)
+            before = self.decisions
+            self.checker.calls.append((call.span, routine.from_module))
+            result = self._rule(routine, inner) if routine.is_rule else self.phase(routine, inner)
+            self.checker.calls.pop()
+            outcome = self._outcomes[key] = Outcome(result, inner.shown, self.decisions > before)
+        if not routine.is_rule:
+            known.forget(self.effects.of_routine(routine).written)
+            known.shown = known.shown if outcome.shown is None else outcome.shown
+            if outcome.decides:
+                self.decisions += 1
+                known.expire()
+        return outcome.result
+
+    def _rule(self, rule: Routine, known: Knowledge) -> Label:
+        """A rule may branch on secrets; its result is then as secret as all that it read."""
+        if len(rule.body) == 1 and isinstance(only := rule.body[0], Return) and only.value:
+            return self.label(only.value, known, only.span)
+        read = [
+            self.label(_without_escapes(expression), known, statement.span).content
+            for statement in statements_in(rule.body)
+            for expression in statement.expressions()
+        ]
+        return opaque(mixed(*read))
+
+
+def _without_escapes(expr: Expr) -> Expr:
+    return expr.value if isinstance(expr, Effect) else with_children(expr, _without_escapes)

@@ -1,0 +1,82 @@
+"""The player count and options that a rulebook is checked and compiled for."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from ..syntax.diagnostics import did_you_mean, mistake
+from ..syntax.header import Header, Option
+from ..syntax.source import Span
+from .context import Checker, Scope, Value
+from .expr import Const
+from .types import FLAG, NUMBER, Kind, Member, Type
+
+Setting = int | bool | str
+_FLAGS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
+_USUAL_TABLE = 4
+
+
+def player_count(header: Header, players: int | None, span: Span | None = None) -> int:
+    low, high = header.min_players, header.max_players
+    if players is None:
+        return min(max(_USUAL_TABLE, low), high)
+    if type(players) is not int or not low <= players <= high:
+        allowed = str(low) if low == high else f"{low} to {high}"
+        message = f"{header.title} is for {allowed} players, not {players}."
+        raise mistake("bad-setting", span or header.span, message, f"Play with {allowed}.")
+    return players
+
+
+def option_values(
+    header: Header, given: Mapping[str, object], span: Span | None = None
+) -> dict[str, Setting]:
+    """Every option's value. Text is read as the option's own type."""
+    values = {name: option.default for name, option in header.options.items()}
+    for name, value in given.items():
+        if name not in values:
+            cure = f"Its options are: {', '.join(values)}." if values else "It has no options."
+            message = f"{header.title} has no option called `{name}`."
+            raise mistake(
+                "bad-setting", span or header.span, message, did_you_mean(str(name), values, cure)
+            )
+        values[name] = _read(header.options[name], value, span)
+    return values
+
+
+def _read(option: Option, value: object, span: Span | None) -> Setting:
+    text = str(value).strip().casefold()
+    if isinstance(option.default, bool):
+        allowed = "yes or no"
+        if text in _FLAGS:
+            return _FLAGS[text]
+    elif isinstance(option.default, int):
+        low = -(10**18) if option.low is None else option.low
+        high = 10**18 if option.high is None else option.high
+        allowed = "a whole number" + ("" if option.low is None else f" from {low}")
+        allowed += "" if option.high is None else f" up to {high}"
+        digits = text.removeprefix("-")
+        if digits.isascii() and digits.isdigit() and len(digits) < 20 and low <= int(text) <= high:
+            return int(text)
+    else:
+        allowed = f"one of {', '.join(option.choices)}"
+        for choice in option.choices:
+            if choice.casefold() == text:
+                return choice
+    message = f"The option `{option.name}` cannot be `{value}`."
+    raise mistake("bad-setting", span or option.span, message, f"Use {allowed}.")
+
+
+def declare_options(
+    header: Header, values: Mapping[str, Setting], scope: Scope, checker: Checker
+) -> None:
+    for name, option in header.options.items():
+        value = values[name]
+        if isinstance(value, str):
+            kind = Kind(name)
+            for choice in option.choices:
+                kind.add(Member(choice, choice.replace("_", " ")))
+            scope.kinds.append(kind)
+            meaning = Value(Const(kind.numbers[value]), Type(kind))
+        else:
+            meaning = Value(Const(int(value)), FLAG if isinstance(value, bool) else NUMBER)
+        scope.declare(name, option.span, meaning)

@@ -1,0 +1,117 @@
+"""The command line. Each command is a module with `configure(parser)` and `run(arguments)`."""
+
+from __future__ import annotations
+
+import argparse
+import contextlib
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from ..machine.errors import GameFault, IllegalMove, SaveError
+from ..syntax.diagnostics import RulebookError, did_you_mean
+from ..syntax.text import printable
+from .common import FAULT, INTERRUPTED, USAGE, Refusal, UsageError
+
+COMMANDS = {
+    "list": "show the bundled games and variants",
+    "play": "play a game, with friends or bots",
+    "resume": "go on with a saved game",
+    "replay": "watch a saved game",
+    "host": "open a table that others can join",
+    "join": "take a seat at a hosted table",
+    "new": "start a game of your own, or a variant",
+    "check": "find the mistakes in a rulebook",
+    "test": "run a rulebook's examples",
+    "playtest": "ask whether a game is balanced",
+    "compare": "see what a variant changes",
+    "manual": "write a game's rules out for people",
+    "diagram": "draw a game's phases as Mermaid",
+    "schema": "print JSON Schemas for an editor",
+}
+
+
+def _parser(command: str | None) -> argparse.ArgumentParser:
+    """Only the command that was asked for is imported."""
+    parser = argparse.ArgumentParser(
+        prog="rulewright",
+        description="Write tabletop games as rulebooks; check, play and playtest them.",
+    )
+    parser.add_argument("--version", action="store_true", help="print the version")
+    parser.add_argument(
+        "--debug", action="store_true", help="show the details of an internal error"
+    )
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        own = commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
+        if name == command:
+            module = importlib.import_module(f".{name}", __package__)
+            module.configure(own)
+            own.add_argument(
+                "--debug", action="store_true", help="show the details of an internal error"
+            )
+            own.set_defaults(run=module.run)
+    return parser
+
+
+def _dispatch(words: list[str]) -> int:
+    if not words and sys.stdin.isatty() and sys.stdout.isatty():
+        words = ["play"]
+    command = next((word for word in words if not word.startswith("-")), None)
+    if command is not None and command not in COMMANDS:
+        hint = did_you_mean(command, COMMANDS, f"To play a game, type `rulewright play {command}`.")
+        raise UsageError(f"There is no command called `{command}`. {hint}")
+    parser = _parser(command)
+    arguments = parser.parse_args(words)
+    if arguments.version:
+        from importlib.metadata import version
+
+        print(f"rulewright {version('rulewright')}")
+    elif command is None:
+        parser.print_help()
+    else:
+        status: int = arguments.run(arguments)
+        return status
+    return 0
+
+
+def _complain(message: object, status: int) -> int:
+    print("\n".join(map(printable, str(message).split("\n"))), file=sys.stderr)
+    return status
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            with contextlib.suppress(io.UnsupportedOperation):
+                stream.reconfigure(errors="replace")  # a suit symbol must not crash an old console
+    try:
+        status = _dispatch(words)
+        sys.stdout.flush()
+        return status
+    except RulebookError as error:
+        from ..terminal.diagnostics import print_diagnostics
+
+        print_diagnostics(error.diagnostics)
+        return FAULT
+    except UsageError as error:
+        return _complain(f"rulewright: {error}", USAGE)
+    except (GameFault, IllegalMove, SaveError, Refusal) as error:
+        return _complain(error, FAULT)
+    except KeyboardInterrupt:
+        return _complain("\nStopped.", INTERRUPTED)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except OSError as error:
+        return _complain(
+            f"rulewright: {error.filename or 'error'}: {error.strerror or error}", FAULT
+        )
+    except Exception as error:
+        if "--debug" in words:
+            raise
+        ours = "This is a fault in Rulewright, not in your game. Add --debug to see the details."
+        return _complain(f"rulewright: internal error ({type(error).__name__}). {ours}", FAULT)

@@ -1,0 +1,274 @@
+"""Lowers decisions, secret blocks and races."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from ..check import tree
+from ..check.expr import (
+    NO,
+    NOTHING,
+    YES,
+    Call,
+    Const,
+    Expr,
+    Fail,
+    Fault,
+    Get,
+    Local,
+    Loop,
+    Store,
+    all_of,
+    conjuncts,
+    free_locals,
+    op,
+)
+from ..check.types import NUMBER, Type
+from ..syntax.source import Span
+from . import ir, sampling, zones
+from .flow import FlowLowering
+from .trends import only_gets_harder
+
+
+def checkpoint(low: FlowLowering) -> None:
+    """Tests the invariants and the endings, as before every decision in the open."""
+    named = low.program.named
+    if "invariants" in named:
+        low.emit(ir.Traced([ir.Do(Call(named["invariants"], (), named["invariants"].span))]))
+    if "ended" in named:
+        ended = Call(named["ended"], (), named["ended"].span)
+        low.emit(ir.If([(ended, [ir.Goto(low.program.finale)])]))
+
+
+def _giving(expr: Expr, span: Span, low: FlowLowering) -> ir.Function:
+    return low.giving(span, lambda: low.pure(expr))
+
+
+def _pick(
+    written: tree.Pick, local: Local, tests: list[Expr], rest: Expr, low: FlowLowering
+) -> ir.Pick:
+    span, test = written.span, all_of(tests)
+    listed = written.options
+    if written.form in ("one", "split"):
+        listed = op("distinct", listed)
+    if written.form != "one":
+        listed = op("sort", listed)
+    harder = [
+        part
+        for whole in tests
+        for part in conjuncts(whole)
+        if only_gets_harder(part, written.local)
+    ]
+    viable = _giving(all_of(harder if written.form != "one" else []), span, low)
+
+    def attempt(made: ir.Function) -> None:
+        if written.form != "one":
+            accept = low.simple("and", low.pure(test), rest)
+            sampling.selection(
+                written, local, low.pure(listed), accept, sampling.called(viable), low
+            )
+            return
+        source, filters = written.options, []
+        while isinstance(source, Loop) and source.mode == "list" and source.value is source.item:
+            # Testing only the option that comes up is much cheaper than filtering them all.
+            low.names[source.item] = local
+            filters.insert(0, low.pure(source.test))
+            source = source.source
+        accept = low.simple("and", *filters, low.pure(test), rest)
+        low.emit(*sampling.one_of(low.pure(op("distinct", source)), local, accept, YES, NO))
+
+    options = _giving(listed, span, low)
+
+    def size(end: int) -> ir.Function:
+        return low.giving(span, lambda: sampling.sizes(written, sampling.called(options), low)[end])
+
+    tested = _giving(test, span, low)
+    return ir.Pick(
+        written,
+        local,
+        options,
+        size(0),
+        size(1),
+        tested,
+        viable,
+        low.new_function("attempt", span, attempt),
+    )
+
+
+def _action(written: tree.Action, low: FlowLowering) -> ir.Action:
+    label = [_giving(value, written.span, low) for value in written.label.values]
+    lowered = [low.fresh(pick.local) for pick in written.picks]
+    stages: list[list[tuple[Span, Expr]]] = [[] for _ in range(len(lowered) + 1)]
+    stage = 0
+    for span, test in written.conditions:
+        used = free_locals(test)
+        needs = max(
+            (at for at, pick in enumerate(written.picks, 1) if pick.local in used), default=0
+        )
+        stage = max(stage, needs) if needs else 0
+        stages[stage].append((span, test))
+    picks: list[ir.Pick] = []
+    rest: Expr = YES
+    for place in reversed(range(len(lowered))):
+        tests = [test for _, test in stages[place + 1]]
+        picks.insert(0, _pick(written.picks[place], lowered[place], tests, rest, low))
+        rest = sampling.called(picks[0].attempt)
+    conditions = [(span, _giving(test, span, low)) for span, test in stages[0]]
+    opening = all_of([test for _, test in stages[0]])
+    attempt = low.giving(written.span, lambda: low.simple("and", low.pure(opening), rest))
+    return ir.Action(written, low.label(), picks, label, conditions, attempt)
+
+
+def _ask(
+    step: tree.Decide, seat: Expr, may_pass: bool, otherwise: ir.Label | None, low: FlowLowering
+) -> list[ir.Action]:
+    who = low.hold(seat, "seat")
+    who.secret = False
+    low.count_step(step.span)
+    low.emit(ir.Assign(Get(low.program.work), NO))
+    prompt = [_giving(value, step.span, low) for value in step.prompt.values]
+    actions = [_action(action, low) for action in step.actions]
+    sample = low.new_function("sample", step.span, sampling.among_actions(actions, may_pass))
+    fault = Fault("The player has no legal choice here. Add an `else:`, or use `may`.", step.span)
+    low.halt(
+        ir.Question(
+            step.span, step, who, prompt, actions, may_pass, otherwise, fault, sample, low.sealed
+        )
+    )
+    return actions
+
+
+def _announce(step: tree.Decide, action: ir.Action | None, seat: Expr, low: FlowLowering) -> None:
+    values = (seat, *(pick.local for pick in action.picks)) if action else (seat,)
+    low.emit(ir.Traced([ir.Emit(ir.Notice("choice", step.span, action=action), values)]))
+
+
+def decide(step: tree.Decide, low: FlowLowering) -> None:
+    if not low.sealed:
+        checkpoint(low)
+    if step.race:
+        _race(step, step.race, low)
+        return
+    seat = low.keep(low.value(step.seat), "seat")
+    otherwise = low.label() if step.may_pass or step.otherwise is not None else None
+    after = low.label()
+    for action in _ask(step, seat, step.may_pass, otherwise, low):
+        low.begin(action.target)
+        _announce(step, action, seat, low)
+        low.block(action.written.body)
+        low.emit(ir.Goto(after))
+    if otherwise is not None:
+        low.begin(otherwise)
+        _announce(step, None, seat, low)
+        low.block(step.otherwise or [])
+    low.begin(after)
+
+
+def _fork(
+    span: Span, seat: Local, seats: Expr, branch: Callable[[], object], low: FlowLowering
+) -> ir.Fork:
+    pending = Local("pending", seat.type.listed, reassigned=True)
+    head, after = low.label(), low.label()
+    low.emit(ir.Assign(pending, seats))
+    fork = low.halt(ir.Fork(span, pending, head, [], seat))
+    low.begin(head)
+    low.emit(ir.If([(op("equal", op("length", pending), NO), [ir.Goto(after)])]))
+    low.emit(ir.Assign(seat, op("at", pending, YES)), ir.Assign(pending, op("drop", pending, YES)))
+    with low.scoped(sealed=True):
+        branch()
+    low.halt(ir.Join(span, head))
+    low.begin(after)
+    return fork
+
+
+def sealed(step: tree.Sealed, low: FlowLowering) -> None:
+    if low.sealed:
+        low.block(step.body)
+        return
+    checkpoint(low)
+    seats, seat = low.value(step.seats), low.fresh(step.seat)
+    touched = [
+        (store, tuple(part and _giving(part, step.span, low) for part in index))
+        for store, index in low.program.rules.effects.of_block(step.body).writes
+        if store.visibility != "public" or store.shape == "deck"
+    ]
+    _fork(step.span, seat, seats, lambda: low.block(step.body), low).touched = touched
+
+
+def _race(step: tree.Decide, race: tree.Race, low: FlowLowering) -> None:
+    """Everyone answers or passes unseen, and chance picks among those who answered."""
+    player, span = race.seat.type.kind, step.span
+
+    def kept(holds: Type) -> Store:
+        store = Store(
+            "answer", "variable", holds, None, (player,), visibility="hidden", internal=True
+        )
+        store.initial = () if holds.many else None
+        low.program.stores.append(store)
+        return store
+
+    seats = low.keep(low.value(race.seats), "seats")
+    within = low.hold(low.value(race.within), "seconds") if race.within else None
+    answered, asked = kept(NUMBER.or_none), low.fresh(race.seat)
+    answers = [[kept(pick.local.type) for pick in action.picks] for action in step.actions]
+    actions: list[ir.Action] = []
+
+    def branch() -> None:
+        done = low.label()
+        actions.extend(_ask(step, asked, step.may_pass, done, low))
+        for place, (action, stores) in enumerate(zip(actions, answers, strict=True)):
+            low.begin(action.target)
+            low.emit(ir.Assign(Get(answered, (asked,)), Const(place)))
+            low.emit(
+                *(
+                    ir.Assign(Get(s, (asked,)), p.local)
+                    for s, p in zip(stores, action.picks, strict=True)
+                )
+            )
+            low.emit(ir.Goto(done))
+        low.begin(done)
+
+    fork = _fork(span, asked, seats, branch, low)
+    fork.answered, fork.within = answered, within
+    seat, winner = Local("seat", race.seat.type), low.fresh(race.seat)
+    has_answer = op("not", op("equal", Get(answered, (seat,)), NOTHING))
+    willing = low.hold(Loop("list", seat, seats, has_answer, seat, span), "willing")
+    nobody, picked, after = low.label(), low.label(), low.label()
+    alone: ir.Code = [ir.Assign(winner, op("at", willing, YES)), ir.Goto(picked)]
+    size = op("length", willing)
+    low.emit(ir.If([(op("equal", size, NO), [ir.Goto(nobody)]), (op("equal", size, YES), alone)]))
+    zones.roll(willing, winner, "race", span, low)
+    low.begin(picked)
+    every = [answered, *(store for stores in answers for store in stores)]
+    forget = ir.For(
+        seat, seats, [ir.Assign(Get(store, (seat,)), Const(store.initial)) for store in every]
+    )
+
+    def run(action: ir.Action, stores: list[Store]) -> None:
+        picks = [replace(pick, local=low.fresh(pick.written.local)) for pick in action.picks]
+        low.emit(
+            *(ir.Assign(p.local, Get(s, (winner,))) for s, p in zip(stores, picks, strict=True))
+        )
+        low.emit(forget)
+        _announce(step, replace(action, picks=picks), winner, low)
+        low.block(action.written.body)
+
+    arms = [
+        (
+            op("equal", Get(answered, (winner,)), Const(place)),
+            low.nested(partial(run, action, stores), after),
+        )
+        for place, (action, stores) in enumerate(zip(actions, answers, strict=True))
+    ]
+    low.emit(
+        ir.If(arms[:-1], arms[-1][1])
+        if len(arms) > 1
+        else ir.If([(YES, arms[0][1])], [ir.Goto(after)])
+    )
+    low.begin(nobody)
+    if step.otherwise is None and step.actions[0].name is None:
+        low.emit(ir.Do(Fail(Fault("Nobody answered this race. Add an `else:`.", span))))
+    low.block(step.otherwise or [])
+    low.begin(after)

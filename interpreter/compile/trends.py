@@ -1,0 +1,86 @@
+"""Finds conditions that can only get harder to meet as a selection grows.
+
+A search for a legal selection need not look beyond one that fails such a condition.
+"""
+
+from __future__ import annotations
+
+from ..check.expr import Call, Cond, Const, Expr, Let, Local, Lookup, Loop, Op, children, descend
+from ..check.tree import Return
+
+Trend = int | None  # 1 never falls, -1 never rises, 0 does not move, None unknown
+_FOLLOW_ALL = ("add", "greatest", "least", "and", "or", "join")
+_FOLLOW_FIRST = ("length", "distinct", "sort", "count_of", "has", "common", "without")
+_DEEPEST_CALL = 4
+
+
+def only_gets_harder(test: Expr, selection: Local) -> bool:
+    return _trend(test, {selection: 1}, 0) in (0, -1)
+
+
+def _agreed(*trends: Trend) -> Trend:
+    moving = {trend for trend in trends if trend != 0}
+    return 0 if not moving else moving.pop() if len(moving) == 1 else None
+
+
+def _opposite(trend: Trend) -> Trend:
+    return None if trend is None else -trend
+
+
+def _never_negative(expr: Expr) -> bool:
+    match expr:
+        case Const(value=int(value)):
+            return value >= 0
+        case Lookup():
+            return all(isinstance(row, int) and row >= 0 for row in expr.table.rows)
+        case Op(name="length" | "count_of"):
+            return True
+        case Op(name="greatest"):
+            return any(map(_never_negative, expr.args))
+        case Op(name="add" | "multiply" | "least"):
+            return all(map(_never_negative, expr.args))
+        case Cond():
+            return _never_negative(expr.then) and _never_negative(expr.otherwise)
+    return False
+
+
+def _trend(expr: Expr, known: dict[Local, Trend], depth: int) -> Trend:
+    if not any(known.get(part, 0) != 0 for part in descend(expr) if isinstance(part, Local)):
+        return 0
+    if isinstance(expr, Local):
+        return known[expr]
+    if isinstance(expr, Let):
+        return _trend(expr.body, {**known, expr.local: _trend(expr.value, known, depth)}, depth)
+    parts = [_trend(part, known, depth) for part in children(expr)]
+    match expr:
+        case Call(routine=rule) if len(rule.body) == 1 and depth < _DEEPEST_CALL:
+            if isinstance(only := rule.body[0], Return) and only.value:
+                return _trend(only.value, dict(zip(rule.parameters, parts, strict=True)), depth + 1)
+        case Cond() if parts[0] == 0:
+            return _agreed(*parts)
+        case Loop(mode="sum") if parts[:2] == [0, 0] or _never_negative(expr.value):
+            return _agreed(*parts)
+        case Loop(mode="list" | "count" | "any") if expr.value is expr.item or parts[2] == 0:
+            return _agreed(*parts)
+        case Op():
+            return _of_operation(expr, parts)
+    return None
+
+
+def _of_operation(expr: Op, parts: list[Trend]) -> Trend:
+    if expr.name in _FOLLOW_ALL:
+        return _agreed(*parts)
+    if expr.name in _FOLLOW_FIRST and all(part == 0 for part in parts[1:]):
+        return parts[0]
+    match expr.name:
+        case "not":
+            return _opposite(parts[0])
+        case "subtract":
+            return _agreed(parts[0], _opposite(parts[1]))
+        case "less":
+            return _agreed(_opposite(parts[0]), parts[1])
+        case "equal" if expr.args[1] == Const(0) and _never_negative(expr.args[0]):
+            return _opposite(parts[0])
+        case "multiply" if all(map(_never_negative, expr.args)):
+            return _agreed(*parts)
+    return None

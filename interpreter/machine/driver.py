@@ -1,0 +1,209 @@
+"""Takes a position to the next one: runs the code, resolves chance, opens and closes secret blocks."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..compile import ir, streams
+from ..compile.python import BITS, EVENTS, Halted, Slots
+from .engine import Engine
+from .position import Branch, Position, Result
+from .values import index_of
+
+NET_EFFECT = -1  # in place of a notice's number
+
+
+def result_of(engine: Engine, slots: Slots) -> Result:
+    program, seats = engine.program, range(engine.rules.players)
+    scores = tuple(int(engine.call(program.named["score"], slots, seat)) for seat in seats)
+    winners = tuple(sorted(set(engine.call(program.named["winners"], slots))))
+    parts = []
+    for seat in seats:
+        terms = [
+            (label, int(engine.call(part, slots, seat))) for label, part in program.score_parts
+        ]
+        rest = scores[seat] - sum(points for _, points in terms)
+        parts.append((*terms, *([("other", rest)] if terms and rest else [])))
+    ending = engine.checker.text.members[slots[program.base[engine.checker.ending]]].title
+    return Result(scores, winners, ending, tuple(parts))
+
+
+class Driver:
+    """Builds one new position. Chance waits for the caller if `seed` is None."""
+
+    def __init__(self, engine: Engine, position: Position, seed: int | None) -> None:
+        self.engine, self.position, self.seed = engine, position, seed
+        self.log, self.inputs, self.counters = position.log, position.inputs, position.counters
+        self.race_left = position.race_left
+
+    def record(self, *entry: Any) -> None:
+        self.inputs = (self.inputs, entry)
+
+    def outcome(self, site: ir.Chance, slots: Slots) -> int:
+        """What the seed gives next on this site's stream."""
+        assert self.seed is not None
+        options = self.engine.chance_options(site, slots)
+        key = streams.stream_key(self.seed, self.engine.program.streams[site.stream])
+        return options[streams.below(key, self.counters[site.stream], len(options))]
+
+    def set_outcome(self, site: ir.Chance, slots: Slots, outcome: int) -> None:
+        slots[self.engine.program.slots[site.into]] = outcome
+        counters = list(self.counters)
+        counters[site.stream] += 1
+        self.counters = tuple(counters)
+        self.record("chance", site.number, outcome)
+
+    def _until_halt(self, slots: Slots, label: int, events: list[Any]) -> ir.Site:
+        engine = self.engine
+        slots[EVENTS], slots[BITS] = events, None
+        while True:
+            site = engine.sites[engine.traced.run(slots, label)]
+            if isinstance(site, ir.Question):
+                if site.may_pass or engine.attempt(site.sample, slots) < len(site.actions):
+                    break
+                if site.otherwise is None:
+                    raise Halted(site.fault)
+                if site.written.reads_secret:
+                    break  # skipping the player would give their secret away
+                label = site.otherwise
+            elif isinstance(site, ir.Chance) and self.seed is not None:
+                self.set_outcome(site, slots, self.outcome(site, slots))
+                label = site.next
+            else:
+                break
+        slots[EVENTS] = None
+        return site
+
+    def _at(self, slots: Slots, site: int, branches: tuple[Branch, ...] = ()) -> Position:
+        over = isinstance(self.engine.sites[site], ir.Finish)
+        result = result_of(self.engine, slots) if over else None
+        left = self.race_left if branches else None
+        return Position(slots, site, branches, self.log, self.inputs, self.counters, left, result)
+
+    def run(self, slots: Slots, label: int) -> Position:
+        """Runs in the open. `slots` must be the caller's own copy."""
+        while True:
+            events: list[Any] = []
+            site = self._until_halt(slots, label, events)
+            if events:
+                self.log = (self.log, (None, events))
+            if not isinstance(site, ir.Fork):
+                return self._at(slots, site.number)
+            where = self.engine.program.slots
+            timed = site.within and slots[self.engine.real_clock]
+            self.race_left = slots[where[site.within]] if timed and site.within else None
+            branches = tuple(
+                self.open_branch(site, slots, seat) for seat in slots[where[site.pending]]
+            )
+            if not self._is_settled(site, slots, branches):
+                return self._at(slots, site.number, branches)
+            slots, label = self._merge(site, slots, branches), site.head
+
+    def open_branch(self, fork: ir.Fork, entry: Slots, seat: int) -> Branch:
+        slots = entry[:]
+        slots[self.engine.program.slots[fork.pending]] = (seat,)
+        return self.run_branch(Branch(seat, slots, fork.number, ()), slots, fork.head)
+
+    def run_branch(self, branch: Branch, slots: Slots, label: int) -> Branch:
+        events = list(branch.events)
+        site = self._until_halt(slots, label, events)
+        return Branch(branch.seat, slots, site.number, tuple(events))
+
+    def resume(self, seat: int | None, slots: Slots, label: int) -> Position:
+        """Goes on from a halt, in the open or in the branch of `seat`."""
+        if seat is None:
+            return self.run(slots, label)
+        branches = (
+            self.run_branch(b, slots, label) if b.seat == seat else b
+            for b in self.position.branches
+        )
+        return self._settle(self.position.slots, tuple(branches))
+
+    def _settle(self, entry: Slots, branches: tuple[Branch, ...]) -> Position:
+        fork = self.engine.sites[self.position.site]
+        assert isinstance(fork, ir.Fork)
+        if self._is_settled(fork, entry, branches):
+            return self.run(self._merge(fork, entry, branches), fork.head)
+        return self._at(entry, fork.number, branches)
+
+    def _is_done(self, branch: Branch) -> bool:
+        return isinstance(self.engine.sites[branch.site], ir.Join)
+
+    def _is_settled(self, fork: ir.Fork, entry: Slots, branches: tuple[Branch, ...]) -> bool:
+        if fork.answered and entry[self.engine.real_clock]:
+            first = self.engine.program.base[fork.answered]
+            out_of_time = self.race_left is not None and self.race_left <= 0
+            if out_of_time or any(b.slots[first + b.seat] is not None for b in branches):
+                return True
+        return all(map(self._is_done, branches))
+
+    def _merge(self, fork: ir.Fork, entry: Slots, branches: tuple[Branch, ...]) -> Slots:
+        """The checker has made sure that no two branches changed the same thing."""
+        engine, merged = self.engine, entry[:]
+        for branch in filter(self._is_done, branches):
+            after = branch.slots
+            changed = [at for at in range(engine.program.first_local) if after[at] != entry[at]]
+            steps = merged[engine.steps] + after[engine.steps] - entry[engine.steps]
+            for at in changed:
+                merged[at] = after[at]
+            merged[engine.steps] = steps
+            net_effect = self._net_effect(fork, branch, entry, changed)
+            self.log = ((self.log, (branch.seat, branch.events)), (None, [net_effect]))
+        merged[engine.program.slots[fork.pending]] = ()
+        return merged
+
+    def _net_effect(self, fork: ir.Fork, branch: Branch, entry: Slots, changed: list[int]) -> Any:
+        """What others may learn: how each cell differs, and which cells might have been touched."""
+        engine, changes, touched = self.engine, [], []
+        for store, cell in dict.fromkeys(
+            engine.cell_at[at] for at in changed if at in engine.cell_at
+        ):
+            old, new = (engine.contents(store, cell, slots) for slots in (entry, branch.slots))
+            changes.append((engine.numbers[store], cell, old, new))
+        scratch = entry[:]
+        scratch[engine.program.slots[fork.seat]] = branch.seat
+        for store, index in fork.touched:
+            fixed = [part and engine.call(part, scratch) for part in index]
+            for cell in range(store.cells):
+                if all(
+                    want in (None, got)
+                    for want, got in zip(fixed, index_of(store, cell), strict=True)
+                ):
+                    touched.append((engine.numbers[store], cell))
+        cells = {*touched, *((number, cell) for number, cell, _, _ in changes)}
+        viewers = {
+            (number, cell): (
+                engine.viewers(engine.stores[number], cell, branch.slots),
+                engine.contents(engine.stores[number], cell, branch.slots),
+            )
+            for number, cell in cells
+            if engine.stores[number].seen_by
+        }
+        return NET_EFFECT, branch.seat, changes, list(dict.fromkeys(touched)), viewers
+
+    def tick(self, seconds: int) -> Position:
+        engine, position = self.engine, self.position
+        program, slots = engine.program, position.slots[:]
+        branches = tuple(branch._replace(slots=branch.slots[:]) for branch in position.branches)
+        if slots[program.base[engine.checker.playing]]:
+            for at in (program.base[store] for store in engine.stores if store.is_clock):
+                for each in (slots, *(branch.slots for branch in branches)):
+                    each[at] = max(each[at] - seconds, 0)
+        if "ended" in program.named and engine.call(program.named["ended"], slots):
+            slots[program.base[engine.checker.playing]] = 0  # a move cut short owes no invariant
+            return self.run(slots, program.finale)
+        if not branches:
+            return self._after_tick(slots)
+        if self.race_left is not None:
+            self.race_left -= seconds
+        return self._settle(slots, branches)
+
+    def _after_tick(self, slots: Slots) -> Position:
+        """A choice that needed the time may now be gone."""
+        site = self.engine.sites[self.position.site]
+        if isinstance(site, ir.Question) and not site.may_pass and not site.written.reads_secret:
+            if self.engine.attempt(site.sample, slots) == len(site.actions):
+                if site.otherwise is None:
+                    raise Halted(site.fault)
+                return self.run(slots, site.otherwise)
+        return self._at(slots, site.number)

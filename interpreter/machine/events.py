@@ -1,0 +1,235 @@
+"""What happened, as one seat saw it. Secrets are gone before an Event is made."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from ..check.expr import Store
+from ..check.operations import without
+from ..check.types import NUMBER
+from ..compile import ir
+from .answers import answer_words, encode_pick
+from .engine import Engine
+from .values import (
+    Json,
+    Part,
+    encode,
+    index_of,
+    joined,
+    place_words,
+    sentence_parts,
+    spoken,
+    tell,
+    words,
+)
+
+Told = tuple[list[Part], dict[str, Json]]
+
+
+class Event:
+    """`kind` is move, set, shuffle, show, say, chance, choice, vote, change or end."""
+
+    def __init__(self, engine: Engine, kind: str, subject: int, values: tuple[Any, ...]) -> None:
+        """`subject` is a notice's number, or for a `change` a store's."""
+        self._engine, self.kind, self._subject, self._values = engine, kind, subject, values
+
+    @cached_property
+    def _told(self) -> Told:
+        if self.kind == "change":
+            return _change(self._engine.stores[self._subject], *self._values)
+        return _TELLERS[self.kind](self._engine.program.notices[self._subject], *self._values)
+
+    @property
+    def parts(self) -> list[Part]:
+        """The sentence, with seats left as numbers. See `tell`."""
+        return self._told[0]
+
+    @property
+    def data(self) -> dict[str, Json]:
+        return self._told[1]
+
+    @property
+    def quiet(self) -> bool:
+        """Whether it only concerns things that the rulebook keeps out of the log."""
+        if self.kind == "change":
+            return self._engine.stores[self._subject].quiet
+        notice = self._engine.program.notices[self._subject]
+        if self.kind == "show":
+            return not notice.sentence.pieces
+        return bool(notice.stores) and any(store.quiet or store.is_clock for store in notice.stores)
+
+    def sentence(self, names: Sequence[str] | None = None, me: int | None = None) -> str:
+        return tell(self.parts, names, me)
+
+    @cached_property
+    def text(self) -> str:
+        return self.sentence()
+
+    def to_data(self) -> dict[str, Json]:
+        return {"kind": self.kind, "parts": self.parts, "quiet": self.quiet, **self.data}
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Event) and self.to_data() == other.to_data()
+
+    def __repr__(self) -> str:
+        return f"<Event {self.text}>"
+
+
+def _place(store: Store, cell: int) -> Json:
+    index = [
+        encode(value, kind)
+        for value, kind in zip(index_of(store, cell), store.indexes, strict=True)
+    ]
+    return {"name": store.name, "index": index}
+
+
+def _capital(parts: list[Part]) -> list[Part]:
+    first = parts[0]
+    return [first[:1].upper() + first[1:], *parts[1:]] if isinstance(first, str) else parts
+
+
+def _pieces(count: int, store: Store) -> str:
+    return f"{count} {store.type.kind.name} piece{'' if count == 1 else 's'}"
+
+
+def _move(notice: ir.Notice, start: int, end: int, pieces: Any, count: int | None) -> Told:
+    source, target = notice.stores
+    what: list[Part] = ["some pieces may have" if count is None else _pieces(count, source)]
+    if pieces is not None:
+        what = words(pieces, source.type.kind)
+    drawn = notice.ends[0] in ("top", "bottom")
+    verb = (
+        " moved from " if not drawn else " was drawn from " if count == 1 else " were drawn from "
+    )
+    to = " to the bottom of " if notice.ends[1] == "bottom" else " to "
+    parts = [*what, verb, *place_words(source, start), to, *place_words(target, end), "."]
+    data = {
+        "from": _place(source, start),
+        "to": _place(target, end),
+        "count": count,
+        "drawn": drawn,
+    }
+    return _capital(parts), {**data, "pieces": encode(pieces, source.type)}
+
+
+def _variable(store: Store, cell: int, old: Any, new: Any) -> Told:
+    kind, data = store.type.kind, {"place": _place(store, cell), "value": encode(new, store.type)}
+    how: list[Part] = [" became ", *words(new, kind)]
+    if store.type == NUMBER:
+        how = [f" went from {old:,} to {new:,}"]
+    return _capital([*place_words(store, cell), *how, "."]), data
+
+
+def _set(notice: ir.Notice, cell: int, old: Any, new: Any) -> Told:
+    return _variable(notice.stores[0], cell, old, new)
+
+
+def _change(store: Store, cell: int, old: Any, new: Any) -> Told:
+    """The net effect of a secret block. For a zone that is not seen, `old` and `new` are sizes."""
+    if not store.is_zone:
+        return _variable(store, cell, old, new)
+    data: dict[str, Json] = {"place": _place(store, cell)}
+    if isinstance(new, int):
+        parts = [*place_words(store, cell), f" went from {old} to {_pieces(new, store)}."]
+        return _capital(parts), {**data, "count": new}
+    moved = {"gained": without(new, old), "lost": without(old, new)}
+    how = joined(
+        [[f"{verb} ", *words(some, store.type.kind)] for verb, some in moved.items() if some]
+    )
+    data |= {verb: encode(some, store.type) for verb, some in moved.items()}
+    return _capital([*place_words(store, cell), " ", *how, "."]), data
+
+
+def _shuffle(notice: ir.Notice, cell: int) -> Told:
+    deck = notice.stores[0]
+    return _capital([*place_words(deck, cell), " was shuffled."]), {"place": _place(deck, cell)}
+
+
+def _show(
+    notice: ir.Notice, audience: Any, everyone: bool, cell: int, seen: bool, value: Any, *label: Any
+) -> Told:
+    assert notice.type
+    what = sentence_parts(notice.sentence, label)
+    if notice.ends == ("shown",):
+        shown = place_words(notice.stores[0], cell) if notice.stores else [spoken(tell(what))]
+        whom: list[Part] = (
+            ["Everyone"] if everyone else joined([[seat] for seat in audience]) or ["Nobody"]
+        )
+        what = [*whom, " saw ", *shown]
+    data = {"to": list(audience), "seen": seen, "value": encode(value, notice.type)}
+    ending = [" " if tell(what).endswith(("?", ":")) else ": ", *words(value, notice.type.kind)]
+    return _capital([*what, *(ending if seen else []), "."]), data
+
+
+def _say(notice: ir.Notice, *values: Any) -> Told:
+    return sentence_parts(notice.sentence, values), {}
+
+
+def _chance(notice: ir.Notice, outcome: int) -> Told:
+    assert notice.type
+    opening = "The die showed " if notice.ends == ("die",) else "Chance picked "
+    return [opening, *words(outcome, notice.type.kind), "."], {
+        "value": encode(outcome, notice.type)
+    }
+
+
+def _choice(notice: ir.Notice, seat: int, *chosen: Any) -> Told:
+    if notice.action is None:
+        return [seat, " passed."], {"seat": seat, "action": None, "passed": True}
+    action = notice.action.written
+    known = {
+        p.local.name: encode_pick(p, v)
+        for p, v in zip(action.picks, chosen, strict=True)
+        if v is not None
+    }
+    told = answer_words(action, chosen)
+    if action.name is None and not known:
+        told = [f"{spoken(action.picks[0].local.name)} in secret"]
+    return [seat, " chose ", *told, "."], {
+        "seat": seat,
+        "action": action.name,
+        "passed": False,
+        "values": known,
+    }
+
+
+def _vote(notice: ir.Notice, options: Any, totals: Any, voters: Any, casts: Any) -> Told:
+    assert notice.vote
+    kind, lines, tally = notice.vote.kind, [], []
+    for place, (option, total) in enumerate(zip(options, totals, strict=True)):
+        backers = [(seat, casts[row * len(options) + place]) for row, seat in enumerate(voters)]
+        backers = [(seat, cast) for seat, cast in backers if cast]
+        who = joined(
+            [[seat, *([f" with {cast:,}"] if cast != 1 else [])] for seat, cast in backers]
+        )
+        lines.append([*words(option, kind), f" {total:,}", *([" (", *who, ")"] if who else [])])
+        tally.append(
+            {"option": encode(option, kind), "votes": total, "backers": [list(b) for b in backers]}
+        )
+    opening = (
+        f"With extra votes, {spoken(notice.vote.name)} stood at: "
+        if notice.ends
+        else f"The vote on {spoken(notice.vote.name)}: "
+    )
+    listing = [part for place, line in enumerate(lines) for part in ["; " if place else "", *line]]
+    data = {"name": notice.vote.name, "of": kind.name, "tally": tally, "added": bool(notice.ends)}
+    return [opening, *listing, "."], data
+
+
+def _end(notice: ir.Notice, reason: str) -> Told:
+    return [f"The game ended: {reason.rstrip('.')}."], {"reason": reason}
+
+
+_TELLERS: dict[str, Any] = {
+    "move": _move,
+    "set": _set,
+    "shuffle": _shuffle,
+    "show": _show,
+    "say": _say,
+    "chance": _chance,
+    "choice": _choice,
+    "vote": _vote,
+    "end": _end,
+}

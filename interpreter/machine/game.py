@@ -1,0 +1,107 @@
+"""A rulebook that is loaded for a number of players and a set of options."""
+
+from __future__ import annotations
+
+import operator
+import os
+import secrets
+from collections.abc import Mapping
+from functools import cached_property, lru_cache
+from typing import Any
+
+from ..check.rulebook import check
+from ..compile import streams
+from ..compile.python import Halted
+from ..syntax.bundle import Bundle, bundle_from_files, load_bundle
+from .description import describe
+from .driver import Driver
+from .engine import Engine
+from .errors import GameFault
+from .playouts import Player, PythonPlayer
+from .position import Position
+from .state import State
+from .values import Json
+
+_BACKENDS = ("auto", "python", "native")
+
+
+def _one_of(name: str, value: str, allowed: tuple[str, ...]) -> None:
+    if value not in allowed:
+        raise ValueError(f"{name} is {' or '.join(map(repr, allowed))}, not {value!r}.")
+
+
+class Game:
+    def __init__(
+        self,
+        bundle: Bundle,
+        players: int | None = None,
+        options: Mapping[str, object] | None = None,
+        backend: str = "auto",
+    ) -> None:
+        _one_of("backend", backend, _BACKENDS)
+        rules, header = check(bundle, players, options), bundle.header
+        self._bundle, self._engine, self._backend = bundle, Engine(rules), backend
+        self.name, self.title, self.summary = bundle.name, header.title, header.summary
+        self.min_players, self.max_players = header.min_players, header.max_players
+        self.players, self.options = rules.players, rules.options
+
+    @cached_property
+    def _player(self) -> Player:
+        return PythonPlayer(self._engine)
+
+    @cached_property
+    def description(self) -> dict[str, Json]:
+        """What every seat may know before play: the components, the boards and the prose."""
+        return describe(self._engine)
+
+    def start(
+        self, seed: int | None = None, *, chance: str = "auto", clock: str = "simulated"
+    ) -> State:
+        """A new game. Without a seed, one is made up, and `state.seed` tells it."""
+        _one_of("chance", chance, ("auto", "manual"))
+        _one_of("clock", clock, ("simulated", "real"))
+        seed = secrets.randbits(48) if seed is None else operator.index(seed)
+        engine, manual = self._engine, chance == "manual"
+        slots = engine.fresh_slots()
+        slots[engine.real_clock] = int(clock == "real")
+        blank = Position(slots, 0, counters=(0,) * len(engine.program.streams))
+        try:
+            position = Driver(engine, blank, None if manual else seed).run(
+                slots, engine.program.start
+            )
+        except Halted as halted:
+            raise GameFault(halted.fault, seed) from None
+        return State(self, position, seed, manual)
+
+    def playouts(self, count: int, seed: int = 0) -> list[float]:
+        """Each seat's mean score over `count` random games."""
+        if count < 1:
+            raise ValueError("Ask for at least one game.")
+        try:
+            totals = self._player.playouts(count, streams.stream_key(seed, "playouts"))
+        except Halted as halted:
+            raise GameFault(halted.fault, seed) from None
+        return [total / count for total in totals]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        files, options = tuple(self._bundle.files.items()), tuple(self.options.items())
+        return _from_files, (files, self.players, options, self._backend)
+
+    def __repr__(self) -> str:
+        return f"<Game {self.name}, {self.players} players>"
+
+
+@lru_cache(maxsize=16)
+def _from_files(files: Any, players: int, options: Any, backend: str) -> Game:
+    return Game(bundle_from_files(dict(files)), players, dict(options), backend)
+
+
+def load(
+    game: str | os.PathLike[str],
+    players: int | None = None,
+    options: Mapping[str, object] | None = None,
+    *,
+    backend: str = "auto",
+) -> Game:
+    """Loads a bundled game by name, a `.rules` file or a game's folder. Raises RulebookError."""
+    return Game(load_bundle(game), players, options, backend)

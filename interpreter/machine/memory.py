@@ -1,0 +1,205 @@
+"""Reads the log for one seat: keeps the events that it saw, and what they let it remember."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from ..check.expr import Store
+from ..check.operations import without
+from ..compile import ir
+from .driver import NET_EFFECT
+from .engine import OPEN, Engine
+from .events import Event
+from .recollection import Items, Recollection, Row, mask_of
+
+Key = tuple[int, int]  # a store's number, and a cell
+
+
+class Memory:
+    """Holds nothing that its seat may not know. It is only changed while it is being made."""
+
+    def __init__(self, engine: Engine, seat: int) -> None:
+        self.engine, self.seat = engine, seat
+        self.events: list[Event] = []
+        self.zones: dict[Key, Recollection] = {}
+        self.values: dict[Key, tuple[Any, ...]] = {}  # of secret variables: one value, or none
+
+    def after(self, entries: Iterable[tuple[int | None, Any]]) -> Memory:
+        later = Memory(self.engine, self.seat)
+        later.events, later.zones, later.values = (
+            self.events[:],
+            dict(self.zones),
+            dict(self.values),
+        )
+        notices = self.engine.program.notices
+        for listener, events in entries:
+            if listener is None or self.seat in (listener, OPEN):
+                for number, *values in events:
+                    if number == NET_EFFECT:
+                        later._net_effect(*values)
+                    else:
+                        later._hear(notices[number], values)
+        return later
+
+    def zone(self, store: Store, cell: int) -> Recollection:
+        found = self.zones.get((self.engine.numbers[store], cell))
+        if found is not None:
+            return found
+        assert isinstance(store.initial, tuple)
+        if store.shape == "deck":
+            return Recollection(top=store.initial, size=len(store.initial))
+        return Recollection(store.initial)
+
+    def value(self, store: Store, cell: int) -> tuple[Any, ...]:
+        return self.values.get((self.engine.numbers[store], cell), (store.initial,))
+
+    def _keep(self, store: Store, cell: int, recollection: Recollection) -> None:
+        if store.visibility != "public" or store.shape == "deck":
+            self.zones[self.engine.numbers[store], cell] = recollection
+
+    def _note(self, notice: ir.Notice, *values: Any) -> None:
+        self.events.append(Event(self.engine, notice.kind, notice.number, values))
+
+    def _hear(self, notice: ir.Notice, values: list[Any]) -> None:
+        match notice.kind:
+            case "move":
+                self._move(notice, *values)
+            case "set":
+                cell, old, new, viewers = values
+                store = notice.stores[0]
+                seen = self.engine.sees(self.seat, store, cell, viewers)
+                if store.visibility != "public":
+                    self.values[self.engine.numbers[store], cell] = (new,) if seen else ()
+                if seen and old != new:
+                    self._note(notice, cell, old, new)
+            case "shuffle":
+                self._keep(
+                    notice.stores[0], values[0], self.zone(notice.stores[0], values[0]).shuffled()
+                )
+                self._note(notice, *values)
+            case "show":
+                self._show(notice, *values)
+            case "choice" if notice.action and self.seat not in (values[0], OPEN):
+                picks = zip(notice.action.picks, values[1:], strict=True)
+                self._note(notice, values[0], *(None if p.written.secret else v for p, v in picks))
+            case "end":
+                self._note(notice, self.engine.checker.text.members[values[0]].title)
+            case _:
+                self._note(notice, *values)
+
+    def _show(self, notice: ir.Notice, audience: Items, cell: int, value: Any, *label: Any) -> None:
+        seen = self.seat in audience or self.seat == OPEN
+        for store in notice.stores if seen else ():
+            if store.is_zone:
+                self._see_whole(store, cell, value)
+            else:
+                self.values[self.engine.numbers[store], cell] = (value,)
+        everyone = len(set(audience)) == self.engine.rules.players
+        self._note(notice, audience, everyone, cell, seen, value if seen else None, *label)
+
+    def _see_whole(self, store: Store, cell: int, pieces: Items) -> None:
+        before = self.zone(store, cell)
+        if before.certain != pieces or before.possible:
+            self._keep(store, cell, Recollection(pieces, size=len(pieces)))
+
+    def _move(
+        self,
+        notice: ir.Notice,
+        start: int,
+        end: int,
+        pieces: Items,
+        at_start: Items,
+        at_end: Items,
+        emptied: bool,
+    ) -> None:
+        (source, target), (how, arrival), sees = notice.stores, notice.ends, self.engine.sees
+        seen = sees(self.seat, source, start, at_start) or sees(self.seat, target, end, at_end)
+        count = len(pieces) if seen or not (source.screened and target.screened) else None
+        if (
+            source.visibility != "public"
+            or target.visibility != "public"
+            or "deck" in (source.shape, target.shape)
+        ):
+            emptied = how == "all" or (emptied and not source.screened)
+            onto = arrival if target.shape == "deck" else None
+            before = self.zone(source, start)
+            left, row, possible = _take(before, source, how, pieces if seen else None, count)
+            if emptied and not seen and (onto is None or count == 1):
+                row, possible = before.certain or row, before.possible  # all of it moved as one
+            self._keep(source, start, Recollection() if emptied else left)
+            self._keep(target, end, self.zone(target, end).add(row, possible, onto))
+        if count == 0:
+            return
+        told = None if not seen else tuple(sorted(pieces)) if how == "all" else pieces
+        last = self.events[-1] if self.events and how in ("top", "bottom") else None
+        if (
+            last
+            and last.kind == "move"
+            and last._subject == notice.number
+            and last._values[:2] == (start, end)
+        ):
+            if (last._values[2] is None) == (told is None) and count and last._values[3]:
+                self.events.pop()
+                told, count = told and last._values[2] + told, last._values[3] + count
+        self._note(notice, start, end, told, count)
+
+    def _net_effect(
+        self, actor: int, changes: list[Any], touched: list[Key], watched: dict[Key, Any]
+    ) -> None:
+        if self.seat in (actor, OPEN):
+            return
+        engine, afloat = self.engine, dict[object, int]()
+
+        def sees(key: Key) -> bool:
+            return engine.sees(self.seat, engine.stores[key[0]], key[1], watched.get(key, ((),))[0])
+
+        for number, cell, old, new in changes:
+            store = engine.stores[number]
+            if sees((number, cell)) and old != new:
+                self.events.append(Event(engine, "change", number, (cell, old, new)))
+                if store.is_zone:
+                    afloat[store.type.kind] = afloat.get(store.type.kind, 0) | mask_of(
+                        without(old, new)
+                    )
+            elif store.is_zone and not store.screened and len(old) != len(new):
+                self.events.append(Event(engine, "change", number, (cell, len(old), len(new))))
+        for number, cell in touched:
+            if (store := engine.stores[number]).is_zone and not sees((number, cell)):
+                before, kind = self.zone(store, cell), store.type.kind
+                bank = mask_of(kind.values) if engine.stock[kind] is None else 0
+                afloat[kind] = (
+                    afloat.get(kind, 0) | bank | before.possible | mask_of(before.certain)
+                )
+        now = {(number, cell): new for number, cell, _, new in changes} | {
+            k: v[1] for k, v in watched.items()
+        }
+        for key in touched:
+            store, cell = engine.stores[key[0]], key[1]
+            if not store.is_zone:
+                self.values[key] = (
+                    () if not sees(key) else (now[key],) if key in now else self.value(store, cell)
+                )
+            elif sees(key):
+                pieces = now.get(key, self.zone(store, cell).certain)
+                self.zones[key] = Recollection(pieces, size=len(pieces))
+            else:
+                size = (
+                    len(now[key])
+                    if key in now and store.shape == "deck"
+                    else self.zone(store, cell).size
+                )
+                self.zones[key] = Recollection(possible=afloat[store.type.kind], size=size)
+
+
+def _take(
+    before: Recollection, store: Store, how: str, pieces: Items | None, count: int | None
+) -> tuple[Recollection, Row, int]:
+    """What is left, what is known of the pieces that went, and what the unknown ones might be."""
+    if store.shape == "deck" and how in ("top", "bottom"):
+        return before.draw(how, pieces[0] if pieces else None)
+    if count == 0:
+        return before, (), 0
+    return (
+        before.shuffled().lose_unseen(count) if pieces is None else (before.lose(pieces), pieces, 0)
+    )

@@ -1,0 +1,44 @@
+"""Random play at full speed, with no events. Each back end offers the same two calls."""
+
+from __future__ import annotations
+
+from typing import Protocol
+
+from ..compile import streams
+from ..compile.python import BITS, Slots
+from .engine import Engine
+
+
+class Player(Protocol):
+    """Both calls raise Halted if a rule fails."""
+
+    def playout(self, slots: Slots, site: int, key: int) -> tuple[Slots, int]:
+        """Plays on from a halt, reading the stream `key`. Gives the last slots and site."""
+
+    def playouts(self, count: int, key: int) -> list[int]:
+        """Total scores over whole games. Game `n` reads the stream `word(key, n)`."""
+
+
+class PythonPlayer:
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+
+    def playout(self, slots: Slots, site: int, key: int) -> tuple[Slots, int]:
+        code, slots = self.engine.random, slots[:]
+        slots[BITS] = streams.source(key)
+        site = code.run(slots, code.answer(slots, self.engine.sites[site]))
+        slots[BITS] = None
+        return slots, site
+
+    def playouts(self, count: int, key: int) -> list[int]:
+        engine = self.engine
+        code, start, fresh = engine.random, engine.program.start, engine.fresh_slots()
+        score, totals = code.function(engine.program.named["score"]), [0] * engine.rules.players
+        for number in range(count):
+            slots = fresh[:]
+            slots[BITS] = streams.source(streams.word(key, number))
+            code.run(slots, start)
+            for seat in range(len(totals)):
+                slots[engine.work] = 0
+                totals[seat] += score(slots, seat)
+        return totals

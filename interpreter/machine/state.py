@@ -1,0 +1,268 @@
+"""A game in progress."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from ..compile import ir, streams
+from ..compile.python import Halted, Slots
+from . import records
+from .answers import Answer
+from .decision import Decision
+from .driver import Driver, result_of
+from .engine import OPEN
+from .errors import GameFault, IllegalMove
+from .memory import Memory
+from .position import Chain, Position, Result, due, fingerprint, unchain
+from .values import Json, decode, encode
+from .view import View
+
+if TYPE_CHECKING:
+    from .game import Game
+
+
+class State:
+    """An input that is illegal, or that makes a rule fail, raises and changes nothing."""
+
+    __slots__ = (
+        "_before_playout",
+        "_is_sampled",
+        "_manual",
+        "_memories",
+        "_position",
+        "game",
+        "seed",
+    )
+
+    def __init__(self, game: Game, position: Position, seed: int, manual: bool) -> None:
+        self.game, self.seed, self._position, self._manual = game, seed, position, manual
+        self._memories: dict[int, tuple[Chain, Memory]] = {}  # replaced, never changed
+        self._before_playout: tuple[Position, int] | None = None
+        self._is_sampled = False
+
+    def copy(self) -> State:
+        twin = State(self.game, self._position, self.seed, self._manual)
+        twin._memories, twin._before_playout = self._memories, self._before_playout
+        twin._is_sampled = self._is_sampled
+        return twin
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> State:
+        return self.copy()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return records.unpickle_state, records.pickle_state(self)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, State) and self._fingerprint() == other._fingerprint()
+
+    def _fingerprint(self) -> tuple[Any, ...]:
+        position, engine = self._position, self.game._engine
+        halts = [(position.slots, position.site), *((b.slots, b.site) for b in position.branches)]
+        return (self.game.name, position.race_left, *(fingerprint(engine, *halt) for halt in halts))
+
+    # What is due
+
+    @property
+    def over(self) -> bool:
+        return self._position.result is not None
+
+    @property
+    def waiting(self) -> tuple[int, ...]:
+        """The seats that may act now."""
+        position, engine = self._position, self.game._engine
+        if position.branches:
+            return tuple(
+                b.seat for b in position.branches if isinstance(engine.sites[b.site], ir.Question)
+            )
+        site = engine.sites[position.site]
+        return (
+            (position.slots[engine.program.slots[site.seat]],)
+            if isinstance(site, ir.Question)
+            else ()
+        )
+
+    def _question(self, seat: int) -> tuple[int | None, Slots, ir.Question]:
+        engine = self.game._engine
+        if isinstance(seat, int) and not isinstance(seat, bool):
+            for branch, slots, site in due(engine, self._position, ir.Question):
+                if slots[engine.program.slots[site.seat]] == seat:
+                    return branch, slots, site
+        raise IllegalMove(
+            "The game is over." if self.over else f"Seat {seat} has nothing to decide just now."
+        )
+
+    def decision(self, seat: int) -> Decision:
+        _, slots, site = self._question(seat)
+        return Decision(self.game._engine, site, slots)
+
+    def _standing(self) -> Result:
+        return self._position.result or self._guarded(
+            lambda: result_of(self.game._engine, self._position.slots)
+        )
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        """Each seat's score; before the end, as things stand."""
+        return self._standing().scores
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        return self._position.result.winners if self._position.result else ()
+
+    @property
+    def ending(self) -> str | None:
+        return self._position.result.ending if self._position.result else None
+
+    # Inputs
+
+    def _guarded(self, step: Callable[[], Any], seed: int | None = None) -> Any:
+        try:
+            return step()
+        except Halted as halted:
+            raise GameFault(halted.fault, self.seed if seed is None else seed) from None
+
+    def _driver(self) -> Driver:
+        return Driver(self.game._engine, self._position, None if self._manual else self.seed)
+
+    def apply(self, seat: int, value: Json) -> None:
+        branch, slots, site = self._question(seat)
+        try:
+            self._answer(branch, slots, site, Decision(self.game._engine, site, slots)._read(value))
+        except GameFault as fault:
+            raise GameFault(fault.args[0], self.seed) from None
+
+    def _answer(self, branch: int | None, slots: Slots, site: ir.Question, answer: Answer) -> None:
+        (place, chosen), where, driver = answer, self.game._engine.program.slots, self._driver()
+        slots, label = slots[:], site.otherwise if place is None else site.actions[place].target
+        for pick, value in zip(site.actions[place or 0].picks, chosen, strict=False):
+            slots[where[pick.local]] = value
+        assert label is not None
+        driver.record("decision", site.number, slots[where[site.seat]], answer)
+        try:
+            self._position = driver.resume(branch, slots, label)
+        except Halted as halted:
+            raise GameFault(halted.fault, self.seed) from None
+
+    def outcomes(self) -> list[tuple[Json, Fraction]]:
+        """What chance may give, with exact odds. Empty unless chance is due."""
+        engine = self.game._engine
+        for _, slots, site in due(engine, self._position, ir.Chance):
+            options = engine.chance_options(site, slots)
+            return [
+                (encode(x, site.into.type), Fraction(n, len(options)))
+                for x, n in Counter(options).items()
+            ]
+        return []
+
+    def resolve(self, outcome: Json) -> None:
+        engine = self.game._engine
+        for branch, slots, site in due(engine, self._position, ir.Chance):
+            value = decode(outcome, site.into.type.kind)
+            if value is None or value not in engine.chance_options(site, slots):
+                raise IllegalMove(f"Chance cannot give `{outcome}` here.")
+            self._resolve(branch, slots, site, value)
+            return
+        raise IllegalMove("No chance is due.")
+
+    def _resolve(self, branch: int | None, slots: Slots, site: ir.Chance, outcome: int) -> None:
+        driver, slots = self._driver(), slots[:]
+        driver.set_outcome(site, slots, outcome)
+        self._position = self._guarded(lambda: driver.resume(branch, slots, site.next))
+
+    def tick(self, seconds: int = 1) -> None:
+        """Lets time pass on the real clock. After the end it does nothing."""
+        if isinstance(seconds, float) and seconds.is_integer():
+            seconds = int(seconds)
+        if type(seconds) is not int or seconds < 0:
+            raise IllegalMove("Time passes in whole seconds, and only forwards.")
+        if not self.over:
+            if not self._position.slots[self.game._engine.real_clock]:
+                raise IllegalMove(
+                    'This game is on the simulated clock. Start it with clock="real".'
+                )
+            driver = self._driver()
+            driver.record("tick", seconds)
+            self._position = self._guarded(lambda: driver.tick(seconds))
+
+    def _simulate_clock(self) -> None:
+        position, at = self._position, self.game._engine.real_clock
+        if position.slots[at]:
+            branches = tuple(
+                b._replace(slots=[*b.slots[:at], 0, *b.slots[at + 1 :]]) for b in position.branches
+            )
+            slots = [*position.slots[:at], 0, *position.slots[at + 1 :]]
+            inputs = (position.inputs, ("simulate",))
+            self._position = position._replace(
+                slots=slots, branches=branches, inputs=inputs, race_left=None
+            )
+
+    # Random play
+
+    def _step_at_random(self, bits: streams.Source) -> None:
+        """One input, chosen exactly as playout code would choose it."""
+        engine = self.game._engine
+        branch, slots, site = due(engine, self._position, (ir.Question, ir.Chance))[0]
+        if isinstance(site, ir.Chance):
+            options = engine.chance_options(site, slots)
+            self._resolve(branch, slots, site, options[bits() * len(options) >> 32])
+        else:
+            self._answer(branch, slots, site, Decision(engine, site, slots)._sample(bits))
+
+    def playout(self, seed: int | None = None) -> None:
+        """Finishes the game with random play, on the simulated clock, without testing invariants."""
+        seed = self.seed if seed is None else seed
+        played = self.copy()
+        played._manual = True
+        if not played.over:
+            played._simulate_clock()
+        bits = streams.source(streams.stream_key(seed, "secret block"))
+        while played._position.branches:
+            played._step_at_random(bits)
+        position, engine = played._position, self.game._engine
+        if position.result is None:
+            key, player = streams.stream_key(seed, "playout"), self.game._player
+            slots, site = self._guarded(
+                lambda: player.playout(position.slots, position.site, key), seed
+            )
+            result = self._guarded(lambda: result_of(engine, slots), seed)
+            self._before_playout, position = (position, key), Position(slots, site, result=result)
+        self._position = position
+
+    def _history(self) -> Position:
+        """The position with its log and inputs, which a playout leaves to be worked out later."""
+        if self._before_playout:
+            position, key = self._before_playout
+            again, bits = State(self.game, position, self.seed, manual=True), streams.source(key)
+            while not again.over:
+                again._step_at_random(bits)
+            self._position, self._before_playout = again._position, None
+        return self._position
+
+    # Ways out
+
+    def view(self, seat: int) -> View:
+        if type(seat) is not int or not 0 <= seat < self.game.players:
+            raise ValueError(f"Seats run from 0 to {self.game.players - 1}.")
+        return self._view(seat)
+
+    def open_view(self) -> View:
+        """Everything, secrets included: for a designer, or for watching a finished game."""
+        return self._view(OPEN)
+
+    def _view(self, seat: int) -> View:
+        position = self._history()
+        read, memory = self._memories.get(seat) or (None, Memory(self.game._engine, seat))
+        if read is not position.log:
+            memory = memory.after(unchain(position.log, read))
+            self._memories = {**self._memories, seat: (position.log, memory)}
+        own = [(b.seat, b.events) for b in position.branches if b.seat == seat and b.events]
+        memory = memory.after(own) if own else memory
+        view: View = self._guarded(lambda: View(self.game, position, memory, self._manual))
+        return view
+
+    def save(self) -> str:
+        """The text of a save file: the rulebook, the settings and every input so far."""
+        return records.save(self)

@@ -1,0 +1,115 @@
+"""Between the machine's integers and the names, seats and words that people use."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from ..check.expr import Store
+from ..check.tree import Sentence
+from ..check.types import FLAG, NUMBER, Kind, Type
+from ..syntax.names import identifier
+
+Json = Any
+# Words, a seat, or (seat,) for "whose". A table puts the players' names in.
+Part = str | int | tuple[int]
+
+
+def encode(value: Any, holds: Type | Kind) -> Json:
+    kind = holds.kind if isinstance(holds, Type) else holds
+    if isinstance(value, tuple):
+        return [encode(item, kind) for item in value]
+    if value is None or kind is NUMBER.kind or kind.is_player:
+        return value
+    return bool(value) if kind is FLAG.kind else kind.members[value].name
+
+
+def decode(value: Json, kind: Kind) -> int | None:
+    """None if it is not a value of this kind."""
+    if kind is NUMBER.kind or kind.is_player:
+        return value if isinstance(value, int) and not isinstance(value, bool) else None
+    if kind is FLAG.kind:
+        return int(value) if isinstance(value, bool) else None
+    if not isinstance(value, str):
+        return None
+    return kind.numbers.get(value, kind.numbers.get(identifier(value)))
+
+
+def spoken(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def joined(phrases: list[list[Part]]) -> list[Part]:
+    parts: list[Part] = []
+    for place, phrase in enumerate(phrases):
+        parts += [*([" and " if place == len(phrases) - 1 else ", "] if place else []), *phrase]
+    return parts
+
+
+def words(value: Any, kind: Kind) -> list[Part]:
+    if isinstance(value, tuple):
+        if kind is NUMBER.kind or kind is FLAG.kind:
+            return joined([words(item, kind) for item in value]) or ["nothing"]
+        phrases = []
+        for item, copies in Counter(value).items():
+            name = words(item, kind)
+            plain = copies == 1
+            phrases.append(
+                name
+                if plain
+                else [f"{copies} × " if str(name[0])[0].isdigit() else f"{copies} ", *name]
+            )
+        return joined(phrases) or ["nobody" if kind.is_player else "nothing"]
+    if value is None:
+        return ["nobody" if kind.is_player else "none"]
+    if kind.is_player:
+        return [int(value)]
+    return [f"{value:,}" if kind is NUMBER.kind else kind.members[value].title]
+
+
+def sentence_parts(sentence: Sentence, values: Sequence[Any]) -> list[Part]:
+    supply = iter(values)
+    pieces = ([p] if isinstance(p, str) else words(next(supply), p.kind) for p in sentence.pieces)
+    return [part for piece in pieces for part in piece]
+
+
+def index_of(store: Store, cell: int) -> tuple[int, ...]:
+    index: list[int] = []
+    for kind in reversed(store.indexes):
+        cell, value = divmod(cell, len(kind.members))
+        index.insert(0, value)
+    return tuple(index)
+
+
+def owner_of(store: Store, cell: int) -> int | None:
+    return None if store.owner_position is None else index_of(store, cell)[store.owner_position]
+
+
+def place_words(store: Store, cell: int) -> list[Part]:
+    """`the bag`, `Player 2's claims (white)`, `Kiwi's cubes`."""
+    index = list(zip(index_of(store, cell), store.indexes, strict=True))
+    parts: list[Part] = ["the "]
+    if store.owner_position is not None:
+        parts = [(index.pop(store.owner_position)[0],), " "]
+    elif store.is_field:
+        parts = [*words(*index.pop(0)), "'s "]
+    rest = [" (", *joined([words(*pair) for pair in index]), ")"] if index else []
+    return [*parts, spoken(store.name), *rest]
+
+
+def tell(parts: Sequence[Any], names: Sequence[str] | None = None, me: int | None = None) -> str:
+    """Parts as text. Seat `me` is called "you"."""
+    text = ""
+    for part in parts:
+        if isinstance(part, str):
+            text += part
+            continue
+        seat, whose = (part, False) if isinstance(part, int) else (part[0], True)
+        name = names[seat] if names else f"Player {seat + 1}"
+        if seat == me:
+            you = "your" if whose else "you"
+            text += you if text else you.capitalize()
+        else:
+            text += f"{name}'s" if whose else name
+    return text

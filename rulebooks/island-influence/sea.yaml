@@ -1,0 +1,8 @@
+Parliament Rock: [Coconut, Mandarin, Kiwi]
+Papaya Strait: [Coconut, Mandarin]
+Lychee Strait: [Mandarin, Kiwi]
+Guava Strait: [Kiwi, Coconut]
+Tamarind: [Coconut, Papaya Strait, Guava Strait]
+Starfruit: [Mandarin, Lychee Strait, Papaya Strait]
+Breadfruit: [Kiwi, Guava Strait, Lychee Strait]
+Far Durian: [Tamarind, Starfruit, Breadfruit]
