@@ -252,7 +252,7 @@ def check_kind_known(found: Value, node: Node) -> None:
             "unclear-type",
             node.span,
             f"It is not clear what kind of thing `{node.span.text}` stands for.",
-            "Give it a type, as in `let best: Player or none = none` or `let xs: list of Card = []`.",
+            "Give it a type: `let best: Player or none = none`, or `let xs: list of Card = []`.",
         )
 
 

@@ -108,8 +108,8 @@ def combine(kind: Kind, node: Node, cx: Context) -> None:
             )
         if bounds:
             check_size(kind, bounds[1] - bounds[0] + 1, attribute.span)
-        values = range(bounds[0], bounds[1] + 1) if bounds else range(len(holds.kind.members))
-        kind.combined[attribute[0].text] = tuple(values)
+        ranging = range(bounds[0], bounds[1] + 1) if bounds else range(len(holds.kind.members))
+        kind.combined[attribute[0].text] = tuple(ranging)
     check_size(kind, math.prod(map(len, kind.combined.values())), node.span)
     for values in itertools.product(*kind.combined.values()):
         fields = dict(zip(kind.combined, values, strict=True))

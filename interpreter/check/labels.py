@@ -129,7 +129,7 @@ class Knowledge:
             self.seat = Op("formerly", ())
 
     def expire(self) -> None:
-        """A decision is due. A View holds the locals, so those with secrets must not be read again."""
+        """A decision is due. A View holds the locals, so secret ones must not be read again."""
         for local, label in self.labels.items():
             if not self.sees(self.seat, label.content):
                 self.labels[local] = replace(label, stale=True)

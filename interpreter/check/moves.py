@@ -25,7 +25,7 @@ def zone(node: Node, cx: Context, kind: Kind | None = None) -> Get:
         raise mistake(
             "wrong-type",
             node.span,
-            f"`{node.span.text}` holds {found.store.type.kind}, so {kind} pieces do not belong in it.",
+            f"`{node.span.text}` holds {found.store.type.kind}, so it has no place for {kind}.",
             f"Use a zone of {kind}.",
         )
     return found.cell

@@ -7,7 +7,6 @@ the Ops that need the running machine: `charge`, `random_below`, `pick_some`, `p
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable
 from functools import lru_cache
 from itertools import chain
 from typing import Any
@@ -159,7 +158,7 @@ def next_selection(options: Items, chosen: Items, form: int, longer: int) -> Ite
     return ()
 
 
-SCALAR_OPERATIONS: dict[str, Callable[..., Any]] = {
+SCALAR_OPERATIONS: dict[str, Any] = {
     "add": lambda a, b: number(a + b),
     "subtract": lambda a, b: number(a - b),
     "multiply": lambda a, b: number(a * b),
@@ -183,7 +182,7 @@ SCALAR_OPERATIONS: dict[str, Callable[..., Any]] = {
     "highest": lambda items: max(items, default=None),
 }
 
-LIST_OPERATIONS: dict[str, Callable[..., Any]] = {
+LIST_OPERATIONS: dict[str, Any] = {
     "make": lambda *items: items,
     "join": join,
     "repeat": repeat,

@@ -180,9 +180,9 @@ def _compare(node: Node, cx: Context) -> Expr:
     if sign in ("==", "!="):
         left, right = pair(node[0], node[2], cx)
         if common_type(left.type, right.type) is None:
-            if left.type.many and right.type in (NUMBER, left.type.item):
-                if node[0].span.text.endswith(".leaders") or right.type == NUMBER:
-                    ex.conform(left, node[0], right.type)
+            is_tie = node[0].span.text.endswith(".leaders") and right.type == left.type.item
+            if left.type.many and (is_tie or right.type == NUMBER):
+                ex.conform(left, node[0], right.type)
             hint = "Compare two things of the same kind."
             if left.type.many != right.type.many and left.type.kind is right.type.kind:
                 hint = "To ask whether a list or zone holds something, write `THING in LIST`."

@@ -24,7 +24,12 @@ def apply(builder: routines.Builder, under: Routine) -> Routine:
     layer.layered = True
     code = op("at", active, depth)
     piece = op("modulo", op("divide_down", code, Const(_BASE)), Const(_BASE))
-    details = [active, op("subtract", depth, YES), piece, op("modulo", code, Const(_BASE))]
+    details: list[Expr] = [
+        active,
+        op("subtract", depth, YES),
+        piece,
+        op("modulo", code, Const(_BASE)),
+    ]
     arms = [Arm(layer.span, op("equal", depth, NO), [routines.forward(under, own)])]
     groups: dict[object, list[tuple[int, Change]]] = {}
     for number, change in enumerate(changes):
@@ -88,7 +93,7 @@ def _in_force(builder: routines.Builder, group: list[tuple[int, Change]]) -> tup
         raise mistake(
             "secret-change",
             span,
-            f"Everyone must know which rules are in force, but `{store.name}` is not a public zone.",
+            f"Everyone must know which rules are in force, but `{store.name}` is not public.",
             "Move the piece to a public zone when it takes effect.",
         )
     if store.arrivals is None:

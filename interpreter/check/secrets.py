@@ -154,12 +154,12 @@ class _Tracer(ValueTracer):
         for leaving in self.stops:
             known.merge(leaving)
         self.stops = outer
-        if self.decisions > decisions and not known.sees(known.seat, items.content):
-            if known.sees(known.seat, items.size):
-                self.outlives(step.span, "This loop", items.content)
+        unseen = known.sees(known.seat, items.size) and not known.sees(known.seat, items.content)
+        if unseen and self.decisions > decisions:
+            self.outlives(step.span, "This loop", items.content)
 
     def _move(self, step: tree.Move | tree.Draw, known: Knowledge) -> None:
-        """Whoever sees either end sees the pieces, so a local that names them is no secret to them."""
+        """Whoever sees either end sees the pieces, and so any local that names them."""
         shown, known.shown = known.shown, frozenset()
         ends, known.shown = [known.secrecy(end) for end in (step.source, step.target)], shown
         viewers = frozenset().union(*(end.seen_by if end else {EVERYONE} for end in ends))
@@ -226,7 +226,10 @@ class _Tracer(ValueTracer):
         who = step.seat.name
         for (store, index), span in effects.writes.items():
             if not is_own(store, index):
-                message = f"Players act at once here, so each may change only their own things, and `{store.name}` is not `{who}`'s."
+                message = (
+                    "Players act at once here, so each may change only their own things, "
+                    f"and this `{store.name}` may not be `{who}`'s."
+                )
                 self.report("together", span, message, "Change it in a `for` after this block.")
         own = {store for store, index in effects.writes if is_own(store, index)}
         for (store, index), span in effects.reads.items():

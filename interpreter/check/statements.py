@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from ..syntax.diagnostics import mistake
 from ..syntax.nodes import Node
@@ -62,7 +63,7 @@ def has_gap(body: list[Statement]) -> bool:
 def block(node: Node, cx: Context) -> list[Statement]:
     inner, body = cx.inner(), list[Statement]()
     for part in node.children:
-        with cx.checker.recovering(lambda part=part: _skip(part, inner, body)):  # type: ignore[misc]
+        with cx.checker.recovering(partial(_skip, part, inner, body)):
             body += statement(part, inner)
     return body
 

@@ -1,4 +1,4 @@
-"""Kinds, and the types of values. At run time a value is an integer, none, or a list of integers."""
+"""Kinds and types. At run time a value is an integer, none, or a list of integers."""
 
 from __future__ import annotations
 

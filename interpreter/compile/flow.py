@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TypeVar
 
 from ..check import tree
@@ -310,9 +311,7 @@ class FlowLowering(ValueLowering):
         lowered: list[tuple[Expr, ir.Code]] = []
         for place, arm in enumerate(arms):
             if lowered and acts(arm.test):
-                rest = self.nested(
-                    lambda later=arms[place:]: self._arms(later, otherwise, join), join
-                )  # type: ignore[misc]
+                rest = self.nested(partial(self._arms, arms[place:], otherwise, join), join)
                 self.emit(ir.If(lowered, rest))
                 return
             test = self.value(arm.test)

@@ -272,7 +272,7 @@ class Deck:
 
 @dataclass(eq=False)
 class Program:
-    """A state is one flat list: every cell of every store, then the locals that outlast a region."""
+    """A state is one flat list: every cell of every store, then the lasting locals."""
 
     rules: Rules
     steps: Store  # decisions and rounds so far

@@ -107,7 +107,7 @@ def _in_order_of_mention(program: ir.Program) -> list[Local]:
 
 
 def _join_regions(program: ir.Program) -> None:
-    """Drops regions that nothing reaches, and writes those with one way in where they are reached."""
+    """Drops regions that nothing reaches, and writes those with one way in at that place."""
     regions, ways_in = program.regions, Counter[ir.Label]()
     entries = [program.finale, *(program.examples or [program.start])]
     waiting, pinned, sites = list(entries), set(entries), []

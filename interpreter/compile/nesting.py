@@ -1,4 +1,4 @@
-"""Bounded nesting: a routine that calls itself is copied once for each depth, so none needs a stack."""
+"""Bounded nesting: a routine that calls itself is copied for each depth, and needs no stack."""
 
 from __future__ import annotations
 

@@ -195,7 +195,8 @@ class ValueWriter:
         elif name == "within":
             held = self.named(args[0])
             self.line(
-                f"if {held} is not None and not {args[1]} <= {held} <= {args[2]}: {self.fail(fault)}"
+                f"if {held} is not None and not {args[1]} <= {held} <= {args[2]}: "
+                + self.fail(fault)
             )
             return held
         elif name == "charge":
@@ -225,7 +226,8 @@ class ValueWriter:
                 key, better = self.named(self.value(loop.value)), ">" if mode == "most" else "<"
                 self.line(f"if {key} == {best}: {result}.append({item})")
                 self.line(
-                    f"elif {best} is None or {key} {better} {best}: {best} = {key}; {result} = [{item}]"
+                    f"elif {best} is None or {key} {better} {best}: "
+                    f"{best} = {key}; {result} = [{item}]"
                 )
             elif mode in ("sum", "flat"):
                 self.line(f"{result} += {self.value(loop.value)}")

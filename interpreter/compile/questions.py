@@ -70,7 +70,7 @@ def _pick(
                 written, local, low.pure(listed), accept, sampling.called(viable), low
             )
             return
-        source, filters = written.options, []
+        source, filters = written.options, list[Expr]()
         while isinstance(source, Loop) and source.mode == "list" and source.value is source.item:
             # Testing only the option that comes up is much cheaper than filtering them all.
             low.names[source.item] = local
@@ -190,7 +190,7 @@ def sealed(step: tree.Sealed, low: FlowLowering) -> None:
     checkpoint(low)
     seats, seat = low.value(step.seats), low.fresh(step.seat)
     touched = [
-        (store, tuple(part and _giving(part, step.span, low) for part in index))
+        (store, tuple(_giving(part, step.span, low) if part else None for part in index))
         for store, index in low.program.rules.effects.of_block(step.body).writes
         if store.visibility != "public" or store.shape == "deck"
     ]
@@ -255,18 +255,14 @@ def _race(step: tree.Decide, race: tree.Race, low: FlowLowering) -> None:
         _announce(step, replace(action, picks=picks), winner, low)
         low.block(action.written.body)
 
-    arms = [
+    arms: list[tuple[Expr, ir.Code]] = [
         (
             op("equal", Get(answered, (winner,)), Const(place)),
             low.nested(partial(run, action, stores), after),
         )
         for place, (action, stores) in enumerate(zip(actions, answers, strict=True))
     ]
-    low.emit(
-        ir.If(arms[:-1], arms[-1][1])
-        if len(arms) > 1
-        else ir.If([(YES, arms[0][1])], [ir.Goto(after)])
-    )
+    low.emit(ir.If(arms, [ir.Goto(after)]))
     low.begin(nobody)
     if step.otherwise is None and step.actions[0].name is None:
         low.emit(ir.Do(Fail(Fault("Nobody answered this race. Add an `else:`.", span))))

@@ -1,4 +1,4 @@
-"""Takes a position to the next one: runs the code, resolves chance, opens and closes secret blocks."""
+"""Takes a position to the next: runs code, resolves chance, opens and closes secret blocks."""
 
 from __future__ import annotations
 
@@ -53,19 +53,24 @@ class Driver:
         self.counters = tuple(counters)
         self.record("chance", site.number, outcome)
 
+    def _skips(self, site: ir.Question, slots: Slots) -> int | None:
+        """Where play goes on if there is nothing to ask."""
+        if site.may_pass or self.engine.attempt(site.sample, slots) < len(site.actions):
+            return None
+        if site.otherwise is None:
+            raise Halted(site.fault)
+        # Skipping a player because of their secret would give it away.
+        return None if site.written.reads_secret else site.otherwise
+
     def _until_halt(self, slots: Slots, label: int, events: list[Any]) -> ir.Site:
         engine = self.engine
         slots[EVENTS], slots[BITS] = events, None
         while True:
             site = engine.sites[engine.traced.run(slots, label)]
             if isinstance(site, ir.Question):
-                if site.may_pass or engine.attempt(site.sample, slots) < len(site.actions):
+                if (onward := self._skips(site, slots)) is None:
                     break
-                if site.otherwise is None:
-                    raise Halted(site.fault)
-                if site.written.reads_secret:
-                    break  # skipping the player would give their secret away
-                label = site.otherwise
+                label = onward
             elif isinstance(site, ir.Chance) and self.seed is not None:
                 self.set_outcome(site, slots, self.outcome(site, slots))
                 label = site.next
@@ -201,9 +206,5 @@ class Driver:
     def _after_tick(self, slots: Slots) -> Position:
         """A choice that needed the time may now be gone."""
         site = self.engine.sites[self.position.site]
-        if isinstance(site, ir.Question) and not site.may_pass and not site.written.reads_secret:
-            if self.engine.attempt(site.sample, slots) == len(site.actions):
-                if site.otherwise is None:
-                    raise Halted(site.fault)
-                return self.run(slots, site.otherwise)
-        return self._at(slots, site.number)
+        onward = self._skips(site, slots) if isinstance(site, ir.Question) else None
+        return self._at(slots, site.number) if onward is None else self.run(slots, onward)

@@ -81,7 +81,7 @@ class Engine:
 
     @cached_property
     def veiled(self) -> list[Store]:
-        """The stores that may hold something unknown to a seat: secret ones, and every deck's order."""
+        """Stores that may hold something unknown to a seat: secret ones, and decks."""
         answers = [store for store in self.program.stores if store.internal]
         return [
             s for s in (*self.stores, *answers) if s.visibility != "public" or s.shape == "deck"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -222,7 +222,7 @@ def _end(notice: ir.Notice, reason: str) -> Told:
     return [f"The game ended: {reason.rstrip('.')}."], {"reason": reason}
 
 
-_TELLERS: dict[str, Any] = {
+_TELLERS: dict[str, Callable[..., Told]] = {
     "move": _move,
     "set": _set,
     "shuffle": _shuffle,

@@ -133,15 +133,12 @@ class Memory:
             return
         told = None if not seen else tuple(sorted(pieces)) if how == "all" else pieces
         last = self.events[-1] if self.events and how in ("top", "bottom") else None
-        if (
-            last
-            and last.kind == "move"
-            and last._subject == notice.number
-            and last._values[:2] == (start, end)
-        ):
-            if (last._values[2] is None) == (told is None) and count and last._values[3]:
-                self.events.pop()
-                told, count = told and last._values[2] + told, last._values[3] + count
+        same_draw = ("move", notice.number, start, end)
+        if last and count and (last.kind, last._subject, *last._values[:2]) == same_draw:
+            earlier, before_count = last._values[2:]
+            if before_count and (earlier is None) == (told is None):
+                self.events.pop()  # a draw of several is told as one
+                told, count = told and earlier + told, before_count + count
         self._note(notice, start, end, told, count)
 
     def _net_effect(

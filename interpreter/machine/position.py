@@ -67,9 +67,7 @@ def due(
     engine: Engine, position: Position, kind: type[ir.Site] | tuple[type[ir.Site], ...]
 ) -> list[tuple[int | None, Slots, Any]]:
     """The halts of one kind that the game is at: the branch's seat, its slots and the site."""
-    halts = [(b.seat, b.slots, b.site) for b in position.branches] or [
-        (None, position.slots, position.site)
-    ]
+    halts: list[Any] = [branch[:3] for branch in position.branches] or [(None, *position[:2])]
     return [
         (seat, slots, engine.sites[site])
         for seat, slots, site in halts

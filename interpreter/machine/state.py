@@ -172,7 +172,7 @@ class State:
         driver.set_outcome(site, slots, outcome)
         self._position = self._guarded(lambda: driver.resume(branch, slots, site.next))
 
-    def tick(self, seconds: int = 1) -> None:
+    def tick(self, seconds: float = 1) -> None:
         """Lets time pass on the real clock. After the end it does nothing."""
         if isinstance(seconds, float) and seconds.is_integer():
             seconds = int(seconds)
@@ -212,7 +212,7 @@ class State:
             self._answer(branch, slots, site, Decision(engine, site, slots)._sample(bits))
 
     def playout(self, seed: int | None = None) -> None:
-        """Finishes the game with random play, on the simulated clock, without testing invariants."""
+        """Finishes the game at random, on the simulated clock, without testing invariants."""
         seed = self.seed if seed is None else seed
         played = self.copy()
         played._manual = True

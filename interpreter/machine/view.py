@@ -28,7 +28,7 @@ _LISTED_WHOLE = 64  # cells; a larger store lists only those that differ from th
 
 @dataclass(frozen=True)
 class Zone:
-    """`pieces` are those that the seat sees or remembers; `complete` says that there are no others."""
+    """`pieces` are those that the seat sees or remembers; if `complete`, there are no others."""
 
     name: str
     index: tuple[Json, ...]

@@ -1,0 +1,187 @@
+"""Random play over every bundled game at every player count, and over every variant."""
+
+import json
+import os
+import pickle
+import random
+import subprocess
+import sys
+from collections import Counter
+from functools import cache
+
+import pytest
+import rulewright
+from games import NAMES, TABLES, VARIANTS, loaded, random_states
+from reference import Reference
+from rulewright.compile import streams
+from rulewright.compile.python import BITS
+from rulewright.machine.examples import run_examples
+from rulewright.syntax.bundle import load_bundle
+
+every_table = pytest.mark.parametrize(("name", "players"), TABLES)
+every_game = pytest.mark.parametrize("name", NAMES)
+
+
+@cache
+def one_game(name, players=None):
+    return list(random_states(loaded(name, players), seed=players or 0))
+
+
+def some_states(name, players=None, count=6):
+    states = one_game(name, players)
+    places = sorted(random.Random(1).sample(range(len(states)), min(count, len(states))))
+    return [states[place] for place in places]
+
+
+def pieces(state):
+    """Every piece by kind, short of the kinds that a bank supplies."""
+    zones, found = state.open_view().zones, Counter()
+    banked = {zone.kind for zone in zones if zone.size is None}
+    for zone in zones:
+        found.update((zone.kind, piece) for piece in zone.pieces if zone.kind not in banked)
+    return found
+
+
+def assert_sample_looks_the_same(state, seat):
+    view = state.view(seat)
+    world = view.sample(seed=seat)
+    assert world.view(seat).to_json() == view.to_json()
+    assert pieces(world) == pieces(state)
+
+
+@every_table
+def test_a_game_ends_and_keeps_its_pieces(name, players):
+    last = one_game(name, players)[-1]
+    assert last.over and last.ending and not last.waiting
+    assert len(last.scores) == players and set(last.winners) <= set(range(players))
+    at_start = pieces(loaded(name, players).start(chance="manual"))
+    for state in [*some_states(name, players, 3), last]:
+        assert pieces(state) == at_start
+
+
+@every_table
+def test_copies_are_independent_and_have_the_same_future(name, players):
+    for state in some_states(name, players, 3):
+        if not state.over:
+            before, first, second = state.save(), state.copy(), state.copy()
+            seat = state.waiting[0]
+            value = json.loads(json.dumps(state.decision(seat).sample(random.Random(0))))
+            first.apply(seat, value)
+            assert second.save() == before
+            second.apply(seat, value)
+            assert first == second and first.save() == second.save() != before
+
+
+@every_table
+def test_generated_code_agrees_with_the_reference_evaluator(name, players):
+    engine, key = loaded(name, players)._engine, streams.word(players, 0)
+    slots = engine.fresh_slots()
+    slots[BITS] = streams.source(key)
+    engine.random.run(slots, engine.program.start)
+    assert slots[: engine.program.first_local] == Reference(engine.program, key).play()
+
+
+@every_table
+def test_a_sampled_world_gives_its_seat_the_same_view(name, players):
+    for place, state in enumerate(some_states(name, players, 3)):
+        for seat in {place % players, *state.waiting[:1]}:
+            assert_sample_looks_the_same(state, seat)
+
+
+SAME_GAMES = """
+import hashlib, json, games
+for name, players in games.TABLES:
+    state = games.loaded(name, players).start(seed=5)
+    for place, state in zip(range(60), games.random_states(games.loaded(name, players), 5)):
+        pass
+    seen = state.save() + state.view(0).to_json() + state.view(1).sample(1).open_view().to_json()
+    print(name, players, hashlib.sha256(seen.encode()).hexdigest())
+"""
+
+
+def test_a_seed_gives_the_same_game_in_another_process(capsys):
+    environment = {**os.environ, "PYTHONHASHSEED": "12345", "PYTHONPATH": os.pathsep.join(sys.path)}
+    other = subprocess.run(
+        [sys.executable, "-c", SAME_GAMES], env=environment, capture_output=True, text=True
+    )
+    exec(SAME_GAMES, {})
+    assert other.stdout.splitlines() == capsys.readouterr().out.splitlines() != [], other.stderr
+
+
+@every_game
+def test_a_save_restores_the_game_and_its_future(name):
+    for state in some_states(name, count=2):
+        again = rulewright.restore(state.save())
+        assert again == state and again.view(0) == state.view(0)
+        if not state.over:
+            state, seat = state.copy(), state.waiting[0]
+            value = state.decision(seat).sample(random.Random(0))
+            for each in (state, again):
+                each.apply(seat, value)
+            assert again.save() == state.save()
+
+
+@every_game
+def test_a_playout_is_a_game_that_the_table_would_allow(name):
+    state = some_states(name)[-2].copy()
+    state.playout(seed=3)
+    quick = state.copy()
+    state.save()  # plays the same moves again one at a time, with events and invariants
+    assert (state.scores, state.winners, state.ending) == (
+        quick.scores,
+        quick.winners,
+        quick.ending,
+    )
+
+
+@every_game
+def test_picks_build_only_legal_values(name):
+    rng = random.Random(0)
+    for state in some_states(name, count=25):
+        for seat in state.waiting[:1]:
+            decision, prefix = state.view(seat).decision, []
+            while picks := decision.picks(prefix):
+                assert picks == state.decision(seat).picks(prefix)
+                prefix.append(rng.choice(picks))
+            state.copy().apply(seat, decision.assemble(prefix))
+            state.decision(seat).check(next(decision.values()))
+
+
+@every_game
+def test_the_order_of_submitting_changes_nothing(name):
+    for state in [state for state in one_game(name) if len(state.waiting) > 1][:3]:
+        first, second = state.waiting[:2]
+        values = {
+            seat: state.decision(seat).sample(random.Random(seat)) for seat in (first, second)
+        }
+        ahead, behind = state.copy(), state.copy()
+        ahead.apply(first, values[first])
+        assert ahead.view(second).events == state.view(second).events
+        assert ahead.view(second).zones == state.view(second).zones
+        assert ahead.view(second).variables == state.view(second).variables
+        ahead.apply(second, values[second])
+        behind.apply(second, values[second])
+        behind.apply(first, values[first])
+        assert ahead == behind and ahead.view(first) == behind.view(first)
+
+
+@every_game
+def test_a_state_survives_pickling(name):
+    state = some_states(name)[1]
+    for each in (state, state.view(0).sample(1)):
+        again = pickle.loads(pickle.dumps(each))
+        assert again == each and again.view(0) == each.view(0)
+
+
+@pytest.mark.parametrize("name", VARIANTS)
+def test_a_variant_plays(name):
+    state = some_states(name, count=1)[0]
+    assert one_game(name)[-1].over
+    assert_sample_looks_the_same(state, 0)
+
+
+@pytest.mark.parametrize("name", NAMES + VARIANTS)
+def test_the_examples_pass(name):
+    outcomes = run_examples(load_bundle(name))
+    assert outcomes
+    assert [str(outcome.failure) for outcome in outcomes if outcome.failure] == []
