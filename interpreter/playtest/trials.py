@@ -1,0 +1,77 @@
+"""Trial games: a few seeded random games that look for faults, each of which `play` can repeat."""
+
+from __future__ import annotations
+
+import random
+from dataclasses import dataclass, field
+
+from ..machine.errors import GameFault
+from ..machine.game import Game
+from ..machine.state import State
+from ..syntax.diagnostics import Diagnostic
+from ..syntax.source import Span
+
+# Counted in games and decisions, not seconds, so that every machine finds the same faults.
+_FEWEST_GAMES, _MOST_GAMES, _DECISIONS = 3, 100, 3_000
+
+
+def bot_seed(seed: int, seat: int) -> int:
+    return seed * 1_000 + seat
+
+
+@dataclass
+class Trials:
+    games: int = 0
+    faults: dict[Span, Diagnostic] = field(default_factory=dict)
+    reached: dict[Span, bool] = field(default_factory=dict)  # each block, by its first statement
+
+    def run(self, game: Game, command: str, seed: int = 1, games: int | None = None) -> None:
+        """`command` is the start of the command line that plays this game."""
+        decisions = 0
+        for played in range(games or _MOST_GAMES):
+            if games is None and played >= _FEWEST_GAMES and decisions >= _DECISIONS:
+                break
+            self.games += 1
+            seats = ",".join(["random"] * game.players)
+            replay = f"To watch it: {command} --seats {seats} --seed {seed + played}"
+            try:
+                state = game.start(seed + played)
+                decisions += _play(state)
+            except GameFault as fault:
+                self.faults.setdefault(fault.span, _explain(fault, game.players, replay))
+                if fault.endless:
+                    break  # each such game takes seconds
+            else:
+                self._check_scores(state, replay)
+        engine = game._engine
+        for span, block in engine.program.blocks.items():
+            self.reached[span] = self.reached.get(span, False) or bool(engine.traced.visited[block])
+
+    def _check_scores(self, state: State, replay: str) -> None:
+        header = state.game._bundle.header
+        low, high = header.score_bounds or (min(state.scores), max(state.scores))
+        for score in state.scores:
+            if not low <= score <= high:
+                message = f"A trial game ended with a score of {score}, outside {low} to {high}."
+                hint = f"Widen `scores` in the header, or correct the rules.\n{replay}"
+                found = Diagnostic("score-out-of-bounds", message, hint, header.span)
+                self.faults.setdefault(header.span, found)
+
+
+def _play(state: State) -> int:
+    """Plays as a table of random bots does, and counts the decisions."""
+    dice = [random.Random(bot_seed(state.seed, seat)) for seat in range(state.game.players)]
+    decisions = 0
+    while not state.over:
+        seat = state.waiting[0]
+        state.apply(seat, state.decision(seat).sample(dice[seat]))
+        decisions += 1
+    return decisions
+
+
+def _explain(fault: GameFault, players: int, replay: str) -> Diagnostic:
+    code, cure = "trial-fault", "Say in the rules what happens then, or keep it from happening."
+    if fault.endless:
+        code, cure = "never-ends", "Check that play moves towards an ending, whatever is chosen."
+    message = f"{fault.message} (In a trial game for {players}.)"
+    return Diagnostic(code, message, f"{cure}\n{replay}", fault.span)
