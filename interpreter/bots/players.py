@@ -2,49 +2,90 @@
 
 from __future__ import annotations
 
-import random
+import math
+import operator
+import secrets
 import time
+from dataclasses import dataclass
 
-from ..machine.errors import GameFault
+from ..compile import streams
+from ..machine.answers import Answer, value_of
+from ..machine.decision import Decision
 from ..machine.values import Json
 from ..machine.view import View
+from .candidates import candidates
+from .contest import Budget, Contest
+from .draws import Draws, key_for
+from .plan import Plan
+from .simulation import PythonSimulation
 
 NAMES = ("random", "greedy", "search")
+_GREEDY_ITERATIONS, _GREEDY_CANDIDATES = 160, 32
+_CANDIDATES, _MOST_CANDIDATES = 64, 512
+_HORIZON, _HORIZON_WITH_ESTIMATE = 400, 60  # decisions
 
 
+@dataclass(frozen=True)
 class Bot:
-    def __init__(self, name: str, seed: int | None, iterations: int, seconds: float | None) -> None:
-        self.name, self.iterations, self.seconds = name, iterations, seconds
-        self.seed = random.getrandbits(48) if seed is None else seed
+    """Keeps nothing between moves, so one bot may serve any seat of any game, in any thread."""
+
+    name: str
+    seed: int
+    iterations: int | None = None
+    seconds: float | None = None
 
     def choose(self, view: View) -> Json:
-        decision = view.decision
-        if decision is None:
-            raise ValueError("This seat has nothing to decide.")
-        rng = random.Random(f"{self.seed} {len(view.events)} {view.seat} {view._site}")
+        """A legal value for `view.decision`."""
+        deadline = None if self.seconds is None else time.monotonic() + self.seconds
+        if not isinstance(view, View):
+            raise TypeError("A bot chooses from a View, such as `state.view(seat)`.")
+        if view.decision is None:
+            raise ValueError("This seat has nothing to decide just now.")
+        # The View's own Decision has scratch space, which another thread may be using.
+        decision = Decision(view.game._engine, view.decision._site, view._unseen.slots)
+        key = key_for(self.seed, view)
         if self.name == "random":
-            return decision.sample(rng)
-        values = list({repr(v): v for v in (decision.sample(rng) for _ in range(12))}.values())
-        totals, stop = [0] * len(values), time.monotonic() + (self.seconds or 1e9)
-        for _ in range(max(1, self.iterations // len(values)) if len(values) > 1 else 0):
-            seed = rng.getrandbits(32)
-            for place, value in enumerate(values):
-                try:
-                    world = view.sample(seed)
-                    world.apply(decision.seat, value)
-                    world.playout(seed)
-                    totals[place] += decision.seat in world.winners
-                except GameFault:
-                    pass
-            if time.monotonic() > stop:
-                break
-        return values[totals.index(max(totals))]
+            return value_of(decision._site, decision._sample(Draws(key).bits))
+        return value_of(decision._site, self._think(view, decision, key, deadline))
+
+    def _think(self, view: View, decision: Decision, key: int, deadline: float | None) -> Answer:
+        named, searches = view.game._engine.program.named, self.name == "search"
+        if searches:
+            iterations, standing = self.iterations, named.get("estimate", named["score"])
+            most = min(max((iterations or 0) // 32, _CANDIDATES), _MOST_CANDIDATES)
+            horizon = _HORIZON_WITH_ESTIMATE if "estimate" in named else _HORIZON
+        else:
+            iterations, standing = self.iterations or _GREEDY_ITERATIONS, named["score"]
+            most, horizon = _GREEDY_CANDIDATES, view.game.players - 1
+        answers = candidates(decision, most, streams.word(key, 0), deadline)
+        if len(answers) == 1:
+            return answers[0]
+        plan = Plan(view, answers, streams.word(key, 1), horizon, standing, grows_tree=searches)
+        simulation = PythonSimulation(plan, deadline)
+        return answers[Contest(simulation, len(answers), Budget(iterations, deadline)).winner()]
 
 
 def create(
     spec: str, seed: int | None = None, iterations: int | None = None, seconds: float | None = None
 ) -> Bot:
-    name, colon, budget = spec.partition(":")
-    if name not in NAMES or (colon and not (budget.isdigit() and int(budget))):
-        raise ValueError(f"There is no bot `{spec}`. Use random, greedy, search or search:200.")
-    return Bot(name, seed, int(budget) if colon else iterations or 50, seconds)
+    """Makes `random`, `greedy` or `search`; `search:200` sets the iterations for each move.
+
+    With `seconds` as well, a bot stops at whichever limit comes first. Raises ValueError.
+    """
+    name, colon, budget = str(spec).strip().partition(":")
+    if name not in NAMES:
+        raise ValueError(f"There is no bot {name!r}. Use random, greedy, search or search:200.")
+    if colon and name == "random":
+        raise ValueError("The random bot does not think, so it takes no budget. Write `random`.")
+    if colon:
+        if not (budget.isascii() and budget.isdigit() and len(budget) < 13 and int(budget)):
+            raise ValueError(
+                f"{budget!r} is not a budget. Give a number of iterations, as in {name}:200."
+            )
+        iterations = int(budget)
+    if iterations is not None and (type(iterations) is not int or iterations < 1):
+        raise ValueError(f"iterations is a whole number from 1 up, not {iterations!r}.")
+    if seconds is not None and not (isinstance(seconds, int | float) and 0 < seconds < math.inf):
+        raise ValueError(f"seconds is a number above 0, not {seconds!r}.")
+    seed = secrets.randbits(48) if seed is None else operator.index(seed)
+    return Bot(name, seed, iterations, seconds)
