@@ -130,7 +130,8 @@ class Reference:
         return ((z ^ z >> 31) >> 32) * limit >> 32
 
     def read(self, store, index=()):
-        return self.cells.get((store, index), thawed(store.initial))
+        start = store.by_holder[index[0]] if store.by_holder else store.initial
+        return self.cells.get((store, index), thawed(start))
 
     def write(self, target, value):
         if isinstance(target, e.Local):

@@ -50,7 +50,6 @@ def decision(node: Node, cx: Context) -> Statement:
 
 
 def _action(node: Node, cx: Context) -> Action:
-    cx.checker.action_names.add(node[0].text)
     label = ex.sentence(node.parts[2], cx.inner(pure="a prompt"))
     picks = [_pick(part, cx, clamps=False) for part in node.listed(1)]
     names = ["action", *(pick.local.name for pick in picks)]

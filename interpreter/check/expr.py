@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal
@@ -35,6 +36,7 @@ class Store:
     indexes: tuple[Kind, ...] = ()
     is_field: bool = False  # declared under `each KIND has`, so the first index is its holder
     initial: Datum = None
+    by_holder: tuple[Datum, ...] = ()  # in place of `initial`, where each holder starts differently
     bounds: tuple[int, int] | None = None
     visibility: Literal["public", "private", "hidden", "seen by"] = "public"
     seen_by: Routine | None = None  # takes the indexes, gives a list of players
@@ -58,6 +60,20 @@ class Store:
     def owner_position(self) -> int | None:
         """Which index names the player who owns a cell."""
         return next((at for at, kind in enumerate(self.indexes) if kind.is_player), None)
+
+    def start(self, cell: int) -> Datum:
+        if not self.by_holder:
+            return self.initial
+        return self.by_holder[cell * len(self.by_holder) // self.cells]
+
+    @property
+    def stock(self) -> Counter[int]:
+        """The pieces that start in this zone, over all its cells."""
+        found: Counter[int] = Counter()
+        starts = self.by_holder or (self.initial,)
+        for pieces in starts:
+            found.update(pieces if self.is_zone and isinstance(pieces, tuple) else ())
+        return Counter({piece: n * self.cells // len(starts) for piece, n in found.items()})
 
     def every_index(self) -> Iterator[tuple[int, ...]]:
         return itertools.product(*(range(len(kind.members)) for kind in self.indexes))

@@ -8,6 +8,7 @@ from .expr import EMPTY, Expr, Get, Let, Local, Op, Store, descend, substitute, 
 from .tree import Return
 
 EVERYONE = EMPTY  # a seat that no expression can name
+ANY_INDEX = Op("any", ())
 _LARGEST_SYMBOL = 12
 
 
@@ -45,6 +46,14 @@ PUBLIC = Label()
 
 def opaque(secret: Secret | None) -> Label:
     return Label(secret, secret)
+
+
+def _covers(shown: Expr, cell: Expr) -> bool:
+    if not (isinstance(shown, Get) and isinstance(cell, Get) and shown.store is cell.store):
+        return False
+    return all(
+        seen in (read, ANY_INDEX) for seen, read in zip(shown.index, cell.index, strict=True)
+    )
 
 
 @dataclass
@@ -97,7 +106,7 @@ class Knowledge:
         if store.visibility == "public":
             return None
         named = self.symbol(cell)
-        viewers = frozenset(viewer for shown, viewer in self.shown if shown == named)
+        viewers = frozenset(viewer for shown, viewer in self.shown if _covers(shown, named))
         if store.visibility == "private" and store.owner_position is not None:
             viewers |= {self.symbol(cell.index[store.owner_position])}
         elif store.seen_by and isinstance(rule := store.seen_by.body[0], Return) and rule.value:

@@ -273,8 +273,10 @@ def _otherwise(node: Node, cx: Context, wanted: Type | None) -> Value:
         fallback = ex.value(node[1], cx, certain)
     held = Local("value", found.type)
     absent = op("equal", op("length", held), NO) if certain.many else op("equal", held, NOTHING)
-    gives = _either(Value(held, certain), fallback, node[1])
-    return Value(Let(held, found.expr, Cond(absent, fallback.expr, held)), gives)
+    there = Value(held, certain)
+    there = ex.spread(there, node[0]) if fallback.type.many else there
+    gives = _either(there, fallback, node[1])
+    return Value(Let(held, found.expr, Cond(absent, fallback.expr, there.expr)), gives)
 
 
 def _list(node: Node, cx: Context, wanted: Type | None) -> Value:

@@ -114,10 +114,11 @@ def _in_force(builder: routines.Builder, group: list[tuple[int, Change]]) -> tup
         held = op("add", code, holder)
         each = Loop("list", piece, Get(store.arrivals, zone.index), changes_it, held, span)
         found = Loop("flat", holder, Const(holder.type.kind.values), YES, each, span)
-    stock = [s for s in cx.checker.stores if s.is_zone and s.type.kind is first.kind]
     most = sum(
-        (limits.NESTING if s.unlimited else s.cells) * sum(codes[x] is not None for x in s.initial)
-        for s in stock
-        if isinstance(s.initial, tuple)
+        limits.NESTING if other.unlimited else copies
+        for other in cx.checker.stores
+        if other.type.kind is first.kind
+        for member, copies in other.stock.items()
+        if codes[member] is not None
     )
     return found, most

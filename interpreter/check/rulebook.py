@@ -13,7 +13,7 @@ from ..syntax.parser import parse_declarations
 from ..syntax.source import Source, Span
 from . import calls, cycles, examples, routines, settings, stores
 from . import expressions as ex
-from .context import Checker, Context, Definition, Scope
+from .context import Checker, Context, Definition, Scope, every_node
 from .declarations import SPECIAL, Declarer
 from .declared_types import written_type
 from .effects import EffectFinder
@@ -84,6 +84,10 @@ def check(
         for node in document.declarations:
             with checker.recovering():
                 _check_condition(node, Context(checker, checker.scopes[document]), rules)
+    if with_examples:
+        written = [*with_examples, *(n for file in declarer.documents for n in file.declarations)]
+        parts = (part for node in written for part in every_node(node))
+        checker.action_names = {part[0].text for part in parts if part.kind == "action"}
     for node in with_examples:
         with checker.recovering():
             rules.examples.append(examples.example(node, Context(checker, game)))

@@ -8,8 +8,8 @@ from ..syntax.source import Span
 from . import tree
 from .context import Checker
 from .effects import EffectFinder, bound_in, written_by
-from .expr import Const, Expr, Get, Local, Op, Store
-from .labels import EVERYONE, PUBLIC, Knowledge, Label, Secret, mixed, opaque
+from .expr import Const, Expr, Get, Local, Op, Store, substitute
+from .labels import ANY_INDEX, EVERYONE, PUBLIC, Knowledge, Label, Secret, mixed, opaque
 from .secret_values import ValueTracer
 from .statements import may_continue
 from .tree import Routine, Statement
@@ -146,17 +146,35 @@ class _Tracer(ValueTracer):
                 if step.item.type.kind.is_player:
                     turn.among |= {(step.item, known.symbol(step.source))}
             self.block(step.body, turn)
+            shown = turn.shown - before.shown
             turn.forget(inside)
             turn.labels = {local: turn.labels[local] for local in known.labels}
             known.merge(turn)
             if known == before:
                 break
+        if isinstance(step, tree.For) and not self.stops:
+            known.shown |= self._shown_of_every(step, shown, inside)
         for leaving in self.stops:
             known.merge(leaving)
         self.stops = outer
         unseen = known.sees(known.seat, items.size) and not known.sees(known.seat, items.content)
         if unseen and self.decisions > decisions:
             self.outlives(step.span, "This loop", items.content)
+
+    def _shown_of_every(
+        self, loop: tree.For, shown: frozenset[tuple[Expr, Expr]], inside: set[Local]
+    ) -> frozenset[tuple[Expr, Expr]]:
+        """A loop that shows each member's zone in turn has shown them all."""
+        source = loop.source
+        if isinstance(source, Op) and source.name == "rotate":
+            source = source.args[0]
+        if not shown or source != Const(loop.item.type.kind.values):
+            return frozenset()
+        facts = ((substitute(cell, {loop.item: ANY_INDEX}), viewer) for cell, viewer in shown)
+        after = Knowledge(shown=frozenset(facts))
+        after.forget(inside)
+        after.forget(self.effects.of_block(loop.body).written)
+        return after.shown
 
     def _move(self, step: tree.Move | tree.Draw, known: Knowledge) -> None:
         """Whoever sees either end sees the pieces, and so any local that names them."""

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from ..syntax import limits
-from ..syntax.diagnostics import did_you_mean, mistake
+from ..syntax.diagnostics import RulebookError, did_you_mean, mistake
 from ..syntax.nodes import Node
 from ..syntax.source import Span
 from . import expressions, moves
-from .context import Context, Value
+from .context import Context, Value, every_node
 from .declared_types import written_bounds, written_type
-from .expr import Get, Local, Store
+from .expr import Const, Get, Local, Store
 from .tree import Move, Return, Routine, Shuffle
-from .types import NUMBER, Kind, Type
+from .types import NUMBER, Datum, Kind, Type
 
 _MARKS = ("private", "hidden", "screened", "unlimited", "quiet")
 
@@ -94,30 +94,44 @@ def complete(store: Store, node: Node, cx: Context) -> None:
     if node.kind == "clock":
         store.initial = expressions.fixed(node[1], cx, NUMBER)
         return
-    if store.is_zone and (contents := node.parts[5]):
-        pieces = expressions.fixed(Node("list", contents.span, (contents,)), cx, store.type)
-        assert isinstance(pieces, tuple)
-        store.initial = pieces if store.shape == "deck" else tuple(sorted(pieces))
-        if store.shape == "slot" and len(pieces) > 1:
-            raise mistake("slot-full", contents.span, "A slot holds one piece.", "Use a `pile`.")
+    if written := node.parts[5 if store.is_zone else 3]:
+        _set_start(store, Node("list", written.span, (written,)) if store.is_zone else written, cx)
     elif store.unlimited:
         store.initial = store.type.kind.values
-    elif not store.is_zone and (start := node.parts[3]):
-        store.initial = value = expressions.fixed(start, cx, store.type)
-        if (
-            store.bounds
-            and isinstance(value, int)
-            and not store.bounds[0] <= value <= store.bounds[1]
-        ):
-            raise mistake(
-                "out-of-range",
-                start.span,
-                f"{value} is outside the range of `{store.name}`.",
-                f"Use a number from {store.bounds[0]} to {store.bounds[1]}.",
-            )
     for mark in node[4].children:
         if mark.kind != "name":
             _attach(store, mark, cx.inner())
+
+
+def _set_start(store: Store, written: Node, cx: Context) -> None:
+    def start(context: Context) -> Datum:
+        value = expressions.fixed(written, context, store.type)
+        if isinstance(value, tuple):
+            if store.shape == "slot" and len(value) > 1:
+                raise mistake("slot-full", written.span, "A slot holds one piece.", "Use a `pile`.")
+            return tuple(sorted(value)) if store.shape in ("pile", "slot") else value
+        if store.bounds and value is not None and not store.bounds[0] <= value <= store.bounds[1]:
+            raise mistake(
+                "out-of-range",
+                written.span,
+                f"{value} is outside the range of `{store.name}`.",
+                f"Use a number from {store.bounds[0]} to {store.bounds[1]}.",
+            )
+        return value
+
+    uses_this = any(part.is_word("this") for part in every_node(written))
+    if not (uses_this and store.is_field and not store.unlimited):
+        store.initial = start(cx)
+        return
+    holder, starts, pieces = store.indexes[0], [], 0
+    for value in range(len(holder.members)):
+        own = cx.inner()
+        own.names["this"] = Value(Const(value), Type(holder))
+        starts.append(found := start(own))
+        pieces += len(found) if isinstance(found, tuple) else 0
+        if pieces > limits.STATE_PIECES:
+            raise _too_large(store, written.span)
+    store.by_holder = tuple(starts)
 
 
 def _attach(store: Store, mark: Node, cx: Context) -> None:
@@ -144,12 +158,18 @@ def check_total_size(stores: list[Store], fallback: Span) -> None:
     cells = pieces = 0
     for store in stores:
         cells += store.cells
-        pieces += store.cells * len(store.initial) if isinstance(store.initial, tuple) else 0
+        starts = store.by_holder or (store.initial,)
+        held = sum(len(start) for start in starts if isinstance(start, tuple))
+        pieces += held * store.cells // len(starts)
         if cells > limits.STATE_SIZE or pieces > limits.STATE_PIECES:
-            raise mistake(
-                "state-too-large",
-                store.span or fallback,
-                f"With `{store.name}`, the game has more than {limits.STATE_SIZE:,} zones and "
-                f"variables or {limits.STATE_PIECES:,} pieces.",
-                "Use fewer indexes, or smaller kinds.",
-            )
+            raise _too_large(store, store.span or fallback)
+
+
+def _too_large(store: Store, span: Span) -> RulebookError:
+    return mistake(
+        "state-too-large",
+        span,
+        f"With `{store.name}`, the game has more than {limits.STATE_SIZE:,} zones and "
+        f"variables or {limits.STATE_PIECES:,} pieces.",
+        "Use fewer indexes, or smaller kinds.",
+    )

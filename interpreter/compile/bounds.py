@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import Counter
+
 from ..check.expr import (
     Call,
     Cond,
@@ -56,17 +58,12 @@ def _size(datum: Datum) -> int:
 
 class Bounds:
     def __init__(self, stores: list[Store]) -> None:
-        self.pieces: dict[Kind, int] = {}  # how many can ever be in one zone
-        self._seen: dict[Kind, list[int]] = {}
-        for store in stores:
-            if store.is_zone and isinstance(store.initial, tuple):
-                kind = store.type.kind
-                more = limits.STATE_PIECES if store.unlimited else len(store.initial) * store.cells
-                self.pieces[kind] = self.pieces.get(kind, 0) + more
-                self._seen.setdefault(kind, []).extend(
-                    store.initial * min(2, store.cells + store.unlimited)
-                )
-        self._unique = {kind for kind, seen in self._seen.items() if len(set(seen)) == len(seen)}
+        stock: dict[Kind, Counter[int]] = {}
+        for store in (store for store in stores if store.is_zone):
+            endless = dict.fromkeys(store.stock if store.unlimited else (), limits.STATE_PIECES)
+            stock.setdefault(store.type.kind, Counter()).update(endless or store.stock)
+        self.pieces = {kind: held.total() for kind, held in stock.items()}  # the most in one zone
+        self._unique = {kind for kind, held in stock.items() if held.total() == len(held)}
         self._sizes: dict[object, int] = {}
         self._lengths: dict[object, int] = {}
 

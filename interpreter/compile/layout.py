@@ -74,7 +74,7 @@ def finish(program: ir.Program) -> None:
     liveness = _Liveness(program)
     for store in program.stores:
         program.base[store] = len(program.initial)
-        program.initial += [store.initial] * store.cells
+        program.initial += map(store.start, range(store.cells))
     program.first_local = len(program.initial)
     lasting: set[Local] = set().union(*liveness.at.values())
     for site in program.sites:

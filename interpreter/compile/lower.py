@@ -38,14 +38,16 @@ def lower(rules: Rules) -> ir.Program:
     program = ir.Program(rules, steps, work, stores=[steps, work])
     for store in rules.checker.stores:
         if store.shape == "deck":
-            top, pool, bottom = (replace(store, shape=shape, initial=()) for shape in _DECK_PARTS)
-            top.initial = store.initial
+            top, pool, bottom = (
+                replace(store, shape=shape, initial=(), by_holder=()) for shape in _DECK_PARTS
+            )
+            top.initial, top.by_holder = store.initial, store.by_holder
             program.decks[store] = ir.Deck(top, pool, bottom)
             program.stores += [top, pool, bottom]
         elif not store.unlimited:
             program.stores.append(store)
         if store.arrivals:
-            store.arrivals.initial = store.initial
+            store.arrivals.initial, store.arrivals.by_holder = store.initial, store.by_holder
     _Lowering(program).run()
     layout.finish(program)
     return program

@@ -5,7 +5,25 @@ A search for a legal selection need not look beyond one that fails such a condit
 
 from __future__ import annotations
 
-from ..check.expr import Call, Cond, Const, Expr, Let, Local, Lookup, Loop, Op, children, descend
+from dataclasses import replace
+
+from ..check.expr import (
+    NO,
+    YES,
+    Call,
+    Cond,
+    Const,
+    Expr,
+    Get,
+    Let,
+    Local,
+    Lookup,
+    Loop,
+    Op,
+    children,
+    descend,
+    substitute,
+)
 from ..check.tree import Return
 
 Trend = int | None  # 1 never falls, -1 never rises, 0 does not move, None unknown
@@ -29,8 +47,16 @@ def _opposite(trend: Trend) -> Trend:
 
 def _never_negative(expr: Expr) -> bool:
     match expr:
-        case Const(value=int(value)):
-            return value >= 0
+        case Const(value=value):
+            return all(item >= 0 for item in (value if isinstance(value, tuple) else [value or 0]))
+        case Local():
+            return expr.type.kind.is_finite
+        case Get(store=store):
+            return store.type.kind.is_finite or bool(store.bounds and store.bounds[0] >= 0)
+        case Op(name="span"):
+            return _never_negative(expr.args[0])
+        case Loop(mode="sum"):
+            return _adds_up(expr)
         case Lookup():
             return all(isinstance(row, int) and row >= 0 for row in expr.table.rows)
         case Op(name="length" | "count_of"):
@@ -44,6 +70,12 @@ def _never_negative(expr: Expr) -> bool:
     return False
 
 
+def _adds_up(loop: Loop) -> bool:
+    """Whether no term of a sum is negative."""
+    stand_in: dict[Local, Expr] = {loop.item: NO} if _never_negative(loop.source) else {}
+    return _never_negative(substitute(loop.value, stand_in))
+
+
 def _trend(expr: Expr, known: dict[Local, Trend], depth: int) -> Trend:
     if not any(known.get(part, 0) != 0 for part in descend(expr) if isinstance(part, Local)):
         return 0
@@ -51,6 +83,10 @@ def _trend(expr: Expr, known: dict[Local, Trend], depth: int) -> Trend:
         return known[expr]
     if isinstance(expr, Let):
         return _trend(expr.body, {**known, expr.local: _trend(expr.value, known, depth)}, depth)
+    if isinstance(expr, Loop) and expr.mode == "sum" and _never_negative(expr.source):
+        expr = replace(
+            expr, value=substitute(expr.value, {expr.item: YES})
+        )  # only its sign matters
     parts = [_trend(part, known, depth) for part in children(expr)]
     match expr:
         case Call(routine=rule) if len(rule.body) == 1 and depth < _DEEPEST_CALL:
@@ -58,7 +94,9 @@ def _trend(expr: Expr, known: dict[Local, Trend], depth: int) -> Trend:
                 return _trend(only.value, dict(zip(rule.parameters, parts, strict=True)), depth + 1)
         case Cond() if parts[0] == 0:
             return _agreed(*parts)
-        case Loop(mode="sum") if parts[:2] == [0, 0] or _never_negative(expr.value):
+        case Op(name="multiply") if 0 in parts and _never_negative(expr.args[parts.index(0)]):
+            return _agreed(*parts)
+        case Loop(mode="sum") if parts[:2] == [0, 0] or _adds_up(expr):
             return _agreed(*parts)
         case Loop(mode="list" | "count" | "any") if expr.value is expr.item or parts[2] == 0:
             return _agreed(*parts)

@@ -48,6 +48,13 @@ class Parameter:
     high: int
 
 
+def _check_size(size: int, low: int, high: int) -> None:
+    if low > high:
+        raise IllegalMove("There are too few to choose from.")
+    if not low <= size <= high:
+        raise IllegalMove(f"Choose {low if low == high else f'from {low} to {high}'}, not {size}.")
+
+
 class Decision:
     def __init__(self, engine: Engine, site: ir.Question, slots: Slots) -> None:
         self._engine, self._site, self._slots = engine, site, slots[:]
@@ -222,15 +229,8 @@ class Decision:
             if name not in given:
                 break
             value, options = read_pick(pick.written, given[name]), self._ask(pick.options)
-            if form != "one" and not (low := self._ask(pick.low)) <= len(value) <= (
-                high := self._ask(pick.high)
-            ):
-                wanted = str(low) if low == high else f"from {low} to {high}"
-                raise IllegalMove(
-                    f"Choose {wanted}, not {len(value)}."
-                    if low <= high
-                    else "There are too few to choose from."
-                )
+            if form != "one":
+                _check_size(len(value), self._ask(pick.low), self._ask(pick.high))
             wanted_items = (
                 (value,) if form == "one" else tuple(set(value)) if form == "split" else value
             )

@@ -113,10 +113,10 @@ class Engine:
         """Every piece of each kind, or None where a bank can add more."""
         found: dict[Kind, Counter[int] | None] = {}
         for store in self.stores:
-            if isinstance(store.initial, tuple) and store.is_zone:
+            if store.is_zone:
                 held = found.setdefault(store.type.kind, Counter())
                 if store.unlimited:
                     found[store.type.kind] = None
                 elif held is not None:
-                    held.update({x: n * store.cells for x, n in Counter(store.initial).items()})
+                    held.update(store.stock)
         return found

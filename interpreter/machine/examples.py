@@ -294,7 +294,7 @@ def _give(
     wanted, spare = without(pieces, old), without(old, pieces)
     others = [s for s in engine.stores if s.is_zone and s.type.kind is zone.type.kind]
     if not any(store.unlimited for store in others):
-        for store in sorted(others, key=lambda store: not store.initial):
+        for store in sorted(others, key=lambda store: not store.stock):
             for other in range(store.cells):
                 addresses = engine.addresses(store, other)
                 if addresses[0] in given:
@@ -303,7 +303,9 @@ def _give(
                     taken = common(wanted, slots[at])
                     slots[at], wanted = without(slots[at], taken), without(wanted, taken)
                 home = tuple(
-                    x for x in spare if isinstance(store.initial, tuple) and x in store.initial
+                    x
+                    for x in spare
+                    if isinstance(start := store.start(other), tuple) and x in start
                 )
                 loose = addresses[len(addresses) // 2]
                 slots[loose], spare = tuple(sorted(slots[loose] + home)), without(spare, home)

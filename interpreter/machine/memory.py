@@ -46,13 +46,14 @@ class Memory:
         found = self.zones.get((self.engine.numbers[store], cell))
         if found is not None:
             return found
-        assert isinstance(store.initial, tuple)
+        start = store.start(cell)
+        assert isinstance(start, tuple)
         if store.shape == "deck":
-            return Recollection(top=store.initial, size=len(store.initial))
-        return Recollection(store.initial)
+            return Recollection(top=start, size=len(start))
+        return Recollection(start)
 
     def value(self, store: Store, cell: int) -> tuple[Any, ...]:
-        return self.values.get((self.engine.numbers[store], cell), (store.initial,))
+        return self.values.get((self.engine.numbers[store], cell), (store.start(cell),))
 
     def _keep(self, store: Store, cell: int, recollection: Recollection) -> None:
         if store.visibility != "public" or store.shape == "deck":

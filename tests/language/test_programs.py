@@ -1,0 +1,17 @@
+"""Runs the examples of the rulebooks in this folder and in tests/stdlib: no Python is needed to add one."""
+
+from pathlib import Path
+
+import pytest
+from rulewright.machine.examples import run_examples
+from rulewright.syntax.bundle import load_bundle
+
+TESTS = Path(__file__).parent.parent
+PROGRAMS = sorted([*TESTS.glob("language/*.rules"), *TESTS.glob("stdlib/*.rules")])
+
+
+@pytest.mark.parametrize("path", PROGRAMS, ids=lambda path: f"{path.parent.name}/{path.stem}")
+def test_every_example_passes(path):
+    outcomes = run_examples(load_bundle(path))
+    assert outcomes
+    assert [str(outcome.failure) for outcome in outcomes if outcome.failure] == []
