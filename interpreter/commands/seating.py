@@ -1,0 +1,155 @@
+"""What the commands that open a table share: who sits where, the clock, and the save file."""
+
+from __future__ import annotations
+
+import argparse
+import shlex
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..machine.errors import GameFault
+from ..syntax.text import printable
+from .common import Refusal, UsageError, add_settings, load_game
+
+if TYPE_CHECKING:
+    from ..terminal.session import Session
+
+HUMAN, DEFAULT_BOT = "human", "search"
+
+
+def add_display(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--plain", action="store_true", help="line by line, not full screen")
+    parser.add_argument("--ascii", action="store_true", help="draw with ASCII only")
+
+
+def add_seats(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--seats",
+        metavar="WHO,WHO,...",
+        help="each is human, search, search:ITERATIONS, greedy or random",
+    )
+    parser.add_argument("--names", metavar="NAME,NAME,...", help="what to call the players")
+    parser.add_argument("--save", type=Path, metavar="FILE", help="where to keep the game")
+    parser.add_argument("--open", action="store_true", help="show every secret, and undo freely")
+
+
+def add_new_game(parser: argparse.ArgumentParser) -> None:
+    add_settings(parser)
+    add_seats(parser)
+    parser.add_argument(
+        "--clock",
+        choices=("real", "simulated"),
+        help="in a timed game; real if a human plays, unless you say otherwise",
+    )
+
+
+def listed(text: str | None) -> list[str]:
+    return [word.strip() for word in text.split(",")] if text else []
+
+
+def seat_problem(kind: object) -> str | None:
+    if kind in (HUMAN, DEFAULT_BOT):
+        return None
+    from .. import bots
+
+    try:
+        bots.create(str(kind))
+    except ValueError as error:
+        return f"{error} A seat may also be `human`."
+    return None
+
+
+def chosen_seats(arguments: argparse.Namespace, players: int | None = None) -> list[str]:
+    """With `players`, the last kind that was named fills the seats that are left."""
+    seats = [kind.lower() for kind in listed(arguments.seats)]
+    for kind in seats:
+        if problem := seat_problem(kind):
+            raise UsageError(f"--seats: {problem}")
+    if players is None:
+        return seats
+    if len(seats) > players:
+        raise UsageError(f"--seats names {len(seats)} seats, but the game has {players} players.")
+    seats = seats or [HUMAN]
+    return seats + [DEFAULT_BOT if seats[-1] == HUMAN else seats[-1]] * (players - len(seats))
+
+
+def is_piped() -> bool:
+    return sys.stdin is None or not sys.stdin.isatty()
+
+
+def new_session(arguments: argparse.Namespace, scripted: bool = False) -> Session:
+    from ..terminal.saves import SaveFile
+    from ..terminal.session import Session
+
+    named = len(chosen_seats(arguments))
+    game = load_game(arguments.game, arguments, named if named > 1 else None)
+    seats, names = chosen_seats(arguments, game.players), listed(arguments.names)
+    if len(names) > game.players:
+        raise UsageError(f"--names has {len(names)} names, but there are {game.players} players.")
+    people = HUMAN in seats
+    real = game.description["timed"] and (arguments.clock or ("real" if people else "")) == "real"
+    save = SaveFile.named(arguments.save) if arguments.save else None
+    state = game.start(arguments.seed, clock="real" if real else "simulated")
+    save = save or (SaveFile.fresh(game.name) if people else None)
+    scripted = scripted or not people
+    if save:
+        save.durable = not scripted
+    session = Session(state, seats, names, save, is_open=arguments.open, scripted=scripted)
+    session.write()
+    return session
+
+
+def sit_down(session: Session, arguments: argparse.Namespace) -> None:
+    """Runs the session at this terminal until the game ends or the players leave."""
+    from ..terminal.launch import run_table
+    from ..terminal.local import LocalConnection
+
+    try:
+        if session.humans:
+            connection = LocalConnection(session)
+            if not session.scripted:
+                session.start()
+            run_table(connection, arguments.plain, arguments.ascii)
+        else:
+            _watch(session, arguments.ascii)
+    finally:
+        session.close()
+
+
+def _watch(session: Session, ascii_only: bool) -> None:
+    from ..terminal.printer import Printer
+
+    out = Printer(session.game.description, ascii_only)
+    out.banner()
+    told = 0
+    while True:
+        going = session.step(skip=60)
+        events = session.state.open_view().events
+        out.look.names = session.names
+        out.events([event.to_data() for event in events[told:]])
+        told = len(events)
+        if not going:
+            break
+    snapshot = session.snapshot(None)
+    scene = out.scene(snapshot)
+    out.table(scene, snapshot)
+    if session.state.over:
+        out.result(scene)
+        print(f"Seed {session.state.seed}.")
+
+
+def take_leave(session: Session, again: str | None = None) -> int:
+    """Says how to come back, or raises what stopped the game. `again` is the command to repeat."""
+    file = shlex.quote(str(session.save.path)) if session.save and session.is_saved else None
+    if isinstance(session.fault, GameFault):
+        command = again or (file and f"rulewright replay {file} --open")
+        raise Refusal(f"{session.fault}" + (f"\n  To see it again: {command}" if command else ""))
+    if session.fault:
+        raise session.fault
+    if file:
+        verb, command = ("Watch it", "replay") if session.state.over else ("Go on", "resume")
+        print(printable(f"The game is saved. {verb} with: rulewright {command} {file}"))
+    elif session.save:
+        print(printable(f"The game could not be saved in {session.save.path}."), file=sys.stderr)
+    return 0

@@ -1,0 +1,82 @@
+"""All that a table asks of a game. It is plain data both ways, so the game may be elsewhere."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Protocol, TypedDict
+
+Json = Any
+
+
+class Snapshot(TypedDict):
+    """How things stand, for one seat."""
+
+    view: dict[str, Json]  # View.to_data(), with every event
+    question: str | None  # names the decision that is due; it changes when a new one is
+    names: list[str]
+    seats: list[str]  # "human", or a bot such as "search"
+    chat: list[dict[str, Json]]  # {"seat": int, or None for news of the table, "text": str}
+    notice: str  # a standing warning, such as a save that failed
+    stopped: str | None  # why play cannot go on, if it cannot
+
+
+class Field(TypedDict):
+    """One parameter of a decision: a machine Parameter, and what a form needs besides."""
+
+    name: str
+    form: str
+    kind: str
+    options: list[Json]
+    low: int
+    high: int
+    whole: list[list[Json]] | None  # every legal selection, if they are few
+    addable: list[Json]  # what may join the pieces chosen so far
+    problem: str | None  # why those pieces are not yet an answer
+
+
+class Hint(TypedDict):
+    value: Json
+    parts: list[Json]  # the move in words, for `tell`
+
+
+class Connection(Protocol):
+    """A request that cannot be met raises IllegalMove, with the reason in words for the player.
+
+    The methods without a body must be written. The others suit a seat at a hosted table.
+    """
+
+    description: dict[str, Json]
+    has_chat: bool = False
+
+    def snapshot(self) -> Snapshot:
+        """The latest. It never waits."""
+
+    def wait(self, timeout: float) -> bool:
+        """Waits for news since the last call. False if there was none in time."""
+
+    def field(self, partial: Mapping[str, Json], chosen: Sequence[Json] = ()) -> Field | None:
+        """The next parameter after those in `partial`, or None if there are no more."""
+
+    def submit(self, value: Json, question: str) -> None:
+        """Answers. The next snapshot must no longer show that question."""
+
+    def hint(self) -> Hint:
+        """May take a second or two, so the full screen calls it from a thread."""
+
+    def undo(self) -> None:
+        """Takes back this seat's last move."""
+
+    def say(self, text: str) -> None:
+        """Adds a line to the chat."""
+
+    def others_due(self) -> list[int]:
+        """Other seats at this keyboard that have something to decide."""
+        return []
+
+    def is_shared(self) -> bool:
+        """Whether players at this keyboard have secrets from each other."""
+        return False
+
+    def sit(self, seat: int) -> None:
+        """Hands the keyboard to one of `others_due`."""
+        return None

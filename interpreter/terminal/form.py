@@ -1,0 +1,186 @@
+"""A decision being filled in, a parameter at a time. Both tables put their questions through it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from rich.text import Text
+
+from ..machine.errors import IllegalMove
+from .connection import Connection, Field, Json
+from .look import FAINT, Look, joined, spoken
+
+
+@dataclass(frozen=True)
+class Choice:
+    """`does` is action, pass, value (a whole parameter), add (one piece) or done."""
+
+    does: str
+    value: Json
+    label: Text
+    about: str = ""
+    blocked: str | None = None
+
+
+class Form:
+    def __init__(self, connection: Connection, look: Look, decision: Json, question: str) -> None:
+        self.connection, self.look = connection, look
+        self.decision, self.question = decision, question
+        self.partial: dict[str, Json] = {}
+        self.chosen: list[Json] = []  # towards the present parameter
+        self.field: Field | None = None
+        self.sent = False
+        self._filled: list[Field] = []
+        if not decision["actions"] and not decision["may_pass"]:
+            self.field = connection.field({})
+
+    @property
+    def whole(self) -> list[list[Json]] | None:
+        return self.field["whole"] if self.field and not self.chosen else None
+
+    @property
+    def is_selection(self) -> bool:
+        """Whether pieces are being gathered one by one."""
+        return self.field is not None and self.field["form"] != "one" and not self.whole
+
+    # What to show
+
+    def title(self) -> Text:
+        if "action" not in self.partial or self.field is None:
+            return self.look.sentence(self.decision["prompt"])
+        action = next(a for a in self.decision["actions"] if a["name"] == self.partial["action"])
+        return self.look.words(f"{action['label']} › {spoken(self.field['name'])}")
+
+    def so_far(self) -> Text:
+        """The earlier parameters, such as one side of an offer."""
+        return joined(
+            (
+                Text.assemble(
+                    (f"{spoken(f['name'])}: ", FAINT), self._words(f, self.partial[f["name"]])
+                )
+                for f in self._filled
+            ),
+            " · ",
+        )
+
+    def _words(self, field: Field, value: Json) -> Text:
+        if field["form"] == "one":
+            return self.look.one(field["kind"], value)
+        return self.look.several(field["kind"], value, ordered=field["form"] == "order")
+
+    def progress(self) -> Text:
+        """What has been gathered, and what remains."""
+        field, count = self.field, len(self.chosen)
+        assert field is not None
+        low, high = field["low"], field["high"]
+        if field["form"] == "split":
+            wanted = f"{high - count:,} of {high:,} left to share out"
+        elif field["form"] == "order":
+            wanted = f"{high - count} more to put in order"
+        else:
+            size = str(low) if low == high else f"{low} to {high}" if low else f"up to {high}"
+            wanted = f"choose {size}"
+        text = Text(wanted.capitalize(), "bold")
+        return (
+            Text.assemble(text, " · so far: ", self._words(field, self.chosen)) if count else text
+        )
+
+    def choices(self) -> list[Choice]:
+        look, field = self.look, self.field
+        if field is None:
+            actions = [
+                Choice("action", a["name"], look.words(a["label"]), a["help"], a["blocked_by"])
+                for a in self.decision["actions"]
+            ]
+            passing = [Choice("pass", None, Text("Pass"))] * self.decision["may_pass"]
+            return sorted([*actions, *passing], key=lambda choice: choice.blocked is not None)
+        kind = field["kind"]
+        if self.whole:
+            return [
+                Choice(
+                    "value", v, self._words(field, v), look.about(kind, v[0]) if len(v) == 1 else ""
+                )
+                for v in self.whole
+            ]
+        does = "add" if self.is_selection else "value"
+        choices = [
+            Choice(
+                does,
+                option,
+                look.one(kind, option),
+                look.about(kind, option),
+                None if option in field["addable"] else "no more of these",
+            )
+            for option in dict.fromkeys(field["options"])
+        ]
+        if self.is_selection:
+            label = Text("Done" if self.chosen or field["low"] else "None")
+            choices.append(Choice("done", None, label, blocked=field["problem"]))
+        return choices
+
+    # What to do. Each raises IllegalMove, and changes nothing, if it is not allowed.
+
+    def take(self, choice: Choice) -> None:
+        if choice.blocked:
+            raise IllegalMove(spoken(choice.blocked[:1].upper() + choice.blocked[1:]))
+        if choice.does == "pass":
+            self._send(None)
+        elif choice.does == "action":
+            self._go_on({"action": choice.value})
+        elif choice.does == "add":
+            self.gather([*self.chosen, choice.value])
+        else:
+            self.fill(self.chosen if choice.does == "done" else choice.value)
+
+    def gather(self, chosen: Sequence[Json]) -> None:
+        field = self.connection.field(self.partial, chosen)
+        assert field is not None
+        if field["problem"] and not field["addable"]:
+            raise IllegalMove(field["problem"])
+        self.field, self.chosen = field, list(chosen)
+
+    def fill(self, value: Json) -> None:
+        field = self.field
+        assert field is not None
+        if not self.decision["actions"]:
+            return self._send(value)
+        self._go_on({**self.partial, field["name"]: value})
+        self._filled.append(field)
+
+    def _go_on(self, partial: dict[str, Json]) -> None:
+        field = self.connection.field(partial)
+        if field is None:
+            return self._send(partial)
+        self.partial, self.field, self.chosen = partial, field, []
+
+    def _send(self, value: Json) -> None:
+        self.connection.submit(value, self.question)
+        self.sent = True
+
+    def back(self) -> bool:
+        """One step. False if there is nothing to go back on."""
+        if not self.chosen and not self.partial:
+            return False
+        if not self.chosen:
+            self.partial.popitem()
+            del self._filled[-1:]
+        self.chosen = []
+        self.field = self._current()
+        return True
+
+    def _current(self) -> Field | None:
+        if not self.partial and (self.decision["actions"] or self.decision["may_pass"]):
+            return None
+        return self.connection.field(self.partial, self.chosen)
+
+    def refresh(self, decision: Json) -> None:
+        """The game has moved on under the same question. Keeps as much as is still legal."""
+        self.decision = decision
+        with suppress(IllegalMove):
+            self.field = self._current()
+            return
+        self.partial, self.chosen, self._filled, self.field = {}, [], [], None
+        with suppress(IllegalMove):
+            self.field = self._current()

@@ -1,0 +1,137 @@
+"""A view's zones and variables, each matched with its declaration and sorted by where it shows."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from rich.text import Text
+
+from .connection import Json
+from .look import FAINT, Look, clock_face, joined, spoken
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One zone or variable, such as a player's hand or the cubes on one island."""
+
+    store: dict[str, Json]
+    data: dict[str, Json]
+
+    @property
+    def name(self) -> str:
+        return str(self.store["name"])
+
+    @property
+    def kind(self) -> str:
+        return str(self.store["kind"])
+
+    @property
+    def is_zone(self) -> bool:
+        return "pieces" in self.data
+
+    @property
+    def index(self) -> list[tuple[str, Json]]:
+        return list(zip(self.store["indexes"], self.data["index"], strict=True))
+
+    @property
+    def owner(self) -> int | None:
+        """The seat under which it is shown."""
+        owned = self.store["indexes"][:1] == ["Player"]
+        return int(self.data["index"][0]) if owned else None
+
+    @property
+    def values(self) -> list[Json]:
+        """The pieces or values that this seat knows of."""
+        held = self.data["pieces"] if self.is_zone else self.data["value"]
+        return list(held) if isinstance(held, list | tuple) else [] if held is None else [held]
+
+    @property
+    def unseen(self) -> int | None:
+        """How many pieces are unknown; None if even that is."""
+        if not self.is_zone:
+            return 0 if self.data["known"] else None
+        if self.data["complete"]:
+            return 0
+        size = self.data["size"]
+        return None if size is None else int(size) - len(self.values)
+
+    @property
+    def is_blank(self) -> bool:
+        if self.store["unlimited"] or self.unseen != 0:
+            return False
+        return not self.values or (self.kind in ("Number", "Flag") and self.values == [0])
+
+
+class Scene:
+    def __init__(self, look: Look, view: dict[str, Json]) -> None:
+        self.look, self.view = look, view
+        stores: dict[str, list[Json]] = {}
+        for store in look.description["stores"]:
+            stores.setdefault(store["name"], []).append(store)
+        self.cells: list[Cell] = []
+        for data in (*view["zones"], *view["variables"]):
+            store = next((s for s in stores[data["name"]] if self._fits(s, data)), None)
+            if store and not store["quiet"]:
+                self.cells.append(Cell(store, data))
+
+    def _fits(self, store: dict[str, Json], data: dict[str, Json]) -> bool:
+        """Several kinds may each have a store of the same name."""
+        if len(store["indexes"]) != len(data["index"]) or store["kind"] != data["kind"]:
+            return False
+        return all(
+            value in self.look.members[kind]
+            if isinstance(value, str) and kind in self.look.members
+            else not isinstance(value, str) and kind in ("Player", "Flag", "Number")
+            for kind, value in zip(store["indexes"], data["index"], strict=True)
+        )
+
+    def held_by(self, seat: int) -> list[Cell]:
+        return [cell for cell in self.cells if cell.owner == seat]
+
+    @property
+    def clocks(self) -> list[Cell]:
+        return [cell for cell in self.cells if cell.store["shape"] == "clock"]
+
+    def contents(self, cell: Cell) -> Text:
+        look, unseen = self.look, cell.unseen
+        if cell.store["unlimited"]:
+            return Text("plenty", FAINT)
+        if cell.store["shape"] == "clock":
+            return Text(clock_face(cell.values[0]))
+        if not cell.is_zone and not cell.store["list"]:
+            if unseen is None:
+                return Text("secret", FAINT)
+            return look.one(cell.kind, cell.values[0]) if cell.values else Text("none", FAINT)
+        if cell.store["shape"] == "deck" and len(cell.values) > 8:
+            top = (cell.data["top"] or [None])[0] if unseen != 0 else None
+            count = Text(f"{cell.data['size'] or len(cell.values)} cards")
+            return count if top is None else count + ", top " + look.one(cell.kind, top)
+        known = look.several(cell.kind, cell.values, ordered=not cell.is_zone)
+        if unseen == 0:
+            return known
+        rest = Text("secret" if unseen is None else f"{unseen} unseen", FAINT)
+        return known + " + " + rest if cell.values else rest
+
+    def rows(self, cells: list[Cell], skip: int = 0) -> list[tuple[str, Text]]:
+        """A label and contents for each store. `skip` leaves out that many leading indexes."""
+        groups: dict[int, list[Cell]] = {}
+        for cell in cells:
+            groups.setdefault(id(cell.store), []).append(cell)
+        order = {id(store): n for n, store in enumerate(self.look.description["stores"])}
+        return [
+            (spoken(group[0].name), self._group(group, skip))
+            for _, group in sorted(groups.items(), key=lambda item: order[item[0]])
+        ]
+
+    def _group(self, cells: list[Cell], skip: int) -> Text:
+        if len(cells[0].index) == skip:
+            return self.contents(cells[0])
+        filled = [cell for cell in cells if not cell.is_blank]
+        if filled and all(cell.unseen is None and not cell.values for cell in filled):
+            return Text("secret", FAINT)
+        entries = []
+        for cell in filled:
+            label = joined((self.look.one(*pair) for pair in cell.index[skip:]), " ")
+            is_set = cell.kind == "Flag" and cell.values == [True]
+            entries.append(label if is_set else label + ": " + self.contents(cell))
+        return joined(entries, "; ") if entries else Text("none", FAINT)
