@@ -84,34 +84,38 @@ _LARGEST_INDEX = 8  # parts of an index worth following through calls
 
 class EffectFinder:
     def __init__(self) -> None:
-        self._known: dict[Routine, Effects | None] = {}
+        self._known: dict[Routine, Effects] = {}
+        self._open: list[Routine] = []
+        self._unsettled: list[Routine] = []  # worked out since the outermost open routine
+        self._met_cycle = False
 
     def of_routine(self, routine: Routine) -> Effects:
-        if routine not in self._known:
-            self._known[routine] = None
-            self._known[routine] = self.of_block(routine.body)
-        return self._known[routine] or self._of_cycle(routine)
+        if routine in self._known:
+            self._met_cycle |= routine in self._open
+            return self._known[routine]
+        self._known[routine] = Effects()
+        self._open.append(routine)
+        self._known[routine] = self.of_block(routine.body)
+        self._unsettled.append(self._open.pop())
+        if not self._open:
+            self._settle()
+        return self._known[routine]
+
+    def _settle(self) -> None:
+        """A cycle's routines saw only part of each other's effects, so repeat until none grows."""
+        unsettled, self._unsettled = self._unsettled, []
+        while self._met_cycle:
+            self._met_cycle = False
+            for routine in unsettled:
+                before, after = self._known[routine], self.of_block(routine.body)
+                after.reads, after.writes = after.reads | before.reads, after.writes | before.writes
+                self._met_cycle |= after != before
+                self._known[routine] = after
 
     def interrupts(self, body: list[Statement]) -> bool:
         if any(isinstance(statement, _INTERRUPTING) for statement in statements_in(body)):
             return True
         return any(self.of_routine(call.routine).interrupts for call in calls_in(body))
-
-    def _of_cycle(self, start: Routine) -> Effects:
-        """A nested call could pass any index, so only the stores are kept."""
-        found, reached = Effects(), {start: None}
-        waiting = [start]
-        while waiting:
-            body = waiting.pop().body
-            own = _own_effects(body)
-            found.interrupts |= own.interrupts
-            for into, cells in ((found.reads, own.reads), (found.writes, own.writes)):
-                into.update({(s, (None,) * len(index)): span for (s, index), span in cells.items()})
-            for call in calls_in(body):
-                if call.routine not in reached:
-                    reached[call.routine] = None
-                    waiting.append(call.routine)
-        return found
 
     def of_block(self, body: list[Statement]) -> Effects:
         """Each index is either None, or has one value throughout the block."""

@@ -97,6 +97,7 @@ class Notice:
     type: Type | None = None
     action: Action | None = None
     vote: tree.Vote | None = None
+    quiet: bool = False
     number: int = 0
 
 

@@ -140,9 +140,12 @@ def _ask(
     return actions
 
 
-def _announce(step: tree.Decide, action: ir.Action | None, seat: Expr, low: FlowLowering) -> None:
+def _announce(
+    step: tree.Decide, action: ir.Action | None, seat: Expr, low: FlowLowering, quiet: bool = False
+) -> None:
     values = (seat, *(pick.local for pick in action.picks)) if action else (seat,)
-    low.emit(ir.Traced([ir.Emit(ir.Notice("choice", step.span, action=action), values)]))
+    notice = ir.Notice("choice", step.span, action=action, quiet=quiet)
+    low.emit(ir.Traced([ir.Emit(notice, values)]))
 
 
 def decide(step: tree.Decide, low: FlowLowering) -> None:
@@ -216,10 +219,11 @@ def _race(step: tree.Decide, race: tree.Race, low: FlowLowering) -> None:
     actions: list[ir.Action] = []
 
     def branch() -> None:
-        done = low.label()
-        actions.extend(_ask(step, asked, step.may_pass, done, low))
+        passed, done = low.label(), low.label()
+        actions.extend(_ask(step, asked, step.may_pass, passed, low))
         for place, (action, stores) in enumerate(zip(actions, answers, strict=True)):
             low.begin(action.target)
+            _announce(step, action, asked, low, quiet=True)
             low.emit(ir.Assign(Get(answered, (asked,)), Const(place)))
             low.emit(
                 *(
@@ -228,6 +232,8 @@ def _race(step: tree.Decide, race: tree.Race, low: FlowLowering) -> None:
                 )
             )
             low.emit(ir.Goto(done))
+        low.begin(passed)
+        _announce(step, None, asked, low, quiet=True)
         low.begin(done)
 
     fork = _fork(span, asked, seats, branch, low)

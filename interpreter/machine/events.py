@@ -58,7 +58,7 @@ class Event:
         notice = self._engine.program.notices[self._subject]
         if self.kind == "show":
             return not notice.sentence.pieces
-        return bool(notice.stores) and any(store.quiet or store.is_clock for store in notice.stores)
+        return notice.quiet or any(store.quiet or store.is_clock for store in notice.stores)
 
     def sentence(self, names: Sequence[str] | None = None, me: int | None = None) -> str:
         return tell(self.parts, names, me)

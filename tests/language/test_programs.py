@@ -1,4 +1,4 @@
-"""Runs the examples of the rulebooks in this folder and in tests/stdlib: no Python is needed to add one."""
+"""Runs the examples of the rulebooks here and in tests/stdlib. Adding one needs no Python."""
 
 from pathlib import Path
 

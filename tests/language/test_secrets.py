@@ -1,4 +1,4 @@
-"""The checker's rules of secrecy. A line marked `# code` must get that mistake, and no other line any."""
+"""The rules of secrecy. A line marked `# code` must get that mistake, and no other line any."""
 
 import re
 

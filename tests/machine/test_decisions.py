@@ -103,7 +103,9 @@ def test_the_one_legal_selection_among_many_is_found():
 )
 def test_an_illegal_value_raises_and_changes_nothing(value):
     state = asked(
-        "p chooses:\n    sell(2 goods from stock, to from players) if to != p\n    rest if stock is empty"
+        "p chooses:\n"
+        "    sell(2 goods from stock, to from players) if to != p\n"
+        "    rest if stock is empty\n"
     )
     before = state.save()
     with pytest.raises(IllegalMove):

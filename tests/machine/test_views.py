@@ -1,6 +1,7 @@
 """A View holds what its seat saw, and nothing else."""
 
 import pickle
+from textwrap import dedent
 
 import pytest
 from games import game_from
@@ -26,7 +27,9 @@ play:
 
 
 def table(play, *outcomes):
-    body = CARDS + "".join(f"    {line}\n" for line in [*play.strip().split("\n"), "c may finish"])
+    body = CARDS + "".join(
+        f"    {line}\n" for line in [*dedent(play).strip().split("\n"), "c may finish"]
+    )
     state = game_from(body, players=3).start(chance="manual")
     for outcome in outcomes:
         state.resolve(outcome)
@@ -71,7 +74,12 @@ def test_a_card_put_on_the_deck_is_followed_to_whoever_draws_it():
 
 
 def test_a_sample_keeps_the_order_that_the_seat_gave_the_deck():
-    play = "draw 1 from stock to a.hand\nsecretly a:\n    a orders back from a.hand\n    move back from a.hand to stock"
+    play = """
+        draw 1 from stock to a.hand
+        secretly a:
+            a orders back from a.hand
+            move back from a.hand to stock
+    """
     state = table(play, "ace", "king", "queen", "ten")
     state.apply(0, ["ten", "ace"])
     assert zone(state.view(0).sample(1).view(0), "stock").top == ("ten", "ace")
@@ -97,7 +105,14 @@ def test_a_piece_stays_within_the_zones_that_it_could_have_reached():
 
 
 def test_a_secret_block_shows_only_its_net_effect():
-    play = "secretly a:\n    a chooses any kept from a.hand\n    move kept from a.hand to a.chest\n    a chooses n from 0..9\n    a.bid = n\n    move all from a.chest to a.hand"
+    play = """
+        secretly a:
+            a chooses any kept from a.hand
+            move kept from a.hand to a.chest
+            a chooses n from 0..9
+            a.bid = n
+            move all from a.chest to a.hand
+    """
     views = []
     for kept, bid in ((["ace"], 3), ([], 8)):
         state = table(play, "ace", "king", "queen")
@@ -111,7 +126,13 @@ def test_a_secret_block_shows_only_its_net_effect():
 
 
 def test_a_look_is_forgotten_if_a_secret_block_may_have_changed_it():
-    play = "show a.hand to b\nsecretly a:\n    a may swap:\n        move all from a.hand to bottom of stock\n        draw 1 from stock to a.hand"
+    play = """
+        show a.hand to b
+        secretly a:
+            a may swap:
+                move all from a.hand to bottom of stock
+                draw 1 from stock to a.hand
+    """
     state = table(play, "ace", "king", "queen")
     state.apply(0, None)
     assert len(dealt(state.view(1), "hand", 0)) > 1
@@ -148,7 +169,12 @@ def test_a_sealed_vote_shows_nothing_until_all_have_voted(mode, differs):
 
 
 def test_a_screen_hides_how_many_were_moved():
-    play = "move all from a.hand to a.chest\nsecretly a:\n    a chooses any given from a.chest\n    move given from a.chest to b.chest"
+    play = """
+        move all from a.hand to a.chest
+        secretly a:
+            a chooses any given from a.chest
+            move given from a.chest to b.chest
+    """
     views = []
     for given in (["ace"], []):
         state = table(play, "ace", "king", "queen")
