@@ -144,7 +144,9 @@ def _announce(
     step: tree.Decide, action: ir.Action | None, seat: Expr, low: FlowLowering, quiet: bool = False
 ) -> None:
     values = (seat, *(pick.local for pick in action.picks)) if action else (seat,)
-    notice = ir.Notice("choice", step.span, action=action, quiet=quiet)
+    about = step.actions[0].label if len(step.actions) == 1 else step.prompt
+    notice = ir.Notice("choice", step.span, sentence=about if about.pieces else step.prompt)
+    notice.action, notice.quiet = action, quiet
     low.emit(ir.Traced([ir.Emit(notice, values)]))
 
 

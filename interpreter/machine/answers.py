@@ -92,8 +92,9 @@ def answer_words(action: tree.Action, chosen: Sequence[Any]) -> list[Part]:
     """A parameter that is None is one that the listener may not know."""
     details: list[Part] = []
     for pick, value in zip(action.picks, chosen, strict=True):
-        told = ["(secret)"] if value is None else words(value, pick.local.type.kind)
-        details += ["; " if details else "", f"{spoken(pick.local.name)}: ", *told]
+        if value is not None:
+            told = words(value, pick.local.type.kind)
+            details += ["; " if details else "", f"{spoken(pick.local.name)}: ", *told]
     if action.name is None:
         return details
     fixed = [piece for piece in action.label.pieces if isinstance(piece, str)]

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
 from ..check.expr import Store
 from ..check.operations import without
-from ..check.types import NUMBER
+from ..check.tree import Sentence
+from ..check.types import FLAG, NUMBER
 from ..compile import ir
 from .answers import answer_words, encode_pick
 from .engine import Engine
@@ -91,7 +93,12 @@ def _capital(parts: list[Part]) -> list[Part]:
 
 
 def _pieces(count: int, store: Store) -> str:
-    return f"{count} {store.type.kind.name} piece{'' if count == 1 else 's'}"
+    noun = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", spoken(store.type.kind.name)).lower()
+    if count != 1 and not noun.endswith("s"):
+        noun = re.sub(r"(?<![aeiou])y$", "ie", noun) + (
+            "es" if noun.endswith(("ch", "sh", "x")) else "s"
+        )
+    return f"{count} {noun}"
 
 
 def _move(notice: ir.Notice, start: int, end: int, pieces: Any, count: int | None) -> Told:
@@ -117,7 +124,9 @@ def _move(notice: ir.Notice, start: int, end: int, pieces: Any, count: int | Non
 def _variable(store: Store, cell: int, old: Any, new: Any) -> Told:
     kind, data = store.type.kind, {"place": _place(store, cell), "value": encode(new, store.type)}
     how: list[Part] = [" became ", *words(new, kind)]
-    if store.type == NUMBER:
+    if store.type == FLAG:
+        how = [": ", *words(new, kind)]
+    elif store.type == NUMBER:
         how = [f" went from {old:,} to {new:,}"]
     return _capital([*place_words(store, cell), *how, "."]), data
 
@@ -175,9 +184,17 @@ def _chance(notice: ir.Notice, outcome: int) -> Told:
     }
 
 
+def _topic(about: Sentence) -> list[Part]:
+    return [f' on "{tell(about.pieces)}"'] if about.pieces and not about.values else []
+
+
 def _choice(notice: ir.Notice, seat: int, *chosen: Any) -> Told:
     if notice.action is None:
-        return [seat, " passed."], {"seat": seat, "action": None, "passed": True}
+        return [seat, " passed", *_topic(notice.sentence), "."], {
+            "seat": seat,
+            "action": None,
+            "passed": True,
+        }
     action = notice.action.written
     known = {
         p.local.name: encode_pick(p, v)
