@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import random
 from dataclasses import dataclass, field
 
+from ..bots import create
 from ..machine.errors import GameFault
 from ..machine.game import Game
 from ..machine.state import State
@@ -12,7 +12,7 @@ from ..syntax.diagnostics import Diagnostic
 from ..syntax.source import Span
 
 # Counted in games and decisions, not seconds, so that every machine finds the same faults.
-_FEWEST_GAMES, _MOST_GAMES, _DECISIONS = 3, 100, 3_000
+_FEWEST_GAMES, _MOST_GAMES, _DECISIONS = 3, 50, 1_500
 
 
 def bot_seed(seed: int, seat: int) -> int:
@@ -60,11 +60,11 @@ class Trials:
 
 def _play(state: State) -> int:
     """Plays as a table of random bots does, and counts the decisions."""
-    dice = [random.Random(bot_seed(state.seed, seat)) for seat in range(state.game.players)]
+    bots = [create("random", bot_seed(state.seed, seat)) for seat in range(state.game.players)]
     decisions = 0
     while not state.over:
         seat = state.waiting[0]
-        state.apply(seat, state.decision(seat).sample(dice[seat]))
+        state.apply(seat, bots[seat].choose(state.view(seat)))
         decisions += 1
     return decisions
 

@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
-from pygments.lexer import RegexLexer, bygroups, default, include, words
+from typing import Any
+
+from pygments import lexer
+from pygments.lexer import RegexLexer, default, include, words
 from pygments.token import Comment, Keyword, Name, Number, Operator, Punctuation, String, Text
 
 from ..syntax.lalr import KEYWORDS
+
+bygroups: Any = lexer.bygroups  # it has no annotations
 
 # Words that the checker, not the grammar, gives a meaning.
 CONSTANTS = ("yes", "no", "none", "it", "this", "usual", "players")

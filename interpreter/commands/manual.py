@@ -1,0 +1,33 @@
+"""`rulewright manual`: a game's rules, written out for people."""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+
+from ..syntax.text import printable
+from .common import GAME_HELP, UsageError, at_least, load_game
+from .manual_content import manual
+from .manual_pages import as_html, as_markdown
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("game", metavar="GAME", help=GAME_HELP)
+    parser.add_argument("--html", metavar="FILE", help="write a printable page instead of Markdown")
+    parser.add_argument("--players", type=at_least(1), metavar="N", help="count pieces for N")
+    parser.add_argument(
+        "--set", action="append", default=[], metavar="OPTION=VALUE", help="set an option"
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if arguments.html is not None and not arguments.html.lower().endswith((".html", ".htm")):
+        raise UsageError("Give --html a file name that ends in .html.")
+    game = load_game(arguments.game, arguments)
+    parts = manual(game._engine.rules)
+    if arguments.html is None:
+        print(as_markdown(parts), end="")
+    else:
+        Path(arguments.html).write_text(as_html(game.title, parts), encoding="utf-8")
+        print(f"Wrote {printable(arguments.html)}. Open it in a browser to read or print it.")
+    return 0

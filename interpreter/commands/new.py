@@ -1,0 +1,66 @@
+"""`rulewright new`: writes a small game, or a variant of one."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import re
+import shlex
+from pathlib import Path
+
+from ..check.rulebook import check
+from ..syntax.bundle import Bundle, load_bundle
+from ..syntax.text import quoted
+from .common import GAME_HELP, Refusal, UsageError
+from .new_text import game_text, variant_text
+
+_FILE_NAME = re.compile(r"\w[^<>:\"|?*\\]*")  # fit for every system
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("name", metavar="NAME", help="the new file is NAME.rules")
+    parser.add_argument("--from", dest="base", metavar="GAME", help=f"the base: {GAME_HELP}")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    written = arguments.name.removesuffix(".rules")
+    if not (written.isprintable() and _FILE_NAME.fullmatch(os.path.basename(written))):
+        raise UsageError(f"{quoted(written)} cannot name a file. Try a name such as `my-game`.")
+    path = Path(f"{written}.rules")
+    title = " ".join(word[:1].upper() + word[1:] for word in re.split(r"[-_ ]+", path.stem))
+    title = title.strip() or path.stem
+    if arguments.base is None:
+        text = game_text(title)
+    else:
+        base = load_bundle(arguments.base)
+        text = variant_text(title, _extends(base, path), check(base))
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with path.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except FileExistsError:
+        raise Refusal(
+            f"{path} exists already, and is left as it is. Choose another name."
+        ) from None
+    typed = shlex.quote(str(path))
+    print(f"Wrote {path}. Change it in any text editor, then:")
+    print(f"  rulewright check {typed}\n  rulewright play {typed}")
+    if arguments.base is not None:
+        print(f"  rulewright compare {shlex.quote(arguments.base)} {typed}")
+    return 0
+
+
+def _extends(base: Bundle, path: Path) -> str:
+    """How the variant at `path` names its base."""
+    if base.files["main"].startswith("rulebooks/"):
+        return base.name
+    source, folder = base.paths[0].resolve(), path.parent.resolve()
+    if source.is_relative_to(folder):
+        return source.relative_to(folder).as_posix()
+    if folder.name == "variants" and source.parent == folder.parent:
+        return f"../{source.name}"
+    beside = shlex.quote(str(base.paths[0].parent / path.stem))
+    raise Refusal(
+        "A rulebook may not read files outside its own folder, so a variant lies beside its base. "
+        f"Type: rulewright new {beside} --from {shlex.quote(str(base.paths[0]))}"
+    )
