@@ -9,8 +9,7 @@ from ..compile import ir
 from ..machine.answers import Answer
 from ..machine.view import View
 
-# search.c is compiled with these same numbers.
-EXPLORATION = 0.35
+EXPLORATION = 0.35  # how much a seat in the tree favours answers that it has seldom tried
 WIN_WEIGHT = 0.4  # of a reward; the rest is the margin, which still tells moves apart in a rout
 HASTE = 0.0002  # what a win loses for each decision that it takes
 NO_WINNER = 0.9  # of a fair share
@@ -28,6 +27,12 @@ class Plan:
     horizon: int  # decisions that a playout makes before it is judged as it stands
     standing: ir.Function  # what judges it then
     grows_tree: bool
+
+    @property
+    def site(self) -> ir.Question:
+        site = self.view.game._engine.sites[self.view._site]
+        assert isinstance(site, ir.Question)
+        return site
 
     def changed_slots(self) -> dict[int, object]:
         """Puts a dealt world on the simulated clock, with the rest of a secret block to come."""

@@ -60,7 +60,7 @@ class PythonSimulation:
         self.edges = self.halts = 0
         # The usual size of a margin: at the end of a game, and at the horizon.
         self.spreads, self.margins, self.scales = [1.0, 1.0], [1, 1], [1.0, 1.0]
-        self.site, self.seat = cast(ir.Question, engine.sites[plan.view._site]), plan.view.seat or 0
+        self.site, self.seat = plan.site, plan.view.seat or 0
         self.roots = [
             _Edge(answer, self._heard(0, self.site, self.seat, answer), 0)
             for answer in plan.answers
