@@ -17,16 +17,26 @@ _MOST_SUSPECTS = 40  # each costs one more check of the whole rulebook
 _LIKELY_FIRST = ("removal", "kind_change", "change")
 
 
+def base_of(bundle: Bundle) -> Bundle | None:
+    header = bundle.layers[-2].header if len(bundle.layers) > 1 else None
+    return header and replace(bundle, header=header, layers=bundle.layers[:-1], examples=None)
+
+
+def moved_to(cause: Span, diagnostic: Diagnostic) -> Diagnostic:
+    place = f"{diagnostic.span.source.name} line {diagnostic.span.line}"
+    message = f"This leads to trouble at {place}. {diagnostic.message}"
+    return replace(diagnostic, message=message, span=cause)
+
+
 def blame_variant(bundle: Bundle, players: int, found: list[Diagnostic]) -> list[Diagnostic]:
     """Undoes the variant's differences one at a time, to see which takes each mistake away."""
     own = own_sources(bundle)
     foreign = {(d.code, d.span) for d in found if d.span.source not in own}
-    base_header = bundle.layers[-2].header if len(bundle.layers) > 1 else None
-    if not foreign or base_header is None:
+    base = base_of(bundle)
+    if not foreign or base is None:
         return found
-    base = replace(bundle, header=base_header, layers=bundle.layers[:-1], examples=None)
     written = read_front_matter(bundle.layers[-1].source, validate=False).fields
-    nearest_count = min(max(players, base_header.min_players), base_header.max_players)
+    nearest_count = min(max(players, base.header.min_players), base.header.max_players)
     foreign -= _mistakes(base, nearest_count)
     causes = dict.fromkeys(foreign, written["extends"].span)
     if nearest_count != players:
@@ -34,7 +44,7 @@ def blame_variant(bundle: Bundle, players: int, found: list[Diagnostic]) -> list
             causes[key] = written["players"].span
             foreign.remove(key)
     known = {(d.code, d.span) for d in found}
-    for span, without in islice(_suspects(bundle, base), _MOST_SUSPECTS):
+    for span, without in islice(suspects(bundle, base), _MOST_SUSPECTS):
         if not foreign:
             break
         left = _mistakes(without, players)
@@ -44,9 +54,7 @@ def blame_variant(bundle: Bundle, players: int, found: list[Diagnostic]) -> list
     moved: dict[object, Diagnostic] = {}
     for diagnostic in found:
         if cause := causes.get((diagnostic.code, diagnostic.span)):
-            place = f"{diagnostic.span.source.name} line {diagnostic.span.line}"
-            message = f"This does not fit the base game. At {place}: {diagnostic.message}"
-            diagnostic = replace(diagnostic, message=message, span=cause)
+            diagnostic = moved_to(cause, diagnostic)
         moved.setdefault(cause or (diagnostic.code, diagnostic.span), diagnostic)
     return list(moved.values())
 
@@ -60,7 +68,8 @@ def _mistakes(bundle: Bundle, players: int) -> set[tuple[str, Span]]:
     return set()
 
 
-def _suspects(bundle: Bundle, base: Bundle) -> Iterator[tuple[Span, Bundle]]:
+def suspects(bundle: Bundle, base: Bundle) -> Iterator[tuple[Span, Bundle]]:
+    """Each of a variant's differences, with the variant as it would be without it."""
     header, variant = bundle.header, bundle.layers[-1]
     for name, option in base.header.options.items():
         if header.options[name].default != option.default:

@@ -13,7 +13,7 @@ from ..syntax.source import Source, Span
 from . import tree
 from .context import every_node
 from .declarations import SPECIAL
-from .expr import Call, Effect, Expr, Get, descend
+from .expr import Call, Effect, Expr, Get, Op, descend
 from .kinds import DISPLAY_COLUMNS
 from .rulebook import Rules, example_nodes
 
@@ -165,8 +165,10 @@ def _open_secrets(rules: Rules) -> Iterator[Diagnostic]:
             if isinstance(step, tree.Decide):
                 heard |= {p.local for action in step.actions for p in action.picks if not p.secret}
             elif isinstance(step, tree.Assign) and isinstance(step.target, Get):
-                store = step.target.store
-                if store.visibility != "public" and not store.internal and step.value in heard:
+                store, value = step.target.store, step.value
+                if isinstance(value, Op) and value.name == "within":  # the test of its range
+                    value = value.args[0]
+                if store.visibility != "public" and not store.internal and value in heard:
                     message = f"`{store.name}` is secret, but everyone hears the choice put in it."
                     hint = "Make the choice inside `together p in players:` or `secretly p:`."
                     yield _warning("open-secret", step.span, message, hint)

@@ -53,7 +53,6 @@ def _check_all(arguments: argparse.Namespace) -> list[Review]:
         if not arguments.json:
             print_diagnostics(review.diagnostics[:_MOST_SHOWN], sys.stdout)
             print(_summary(game, review, arguments.unreached), flush=True)
-        review.games.clear()  # they are large, and there may be many rulebooks to go
         reviews.append(review)
     if arguments.json:
         found = [_as_json(d) for review in reviews for d in review.diagnostics]

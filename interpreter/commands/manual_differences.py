@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 
+from ..check.blame import base_of
 from ..check.rulebook import Rules, check
 from ..check.types import Kind, Member
 from ..syntax.nodes import Node
@@ -17,11 +17,12 @@ _NEW |= {"zone": "place for pieces", "variable": "tally", "clock": "clock"}
 
 def differences(rules: Rules) -> list[Part]:
     bundle = rules.bundle
-    header = bundle.layers[-2].header if len(bundle.layers) > 1 else None
-    if header is None:
+    original = base_of(bundle)
+    if original is None:
         return []
+    header = original.header
     players = min(max(rules.players, header.min_players), header.max_players)
-    base = check(replace(bundle, header=header, layers=bundle.layers[:-1]), players)
+    base = check(original, players)
     parts: list[Part] = [Points([*_settings(base, rules), *_members(base, rules)])]
     for node in bundle.layers[-1].declarations:
         for part in _declared(node):

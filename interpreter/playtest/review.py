@@ -2,19 +2,28 @@
 
 from __future__ import annotations
 
+import contextlib
 import shlex
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
 
-from ..check.blame import blame_variant
+from ..check.blame import base_of, blame_variant, moved_to, suspects
+from ..check.examples import settings
+from ..check.rulebook import Rules, check, example_nodes
+from ..check.settings import player_count
 from ..check.table_schemas import schema_mistakes
 from ..check.warnings import find_warnings, own_sources
+from ..compile.lower import lower
 from ..machine.examples import run_examples
 from ..machine.game import Game
 from ..syntax.bundle import Bundle, BundleError, load_bundle
 from ..syntax.diagnostics import Diagnostic, RulebookError
+from ..syntax.source import Span
 from ..syntax.text import one_of
 from .trials import Trials
+
+_MOST_SUSPECTS = 8  # each costs another round of trial games
 
 
 @dataclass
@@ -24,7 +33,6 @@ class Review:
     diagnostics: list[Diagnostic] = field(default_factory=list)
     paths: list[Path] = field(default_factory=list)  # the files to watch
     bundle: Bundle | None = None
-    games: list[Game] = field(default_factory=list)  # one for each player count
     examples: int = 0  # that passed
     trials: Trials = field(default_factory=Trials)
 
@@ -44,67 +52,76 @@ class Review:
 
     def check(self, bundle: Bundle) -> None:
         self.bundle = bundle
-        self._check_every_count(bundle)
-        self._check_tables(bundle)
-        if self.games and not self.errors:
-            self.diagnostics += find_warnings(self.games[-1]._engine.rules)
-        self._run_examples(bundle)
+        try:
+            outcomes, unchecked = run_examples(bundle), []
+            proven = _counts_of_examples(bundle)  # running them checked the rules too
+        except RulebookError as error:
+            outcomes, unchecked, proven = [], list(error.diagnostics), set()
+        rules = self._check_every_count(bundle, proven)
+        if rules and not self.errors:
+            # The checker words a bad cell better, so the schemas speak only when it is silent.
+            self.diagnostics += schema_mistakes(bundle) + find_warnings(rules)
+        known, own = {str(found.span) for found in self.errors}, own_sources(bundle)
+        self.diagnostics += [
+            found
+            for found in unchecked
+            if str(found.span) not in known
+            and (found.span.source in own or not self.errors)
+        ]
+        failures = [outcome.failure for outcome in outcomes if outcome.failure]
+        self.examples = len(outcomes) - len(failures)
+        self.diagnostics += dict.fromkeys(failures)
         self.diagnostics.sort(
             key=lambda d: (d.severity, d.span.source.name, d.span.line, d.span.column)
         )
 
-    def _check_every_count(self, bundle: Bundle) -> None:
-        every = range(bundle.header.min_players, bundle.header.max_players + 1)
-        found: dict[object, tuple[Diagnostic, list[int]]] = {}
+    def _check_every_count(self, bundle: Bundle, proven: set[int]) -> Rules | None:
+        """Gives the rules for the largest table, if they are sound."""
+        every, largest = _counts(bundle), None
+        found: dict[object, tuple[Diagnostic, dict[int, None]]] = {}
         blamed: dict[frozenset[object], list[Diagnostic]] = {}
         for players in every:
             try:
-                self.games.append(Game(bundle, players, backend="python"))
+                if players == every[-1]:
+                    rules = check(bundle, players)
+                    largest = rules if players in proven else lower(rules).rules
+                elif players not in proven:
+                    check(bundle, players)
             except RulebookError as error:
                 key = frozenset((d.code, d.span) for d in error.diagnostics)
                 if key not in blamed:
                     blamed[key] = blame_variant(bundle, players, list(error.diagnostics))
                 for mistake in blamed[key]:
-                    place = mistake.message if mistake.code == "incomplete" else mistake.span
-                    found.setdefault((mistake.code, place), (mistake, []))[1].append(players)
+                    # One slip may break two rules. The first message at a place stands for both.
+                    at = (mistake.span.source, mistake.span.line, mistake.span.column)
+                    place = mistake.message if mistake.code == "incomplete" else at
+                    found.setdefault(place, (mistake, {}))[1][players] = None
         for mistake, counts in found.values():
             if len(counts) < len(every):
                 note = f"(With {one_of([str(count) for count in counts])} players.)"
                 mistake = replace(mistake, message=f"{mistake.message} {note}")
             self.diagnostics.append(mistake)
-
-    def _check_tables(self, bundle: Bundle) -> None:
-        """The checker words a bad cell better, so the schemas speak only when it is silent."""
-        if not self.errors and any(layer.tables for layer in bundle.layers):
-            self.diagnostics += schema_mistakes(bundle)
-
-    def _run_examples(self, bundle: Bundle) -> None:
-        try:
-            outcomes = run_examples(bundle)
-        except RulebookError as error:
-            known = {(found.code, found.span) for found in self.diagnostics}
-            own = own_sources(bundle)
-            self.diagnostics += [
-                found
-                for found in error.diagnostics
-                if (found.code, found.span) not in known
-                and (found.span.source in own or not self.errors)
-            ]
-            return
-        failures = [outcome.failure for outcome in outcomes if outcome.failure]
-        self.examples = len(outcomes) - len(failures)
-        self.diagnostics += failures
+        return largest
 
     def play_trials(self, game: str, seed: int = 1, games: int | None = None) -> None:
         """`game` is what to type after `rulewright play`."""
-        if any(found.code != "example-failed" for found in self.errors):
+        if self.bundle is None or any(found.code != "example-failed" for found in self.errors):
             return
-        for loaded in self.games:
+        for players in _counts(self.bundle):
+            try:
+                loaded = Game(self.bundle, players, backend="python")
+            except RulebookError as error:
+                self.diagnostics += error.diagnostics
+                break
+            earlier, played = set(self.trials.faults), self.trials.games
             self.trials.run(loaded, f"rulewright play {shlex.quote(game)}", seed, games)
+            for span in [span for span in self.trials.faults if span not in earlier]:
+                fault = self.trials.faults[span]
+                cause = _cause_in_variant(loaded, fault, seed, self.trials.games - played)
+                self.trials.faults[span] = moved_to(cause, fault) if cause else fault
             if any(fault.code == "never-ends" for fault in self.trials.faults.values()):
                 break
-        known = {found.span for found in self.errors}
-        self.diagnostics += [d for d in self.trials.faults.values() if d.span not in known]
+        self.diagnostics += self.trials.faults.values()
 
     def unreached(self) -> list[Diagnostic]:
         """The author's blocks that no trial game ran. That proves nothing: they may be rare."""
@@ -122,3 +139,27 @@ class Review:
         return [
             Diagnostic("not-tried", message, hint, missed[at], "warning") for at in sorted(missed)
         ]
+
+
+def _cause_in_variant(game: Game, fault: Diagnostic, seed: int, games: int) -> Span | None:
+    """The one difference of a variant without which the same trials do not meet this fault."""
+    bundle = game._bundle
+    base = base_of(bundle)
+    if base is None or fault.code != "trial-fault" or fault.span.source in own_sources(bundle):
+        return None
+    causes = []
+    for span, without in islice(suspects(bundle, base), _MOST_SUSPECTS):
+        with contextlib.suppress(RulebookError):
+            trials = Trials()
+            trials.run(Game(without, game.players, backend="python"), "", seed, games)
+            causes += [] if trials.faults else [span]
+    return causes[0] if len(causes) == 1 else None
+
+
+def _counts(bundle: Bundle) -> range:
+    return range(bundle.header.min_players, bundle.header.max_players + 1)
+
+
+def _counts_of_examples(bundle: Bundle) -> set[int]:
+    tables = map(settings, example_nodes(bundle))
+    return {player_count(bundle.header, table.players) for table in tables if not table.options}

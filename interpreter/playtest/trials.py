@@ -9,10 +9,12 @@ from ..machine.errors import GameFault
 from ..machine.game import Game
 from ..machine.state import State
 from ..syntax.diagnostics import Diagnostic
+from ..syntax.header import read_front_matter
 from ..syntax.source import Span
+from ..syntax.text import counted
 
 # Counted in games and decisions, not seconds, so that every machine finds the same faults.
-_FEWEST_GAMES, _MOST_GAMES, _DECISIONS = 3, 50, 1_500
+_FEWEST_GAMES, _MOST_GAMES, _DECISIONS = 2, 50, 1_000
 
 
 def bot_seed(seed: int, seat: int) -> int:
@@ -54,7 +56,9 @@ class Trials:
             if not low <= score <= high:
                 message = f"A trial game ended with a score of {score}, outside {low} to {high}."
                 hint = f"Widen `scores` in the header, or correct the rules.\n{replay}"
-                found = Diagnostic("score-out-of-bounds", message, hint, header.span)
+                written = read_front_matter(header.span.source, validate=False).fields
+                span = written["scores"].span if "scores" in written else header.span
+                found = Diagnostic("score-out-of-bounds", message, hint, span)
                 self.faults.setdefault(header.span, found)
 
 
@@ -70,8 +74,8 @@ def _play(state: State) -> int:
 
 
 def _explain(fault: GameFault, players: int, replay: str) -> Diagnostic:
-    code, cure = "trial-fault", "Say in the rules what happens then, or keep it from happening."
+    code, cure = "trial-fault", "Make the rules cover this case, or keep it from arising."
     if fault.endless:
         code, cure = "never-ends", "Check that play moves towards an ending, whatever is chosen."
-    message = f"{fault.message} (In a trial game for {players}.)"
+    message = f"In a trial game with {counted(players, 'player')}: {fault.message}"
     return Diagnostic(code, message, f"{cure}\n{replay}", fault.span)

@@ -20,6 +20,7 @@ from .tokens import CLOSERS, COMPARISONS, Token, between, just_after
 _LONGEST_MENDED = 300  # tokens; each guess reads the line again
 _LOOK_BACK = 4
 _ENDS = ("_NL", "$END")
+_AN_END = ("the end of the line", "`}`")
 _CONTINUE_A_VALUE = {
     *("+", "-", "*", "/", ".", "..", "(", "[", "COMPARE", "mod", "of", "and", "or", "not", "in"),
     *("is", "otherwise", "where", "sorted", "with", "starting", "rounded"),
@@ -321,7 +322,8 @@ class _BrokenLine:
             name = self.tokens[at - 1]
             if at > 1 or self.last == 1 or self.words[1] == "=":
                 message = f"{quoted(name.text)} needs a type."
-                hint = f"Say what it holds, as in {quoted(f'{name.text}: Number')}."
+                holds = "Player" if name.text in ("p", "q", "player") else "Number"
+                hint = f"Say what it holds, as in {quoted(f'{name.text}: {holds}')}."
                 return Diagnostic("missing-type", message, hint, name.span)
         if at <= 1 and self.can_start_with("setup") and self.words[0] not in FORMS:
             message = f"A declaration cannot start with {quoted(self.tokens[0].span.text)}."
@@ -338,9 +340,11 @@ class _BrokenLine:
             hint = f"Go on with {wanted}. {advice}".strip()
             return Diagnostic("unfinished-line", message, hint, stuck.span)
         message = f"{quoted(stuck.span.text)} does not fit here."
-        opening = "The line should end before it." if expected <= {*_ENDS} else ""
+        opening = "The line should end before it." if wanted in _AN_END else ""
         if stuck.kind == "NUMBER" and "NAME" in expected:
             opening = "A name belongs here, and a name starts with a letter."
+        if self.words[0] == "cast" and stuck.text == "in":
+            opening = "Put what is cast in brackets, as in `cast (a > b) in NAME`."
         hint = f"{opening or f'This is the place for {wanted}.'} {self.form()}".strip()
         return Diagnostic("unexpected-word", message, hint, stuck.span)
 
