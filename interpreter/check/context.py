@@ -109,6 +109,7 @@ class Scope:
     """The names of the game and its variants, or of one module."""
 
     is_module: bool
+    for_examples: bool = False
     names: dict[str, Meaning] = field(default_factory=dict)
     declared_at: dict[str, Span] = field(default_factory=dict)
     kinds: list[Kind] = field(default_factory=list)

@@ -81,7 +81,7 @@ class Declarer:
         self.checker.kinds.append(kind)
         self.kinds[node] = kind
 
-    def _definition(self, node: Node, scope: Scope, owner: Kind | None = None) -> Definition:
+    def definition(self, node: Node, scope: Scope, owner: Kind | None = None) -> Definition:
         if node.kind in ("rule", "phase"):
             made = Definition(
                 node[0].text, node.span, node.kind == "rule", scope, node[4], node.listed(1)
@@ -116,13 +116,13 @@ class Declarer:
                 f"The game already has its `{node.kind}`.",
                 f"Keep one. A variant alters it with `change {node.kind}`.",
             )
-        self.checker.builtins[node.kind] = self._definition(node, scope)
+        self.checker.builtins[node.kind] = self.definition(node, scope)
 
     def _name_routine(self, node: Node, document: Document, cx: Context) -> None:
         if node.kind in SPECIAL:
             self.add_special(node, cx.scope)
         else:
-            cx.scope.declare(node[0].text, node[0].span, self._definition(node, cx.scope))
+            cx.scope.declare(node[0].text, node[0].span, self.definition(node, cx.scope))
 
     def _name_members(self, node: Node, document: Document, cx: Context) -> None:
         if node.kind == "kind_change":
@@ -184,7 +184,7 @@ class Declarer:
             return
         for part in node[-1].children:
             if part.kind != "listing":
-                self._declare_field(kind, part[0], self._definition(part, cx.scope, kind))
+                self._declare_field(kind, part[0], self.definition(part, cx.scope, kind))
         for listing in kinds.listings(node[-1]):
             if len(listing.children) == 2 and kind not in self.checker.broken_kinds:
                 with self.checker.recovering():

@@ -9,7 +9,7 @@ from ..syntax.nodes import Node
 from ..syntax.source import Span
 from . import expressions as ex
 from . import moves, statements
-from .context import Context, Value, every_node
+from .context import Checker, Context, Scope, Value, every_node
 from .expr import Const, Effect, Expr, Local
 from .tree import Assign, Routine, Script, Statement
 from .types import FLAG, NUMBER, Type
@@ -44,11 +44,17 @@ def settings(node: Node) -> Settings:
     return Settings(players, tuple(options))
 
 
+def example_scope(game: Scope, checker: Checker) -> Scope:
+    """The game's names, with `p1`, `p2` and so on for the players."""
+    scope = Scope(False, True, dict(game.names), dict(game.declared_at), game.kinds, game.uses)
+    for seat in checker.player.values:
+        scope.names[f"p{seat + 1}"] = Value(Const(seat), Type(checker.player))
+    return scope
+
+
 def example(node: Node, cx: Context) -> Example:
     title = ex.plain_text(node[0])
     cx.routine, cx.in_example = Routine(title, node.span, is_rule=False), True
-    for seat in cx.checker.player.values:
-        cx.names[f"p{seat + 1}"] = Value(Const(seat), Type(cx.checker.player))
     cx.routine.body = statements.block(node[2], cx)
     if not any(part.kind in ("expect", "cannot_choose", "will_have") for part in every_node(node)):
         hint = "Add a line such as `expect p1.points == 5`."
@@ -57,7 +63,7 @@ def example(node: Node, cx: Context) -> Example:
 
 
 def script(node: Node, cx: Context) -> list[Statement]:
-    if not cx.in_example:
+    if not cx.scope.for_examples:
         hint = "To state a rule that must hold in play, write `always CONDITION` at the top level."
         raise mistake("misplaced", node.span, "This line belongs in an example.", hint)
     span, player = node.span, Type(cx.checker.player)
@@ -101,6 +107,9 @@ def _expect(node: Node, cx: Context) -> Statement:
     is_comparison = node.kind == "compare"
     if is_comparison and node[0].kind == "call" and node[0][0].is_word("chance"):
         ex.check_count(node[0], node[0].listed(1), "chance", ["CONDITION"])
+        if not cx.in_example:
+            hint = "Move this line into the example."
+            raise mistake("misplaced", node.span, "`chance` cannot stand in a phase.", hint)
         odds = node[2]
         parts = [odds[0], odds[1]] if odds.kind == "divide" else [odds]
         fraction = [ex.fixed_number(part, cx) for part in parts] + [1]
@@ -115,6 +124,7 @@ def _expect(node: Node, cx: Context) -> Statement:
         return Script(node.span, "expect", (ex.typed(node, cx, FLAG),), ())
     # Name the left side, so that it runs once and a failure can say what it was.
     left = ex.value(node[0], cx)
+    left = ex.untested(left) if node[1].text in ("==", "!=") else left
     held = Local("left", left.type)
     inner = cx.inner()
     shown: Expr = left.expr if ex.is_unordered(left) else held

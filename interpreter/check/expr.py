@@ -45,6 +45,7 @@ class Store:
     quiet: bool = False  # left out of the log and the table
     internal: bool = False  # the compiler's own bookkeeping
     is_clock: bool = False
+    open_order: bool = False  # a public deck that is never shuffled
     refills: Routine | None = None  # takes the indexes, moves the refill pile into this deck
     arrivals: Store | None = None  # its pieces in order of arrival, if they change rules
 
@@ -55,6 +56,11 @@ class Store:
     @property
     def is_zone(self) -> bool:
         return self.shape != "variable"
+
+    @property
+    def is_veiled(self) -> bool:
+        """Whether a seat may not know all about it, if only the order of a deck."""
+        return self.visibility != "public" or (self.shape == "deck" and not self.open_order)
 
     @property
     def owner_position(self) -> int | None:

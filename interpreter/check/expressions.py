@@ -111,6 +111,13 @@ def as_value(found: Meaning, node: Node, cx: Context) -> Value:
     raise mistake("not-a-value", node.span, f"`{text}` is not a value by itself.", hint)
 
 
+def untested(found: Value) -> Value:
+    """Where none is welcome, an earlier test for it need not still hold."""
+    if isinstance(found.expr, Op) and found.expr.name == "present":
+        return Value(found.expr.args[0], found.type.or_none)
+    return found
+
+
 def missing(node: Node) -> Fault:
     return Fault(f"`{node.span.text}` is none here.", node.span)
 
@@ -125,7 +132,7 @@ def typed(node: Node, cx: Context, wanted: Type) -> Expr:
 
 def conform(found: Value, node: Node, wanted: Type) -> Expr:
     if wanted.accepts(found.type):
-        return found.expr
+        return untested(found).expr if wanted.optional else found.expr
     text = node.span.text
     if wanted.or_none.accepts(found.type) and found.type != NONE:
         raise may_be_missing(node)
@@ -229,7 +236,7 @@ def sentence(node: Node | None, cx: Context) -> Sentence:
         if part.kind == "words":
             pieces.append(part.text)
         else:
-            found = value(part, cx)
+            found = untested(value(part, cx))
             pieces.append(found.type)
             values.append(found.expr)
     return Sentence(tuple(pieces), tuple(values))

@@ -178,7 +178,7 @@ def pair(first: Node, second: Node, cx: Context, wanted: Type | None = None) -> 
 def _compare(node: Node, cx: Context) -> Expr:
     sign = node[1].text
     if sign in ("==", "!="):
-        left, right = pair(node[0], node[2], cx)
+        left, right = map(ex.untested, pair(node[0], node[2], cx))
         if common_type(left.type, right.type) is None:
             is_tie = node[0].span.text.endswith(".leaders") and right.type == left.type.item
             if left.type.many and (is_tie or right.type == NUMBER):
@@ -224,9 +224,8 @@ def _is(node: Node, cx: Context) -> Expr:
     found, word = ex.value(node[0], cx), node[1].text
     if word == "empty" and found.type.many:
         return op("equal", op("length", found.expr), NO)
-    tested_before = isinstance(found.expr, Op) and found.expr.name == "present"
-    if word == "none" and (found.type.optional or tested_before):
-        return op("equal", children(found.expr)[0] if tested_before else found.expr, NOTHING)
+    if word == "none" and ex.untested(found).type.optional:
+        return op("equal", ex.untested(found).expr, NOTHING)
     text = node[0].span.text
     if word not in ("none", "empty"):
         hint = did_you_mean(word, ["none", "empty"], f"To compare, write `{text} == {word}`.")
@@ -260,7 +259,7 @@ def _conditional(node: Node, cx: Context, wanted: Type | None) -> Value:
 
 def _otherwise(node: Node, cx: Context, wanted: Type | None) -> Value:
     """The fallback for a value that is none, or for a list that is empty."""
-    found = ex.value(node[0], cx, wanted)
+    found = ex.untested(ex.value(node[0], cx, wanted))
     certain = found.type if found.type.many else found.type.item
     if node[1].kind == "fail":
         fallback = Value(Fail(Fault(ex.plain_text(node[1][0]), node[1].span)), certain)

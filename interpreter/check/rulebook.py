@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ..syntax.bundle import Bundle
-from ..syntax.diagnostics import Diagnostic, RulebookError
+from ..syntax.diagnostics import Diagnostic, RulebookError, mistake
 from ..syntax.nodes import Node
 from ..syntax.parser import parse_declarations
 from ..syntax.source import Source, Span
@@ -19,7 +19,7 @@ from .declared_types import written_type
 from .effects import EffectFinder
 from .expr import Expr
 from .secrets import check_secrets
-from .tree import Return, Routine, Shuffle, statements_in
+from .tree import Move, Return, Routine, Shuffle, statements_in
 from .types import FLAG, NUMBER, Kind, Member
 
 _DEFAULTS = """\
@@ -85,16 +85,28 @@ def check(
             with checker.recovering():
                 _check_condition(node, Context(checker, checker.scopes[document]), rules)
     if with_examples:
-        written = [*with_examples, *(n for file in declarer.documents for n in file.declarations)]
-        parts = (part for node in written for part in every_node(node))
-        checker.action_names = {part[0].text for part in parts if part.kind == "action"}
-    for node in with_examples:
-        with checker.recovering():
-            rules.examples.append(examples.example(node, Context(checker, game)))
+        _check_examples(with_examples, declarer, examples.example_scope(game, checker), rules)
     _check_as_a_whole(rules)
     if checker.diagnostics:
         raise RulebookError(sorted(checker.diagnostics.values(), key=_reading_order))
     return rules
+
+
+def _check_examples(nodes: Sequence[Node], declarer: Declarer, scope: Scope, rules: Rules) -> None:
+    checker, file = rules.checker, rules.bundle.examples
+    helpers = [node for node in (file.declarations if file else []) if node.kind != "example"]
+    written = [*nodes, *helpers, *(n for each in declarer.documents for n in each.declarations)]
+    parts = (part for node in written for part in every_node(node))
+    checker.action_names = {part[0].text for part in parts if part.kind == "action"}
+    for node in helpers:
+        with checker.recovering():
+            if node.kind not in ("rule", "phase"):
+                message = "A file of examples holds only examples, and rules and phases for them."
+                raise mistake("misplaced", node.span, message, "Move this into the rulebook.")
+            scope.declare(node[0].text, node[0].span, declarer.definition(node, scope))
+    for node in nodes:
+        with checker.recovering():
+            rules.examples.append(examples.example(node, Context(checker, scope)))
 
 
 def _reading_order(diagnostic: Diagnostic) -> tuple[str, int, int]:
@@ -169,6 +181,17 @@ def _check_condition(node: Node, cx: Context, rules: Rules) -> None:
         into.append(Condition(node.span, test, text))
 
 
+def _find_open_decks(rules: Rules) -> None:
+    steps = [part for routine in rules.graph for part in statements_in(routine.body)]
+    decks = {store for store in rules.checker.stores if store.shape == "deck"}
+    mixed = {step.deck.store for step in steps if isinstance(step, Shuffle)}
+    pourings = [step for step in steps if isinstance(step, Move) and step.pieces is None]
+    while more := {s.target.store for s in pourings if s.source.store in mixed} & decks - mixed:
+        mixed |= more
+    for deck in decks - mixed:
+        deck.open_order = deck.visibility == "public"
+
+
 def _check_as_a_whole(rules: Rules) -> None:
     checker = rules.checker
     with checker.recovering():
@@ -177,10 +200,9 @@ def _check_as_a_whole(rules: Rules) -> None:
     rules.graph = cycles.call_graph([*made, *(example.routine for example in rules.examples)])
     for diagnostic in cycles.unbounded_cycles(rules.graph):
         checker.report(diagnostic)
-    bodies = (part for routine in rules.graph for part in statements_in(routine.body))
-    shuffled = {part.deck.store for part in bodies if isinstance(part, Shuffle)}
+    _find_open_decks(rules)
     for deck, span in checker.tops_read.items():
-        if deck in shuffled or deck.visibility != "public":
+        if not deck.open_order:
             message = f"`{deck.name}` is shuffled or secret, so its order is unknown until a draw."
             hint = f"Turn the piece up: `draw 1 from {deck.name} to ZONE as card`."
             checker.report(Diagnostic("deck-order", message, hint, span))

@@ -197,7 +197,7 @@ def sealed(step: tree.Sealed, low: FlowLowering) -> None:
     touched = [
         (store, tuple(_giving(part, step.span, low) if part else None for part in index))
         for store, index in low.program.rules.effects.of_block(step.body).writes
-        if store.visibility != "public" or store.shape == "deck"
+        if store.is_veiled
     ]
     _fork(step.span, seat, seats, lambda: low.block(step.body), low).touched = touched
 

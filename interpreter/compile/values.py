@@ -90,9 +90,8 @@ class ValueLowering(ABC):
         deck = self.program.decks.get(store)
         if deck is None:
             return Const(store.initial) if store.unlimited else Get(store, index)
-        return op(
-            "sort", op("join", *(Get(part, index) for part in (deck.top, deck.pool, deck.bottom)))
-        )
+        pieces = op("join", *(Get(part, index) for part in (deck.top, deck.pool, deck.bottom)))
+        return pieces if store.open_order else op("sort", pieces)
 
     def pure(self, expr: Expr) -> Expr:
         return self._metered(self._unmetered(expr))

@@ -81,11 +81,9 @@ class Engine:
 
     @cached_property
     def veiled(self) -> list[Store]:
-        """Stores that may hold something unknown to a seat: secret ones, and decks."""
+        """Stores that may hold something unknown to a seat, the answers of races too."""
         answers = [store for store in self.program.stores if store.internal]
-        return [
-            s for s in (*self.stores, *answers) if s.visibility != "public" or s.shape == "deck"
-        ]
+        return [store for store in (*self.stores, *answers) if store.is_veiled]
 
     @cached_property
     def cell_at(self) -> dict[int, tuple[Store, int]]:
@@ -94,7 +92,8 @@ class Engine:
 
     def contents(self, store: Store, cell: int, slots: Slots) -> Any:
         if store.shape == "deck":
-            return tuple(sorted(x for at in self.addresses(store, cell) for x in slots[at]))
+            pieces = [piece for at in self.addresses(store, cell) for piece in slots[at]]
+            return tuple(pieces if store.open_order else sorted(pieces))
         return store.initial if store.unlimited else slots[self.program.base[store] + cell]
 
     def viewers(self, store: Store, cell: int, slots: Slots) -> tuple[int, ...]:

@@ -60,10 +60,12 @@ class Event:
         notice = self._engine.program.notices[self._subject]
         if self.kind == "show":
             return not notice.sentence.pieces
-        return notice.quiet or any(store.quiet or store.is_clock for store in notice.stores)
+        unlogged = [store.quiet or store.is_clock for store in notice.stores]
+        return notice.quiet or (bool(unlogged) and all(unlogged))
 
     def sentence(self, names: Sequence[str] | None = None, me: int | None = None) -> str:
-        return tell(self.parts, names, me)
+        # A rulebook's own sentence has its verbs in the third person, so it never says "you".
+        return tell(self.parts, names, None if self.kind == "say" else me)
 
     @cached_property
     def text(self) -> str:
@@ -143,6 +145,8 @@ def _change(store: Store, cell: int, old: Any, new: Any) -> Told:
     if isinstance(new, int):
         parts = [*place_words(store, cell), f" went from {old} to {_pieces(new, store)}."]
         return _capital(parts), {**data, "count": new}
+    if sorted(old) == sorted(new):
+        return _capital([*place_words(store, cell), " was rearranged."]), data
     moved = {"gained": without(new, old), "lost": without(old, new)}
     how = joined(
         [[f"{verb} ", *words(some, store.type.kind)] for verb, some in moved.items() if some]

@@ -56,7 +56,7 @@ class Memory:
         return self.values.get((self.engine.numbers[store], cell), (store.start(cell),))
 
     def _keep(self, store: Store, cell: int, recollection: Recollection) -> None:
-        if store.visibility != "public" or store.shape == "deck":
+        if store.is_veiled:
             self.zones[self.engine.numbers[store], cell] = recollection
 
     def _note(self, notice: ir.Notice, *values: Any) -> None:
@@ -117,11 +117,7 @@ class Memory:
         (source, target), (how, arrival), sees = notice.stores, notice.ends, self.engine.sees
         seen = sees(self.seat, source, start, at_start) or sees(self.seat, target, end, at_end)
         count = len(pieces) if seen or not (source.screened and target.screened) else None
-        if (
-            source.visibility != "public"
-            or target.visibility != "public"
-            or "deck" in (source.shape, target.shape)
-        ):
+        if source.is_veiled or target.is_veiled:
             emptied = how == "all" or (emptied and not source.screened)
             onto = arrival if target.shape == "deck" else None
             before = self.zone(source, start)
@@ -194,6 +190,9 @@ def _take(
     before: Recollection, store: Store, how: str, pieces: Items | None, count: int | None
 ) -> tuple[Recollection, Row, int]:
     """What is left, what is known of the pieces that went, and what the unknown ones might be."""
+    blind = pieces is None and how in ("top", "bottom")
+    if blind and store.visibility == "hidden" and not getattr(before, how):
+        before = before.blurred()
     if store.shape == "deck" and how in ("top", "bottom"):
         return before.draw(how, pieces[0] if pieces else None)
     if count == 0:

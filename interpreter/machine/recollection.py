@@ -37,6 +37,13 @@ class Recollection(NamedTuple):
     def shuffled(self) -> Recollection:
         return Recollection(self.certain, self.possible, size=self.size)
 
+    def blurred(self) -> Recollection:
+        """For a blind draw from a bag or deck.
+
+        Holding the spare copies fixed would make rare pieces far too likely to have been drawn.
+        """
+        return self._replace(known=(), possible=self.possible | mask_of(self.known))
+
     def add(self, row: Row, possible: int, end: str | None) -> Recollection:
         """`end` is where pieces go on a deck, and None for other zones."""
         grown = self._replace(possible=self.possible | possible, size=self.size + len(row))

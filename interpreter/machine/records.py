@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 from collections import deque
 from collections.abc import Iterator
-from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
 from ..compile import ir
@@ -15,7 +14,7 @@ from .answers import value_of
 from .errors import IllegalMove, SaveError
 from .events import Event
 from .memory import Memory
-from .position import Position, due, extend, unchain
+from .position import Chain, Position, due, extend, unchain
 from .values import Json, encode
 
 if TYPE_CHECKING:
@@ -164,7 +163,9 @@ def unpickle_state(
     from .state import State
 
     log, inputs, memories = history
-    chains = list[Any](accumulate(log, lambda chain, entry: extend(chain, [entry]), initial=None))
+    chains: list[Chain] = [None]
+    for entry in log:
+        chains.append((chains[-1], entry))
     state = State(game, flat._replace(log=chains[-1], inputs=extend(None, inputs)), seed, manual)
     state._is_sampled = sampled
     for seat, read, events, zones, values in memories:

@@ -141,6 +141,7 @@ class View:
             size = None if store.unlimited or (gap and gap.count is None) else len(held)
             pieces = tuple(encode(gap.memory.certain if gap else held, store.type))
             top = tuple(encode(gap.memory.top, store.type)) if gap else ()
+            top = pieces if store.open_order else top
             whose, complete = owner_of(store, cell), not gap or gap.count == 0
             found.append(
                 Zone(store.name, index, whose, store.type.kind.name, size, pieces, complete, top)

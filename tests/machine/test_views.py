@@ -59,6 +59,21 @@ def test_a_sample_deals_every_unseen_card_and_no_seen_one():
     assert dealt(view, "hand", 1) == {("king",), ("queen",), ("jack",), ("ten",), ("nine",)}
 
 
+def test_a_blind_draw_is_sampled_with_its_true_odds():
+    body = """
+        kind Ball: red, blue
+        pile bag of Ball, hidden: red, 9 of blue
+        pile cup of Ball, hidden
+        play:
+            draw 1 from bag to cup
+            players[1] may finish
+        score p: 0
+    """
+    view = game_from(body).start(seed=1).view(0)
+    reds = sum(zone(view.sample(seed).open_view(), "cup").pieces == ("red",) for seed in range(400))
+    assert 16 < reds < 64  # 40, give or take four standard deviations
+
+
 def test_a_peek_is_remembered_by_the_one_who_peeked():
     state = table("show b.hand to a", "ace", "king", "queen")
     assert dealt(state.view(0), "hand", 1) == {("king",)}
