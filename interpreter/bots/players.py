@@ -6,16 +6,19 @@ import math
 import operator
 import secrets
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 
 from ..compile import streams
 from ..machine.answers import Answer, value_of
 from ..machine.decision import Decision
+from ..machine.native import Unfit
 from ..machine.values import Json
 from ..machine.view import View
 from .candidates import candidates
-from .contest import Budget, Contest
+from .contest import MOST, Budget, Contest
 from .draws import Draws, key_for
+from .native import library_for, native_simulation
 from .plan import Plan
 from .simulation import PythonSimulation
 
@@ -61,8 +64,17 @@ class Bot:
         if len(answers) == 1:
             return answers[0]
         plan = Plan(view, answers, streams.word(key, 1), horizon, standing, grows_tree=searches)
-        simulation = PythonSimulation(plan, deadline)
-        return answers[Contest(simulation, len(answers), Budget(iterations, deadline)).winner()]
+        return answers[_best(plan, Budget(iterations, deadline))]
+
+
+def _best(plan: Plan, budget: Budget) -> int:
+    # Both back ends give the same move, so a build is waited for only where it must pay.
+    game, is_large = plan.view.game, (budget.iterations or 0) > MOST
+    wait = budget.deadline is None and (is_large or game._backend == "native")
+    if library := library_for(game, wait):
+        with suppress(Unfit), native_simulation(library, plan) as simulation:
+            return Contest(simulation, len(plan.answers), budget).winner()
+    return Contest(PythonSimulation(plan, budget.deadline), len(plan.answers), budget).winner()
 
 
 def create(

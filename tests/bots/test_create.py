@@ -5,7 +5,6 @@ from itertools import count
 
 import pytest
 from games import loaded
-
 from rulewright import bots
 
 

@@ -6,7 +6,6 @@ import sys
 
 import pytest
 from games import NAMES, loaded, random_states
-
 from rulewright import bots
 
 

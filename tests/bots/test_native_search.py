@@ -1,0 +1,112 @@
+"""The search in C is the search in Python, to the last bit of every reward."""
+
+import pytest
+import rulewright
+from games import NAMES, loaded, random_states, rulebook
+from rulewright import bots
+from rulewright.bots.candidates import candidates
+from rulewright.bots.native import library_for, native_simulation
+from rulewright.bots.plan import Plan
+from rulewright.bots.simulation import PythonSimulation
+from rulewright.syntax.bundle import bundle_from_text
+
+QUICK = ["connect-four", "hearts", "island-influence"]
+
+# Every sort of unknown, selection and secret block, and a rule that sometimes fails.
+MEDLEY = """
+    kind Gem: ruby, pearl, pebble
+    kind Coin: copper, gold
+    pile bank of Coin, unlimited
+    deck mine of Gem, hidden: 8 of each
+    omen: Gem or none, hidden
+    vast: 0..10_000_000_000, hidden
+    each player has:
+        pile pouch of Gem, private, screened
+        slot ring of Gem, private, screened
+        pile purse of Coin, private, screened
+        pile tips of Coin, private
+        bid: 2..5 = 2, private
+        points: Number
+    setup:
+        shuffle mine
+        omen = random(Gem)
+        vast = roll(6)
+    play:
+        repeat 2 times:
+            for p in players:
+                draw 2 from mine to p.pouch
+                p chooses gem from p.pouch
+                move gem from p.pouch to bottom of mine
+            together p in players:
+                p chooses bid from 2..5
+                p.bid = bid
+                p may wear(gem from p.pouch) if p.ring is empty:
+                    move gem from p.pouch to p.ring
+            for p in players:
+                secretly p:
+                    p splits 0..2 coins among Coin
+                    move coins from bank to p.purse
+                    p chooses tip from Coin
+                    move tip from bank to p.tips
+                p chooses:
+                    rank(ordered gems from Gem) if gems[1] != pebble:
+                        p.points += position(gems, ruby) otherwise 0
+                    gamble(1..2 rivals from players):
+                        if roll(9) == 1: fail "Bad luck"
+                        p.points += count(rivals)
+            first p of players may grab:
+                p.points += 1
+    always omen is not none
+    score p: p.points + p.bid + count(p.pouch, omen otherwise ruby) + 2 * count(p.ring, ruby)
+        + count(p.purse, gold) + count(p.tips, copper) + vast mod 3
+"""
+
+
+def library_of(game):
+    library = library_for(game, wait=True)
+    if library is None:
+        pytest.skip("no C compiler")
+    return library
+
+
+def assert_alike(game, states, horizon, playouts):
+    library, named = library_of(game), game._engine.program.named
+    assert states
+    for key, state in enumerate(states):
+        view = state.view(state.waiting[-1])
+        answers = candidates(view.decision, 4, key, None)
+        plan = Plan(view, answers, key, horizon, named.get("estimate", named["score"]), True)
+        field = list(range(len(answers)))
+        expected = PythonSimulation(plan).rounds(field, 0, playouts // len(field))
+        with native_simulation(library, plan) as simulation:
+            assert simulation.rounds(field, 0, playouts // len(field)) == expected
+
+
+@pytest.mark.parametrize(
+    "name",
+    [name if name in QUICK else pytest.param(name, marks=pytest.mark.slow) for name in NAMES],
+)
+def test_rewards_are_equal_in_bundled_games(name):
+    game = rulewright.load(name)
+    states = list(random_states(game, seed=2))[:-1]
+    assert_alike(game, states[:: max(len(states) // 8, 1)], horizon=40, playouts=100)
+
+
+@pytest.mark.parametrize("clock", ["simulated", "real"])
+def test_rewards_are_equal_with_every_sort_of_secret(clock):
+    game = rulewright.Game(bundle_from_text(rulebook(MEDLEY, 3)))
+    states = list(random_states(game, seed=1, clock=clock))[:-1]
+    assert_alike(game, states, horizon=30, playouts=40)
+
+
+def test_a_game_between_bots_is_the_same_on_both_back_ends():
+    native = rulewright.load("island-influence")
+    library_of(native)
+    states = [game.start(seed=4) for game in (native, loaded("island-influence"))]
+    table = [bots.create(spec, seed=1) for spec in ("search:20", "greedy:20", "search:9", "random")]
+    while not states[0].over:
+        seat = states[0].waiting[0]
+        fast, slow = (table[seat].choose(state.view(seat)) for state in states)
+        assert fast == slow
+        for state in states:
+            state.apply(seat, fast)
