@@ -7,7 +7,7 @@ import os
 import secrets
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..check.rulebook import check
 from ..compile import streams
@@ -21,6 +21,9 @@ from .playouts import Player, PythonPlayer
 from .position import Position
 from .state import State
 from .values import Json
+
+if TYPE_CHECKING:
+    from .native import Build, Library
 
 _BACKENDS = ("auto", "python", "native")
 
@@ -44,10 +47,34 @@ class Game:
         self.name, self.title, self.summary = bundle.name, header.title, header.summary
         self.min_players, self.max_players = header.min_players, header.max_players
         self.players, self.options = rules.players, rules.options
+        self._builds: dict[str, Build] = {}
 
-    @cached_property
+    def _native(self, extra: str = "", wait: bool = True) -> Library | None:
+        """The game as native code, built with the C in `extra`. None means: use Python.
+
+        Without `wait` it is built in the background, and this gives None until it is ready.
+        """
+        if self._backend == "python":
+            return None
+        from .native import Build
+
+        build = Build(self._engine.program, extra, required=self._backend == "native")
+        return self._builds.setdefault(extra, build).get(wait)
+
+    def _fastest(self, may_build: bool) -> Player:
+        library = self._native() if may_build else None
+        for build in list(self._builds.values()):
+            library = library or build.library
+        if library is None:
+            return PythonPlayer(self._engine)
+        from .native_playouts import NativePlayer
+
+        return NativePlayer(self._engine, library)
+
+    @property
     def _player(self) -> Player:
-        return PythonPlayer(self._engine)
+        """For one playout, which is not worth a build unless the caller asked for native code."""
+        return self._fastest(may_build=self._backend == "native")
 
     @cached_property
     def description(self) -> dict[str, Json]:
@@ -78,7 +105,9 @@ class Game:
         if count < 1:
             raise ValueError("Ask for at least one game.")
         try:
-            totals = self._player.playouts(count, streams.stream_key(seed, "playouts"))
+            totals = self._fastest(may_build=True).playouts(
+                count, streams.stream_key(seed, "playouts")
+            )
         except Halted as halted:
             raise GameFault(halted.fault, seed) from None
         return [total / count for total in totals]

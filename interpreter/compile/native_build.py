@@ -1,0 +1,146 @@
+"""Finds a C compiler, and builds source into a library that is cached by its content."""
+
+from __future__ import annotations
+
+import atexit
+import contextlib
+import ctypes
+import importlib.util
+import os
+import platform
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+from ..syntax.cache import cache_folder, digest
+
+_FLAGS = ("-std=gnu11", "-shared", "-fPIC", "-fvisibility=hidden", "-w", "-g0", "-O2")
+_EXACT = ("-fwrapv", "-ffp-contract=off", "-fno-builtin")
+_BIT_TRICKS = {"popcnt": "-mpopcnt", "bmi1": "-mbmi", "bmi2": "-mbmi2"}
+_SUFFIX = ".dll" if os.name == "nt" else ".so"
+_LIBRARIES_KEPT = 300
+_LONGEST_BUILD = 600  # seconds
+_CHECKSUM = 64  # characters, after the end of a library
+
+
+class BuildFailed(Exception):
+    """Says why there is no library, as a sentence for the user."""
+
+
+def compilers() -> list[list[str]]:
+    """The commands to try, in order. If CC is set, it is the only one."""
+    if chosen := shlex.split(os.environ.get("CC", "")):
+        return [chosen] if shutil.which(chosen[0]) else []
+    found = [[path] for path in map(shutil.which, ("cc", "gcc", "clang")) if path][:1]
+    if importlib.util.find_spec("ziglang"):
+        found.append([sys.executable, "-m", "ziglang", "cc"])
+    return found
+
+
+@cache
+def _processor_flags() -> tuple[str, ...]:
+    """These are part of a library's name, so machines can share a home folder."""
+    with contextlib.suppress(OSError), open("/proc/cpuinfo", encoding="utf-8") as lines:
+        for line in lines:
+            if line.startswith("flags"):
+                return tuple(flag for name, flag in _BIT_TRICKS.items() if name in line.split())
+    return ()
+
+
+def _flags() -> list[str]:
+    return [*_FLAGS, *_EXACT, *_processor_flags(), *shlex.split(os.environ.get("CFLAGS", ""))]
+
+
+@cache
+def _passing_folder() -> Path:
+    folder = tempfile.mkdtemp(prefix="rulewright-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return Path(folder)
+
+
+def _path(source: str) -> Path:
+    folder = (cache_folder() or _passing_folder()) / "native"
+    folder.mkdir(mode=0o700, exist_ok=True)
+    recipe = (sys.platform, platform.machine(), *platform.libc_ver(), os.environ.get("CC", ""))
+    return folder / (digest("\n".join([*recipe, *_flags(), source]).encode())[:40] + _SUFFIX)
+
+
+def _open(path: Path) -> ctypes.CDLL | None:
+    """Loading a damaged library can crash the process, so its checksum is tested first."""
+    try:
+        data = path.read_bytes()
+    except OSError:
+        return None
+    if data[-_CHECKSUM:] != digest(data[:-_CHECKSUM]).encode():
+        return None
+    with contextlib.suppress(OSError):
+        path.touch()
+    return ctypes.CDLL(str(path))
+
+
+@contextlib.contextmanager
+def _turn(path: Path) -> Iterator[None]:
+    """Workers that want the same library wait for one build. Without a lock they each build it."""
+    with open(path.with_suffix(".lock"), "wb") as lock:
+        if sys.platform != "win32":
+            import fcntl
+
+            with contextlib.suppress(OSError):
+                fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
+def _compile(command: list[str], source: str, path: Path) -> None:
+    with tempfile.TemporaryDirectory(dir=path.parent, ignore_cleanup_errors=True) as folder:
+        text, made = Path(folder, "game.c"), Path(folder, f"game{_SUFFIX}")
+        text.write_text(source, encoding="utf-8")
+        ran = subprocess.run(
+            [*command, *_flags(), text.name, "-o", made.name, "-lm"],
+            cwd=folder,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=_LONGEST_BUILD,
+        )
+        if ran.returncode:
+            said = ran.stderr.decode(errors="replace").splitlines() or ["it gave no reason"]
+            reason = next((line for line in said if "error" in line), said[0])
+            raise BuildFailed(f"The C compiler failed ({reason.strip()[:200]}).")
+        data = made.read_bytes()
+        made.write_bytes(data + digest(data).encode())
+        made.replace(path)
+
+
+def _prune(folder: Path) -> None:
+    with contextlib.suppress(OSError):
+        libraries = sorted(folder.glob(f"*{_SUFFIX}"), key=lambda path: -path.stat().st_mtime)
+        for old in libraries[_LIBRARIES_KEPT:]:
+            old.unlink()
+            old.with_suffix(".lock").unlink(missing_ok=True)
+
+
+def build(source: str) -> ctypes.CDLL:
+    """Raises BuildFailed."""
+    failure = BuildFailed("No C compiler was found.")
+    try:
+        path = _path(source)
+        if library := _open(path):
+            return library
+        for command in compilers():
+            with _turn(path):
+                try:
+                    if not _open(path):
+                        _compile(command, source, path)
+                except BuildFailed as error:
+                    failure = error
+                    continue
+                if library := _open(path):
+                    _prune(path.parent)
+                    return library
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise BuildFailed(f"Native code could not be built or loaded ({error}).") from None
+    raise failure

@@ -1,0 +1,15 @@
+/* The tables that describe a game to its callers. */
+
+typedef struct {
+    size_t offset, size; /* of its first cell in a State, and of each cell */
+    int first, room, is_pile;
+    num (*read)(const void *, num *); /* for a bag */
+    int (*write)(void *, const num *, num);
+} RwHolder;
+
+enum { RW_OTHER, RW_QUESTION, RW_FINISH };
+typedef struct { int kind, seat_slot, sealed, may_pass, actions, first_action; } RwSite;
+
+/* After a site's actions comes one more: the pass, or the `else`. Its target is -1 if there is none. */
+typedef struct { int target, picks, first_pick, fault; } RwAction;
+typedef struct { int slot, form, secret; } RwPick;

@@ -1,0 +1,147 @@
+"""A game's native code: building it when it is first needed, and moving states in and out."""
+
+from __future__ import annotations
+
+import ctypes
+import sys
+import threading
+import weakref
+from array import array
+from collections.abc import Iterator
+from contextlib import contextmanager
+from ctypes import c_int, c_int64, c_uint64, c_void_p
+
+from ..compile import ir, native_build, native_source
+from ..compile.native_build import BuildFailed
+from ..compile.python import Halted, Slots
+
+NONE = -(2**63)
+_LARGEST_MACHINE = 2**27  # numbers; most of that space is never touched
+_CURE = "Install a C compiler (gcc or clang), or run: pip install ziglang"
+_SIGNATURES = {
+    "rw_new": (c_void_p,),
+    "rw_free": (None, c_void_p),
+    "rw_fault": (c_int, c_void_p),
+    "rw_seed": (None, c_void_p, c_uint64),
+    "rw_load": (c_int, c_void_p, c_void_p),
+    "rw_save": (c_int64, c_void_p, c_void_p),
+    "rw_playout": (c_int, c_void_p, c_int, c_int64),
+    "rw_playouts": (c_int, c_void_p, c_void_p, c_void_p, c_int64, c_uint64, c_int64),
+}
+_told: set[str] = set()
+
+
+class Unfit(Exception):
+    """Native code cannot hold this state. The Python back end can."""
+
+
+def _free(dll: ctypes.CDLL, machines: list[c_void_p]) -> None:
+    while machines:
+        dll.rw_free(machines.pop())
+
+
+class Library:
+    """Calls release the GIL, and threads may share a library, each with its own machine."""
+
+    def __init__(self, program: ir.Program, extra: str = "") -> None:
+        try:
+            source = native_source.write(program, extra)
+        except RecursionError:
+            raise BuildFailed("This game's rules are too large for native code.") from None
+        if source.numbers > _LARGEST_MACHINE:
+            raise BuildFailed("This game's lists are too large for native code.")
+        self.dll, self.faults = native_build.build(source.text), source.faults
+        for name, (result, *arguments) in _SIGNATURES.items():
+            function = getattr(self.dll, name)
+            function.restype, function.argtypes = result, arguments
+        self._is_list = [isinstance(value, tuple) for value in program.initial]
+        self._idle: list[c_void_p] = []
+        weakref.finalize(self, _free, self.dll, self._idle)
+
+    @contextmanager
+    def machine(self) -> Iterator[c_void_p]:
+        try:
+            machine = self._idle.pop()
+        except IndexError:
+            machine = c_void_p(self.dll.rw_new())
+        if not machine:
+            raise MemoryError
+        try:
+            yield machine
+        finally:
+            self._idle.append(machine)
+
+    def pack(self, slots: Slots) -> array[int]:
+        packed: list[int] = []
+        try:
+            for is_list, value in zip(self._is_list, slots, strict=False):
+                if is_list:
+                    packed.append(len(value))
+                    packed += value
+                else:
+                    packed.append(NONE if value is None else value)
+            return array("q", packed)
+        except (TypeError, OverflowError):
+            raise Unfit from None
+
+    def load(self, machine: c_void_p, slots: Slots) -> None:
+        packed = self.pack(slots)
+        if not self.dll.rw_load(machine, packed.buffer_info()[0]):
+            raise Unfit
+
+    def save(self, machine: c_void_p) -> Slots:
+        packed = array("q", [0]) * self.dll.rw_save(machine, None)
+        self.dll.rw_save(machine, packed.buffer_info()[0])
+        return self.unpack(packed.tolist())
+
+    def unpack(self, numbers: list[int]) -> Slots:
+        slots: Slots = []
+        at = 0
+        for is_list in self._is_list:
+            value, at = numbers[at], at + 1
+            if is_list:
+                slots.append(tuple(numbers[at : at + value]))
+                at += value
+            else:
+                slots.append(None if value == NONE else value)
+        return [*slots, None, None]
+
+    def failure(self, machine: c_void_p) -> Exception:
+        """Why the last call on this machine failed."""
+        number = self.dll.rw_fault(machine)
+        return Unfit() if number < 0 else Halted(self.faults[number])
+
+
+class Build:
+    """One library, on its way. `required` makes a failure an error instead of a remark."""
+
+    def __init__(self, program: ir.Program, extra: str, required: bool) -> None:
+        self._program, self._extra, self._required = program, extra, required
+        self._lock, self._started = threading.Lock(), False
+        self._failure = ""
+        self.library: Library | None = None
+
+    def _run(self) -> None:
+        with self._lock:
+            if not (self.library or self._failure):
+                try:
+                    self.library = Library(self._program, self._extra)
+                except BuildFailed as failure:
+                    self._failure = str(failure)
+
+    def get(self, wait: bool) -> Library | None:
+        if wait:
+            self._run()
+        elif not self._started:
+            self._started = True
+            threading.Thread(target=self._run, name="native build", daemon=True).start()
+        if self._failure:
+            cure = "" if "too large" in self._failure else f" {_CURE}"
+            if self._required:
+                raise RuntimeError(f"{self._failure}{cure}")
+            if wait and not _told:
+                _told.add(self._failure)
+                print(
+                    f"{self._failure} Games run in Python, which is slower.{cure}", file=sys.stderr
+                )
+        return self.library
