@@ -175,6 +175,7 @@ class Pick:
     high: Function
     test: Function  # the conditions that can be judged once this one is set
     viable: Function  # false if no larger selection can pass `test`
+    written_order: Function  # the options as the rulebook lists them, for showing to a person
     attempt: Function  # sets this and all later parameters at random; false if nothing is legal
 
 
@@ -185,6 +186,7 @@ class Action:
     picks: list[Pick]
     label: list[Function]  # the values in its label
     conditions: list[tuple[Span, Function]]  # those that need no parameter
+    legal: Function  # whether the parameters now in the picks' locals are a legal answer
     attempt: Function  # as Pick.attempt, after testing `conditions`
 
 
@@ -215,6 +217,7 @@ class Question(Site):
     fault: Fault
     sample: Function
     sealed: bool  # other seats do not learn the answer
+    answerable: Function | None = None  # whether any action is legal, if that needs no sampling
 
 
 @dataclass(eq=False)

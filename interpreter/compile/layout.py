@@ -27,10 +27,16 @@ def functions_of(site: ir.Site) -> list[ir.Function]:
         return [part for _, index in site.touched for part in index if part]
     if not isinstance(site, ir.Question):
         return []
-    found = [site.sample, *site.prompt]
+    found = [site.sample, *site.prompt, *([site.answerable] if site.answerable else [])]
     for action in site.actions:
-        found += [action.attempt, *action.label, *(test for _, test in action.conditions)]
+        found += [
+            action.attempt,
+            action.legal,
+            *action.label,
+            *(test for _, test in action.conditions),
+        ]
         for pick in action.picks:
+            found += [pick.written_order]
             found += [pick.options, pick.low, pick.high, pick.test, pick.viable, pick.attempt]
     return found
 

@@ -79,11 +79,12 @@ class PythonCode:
         return self._answers[site](slots)
 
     def function(self, function: ir.Function) -> Callable[..., Any]:
-        if function not in self._functions:
+        made = self._functions.get(function)
+        if made is None:
             name = f"f{function.number}"
             made = self._define(name, function.parameters, function.code, function.span)
             self._functions[function] = self._globals[name] = made
-        return self._functions[function]
+        return made
 
     def _first_run(self, label: int, slots: Slots) -> int:
         span = self.program.rules.routines["play"].span

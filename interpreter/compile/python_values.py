@@ -180,6 +180,9 @@ class ValueWriter:
             return "(" + "".join(f"{arg}, " for arg in args) + ")"
         if name in _TEMPLATES:
             return _TEMPLATES[name].format(*args)
+        if name == "drop":
+            whole, place = map(self.named, args)
+            return f"({whole}[:{place} - 1] + {whole}[{place}:])"
         if name in ("least", "greatest"):
             left, right = map(self.named, args)
             return f"({left} if {left} {'<' if name == 'least' else '>'} {right} else {right})"
@@ -247,6 +250,6 @@ def is_flat(expr: Expr) -> bool:
     """Whether it is written without lines of its own."""
     if isinstance(expr, Let | Loop | Call | Fail):
         return False
-    if isinstance(expr, Op) and (expr.fault or expr.name in ("least", "greatest")):
+    if isinstance(expr, Op) and (expr.fault or expr.name in ("least", "greatest", "drop")):
         return False
     return all(map(is_flat, children(expr)))

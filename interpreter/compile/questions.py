@@ -19,6 +19,7 @@ from ..check.expr import (
     Get,
     Local,
     Loop,
+    Op,
     Store,
     all_of,
     conjuncts,
@@ -46,69 +47,85 @@ def _giving(expr: Expr, span: Span, low: FlowLowering) -> ir.Function:
     return low.giving(span, lambda: low.pure(expr))
 
 
+def _unfiltered(options: Expr, local: Local, low: FlowLowering) -> tuple[Expr, list[Expr]]:
+    """A list without its filters, and those filters as tests of `local`.
+
+    Testing the one option that comes up is much cheaper than filtering them all.
+    """
+    filters: list[Expr] = []
+    while isinstance(options, Loop) and options.mode == "list" and options.value is options.item:
+        low.names[options.item] = local
+        filters.insert(0, low.pure(options.test))
+        options = options.source
+    return options, filters
+
+
 def _pick(
     written: tree.Pick, local: Local, tests: list[Expr], rest: Expr, low: FlowLowering
 ) -> ir.Pick:
-    span, test = written.span, all_of(tests)
-    listed = written.options
-    if written.form in ("one", "split"):
-        listed = op("distinct", listed)
-    if written.form != "one":
-        listed = op("sort", listed)
-    harder = [
-        part
-        for whole in tests
-        for part in conjuncts(whole)
-        if only_gets_harder(part, written.local)
-    ]
-    viable = _giving(all_of(harder if written.form != "one" else []), span, low)
+    span, test, is_one = written.span, all_of(tests), written.form == "one"
+    shown = op("distinct", written.options) if written.form in ("one", "split") else written.options
+    listed = shown if is_one else op("sort", shown)
+    parts = [] if is_one else conjuncts(test)
+    viable = _giving(all_of([p for p in parts if only_gets_harder(p, written.local)]), span, low)
+    options = _giving(listed, span, low)
 
     def attempt(made: ir.Function) -> None:
-        if written.form != "one":
-            accept = low.simple("and", low.pure(test), rest)
-            sampling.selection(
-                written, local, low.pure(listed), accept, sampling.called(viable), low
-            )
-            return
-        source, filters = written.options, list[Expr]()
-        while isinstance(source, Loop) and source.mode == "list" and source.value is source.item:
-            # Testing only the option that comes up is much cheaper than filtering them all.
-            low.names[source.item] = local
-            filters.insert(0, low.pure(source.test))
-            source = source.source
+        source, filters = _unfiltered(written.options, local, low) if is_one else (listed, [])
         accept = low.simple("and", *filters, low.pure(test), rest)
-        low.emit(*sampling.one_of(low.pure(op("distinct", source)), local, accept, YES, NO))
-
-    options = _giving(listed, span, low)
+        if is_one:
+            low.emit(*sampling.one_of(low.pure(op("distinct", source)), local, accept, YES, NO))
+        else:
+            pruning = sampling.called(viable)
+            sampling.selection(written, local, low.pure(source), accept, pruning, low)
 
     def size(end: int) -> ir.Function:
         return low.giving(span, lambda: sampling.sizes(written, sampling.called(options), low)[end])
 
-    tested = _giving(test, span, low)
     return ir.Pick(
         written,
         local,
         options,
-        size(0),
-        size(1),
-        tested,
-        viable,
-        low.new_function("attempt", span, attempt),
+        low=size(0),
+        high=size(1),
+        test=_giving(test, span, low),
+        viable=viable,
+        written_order=options if is_one else _giving(shown, span, low),
+        attempt=low.new_function("attempt", span, attempt),
     )
+
+
+def _is_offered(pick: ir.Pick, low: FlowLowering) -> Expr:
+    local, called = pick.local, sampling.called
+    if pick.written.form == "one":
+        source, filters = _unfiltered(pick.written.options, local, low)
+        return low.simple("and", low.simple("has", low.pure(source), local), *filters)
+    pieces, size = (
+        op("distinct", local) if pick.written.form == "split" else local,
+        op("length", local),
+    )
+    extra = op("length", op("without", pieces, called(pick.options)))
+    misfit = op("or", op("less", size, called(pick.low)), op("less", called(pick.high), size))
+    return op("and", op("not", misfit), op("equal", extra, NO))
+
+
+def _stages(action: tree.Action) -> list[list[tuple[Span, Expr]]]:
+    """The conditions that need no parameter, then those that each parameter makes ready."""
+    stages: list[list[tuple[Span, Expr]]] = [[] for _ in range(len(action.picks) + 1)]
+    ready = 0  # a condition on a parameter may rely on those before it
+    for span, test in action.conditions:
+        used = free_locals(test)
+        needs = max(
+            (at for at, pick in enumerate(action.picks, 1) if pick.local in used), default=0
+        )
+        ready = max(ready, needs)
+        stages[ready if needs else 0].append((span, test))
+    return stages
 
 
 def _action(written: tree.Action, low: FlowLowering) -> ir.Action:
     label = [_giving(value, written.span, low) for value in written.label.values]
-    lowered = [low.fresh(pick.local) for pick in written.picks]
-    stages: list[list[tuple[Span, Expr]]] = [[] for _ in range(len(lowered) + 1)]
-    stage = 0
-    for span, test in written.conditions:
-        used = free_locals(test)
-        needs = max(
-            (at for at, pick in enumerate(written.picks, 1) if pick.local in used), default=0
-        )
-        stage = max(stage, needs) if needs else 0
-        stages[stage].append((span, test))
+    lowered, stages = [low.fresh(pick.local) for pick in written.picks], _stages(written)
     picks: list[ir.Pick] = []
     rest: Expr = YES
     for place in reversed(range(len(lowered))):
@@ -118,7 +135,24 @@ def _action(written: tree.Action, low: FlowLowering) -> ir.Action:
     conditions = [(span, _giving(test, span, low)) for span, test in stages[0]]
     opening = all_of([test for _, test in stages[0]])
     attempt = low.giving(written.span, lambda: low.simple("and", low.pure(opening), rest))
-    return ir.Action(written, low.label(), picks, label, conditions, attempt)
+
+    def legal() -> Expr:
+        each = (
+            test for pick in picks for test in (_is_offered(pick, low), sampling.called(pick.test))
+        )
+        return low.simple("and", low.pure(opening), *each)
+
+    judge = low.giving(written.span, legal)
+    return ir.Action(written, low.label(), picks, label, conditions, judge, attempt)
+
+
+def _is_possible(action: tree.Action) -> Expr:
+    opening, *stages = _stages(action)
+    rest: Expr = YES
+    for pick, stage in zip(action.picks[::-1], stages[::-1], strict=True):
+        tests = all_of([*(test for _, test in stage), rest])
+        rest = Loop("any", pick.local, pick.options, tests, YES, pick.span)
+    return all_of([*(test for _, test in opening), rest])
 
 
 def _ask(
@@ -132,11 +166,15 @@ def _ask(
     actions = [_action(action, low) for action in step.actions]
     sample = low.new_function("sample", step.span, sampling.among_actions(actions, may_pass))
     fault = Fault("The player has no legal choice here. Add an `else:`, or use `may`.", step.span)
-    low.halt(
-        ir.Question(
-            step.span, step, who, prompt, actions, may_pass, otherwise, fault, sample, low.sealed
-        )
+    site = ir.Question(
+        step.span, step, who, prompt, actions, may_pass, otherwise, fault, sample, low.sealed
     )
+    if not may_pass and all(pick.form == "one" for each in step.actions for pick in each.picks):
+        with low.scoped(names=dict(low.names)):
+            site.answerable = _giving(
+                Op("or", tuple(map(_is_possible, step.actions))), step.span, low
+            )
+    low.halt(site)
     return actions
 
 

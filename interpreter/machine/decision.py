@@ -8,11 +8,13 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
 
+from ..check.expr import Local
 from ..check.operations import extensions, without
 from ..check.tree import Sentence
 from ..compile import ir
-from ..compile.python import BITS, Halted, Slots
+from ..compile.python import Halted, Slots
 from ..compile.sampling import FORMS, search_fault
+from ..compile.streams import Source
 from ..syntax import limits
 from .answers import Answer, answer_words, read_action, read_pick, value_of
 from .engine import Engine
@@ -58,8 +60,12 @@ def _check_size(size: int, low: int, high: int) -> None:
 class Decision:
     def __init__(self, engine: Engine, site: ir.Question, slots: Slots) -> None:
         self._engine, self._site, self._slots = engine, site, slots[:]
-        self._where = engine.program.slots
-        self.seat: int = slots[self._where[site.seat]]
+        self._asker = engine.askers[site.number] or engine.asker(site)
+        self.seat: int = slots[self._asker.seat_slot]
+
+    @property
+    def _where(self) -> dict[Local, int]:
+        return self._engine.program.slots
 
     def _ask(self, function: ir.Function) -> Any:
         try:
@@ -147,16 +153,16 @@ class Decision:
     # Whole values
 
     def sample(self, rng: random.Random) -> Json:
-        return value_of(self._site, self._sample(partial(rng.getrandbits, 32)))
+        try:
+            return self._asker.sample_value(self._slots, partial(rng.getrandbits, 32))
+        except Halted as halted:
+            raise GameFault(halted.fault) from None
 
-    def _sample(self, bits: Any) -> Answer:
-        self._slots[BITS] = bits
-        place = self._ask(self._site.sample)
-        if place == len(self._site.actions):
-            return None, ()
-        return place, tuple(
-            self._slots[self._where[p.local]] for p in self._site.actions[place].picks
-        )
+    def _sample(self, bits: Source) -> Answer:
+        try:
+            return self._asker.sample(self._slots, bits)
+        except Halted as halted:
+            raise GameFault(halted.fault) from None
 
     def values(self) -> Iterator[Json]:
         """Every legal value, one at a time."""
@@ -270,7 +276,7 @@ class Decision:
             else (self._site.actions[0], partial or {})
         )
         rest = action.picks[len(self._fill(action, given)) :]
-        if not self._possible(rest[0].attempt) if rest else False:
+        if rest and not self._possible(rest[0].attempt):
             raise IllegalMove(
                 f"That leaves no legal choice of {spoken(rest[0].written.local.name)}."
             )
@@ -281,7 +287,7 @@ class Decision:
             options, low, high = self._legal_options(rest), 1, 1
         else:
             options, low, high = (
-                self._ask(part) for part in (rest[0].options, rest[0].low, rest[0].high)
+                self._ask(part) for part in (rest[0].written_order, rest[0].low, rest[0].high)
             )
         names = tuple(encode(tuple(options), pick.local.type))
         return Parameter(pick.local.name, pick.form, pick.local.type.kind.name, names, low, high)

@@ -19,9 +19,10 @@ def result_of(engine: Engine, slots: Slots) -> Result:
     winners = tuple(sorted(set(engine.call(program.named["winners"], slots))))
     parts = []
     for seat in seats:
-        terms = [
-            (label, int(engine.call(part, slots, seat))) for label, part in program.score_parts
-        ]
+        if len(program.score_parts) == 1:
+            parts.append(((program.score_parts[0][0], scores[seat]),))
+            continue
+        terms = [(name, int(engine.call(part, slots, seat))) for name, part in program.score_parts]
         rest = scores[seat] - sum(points for _, points in terms)
         parts.append((*terms, *([("other", rest)] if terms and rest else [])))
     ending = engine.checker.text.members[slots[program.base[engine.checker.ending]]].title
@@ -30,6 +31,8 @@ def result_of(engine: Engine, slots: Slots) -> Result:
 
 class Driver:
     """Builds one new position. Chance waits for the caller if `seed` is None."""
+
+    __slots__ = ("counters", "engine", "inputs", "log", "position", "race_left", "seed")
 
     def __init__(self, engine: Engine, position: Position, seed: int | None) -> None:
         self.engine, self.position, self.seed = engine, position, seed
@@ -55,7 +58,13 @@ class Driver:
 
     def _skips(self, site: ir.Question, slots: Slots) -> int | None:
         """Where play goes on if there is nothing to ask."""
-        if site.may_pass or self.engine.attempt(site.sample, slots) < len(site.actions):
+        engine = self.engine
+        if site.may_pass:
+            return None
+        if site.answerable:
+            if engine.call(site.answerable, slots):
+                return None
+        elif engine.attempt(site.sample, slots) < len(site.actions):
             return None
         if site.otherwise is None:
             raise Halted(site.fault)
@@ -79,11 +88,18 @@ class Driver:
         slots[EVENTS] = None
         return site
 
-    def _at(self, slots: Slots, site: int, branches: tuple[Branch, ...] = ()) -> Position:
-        over = isinstance(self.engine.sites[site], ir.Finish)
-        result = result_of(self.engine, slots) if over else None
+    def _at(self, slots: Slots, site: ir.Site, branches: tuple[Branch, ...] = ()) -> Position:
+        result = None
+        deciding: tuple[int, ...] = ()
+        if isinstance(site, ir.Question):
+            deciding = (slots[self.engine.program.slots[site.seat]],)
+        elif isinstance(site, ir.Finish):
+            result = result_of(self.engine, slots)
         left = self.race_left if branches else None
-        return Position(slots, site, branches, self.log, self.inputs, self.counters, left, result)
+        history = (self.log, self.inputs, self.counters)
+        return tuple.__new__(
+            Position, (slots, site.number, branches, *history, left, result, deciding)
+        )
 
     def run(self, slots: Slots, label: int) -> Position:
         """Runs in the open. `slots` must be the caller's own copy."""
@@ -93,7 +109,7 @@ class Driver:
             if events:
                 self.log = (self.log, (None, events))
             if not isinstance(site, ir.Fork):
-                return self._at(slots, site.number)
+                return self._at(slots, site)
             where = self.engine.program.slots
             timed = site.within and slots[self.engine.real_clock]
             self.race_left = slots[where[site.within]] if timed and site.within else None
@@ -101,7 +117,7 @@ class Driver:
                 self.open_branch(site, slots, seat) for seat in slots[where[site.pending]]
             )
             if not self._is_settled(site, slots, branches):
-                return self._at(slots, site.number, branches)
+                return self._at(slots, site, branches)
             slots, label = self._merge(site, slots, branches), site.head
 
     def open_branch(self, fork: ir.Fork, entry: Slots, seat: int) -> Branch:
@@ -129,7 +145,7 @@ class Driver:
         assert isinstance(fork, ir.Fork)
         if self._is_settled(fork, entry, branches):
             return self.run(self._merge(fork, entry, branches), fork.head)
-        return self._at(entry, fork.number, branches)
+        return self._at(entry, fork, branches)
 
     def _is_done(self, branch: Branch) -> bool:
         return isinstance(self.engine.sites[branch.site], ir.Join)
@@ -207,4 +223,4 @@ class Driver:
         """A choice that needed the time may now be gone."""
         site = self.engine.sites[self.position.site]
         onward = self._skips(site, slots) if isinstance(site, ir.Question) else None
-        return self._at(slots, site.number) if onward is None else self.run(slots, onward)
+        return self._at(slots, site) if onward is None else self.run(slots, onward)

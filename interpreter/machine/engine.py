@@ -13,6 +13,7 @@ from ..check.types import Kind
 from ..compile import ir, streams
 from ..compile.lower import lower
 from ..compile.python import BITS, PythonCode, Slots
+from .asker import Asker
 from .values import index_of, owner_of
 
 OPEN = -1  # in place of a seat: the designer, who sees everything
@@ -25,11 +26,18 @@ class Engine:
         self.program = lower(rules)
         self.sites = self.program.sites
         self.traced = PythonCode(self.program, "traced")
+        self.askers: list[Asker | None] = [None] * len(self.sites)
         self.stores = [store for store in rules.checker.stores if not store.internal]
         self.numbers = {store: number for number, store in enumerate(self.stores)}
         self.work = self.program.base[self.program.work]
         self.steps = self.program.base[self.program.steps]
         self.real_clock = self.program.base[self.checker.real_clock]
+
+    def asker(self, site: ir.Question) -> Asker:
+        found = self.askers[site.number]
+        if found is None:
+            found = self.askers[site.number] = Asker(site, self.traced)
+        return found
 
     @cached_property
     def silent(self) -> PythonCode:
@@ -45,18 +53,16 @@ class Engine:
     def call(self, function: ir.Function, slots: Slots, *args: int) -> Any:
         """Asks the rules something. Only scratch slots change."""
         work, slots[self.work] = slots[self.work], 0
-        try:
-            return self.traced.function(function)(slots, *args)
-        finally:
-            slots[self.work] = work
+        found = self.traced.function(function)(slots, *args)
+        slots[self.work] = work
+        return found
 
     def attempt(self, function: ir.Function, slots: Slots) -> Any:
         """Runs sampling code only to learn whether anything is legal."""
-        slots[BITS] = cycle(_PROBE).__next__
-        try:
-            return self.call(function, slots)
-        finally:
-            slots[BITS] = None
+        work, slots[self.work], slots[BITS] = slots[self.work], 0, cycle(_PROBE).__next__
+        found = self.traced.function(function)(slots)
+        slots[self.work], slots[BITS] = work, None
+        return found
 
     def chance_options(self, site: ir.Chance, slots: Slots) -> tuple[int, ...]:
         found: tuple[int, ...] = self._read(site.options, slots)

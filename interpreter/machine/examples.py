@@ -193,12 +193,9 @@ class _Runner:
         answers = answers or [
             decision._read(v) for v in islice(decision.values(), limits.ODDS_POSITIONS + 1)
         ]
-        for place, chosen in answers:
-            own, label = slots[:], site.otherwise if place is None else site.actions[place].target
-            for pick, value in zip(site.actions[place or 0].picks, chosen, strict=False):
-                own[self.where[pick.local]] = value
-            assert label is not None
-            yield own, label, lines, given, weight / len(answers)
+        for answer in answers:
+            own = slots[:]
+            yield own, decision._asker.fill(own, answer), lines, given, weight / len(answers)
 
     def _follow(self, line: Line, site: ir.Question, decision: Decision) -> list[Answer]:
         script, asked = self._written(line), f'At line {site.span.line} ("{decision.prompt}")'

@@ -53,6 +53,7 @@ class Position(NamedTuple):
     counters: tuple[int, ...] = ()  # how far each stream of chance has been read
     race_left: int | None = None  # seconds, on the real clock
     result: Result | None = None
+    deciding: tuple[int, ...] = ()  # the seat that is asked, outside a secret block
 
 
 def fingerprint(engine: Engine, slots: Slots, site: int) -> tuple[Any, ...]:

@@ -72,24 +72,20 @@ class State:
     @property
     def waiting(self) -> tuple[int, ...]:
         """The seats that may act now."""
-        position, engine = self._position, self.game._engine
-        if position.branches:
-            return tuple(
-                b.seat for b in position.branches if isinstance(engine.sites[b.site], ir.Question)
-            )
-        site = engine.sites[position.site]
-        return (
-            (position.slots[engine.program.slots[site.seat]],)
-            if isinstance(site, ir.Question)
-            else ()
-        )
+        position = self._position
+        if not position.branches:
+            return position.deciding
+        sites = self.game._engine.sites
+        return tuple(b.seat for b in position.branches if isinstance(sites[b.site], ir.Question))
 
-    def _question(self, seat: int) -> tuple[int | None, Slots, ir.Question]:
-        engine = self.game._engine
-        if isinstance(seat, int) and not isinstance(seat, bool):
-            for branch, slots, site in due(engine, self._position, ir.Question):
-                if slots[engine.program.slots[site.seat]] == seat:
-                    return branch, slots, site
+    def _question(self, seat: int) -> tuple[int | None, Slots, Any]:
+        """The seat's branch if it has one, the slots, and the Question."""
+        position, sites = self._position, self.game._engine.sites
+        if seat in position.deciding and type(seat) is not bool:
+            return None, position.slots, sites[position.site]
+        for branch in position.branches:
+            if branch.seat == seat and isinstance(sites[branch.site], ir.Question):
+                return branch.seat, branch.slots, sites[branch.site]
         raise IllegalMove(
             "The game is over." if self.over else f"Seat {seat} has nothing to decide just now."
         )
@@ -128,23 +124,31 @@ class State:
         return Driver(self.game._engine, self._position, None if self._manual else self.seed)
 
     def apply(self, seat: int, value: Json) -> None:
-        branch, slots, site = self._question(seat)
+        branch, before, site = self._question(seat)
+        engine, slots = self.game._engine, before[:]
+        asker = engine.askers[site.number] or engine.asker(site)
         try:
-            self._answer(branch, slots, site, Decision(self.game._engine, site, slots)._read(value))
-        except GameFault as fault:
-            raise GameFault(fault.args[0], self.seed) from None
+            answer = asker.read(slots, value)
+            if answer is None:
+                answer = Decision(engine, site, before)._read(value)
+                label = asker.fill(slots, answer)
+            else:
+                label, slots[engine.work] = site.actions[answer[0]].target, 0
+            driver = Driver(engine, self._position, None if self._manual else self.seed)
+            driver.inputs = (
+                driver.inputs,
+                ("decision", site.number, slots[asker.seat_slot], answer),
+            )
+            self._position = driver.resume(branch, slots, label)
+        except (Halted, GameFault) as failure:
+            raise GameFault(failure.args[0], self.seed) from None
 
     def _answer(self, branch: int | None, slots: Slots, site: ir.Question, answer: Answer) -> None:
-        (place, chosen), where, driver = answer, self.game._engine.program.slots, self._driver()
-        slots, label = slots[:], site.otherwise if place is None else site.actions[place].target
-        for pick, value in zip(site.actions[place or 0].picks, chosen, strict=False):
-            slots[where[pick.local]] = value
-        assert label is not None
-        driver.record("decision", site.number, slots[where[site.seat]], answer)
-        try:
-            self._position = driver.resume(branch, slots, label)
-        except Halted as halted:
-            raise GameFault(halted.fault, self.seed) from None
+        """As `apply`, for an answer that is known to be legal."""
+        asker, driver, slots = self.game._engine.asker(site), self._driver(), slots[:]
+        label = asker.fill(slots, answer)
+        driver.record("decision", site.number, slots[asker.seat_slot], answer)
+        self._position = self._guarded(lambda: driver.resume(branch, slots, label))
 
     def outcomes(self) -> list[tuple[Json, Fraction]]:
         """What chance may give, with exact odds. Empty unless chance is due."""

@@ -33,7 +33,8 @@ def decode(value: Json, kind: Kind) -> int | None:
         return int(value) if isinstance(value, bool) else None
     if not isinstance(value, str):
         return None
-    return kind.numbers.get(value, kind.numbers.get(identifier(value)))
+    found = kind.numbers.get(value)
+    return kind.numbers.get(identifier(value)) if found is None else found
 
 
 def spoken(name: str) -> str:

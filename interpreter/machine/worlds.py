@@ -26,7 +26,13 @@ def sampled_world(view: View, rng: random.Random) -> State:
     for attempt in range(_WORLDS):
         slots = view._dealer.deal(rng)
         counters = (0,) * len(engine.program.streams)
-        dealt = Position(slots, view._site, counters=counters, result=view._result)
+        dealt = Position(
+            slots,
+            view._site,
+            counters=counters,
+            result=view._result,
+            deciding=view.waiting if view._fork is None else (),
+        )
         try:
             if view._fork is not None:
                 dealt = _with_branches(view, dealt, rng, None if view._manual else seed)
