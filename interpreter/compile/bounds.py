@@ -8,6 +8,7 @@ from ..check.expr import (
     Call,
     Cond,
     Const,
+    Effect,
     Expr,
     Fail,
     Get,
@@ -45,6 +46,8 @@ def is_list(expr: Expr) -> bool:
             return is_list(expr.otherwise if isinstance(expr.then, Fail) else expr.then)
         case Let():
             return is_list(expr.body)
+        case Effect():
+            return is_list(expr.value)
         case Loop():
             return expr.mode not in ("sum", "count", "any")
         case Call():
