@@ -264,9 +264,7 @@ class CodeWriter(ValueWriter):
     def _answer(self, site: ir.Site) -> None:
         match site:
             case ir.Question():
-                self.line(
-                    f"if (RW_RARE((--m->decisions | m->fuel) < 0)) return rw_pause(m, {site.number});"
-                )
+                self.line(f"if (rw_must_pause(m)) return {~site.number};")
                 picked = self.variable(f"{self.unit.function(site.sample)}(m)")
                 for place, action in enumerate(site.actions):
                     with self.under(f"if ({picked} == {place})"):
@@ -279,8 +277,8 @@ class CodeWriter(ValueWriter):
                 if self.unit.hooks:
                     self.line(f"if (m->before_chance) m->before_chance(m, {site.stream});")
                 length, read = self.indexed(site.options)
-                place = self.variable(f"rw_index(m, rw_draw(&m->random, {length}), {length})")
-                self.line(f"{self.text_at(site.into)} = {read.replace('@', place)};")
+                drawn = self.variable(f"rw_index(m, rw_draw(&m->random, {length}), {length})")
+                self.line(f"{self.text_at(site.into)} = {read.replace('@', drawn)};")
                 self._jump(site.next)
             case ir.Fork(head=head) | ir.Join(head=head):
                 self._jump(head)

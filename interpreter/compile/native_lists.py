@@ -1,4 +1,4 @@
-"""Writes lists as C, in whichever way their reader wants: an array, a bag, or one item at a time."""
+"""Writes lists as C, as their reader wants them: an array, a bag, or one item at a time."""
 
 from __future__ import annotations
 
@@ -65,8 +65,9 @@ class ListWriter(Writer):
 
         A `calm` reader neither fails nor leaves early, and a `short` one may be written many times.
         """
+        items = items_of(expr) if isinstance(expr, Const) else ()
         match expr:
-            case Const() if not (items := items_of(expr)):
+            case Const() if not items:
                 return
             case Const() if items == tuple(range(items[0], items[0] + len(items))):
                 self._count_up(literal(items[0]), str(len(items)), read)
@@ -93,7 +94,7 @@ class ListWriter(Writer):
                 self.each_in_array(self.array(expr), read)
 
     def _streams(self, expr: Op | Loop, calm: bool) -> bool:
-        """Whether making and reading can be interleaved without changing which fault comes first."""
+        """Whether making and reading can be interleaved, with the same fault coming first."""
         if not (isinstance(expr, Loop) and expr.mode == "list") and self.shapes.may_overflow(expr):
             return False
         parts = expr.args if isinstance(expr, Op) else (expr.test, expr.value)
@@ -120,9 +121,8 @@ class ListWriter(Writer):
         test = sifted[1] if sifted else loop.test
 
         def visit(item: str) -> None:
-            with self.binding(loop.item, item):
-                with self.under("" if test == YES else f"if ({self.number(test)})"):
-                    read(item)
+            with self.binding(loop.item, item), self.under(f"if ({self.number(test)})"):
+                read(item)
 
         if sifted and (packing := self.shapes.of(loop.source).packing):
             self.each_in_bag(sifted[0], packing, visit)
@@ -130,7 +130,7 @@ class ListWriter(Writer):
             self.each(loop.source, visit, calm and self.shapes.is_quiet(test))
 
     def _span(self, expr: Op) -> tuple[str, str]:
-        low, high = (self.named(self.number(arg)) for arg in expr.args)
+        low, high = (self.variable(self.number(arg)) for arg in expr.args)
         gap = f"(uint64_t){high} - (uint64_t){low}"
         self.fail(expr.fault, f"{high} >= {low} && {gap} >= {LONGEST}")
         return low, self.variable(f"{high} < {low} ? 0 : (num)({gap}) + 1")

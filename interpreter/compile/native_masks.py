@@ -1,4 +1,4 @@
-"""Filters a whole bag of bits at once, with masks worked out from the kinds' constant attributes."""
+"""Filters a whole bag of bits at once, with masks made from the kinds' constant attributes."""
 
 from __future__ import annotations
 

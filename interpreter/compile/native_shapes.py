@@ -33,6 +33,10 @@ _MOST_WORDS, _FEW_MEMBERS, _MOST_COUNTED = 4, 8, 64
 _ROUNDS_BEFORE_WIDENING = 6
 
 
+class TooLarge(Exception):
+    """A list is written out that is longer than any that play can make."""
+
+
 @dataclass(frozen=True)
 class Packing:
     """A bag: a sorted list that is held without listing it.
@@ -102,6 +106,8 @@ def _array(room: int) -> Shape:
 def _of_constant(items: Datum) -> Shape:
     if not isinstance(items, tuple) or not items:
         return Shape()
+    if len(items) > LONGEST:
+        raise TooLarge
     fits = min(items) >= 0 and len(set(items)) == len(items)
     within = set_below(max(items) + 1) if fits else None
     return Shape(len(items), within, list(items) == sorted(items))
@@ -110,8 +116,8 @@ def _of_constant(items: Datum) -> Shape:
 def _of_piles(kind: Kind, zones: list[Store]) -> Shape:
     stock: Counter[int] = Counter()
     for zone in zones:
-        for member, copies in zone.stock.items():
-            stock[member] += LONGEST if zone.unlimited else copies
+        for member, held in zone.stock.items():
+            stock[member] += LONGEST if zone.unlimited else held
     room, members = max(1, min(stock.total(), LONGEST)), len(kind.members)
     if not kind.is_finite or not members:
         return _array(room)
@@ -151,7 +157,7 @@ Holder = Local | Store | ir.Function
 class Shapes:
     """Follows every list to everything that may hold it, until nothing changes."""
 
-    def __init__(self, program: ir.Program, more: list[ir.Function]) -> None:
+    def __init__(self, program: ir.Program) -> None:
         self.held: dict[Holder, Shape] = {}
         self._known: dict[int, tuple[Expr, Shape]] = {}
         self._tables: dict[Table, Shape] = {}
@@ -160,7 +166,7 @@ class Shapes:
         self._flows: list[tuple[Holder, Expr]] = []
         for code in program.regions.values():
             self._note(code, None)
-        for function in (*program.functions, *more):
+        for function in program.functions:
             self._note(function.code, function)
         self._settle()
 
@@ -263,7 +269,7 @@ class Shapes:
         args = expr.args
         match expr.name, args:
             case "make", _:
-                return _array(len(args))
+                return _array(_of_constant((0,) * len(args)).room)
             case "join", _:
                 return _array(sum(self.of(arg).room for arg in args))
             case "repeat", (items, times):

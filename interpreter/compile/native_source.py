@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..check.expr import Fault, Local, Store
 from ..syntax import limits
 from . import ir
 from .native_code import DECISION_FUEL, CodeWriter, site_label
-from .native_questions import tests_of
 from .native_shapes import Shapes
 from .native_unit import Unit, header
 
 _SHORT_LIST = 8  # copied whole, with the rest of the state
 
 _PAUSE = """
-static inline int rw_pause(Machine *m, int site) {
-    m->decisions++;
-    return ~site;
+static inline int rw_must_pause(Machine *m) {
+    if (m->decisions <= 0 || m->fuel < 0) return 1;
+    m->decisions--;
+    return 0;
 }"""
 
 
@@ -29,7 +30,7 @@ class Source:
 
 
 def write(program: ir.Program, extra: str = "", guarded: bool = False) -> Source:
-    """`extra` is C that uses native_questions.h. `guarded` code is for sanitizers, on one thread."""
+    """`extra` is C that uses native_questions.h. `guarded` code is for sanitizers only."""
     return _Assembly(program, guarded, bool(extra)).source(extra)
 
 
@@ -40,7 +41,7 @@ def _switch(heading: str, on: str, cases: dict[int, str]) -> str:
     )
 
 
-def _table(kind: str, name: str, rows: list[tuple[object, ...]]) -> str:
+def _table(kind: str, name: str, rows: Sequence[tuple[object, ...]]) -> str:
     cells = ",\n".join("{" + ", ".join(map(str, row)) + "}" for row in rows or [(0,)])
     return f"static const {kind} {name}[] = {{\n{cells}\n}};"
 
@@ -49,8 +50,7 @@ class _Assembly:
     def __init__(self, program: ir.Program, guarded: bool, hooks: bool) -> None:
         self.program = program
         self.questions = [site for site in program.sites if isinstance(site, ir.Question)]
-        self.tests = {action: tests_of(action) for q in self.questions for action in q.actions}
-        self.shapes = Shapes(program, [test for pair in self.tests.values() for test in pair])
+        self.shapes = Shapes(program)
         self.unit = Unit(program, self.shapes, guarded, hooks)
         self.holders: list[Store | Local] = [store for store in program.stores if store.cells]
         self.holders += sorted(program.slots, key=program.slots.__getitem__)
@@ -102,7 +102,8 @@ class _Assembly:
 
     def _state(self) -> list[str]:
         """Long arrays come last, and only the items in use are copied."""
-        fixed, long, copies, rows, holder_of = [], [], [], [], []
+        fixed, long, copies, rows = [], [], [], []
+        holder_of: list[int] = []
         for holder in self.holders:
             name, shape, cells = (
                 self.unit.field(holder),
@@ -177,11 +178,11 @@ class _Assembly:
         return [
             _table("RwSite", "rw_sites", sites),
             _table("RwAction", "rw_actions", actions),
-            _table("RwPick", "rw_picks", list(forms)),
+            _table("RwPick", "rw_picks", forms),
         ]
 
     def _regions(self) -> list[str]:
-        """The C compiler inlines as many regions as is wise, and then jumps straight between them."""
+        """The C compiler inlines as many regions as is wise, and jumps straight between them."""
         program, texts, jumps = self.program, [], {}
         for label, code in program.regions.items():
             texts.append((writer := CodeWriter(self.unit)).region(label, code))
@@ -212,13 +213,11 @@ class _Assembly:
     def _asks(self) -> list[str]:
         named, name = self.program.named, self.unit.function
         samples = {site.number: f"{name(site.sample)}(m)" for site in self.questions}
-        tests = [
-            {
-                number: f"{name(self.tests[action][which])}(m)"
-                for action, number in self.actions.items()
-            }
-            for which in (0, 1)
-        ]
+        opens = {
+            number: " && ".join(["1", *(f"{name(test)}(m)" for _, test in action.conditions)])
+            for action, number in self.actions.items()
+        }
+        legal = {number: f"{name(action.legal)}(m)" for action, number in self.actions.items()}
         options = {number: self._listing(pick.options) for number, pick in enumerate(self.picks)}
         accepts = {number: f"{name(pick.test)}(m)" for number, pick in enumerate(self.picks)}
         estimate = named.get("estimate", named["score"])
@@ -231,8 +230,8 @@ class _Assembly:
             f"for (num n = {self._listing(named['winners'])}; n--;) seats |= 1u << (out[n] & 31);",
             "return seats; }",
             _switch("int rw_sample(Machine *m, int site)", "site", samples),
-            _switch("num ask_open(Machine *m, int action)", "action", tests[0]),
-            _switch("num ask_legal(Machine *m, int action)", "action", tests[1]),
+            _switch("num ask_open(Machine *m, int action)", "action", opens),
+            _switch("num ask_legal(Machine *m, int action)", "action", legal),
             _switch("num ask_options(Machine *m, int pick, num *out)", "pick", options),
             _switch("num ask_accepts(Machine *m, int pick)", "pick", accepts),
         ]

@@ -13,10 +13,12 @@ from ctypes import c_int, c_int64, c_uint64, c_void_p
 
 from ..compile import ir, native_build, native_source
 from ..compile.native_build import BuildFailed
+from ..compile.native_shapes import TooLarge
 from ..compile.python import Halted, Slots
 
 NONE = -(2**63)
 _LARGEST_MACHINE = 2**27  # numbers; most of that space is never touched
+_TOO_LARGE = "This game is too large for native code."
 _CURE = "Install a C compiler (gcc or clang), or run: pip install ziglang"
 _SIGNATURES = {
     "rw_new": (c_void_p,),
@@ -46,10 +48,10 @@ class Library:
     def __init__(self, program: ir.Program, extra: str = "") -> None:
         try:
             source = native_source.write(program, extra)
-        except RecursionError:
-            raise BuildFailed("This game's rules are too large for native code.") from None
+        except (RecursionError, TooLarge):
+            raise BuildFailed(_TOO_LARGE) from None
         if source.numbers > _LARGEST_MACHINE:
-            raise BuildFailed("This game's lists are too large for native code.")
+            raise BuildFailed(_TOO_LARGE)
         self.dll, self.faults = native_build.build(source.text), source.faults
         for name, (result, *arguments) in _SIGNATURES.items():
             function = getattr(self.dll, name)
@@ -136,7 +138,7 @@ class Build:
             self._started = True
             threading.Thread(target=self._run, name="native build", daemon=True).start()
         if self._failure:
-            cure = "" if "too large" in self._failure else f" {_CURE}"
+            cure = "" if self._failure == _TOO_LARGE else f" {_CURE}"
             if self._required:
                 raise RuntimeError(f"{self._failure}{cure}")
             if wait and not _told:
