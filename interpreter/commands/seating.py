@@ -13,6 +13,7 @@ from ..syntax.text import printable
 from .common import Refusal, UsageError, add_settings, load_game
 
 if TYPE_CHECKING:
+    from ..terminal.saves import Saved
     from ..terminal.session import Session
 
 HUMAN, DEFAULT_BOT = "human", "search"
@@ -74,6 +75,13 @@ def chosen_seats(arguments: argparse.Namespace, players: int | None = None) -> l
     return seats + [DEFAULT_BOT if seats[-1] == HUMAN else seats[-1]] * (players - len(seats))
 
 
+def chosen_names(arguments: argparse.Namespace, players: int) -> list[str]:
+    names = listed(arguments.names)
+    if len(names) > players:
+        raise UsageError(f"--names has {len(names)} names, but the game has {players} players.")
+    return names
+
+
 def is_piped() -> bool:
     return sys.stdin is None or not sys.stdin.isatty()
 
@@ -84,9 +92,7 @@ def new_session(arguments: argparse.Namespace, scripted: bool = False) -> Sessio
 
     named = len(chosen_seats(arguments))
     game = load_game(arguments.game, arguments, named if named > 1 else None)
-    seats, names = chosen_seats(arguments, game.players), listed(arguments.names)
-    if len(names) > game.players:
-        raise UsageError(f"--names has {len(names)} names, but there are {game.players} players.")
+    seats, names = chosen_seats(arguments, game.players), chosen_names(arguments, game.players)
     people = HUMAN in seats
     real = game.description["timed"] and (arguments.clock or ("real" if people else "")) == "real"
     save = SaveFile.named(arguments.save) if arguments.save else None
@@ -100,6 +106,58 @@ def new_session(arguments: argparse.Namespace, scripted: bool = False) -> Sessio
     return session
 
 
+def saved_seats(saved: Saved) -> tuple[list[str], list[str]]:
+    """Who sat where, and their names. A save made by a script has neither."""
+    from ..terminal.session import clean_name
+
+    players = saved.state.game.players
+
+    def listing(key: str) -> list[str]:
+        found = saved.table.get(key)
+        whole = isinstance(found, list) and len(found) == players
+        return found if whole and found and all(isinstance(word, str) for word in found) else []
+
+    seats = listing("seats") or [HUMAN, *[DEFAULT_BOT] * (players - 1)]
+    names = listing("names") or [""] * players
+    return (
+        [DEFAULT_BOT if seat_problem(kind) else kind for kind in seats],
+        [clean_name(name, seat) for seat, name in enumerate(names)],
+    )
+
+
+def resumed_session(
+    arguments: argparse.Namespace, path: Path, scripted: bool = False
+) -> tuple[Session, Saved]:
+    """What is left of a damaged save goes on in a new file."""
+    from ..terminal.saves import SaveFile, read_save
+    from ..terminal.session import Session
+
+    saved = read_save(path)
+    seats, names = saved_seats(saved)
+    seats = chosen_seats(arguments, len(seats)) if arguments.seats else seats
+    names = chosen_names(arguments, len(seats)) or names
+    if arguments.save and arguments.save.resolve() != path.resolve():
+        save = SaveFile.named(arguments.save)
+    elif saved.damage:
+        save = SaveFile.fresh(f"{path.stem}-recovered", path.parent)
+    else:
+        save = SaveFile(path)
+    scripted = scripted or HUMAN not in seats
+    save.durable = not scripted
+    is_open = getattr(arguments, "open", False)
+    session = Session(saved.state, seats, names, save, is_open=is_open, scripted=scripted)
+    session.recall(saved)
+    if saved.damage:
+        moves = sum("seat" in entry for entry in saved.inputs)
+        news = f"Moves recovered: {moves}. That file is untouched; play goes on in {save.path}."
+        print(printable(f"{path}: {saved.damage} {news}"), file=sys.stderr)
+        if not (scripted or arguments.plain):
+            session.say(None, f"{saved.damage} {news}")
+    if save.path != path:
+        session.write()
+    return session, saved
+
+
 def sit_down(session: Session, arguments: argparse.Namespace) -> None:
     """Runs the session at this terminal until the game ends or the players leave."""
     from ..terminal.launch import run_table
@@ -107,10 +165,7 @@ def sit_down(session: Session, arguments: argparse.Namespace) -> None:
 
     try:
         if session.humans:
-            connection = LocalConnection(session)
-            if not session.scripted:
-                session.start()
-            run_table(connection, arguments.plain, arguments.ascii)
+            run_table(LocalConnection(session), arguments.plain, arguments.ascii)
         else:
             _watch(session, arguments.ascii)
     finally:

@@ -15,7 +15,7 @@ from .look import FAINT, Look, joined, spoken
 
 @dataclass(frozen=True)
 class Choice:
-    """`does` is action, pass, value (a whole parameter), add (one piece) or done."""
+    """`does` is action, pass, value (a whole parameter), add (one piece), done, send or back."""
 
     does: str
     value: Json
@@ -32,6 +32,7 @@ class Form:
         self.chosen: list[Json] = []  # towards the present parameter
         self.field: Field | None = None
         self.sent = False
+        self.reviews = False  # whether an offer is shown whole before it is sent
         self._filled: list[Field] = []
         if not decision["actions"] and not decision["may_pass"]:
             self.field = connection.field({})
@@ -48,10 +49,11 @@ class Form:
     # What to show
 
     def title(self) -> Text:
-        if "action" not in self.partial or self.field is None:
+        if "action" not in self.partial:
             return self.look.sentence(self.decision["prompt"])
         action = next(a for a in self.decision["actions"] if a["name"] == self.partial["action"])
-        return self.look.words(f"{action['label']} › {spoken(self.field['name'])}")
+        step = spoken(self.field["name"]) if self.field else "is this right?"
+        return self.look.words(f"{action['label']} › {step}")
 
     def so_far(self) -> Text:
         """The earlier parameters, such as one side of an offer."""
@@ -82,13 +84,18 @@ class Form:
         else:
             size = str(low) if low == high else f"{low} to {high}" if low else f"up to {high}"
             wanted = f"choose {size}"
-        text = Text(wanted.capitalize(), "bold")
+        text = Text.assemble((wanted.capitalize(), "bold"))
         return (
             Text.assemble(text, " · so far: ", self._words(field, self.chosen)) if count else text
         )
 
     def choices(self) -> list[Choice]:
         look, field = self.look, self.field
+        if field is None and self.partial:
+            return [
+                Choice("send", None, Text("Yes, go ahead")),
+                Choice("back", None, Text("No, change it")),
+            ]
         if field is None:
             actions = [
                 Choice("action", a["name"], look.words(a["label"]), a["help"], a["blocked_by"])
@@ -127,6 +134,10 @@ class Form:
             raise IllegalMove(spoken(choice.blocked[:1].upper() + choice.blocked[1:]))
         if choice.does == "pass":
             self._send(None)
+        elif choice.does == "send":
+            self._send(self.partial)
+        elif choice.does == "back":
+            self.back()
         elif choice.does == "action":
             self._go_on({"action": choice.value})
         elif choice.does == "add":
@@ -151,7 +162,8 @@ class Form:
 
     def _go_on(self, partial: dict[str, Json]) -> None:
         field = self.connection.field(partial)
-        if field is None:
+        selections = sum(isinstance(value, list) for value in partial.values())
+        if field is None and not (self.reviews and selections > 1):
             return self._send(partial)
         self.partial, self.field, self.chosen = partial, field, []
 

@@ -1,4 +1,4 @@
-"""Chooses between the two tables, and runs a session at one until it closes."""
+"""Chooses between the two tables. Textual is imported only for the full screen."""
 
 from __future__ import annotations
 
@@ -13,8 +13,17 @@ def has_terminal() -> bool:
     return all(s is not None and s.isatty() for s in streams) and os.environ.get("TERM") != "dumb"
 
 
-def run_table(connection: Connection, plain: bool = False, ascii_only: bool = False) -> None:
-    """Returns when the game has ended or the player has left."""
-    from .plain import play_plain
+def needs_ascii() -> bool:
+    return not (sys.stdout.encoding or "").lower().startswith("utf")
 
-    play_plain(connection, ascii_only)
+
+def run_table(connection: Connection, plain: bool = False, ascii_only: bool = False) -> None:
+    """Returns when the player leaves; at the plain table, also when the game ends."""
+    if plain or not has_terminal():
+        from .plain import PlainTable
+
+        PlainTable(connection, ascii_only).run()
+    else:
+        from .fullscreen import play_full_screen
+
+        play_full_screen(connection, ascii_only or needs_ascii())

@@ -32,13 +32,15 @@ class LocalConnection(Connection):
     def wait(self, timeout: float) -> bool:
         if self.session.scripted:
             self._play_script()
+        else:
+            self.session.start()  # only now, so that the table is drawn before the bots think
         news = self._news.wait(timeout)
         if news:
             self._news.clear()
         return news
 
     def _play_script(self) -> None:
-        """Nothing runs in the background, and the wall clock counts only while the script stalls."""
+        """Nothing runs in the background, and wall time counts only while the script stalls."""
         session = self.session
         if not any(map(session.is_asked, self.seats)):
             while not any(map(session.is_asked, self.seats)) and session.step(_LONGEST_WAIT):

@@ -14,8 +14,10 @@ from ..syntax.text import printable
 from .connection import Json
 
 ACCENT, FAINT, WARNING, GOOD = "#e5c07b", "#8a93a3", "#ff8787", "#87d787"
-LIT, CURSOR = "bold underline on #3d4a2f", "bold reverse"
+LINE, LIT, CURSOR = "#566073", "bold underline on #243524", "bold reverse"
+_SEAT_MARKS, _ASCII_SEAT_MARKS = "●▲■◆★▼", "@&%$=~"
 SEAT_COLOURS = ("#5fd7ff", "#ff87af", "#afd75f", "#ffaf5f", "#af9fff", "#5fd7af", "#d7d787")
+_SEAT = re.compile(r"\bPlayer (\d{1,2})\b")
 # Chosen to be legible on a dark ground, where true black or navy is not.
 COLOURS = {
     "red": "#ff6b6b",
@@ -89,6 +91,14 @@ class Look:
         member = self.member(kind, value)
         return printable(str(member["display"].get(name, ""))) if member else ""
 
+    def owner(self, kind: str, value: Json) -> int | None:
+        """Whose piece it is, if that is all there is to know about it."""
+        member = self.member(kind, value)
+        if member and list(self.kinds[kind]["attributes"].values()) == ["Player"]:
+            seat: int | None = next(iter(member["attributes"].values()))
+            return seat
+        return None
+
     def style(self, kind: str, value: Json) -> str:
         if kind == "Player" and value is not None:
             return SEAT_COLOURS[int(value) % len(SEAT_COLOURS)]
@@ -97,6 +107,8 @@ class Look:
             return ""
         if hinted := member["display"].get("colour"):
             return _colour(hinted)
+        if (owner := self.owner(kind, value)) is not None:
+            return self.style("Player", owner)
         return next((COLOURS[w] for w in member["name"].split("_") if w in COLOURS), "")
 
     def title(self, kind: str, value: Json) -> str:
@@ -109,7 +121,16 @@ class Look:
         if isinstance(value, int):
             return f"{value:,}"
         member = self.member(kind, value)
-        return printable(member["title"] if member else str(value))
+        return self._named(member["title"] if member else str(value))
+
+    def _named(self, words: str) -> str:
+        """The machine says "Player 2" in titles and labels, knowing no names."""
+
+        def name(found: re.Match[str]) -> str:
+            seat = int(found[1]) - 1
+            return self.names[seat] if 0 <= seat < len(self.names) else found[0]
+
+        return printable(_SEAT.sub(name, words))
 
     def one(self, kind: str, value: Json) -> Text:
         you = " (you)" if kind == "Player" and value is not None and value == self.me else ""
@@ -125,7 +146,7 @@ class Look:
 
     def counted(self, kind: str, value: Json, copies: int) -> Text:
         title = self.title(kind, value)
-        cross = "× " if kind == "Player" or title[:1].isdigit() else ""
+        cross = "" if self.is_token(kind) and not title[:1].isdigit() else "× "
         plain = copies == 1 and not self.is_token(kind)
         return Text.assemble(
             (title if plain else f"{copies:,} {cross}{title}", self.style(kind, value))
@@ -139,21 +160,32 @@ class Look:
     def _tokens(self) -> set[str]:
         found = set()
         for store in self.description["stores"]:
-            if store["shape"] == "pile" and 0 < len(self.members.get(store["kind"], ())) <= 8:
+            members = self.members.get(store["kind"], {})
+            if store["shape"] == "pile" and 0 < len(members) <= 8:
                 copies = Counter(store["initial"] or ()).values()
-                if store["unlimited"] or max(copies, default=0) >= 5:
+                is_plain = not any(
+                    "text" in m["display"] or "'" in m["title"] for m in members.values()
+                )
+                if is_plain and (store["unlimited"] or max(copies, default=0) >= 5):
                     found.add(store["kind"])
         return found
 
     def mark(self, kind: str, value: Json) -> str:
         """A sign of a cell or two that stands for a member on a board."""
         if kind == "Player":
-            return "XO"[value] if len(self.names) == 2 else str(value + 1)
+            marks = _ASCII_SEAT_MARKS if self.ascii_only else _SEAT_MARKS
+            marks = "XO" if len(self.names) == 2 else marks
+            return marks[value] if value < len(marks) else str(value + 1)
+        if (owner := self.owner(kind, value)) is not None:
+            return self.mark("Player", owner)
         if kind not in self.members:
             return self.title(kind, value)
         if kind not in self._marks:
             self._marks[kind] = self._distinct_marks(kind)
         return self._marks[kind].get(value, "?")
+
+    def sign(self, kind: str, value: Json) -> Text:
+        return Text.assemble((self.mark(kind, value), self.style(kind, value)))
 
     def _distinct_marks(self, kind: str) -> dict[str, str]:
         marks: dict[str, str] = {}
@@ -161,7 +193,8 @@ class Look:
             symbol = self.hint(kind, name, "symbol")[:3]
             if symbol and (symbol.isascii() or not self.ascii_only):
                 marks[name] = symbol
-        twins = [symbol for symbol, uses in Counter(marks.values()).items() if uses > 1]
+        looks = {(symbol, self.style(kind, name)) for name, symbol in marks.items()}
+        twins = [symbol for symbol, uses in Counter(s for s, _ in looks).items() if uses > 1]
         for name in self.members[kind]:
             if name not in marks or marks[name] in twins:  # colour must not be all that differs
                 letters = [c for c in name if c.isalnum()] or ["?"]
@@ -202,12 +235,7 @@ class Look:
 
     def words(self, words: str) -> Text:
         """Free text, with members in their colours and players under their names."""
-
-        def named(found: re.Match[str]) -> str:
-            seat = int(found[1]) - 1
-            return self.names[seat] if 0 <= seat < len(self.names) else found[0]
-
-        text = Text(printable(re.sub(r"\bPlayer (\d{1,2})\b", named, words)))
+        text = Text(self._named(words))
         pattern, styles = self._coloured
         for found in pattern.finditer(text.plain):
             text.stylize(styles[found[0]], *found.span())

@@ -12,7 +12,7 @@ ROUND_SECONDS = 2.0  # all the bots' first moves between two of a person's
 SCRIPTED_ITERATIONS = 20
 SCRIPTED_ANSWER_SECONDS = 3.0  # what an answer from a pipe costs on the real clock
 _BETWEEN_RACES = 3.0  # seconds in which a person can read what happened, and act
-_BOT_TURN = (8.0, 16.0)  # seconds between one bot's moves when nobody takes turns
+_BOT_TURN = (6.0, 12.0)  # seconds between one bot's moves when nobody takes turns
 _FORM_SECONDS = 8.0
 
 
@@ -29,6 +29,9 @@ class Pacing:
         """A bot's further decisions in a run get less each time, so that a round never drags."""
         first = min(0.3 if real_clock else MOVE_SECONDS, ROUND_SECONDS / max(bots, 1))
         return max(first * 0.35 ** self._moves[seat], 0.04)
+
+    def thought(self, seat: int) -> None:
+        self._moves[seat] += 1
 
     def due(self, view: View, now: float) -> float:
         """When the table answers for this seat. Only a race on the real clock is held back."""
@@ -52,7 +55,6 @@ class Pacing:
             self._moves.clear()
             self._quiet_until = min(self._quiet_until, now)
         else:
-            self._moves[view.seat] += 1
             self._quiet_until = now + _BETWEEN_RACES
 
     def form_opened(self, now: float) -> None:

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from rich.console import Group, RenderableType
+import re
+from enum import Enum
+
+from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.table import Table
 from rich.text import Text
 
@@ -11,6 +14,13 @@ from .look import ACCENT, FAINT, GOOD, WARNING, Look, clock_face, heading, joine
 from .scene import Cell, Scene
 
 _CARDS_EXPLAINED = 12
+_SPENT = re.compile(r"discard|spent|archive|finished|box|^old_|^used|^lost")
+
+
+class Detail(Enum):
+    """How much room a panel may take."""
+
+    FULL, FLOWING, BRIEF = range(3)
 
 
 def labelled(rows: list[tuple[str, Text]] | list[tuple[Text, Text]]) -> Table:
@@ -37,30 +47,82 @@ def clock_line(scene: Scene) -> Text:
     return joined(faces, "  ")
 
 
-def _with_card_text(scene: Scene, cells: list[Cell], skip: int) -> RenderableType:
+class Flow:
+    """Short facts, several to a line, each kept whole if it can be."""
+
+    def __init__(self, facts: list[Text], indent: int = 0) -> None:
+        self.facts, self.indent = facts, indent
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        line = Text()
+        for fact in self.facts:
+            if line and line.cell_len + 2 + fact.cell_len > options.max_width:
+                yield line
+                line = Text.assemble(" " * self.indent, fact)
+            else:
+                line = Text.assemble(line, "  " if line else "", fact)
+        yield line
+
+
+def _fact(label: str, contents: Text) -> Text:
+    return Text.assemble((f"{spoken(label)} ", FAINT), contents)
+
+
+def _worth_showing(cells: list[Cell], skip: int) -> list[Cell]:
+    """A score of 0 is news, but an empty pile is not."""
+    return [c for c in cells if not c.is_blank or (c.kind == "Number" and len(c.index) == skip)]
+
+
+def _listing(scene: Scene, cells: list[Cell], skip: int, detail: Detail) -> RenderableType | None:
+    if not cells:
+        return None
+    if detail == Detail.FULL:
+        return Group(labelled(scene.rows(cells, skip)), *_card_texts(scene, cells))
+    cells = [cell for cell in _worth_showing(cells, skip) if not cell.store["unlimited"]]
+    if detail == Detail.FLOWING:
+        facts = [_fact(*row) for row in scene.rows(cells, skip)]
+        return Group(Flow(facts), *_card_texts(scene, cells)) if skip else Flow(facts)
+    groups = [(g, 0 if _is_spent(g[0]) else 20 if skip else 6) for g in scene.by_store(cells)]
+    return Flow([_fact(g[0].name, scene.in_brief(g, skip, named)) for g, named in groups])
+
+
+def _is_spent(cell: Cell) -> bool:
+    return cell.is_zone and _SPENT.search(cell.name) is not None
+
+
+def _card_texts(scene: Scene, cells: list[Cell]) -> list[Text]:
     look, boards = scene.look, {board["kind"] for board in scene.look.description["boards"]}
     cards = dict.fromkeys(
         (cell.kind, value)
         for cell in cells
-        if len(set(cell.values)) <= _CARDS_EXPLAINED and "discard" not in cell.name
+        if len(set(cell.values)) <= _CARDS_EXPLAINED and not _is_spent(cell)
         if cell.kind not in boards and not look.is_token(cell.kind) and not cell.store["unlimited"]
         if cell.store["shape"] != "deck" or len(cell.values) <= 8
         for value in cell.values
+        if cell.is_zone or look.hint(cell.kind, value, "text")
     )
-    texts = [
+    return [
         Text.assemble("▪ ", look.one(*card), " ", (about, f"italic {FAINT}"))
         for card in cards
         if (about := look.about(*card))
     ]
-    return Group(labelled(scene.rows(cells, skip)), *texts[:_CARDS_EXPLAINED])
 
 
-def holdings(scene: Scene, seat: int) -> RenderableType | None:
-    cells = scene.held_by(seat)
-    return _with_card_text(scene, cells, 1) if cells else None
+def own_title(scene: Scene) -> str:
+    look, me = scene.look, scene.look.me
+    return "" if me is None else f"You: {_badge(scene, me).plain}{look.title('Player', me)}"
 
 
-def commons(scene: Scene) -> RenderableType | None:
+def _badge(scene: Scene, seat: int) -> Text:
+    """The sign that stands for a seat on the board."""
+    return scene.look.sign("Player", seat) + " " if scene.look.description["boards"] else Text()
+
+
+def holdings(scene: Scene, seat: int, detail: Detail = Detail.FULL) -> RenderableType | None:
+    return _listing(scene, scene.held_by(seat), 1, detail)
+
+
+def commons(scene: Scene, detail: Detail = Detail.FULL) -> RenderableType | None:
     """What belongs to no player, less what the boards show."""
     boards = {board["kind"] for board in scene.look.description["boards"]}
     cells = [
@@ -69,29 +131,54 @@ def commons(scene: Scene) -> RenderableType | None:
         if cell.owner is None and cell.store["shape"] != "clock"
         if not (boards & set(cell.store["indexes"][:1]))
     ]
-    return _with_card_text(scene, cells, 0) if cells else None
+    return _listing(scene, cells, 0, detail) if _worth_showing(cells, 0) else None
 
 
-def seat_name(scene: Scene, snapshot: Snapshot, seat: int) -> Text:
-    look, kind = scene.look, snapshot["seats"][seat]
-    sign = "▸ " if seat in scene.view["waiting"] else "  "
-    name = Text.assemble((sign, ACCENT), look.one("Player", seat))
-    return name if kind == "human" else name.append(" bot", FAINT)
+def _seat_name(scene: Scene, snapshot: Snapshot, seat: int, detail: Detail) -> Text:
+    sign = "▸" if seat in scene.view["waiting"] else " "
+    name = Text.assemble((sign, ACCENT), _badge(scene, seat), scene.look.one("Player", seat))
+    is_bot = snapshot["seats"][seat] != "human" and detail != Detail.BRIEF
+    return name.append(" bot" if is_bot else "", FAINT)
 
 
-def seats(scene: Scene, snapshot: Snapshot) -> RenderableType:
+def seats(scene: Scene, snapshot: Snapshot, detail: Detail = Detail.FULL) -> RenderableType | None:
     """Every seat but the viewer's, each with what it holds."""
-    lines = []
-    for seat in range(len(snapshot["names"])):
-        if seat != scene.look.me:
-            cells = [c for c in scene.held_by(seat) if not c.is_blank or _is_tally(c)]
-            facts = [Text.assemble((f"{k} ", FAINT), v) for k, v in scene.rows(cells, 1)]
-            lines.append((seat_name(scene, snapshot, seat), joined(facts, " · ")))
-    return labelled(lines)
+    others = [seat for seat in range(len(snapshot["names"])) if seat != scene.look.me]
+    names = {seat: _seat_name(scene, snapshot, seat, detail) for seat in others}
+    if detail == Detail.BRIEF and others:
+        return _Roster(scene, names)
+    held = {seat: scene.rows(_worth_showing(scene.held_by(seat), 1), 1) for seat in others}
+    flows = [Flow([names[seat], *(_fact(*row) for row in held[seat])], 3) for seat in others]
+    return Group(*flows) if flows else None
 
 
-def _is_tally(cell: Cell) -> bool:
-    return cell.kind == "Number" and len(cell.index) == 1
+class _Roster:
+    """A line for each seat, with as many columns as fit: numbers first, and the unseen last."""
+
+    def __init__(self, scene: Scene, names: dict[int, Text]) -> None:
+        self.scene, self.names = scene, names
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        scene, columns = self.scene, [[Text(), *self.names.values()]]
+        stores = zip(*(scene.by_store(scene.held_by(seat)) for seat in self.names), strict=False)
+        shown = [store for store in stores if any(not c.is_blank for cells in store for c in cells)]
+        shown.sort(
+            key=lambda s: (s[0][0].kind != "Number", s[0][0].store["visibility"] != "public")
+        )
+        room = options.max_width - max(name.cell_len for name in self.names.values())
+        for store in shown:
+            for named in (2, 0):
+                column = [scene.in_brief(cells, 1, named) for cells in store]
+                label = spoken(store[0][0].name)
+                width = max(min(len(label), 7), *(text.cell_len for text in column))
+                if width < room:
+                    columns.append([Text(label[:width], FAINT), *column])
+                    room -= width + 1
+                    break
+        widths = [max(text.cell_len for text in column) for column in columns]
+        for row in list(zip(*columns, strict=True))[len(columns) == 1 :]:
+            padded = (text + " " * (w - text.cell_len) for text, w in zip(row, widths, strict=True))
+            yield joined(padded, " ")
 
 
 def verdict(scene: Scene) -> Text:
@@ -100,7 +187,7 @@ def verdict(scene: Scene) -> Text:
     if not winners:
         return Text("Nobody wins.", "bold")
     if list(winners) == [look.me]:
-        return Text("You win!", f"bold {GOOD}")
+        return Text.assemble(("You win!", f"bold {GOOD}"))
     if len(names) == 1:
         return Text.assemble(names[0], " wins.", style="bold")
     return Text.assemble(joined(names[:-1]), " and ", names[-1], " share the win.", style="bold")

@@ -75,6 +75,8 @@ class PlainTable:
             return self._hand_over(snapshot)
         news = self._tell(snapshot)
         if question is None:
+            if not self._drawn:
+                self._draw(snapshot)
             self.form = None
             return self._idle()
         with suppress(IllegalMove):  # the question was withdrawn meanwhile
@@ -257,7 +259,3 @@ def _question(form: Form) -> list[RenderableType]:
     elif form.is_selection:
         parts.append(form.progress() + Text(f". {_HOW[form.field['form']]}", FAINT))
     return parts
-
-
-def play_plain(connection: Connection, ascii_only: bool = False) -> None:
-    PlainTable(connection, ascii_only).run()

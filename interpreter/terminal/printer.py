@@ -13,14 +13,11 @@ from rich.text import Text
 from . import boards, panels, story
 from .ascii import to_ascii
 from .connection import Json, Snapshot
+from .launch import needs_ascii
 from .look import ACCENT, FAINT, Look, heading, joined
 from .scene import Scene
 
 _WIDEST = 100
-
-
-def needs_ascii() -> bool:
-    return not (sys.stdout.encoding or "").lower().startswith("utf")
 
 
 class Printer:
@@ -65,13 +62,13 @@ class Printer:
             )
 
     def parts(self, scene: Scene, snapshot: Snapshot) -> list[tuple[str, RenderableType | None]]:
-        width, me = min(self.console.width, _WIDEST) - 4, self.look.me
+        me = self.look.me
         return [
-            *((heading(d.name), d) for d in boards.drawings(scene, width, 17)),
+            *((heading(d.name), d) for d in boards.drawings(scene, 20)),
             ("Table", panels.commons(scene)),
             ("Players" if me is None else "Others", panels.seats(scene, snapshot)),
             (
-                "You" if me is None else f"You: {self.look.title('Player', me)}",
+                panels.own_title(scene),
                 None if me is None else panels.holdings(scene, me),
             ),
         ]

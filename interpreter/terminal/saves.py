@@ -8,6 +8,7 @@ import re
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -34,6 +35,29 @@ def saved_games() -> list[Path]:
     """The files in the saves folder, newest first."""
     files = (path for path in saves_folder().glob("*.json") if path.is_file())
     return sorted(files, key=lambda path: path.stat().st_mtime, reverse=True)
+
+
+@dataclass(frozen=True)
+class Unfinished:
+    path: Path
+    title: str
+    names: list[str]
+    saved_at: float
+
+
+def unfinished_games(most: int) -> list[Unfinished]:
+    """The latest in the saves folder. Only a file's first line is read."""
+    found: list[Unfinished] = []
+    for path in saved_games()[:200]:
+        with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
+            with path.open(encoding="utf-8") as file:
+                head = json.loads(file.readline(_LARGEST) + "]}")
+            if not head["table"]["over"] and "human" in head["table"]["seats"]:
+                names = [str(name) for name in head["table"]["names"]]
+                found.append(Unfinished(path, str(head["title"]), names, path.stat().st_mtime))
+        if len(found) == most:
+            break
+    return found
 
 
 class SaveFile:

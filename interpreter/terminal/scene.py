@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass
 
 from rich.text import Text
@@ -114,14 +115,46 @@ class Scene:
 
     def rows(self, cells: list[Cell], skip: int = 0) -> list[tuple[str, Text]]:
         """A label and contents for each store. `skip` leaves out that many leading indexes."""
+        return [(spoken(group[0].name), self._group(group, skip)) for group in self.by_store(cells)]
+
+    def in_brief(self, cells: list[Cell], skip: int, named: int = 1) -> Text:
+        """One store in a few signs. More cards than `named` are only counted."""
+        look, first = self.look, cells[0]
+        filled = [cell for cell in cells if not cell.is_blank]
+        if not filled:
+            return Text("0" if first.kind == "Number" and not first.store["list"] else "-", FAINT)
+        values = [value for cell in filled for value in cell.values]
+        unseen = [cell.unseen for cell in filled]
+        if None in unseen and not values:
+            return Text("?", FAINT)
+        indexed = len(first.index) > skip
+        if first.store["unlimited"] or not (first.is_zone or indexed or first.store["list"]):
+            return self.contents(first)
+        if not any(unseen) and first.kind not in ("Number", "Flag"):
+            if not indexed and (
+                look.is_token(first.kind) or look.owner(first.kind, values[0]) is not None
+            ):
+                counts = Counter(values).items()
+                signs = (
+                    Text(f"{n}{look.mark(first.kind, v)}", look.style(first.kind, v))
+                    for v, n in counts
+                )
+                return joined(signs, " ")
+            if len(set(values)) <= named and not (
+                first.store["shape"] == "deck" and len(values) > 8
+            ):
+                return self._group(cells, skip)
+        elif not first.is_zone and len(filled) <= named:
+            return self._group(cells, skip)
+        total = sum(values) if first.kind == "Number" else len(values) + sum(n or 0 for n in unseen)
+        return Text(f"{total:,}")
+
+    def by_store(self, cells: list[Cell]) -> list[list[Cell]]:
         groups: dict[int, list[Cell]] = {}
         for cell in cells:
             groups.setdefault(id(cell.store), []).append(cell)
         order = {id(store): n for n, store in enumerate(self.look.description["stores"])}
-        return [
-            (spoken(group[0].name), self._group(group, skip))
-            for _, group in sorted(groups.items(), key=lambda item: order[item[0]])
-        ]
+        return [groups[store] for store in sorted(groups, key=order.__getitem__)]
 
     def _group(self, cells: list[Cell], skip: int) -> Text:
         if len(cells[0].index) == skip:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import threading
 import time
 from collections import Counter
@@ -10,7 +9,6 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from ..machine.answers import answer_words
-from ..machine.decision import Decision
 from ..machine.errors import GameFault, IllegalMove
 from ..machine.state import State
 from ..machine.view import View
@@ -26,14 +24,6 @@ _CHAT_LINES, _CHAT_LENGTH, _NAME_LENGTH = 200, 300, 20
 
 def clean_name(name: str, seat: int) -> str:
     return printable(name).strip()[:_NAME_LENGTH] or f"Player {seat + 1}"
-
-
-def _only_answer(decision: Decision) -> list[Json]:
-    """The one legal value in a list, or an empty list if there is a choice."""
-    prefix: list[Json] = []
-    while len(picks := decision.picks(prefix)) == 1:
-        prefix += picks
-    return [] if picks else [decision.assemble(prefix)]
 
 
 class Session:
@@ -67,6 +57,8 @@ class Session:
         self._answers: Counter[int] = Counter()
         self._history: list[tuple[int, State]] = []  # before each answer at a person's seat
         self._views: dict[int, View] = {}
+        self._forced: dict[int, bool] = {}
+        self._started = False
         self._pacing = pacing.Pacing(state.seed)
         self._now = self._ticked = 0.0
         self._real_clock = bool(state._position.slots[self.game._engine.real_clock])
@@ -106,7 +98,13 @@ class Session:
         """Whether a person has a real choice to make. The table makes forced moves for them."""
         with self._lock:
             due = not self.finished and self.seats[seat] == HUMAN and seat in self.state.waiting
-            return due and not self.state.decision(seat).forced
+            if due and seat not in self._forced:
+                try:
+                    self._forced[seat] = self.state.decision(seat).forced
+                except GameFault as fault:
+                    self._fail(fault)
+                    return False
+            return due and not self._forced[seat]
 
     def snapshot(self, seat: int | None) -> Snapshot:
         """A seat of None sees everything."""
@@ -206,7 +204,7 @@ class Session:
         self._tell()
 
     def _changed(self) -> None:
-        self._views = {}
+        self._views, self._forced = {}, {}
         self.write()
         self._tell()
 
@@ -220,9 +218,9 @@ class Session:
         with self._lock:
             if self.save is None:
                 return
-            table = {"seats": self.seats, "names": self.names, "open": self.is_open}
+            table = {"seats": self.seats, "names": self.names, "over": self.state.over}
             try:
-                self.save.write(self.state, {**self.extra, **table, "over": self.state.over})
+                self.save.write(self.state, {**self.extra, **table})
                 self._notice = ""
             except OSError as error:
                 self._notice = f"The game is not being saved: {error.strerror or error}."
@@ -271,7 +269,12 @@ class Session:
             seconds = self._pacing.thinking_seconds(seat, bots, self._real_clock)
         try:
             assert view.decision is not None
-            value = (_only_answer(view.decision) or [self._think(spec, view, seconds)])[0]
+            started = time.monotonic()
+            value = (
+                next(view.decision.values()) if spec == HUMAN else self._think(spec, view, seconds)
+            )
+            if time.monotonic() - started > seconds / 2:
+                self._pacing.thought(seat)
         except GameFault as fault:
             self._fail(fault)
             return False
@@ -290,10 +293,10 @@ class Session:
 
     def _think(self, spec: str, view: View, seconds: float) -> Json:
         from .. import bots
+        from ..playtest.trials import bot_seed
 
         assert view.seat is not None
-        label = f"{self.state.seed} {view.seat} {self._answers[view.seat]}"
-        seed = int.from_bytes(hashlib.sha256(label.encode()).digest()[:6], "big")
+        seed = bot_seed(self.state.seed, view.seat)
         budget: dict[str, Any] = {}
         if spec == "search" and self.humans:
             budget = (
@@ -315,6 +318,10 @@ class Session:
 
     def start(self) -> None:
         """Runs the bots and the real clock in the background until `close`."""
+        with self._lock:
+            if self._started:
+                return
+            self._started = True
         for job in (self._run_bots, self._run_clock) if self._real_clock else (self._run_bots,):
             threading.Thread(target=self._guarded, args=(job,), daemon=True).start()
 

@@ -24,9 +24,8 @@ def obstacle(before: State, now: State, seat: int) -> str | None:
         return None
     if now.over:
         return "the game is over, and its secrets are out"
-    if before._position.branches and now._position.log is not before._position.log:
-        if len(before._position.branches) > 1:
-            return "everyone's choices have been made"
+    if len(before._position.branches) > 1 and now._position.log is not before._position.log:
+        return "everyone's choices have been made"
     unseen = [(zone.name, list(zone.index)) for zone in old.zones if not zone.complete]
     for event in new.events[len(old.events) :]:
         data = event.data

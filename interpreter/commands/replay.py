@@ -1,0 +1,49 @@
+"""`rulewright replay`: watch a saved game."""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+
+from . import seating
+from .common import Refusal, UsageError, at_least
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "file", nargs="?", type=Path, metavar="FILE", help="by default, your latest game"
+    )
+    whose = parser.add_mutually_exclusive_group()
+    whose.add_argument(
+        "--seat",
+        type=at_least(1),
+        metavar="N",
+        help="as player N saw it; by default, the first human",
+    )
+    whose.add_argument("--open", action="store_true", help="with everything shown")
+    seating.add_display(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from ..terminal.launch import has_terminal, needs_ascii
+    from ..terminal.replaying import Replay, replay_plain
+    from ..terminal.saves import read_save, saved_games, saves_folder
+
+    path = arguments.file or next(iter(saved_games()), None)
+    if path is None:
+        raise Refusal(f"There is no saved game in {saves_folder()}. Name a file.")
+    saved = read_save(path)
+    seats, names = seating.saved_seats(saved)
+    if (arguments.seat or 0) > len(seats):
+        raise UsageError(f"This game has {len(seats)} players, so --seat is 1 to {len(seats)}.")
+    seat = seats.index(seating.HUMAN) if seating.HUMAN in seats and not arguments.open else None
+    replay = Replay(saved, seats, names, arguments.seat - 1 if arguments.seat else seat)
+    if arguments.plain or not has_terminal():
+        replay_plain(replay, arguments.ascii)
+    else:
+        from ..terminal.replay_screen import ReplayScreen
+
+        ReplayScreen(replay, arguments.ascii or needs_ascii()).show()
+    if saved.damage:
+        raise Refusal(f"{path}: {saved.damage} That was all that could be recovered.")
+    return 0

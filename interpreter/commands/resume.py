@@ -1,0 +1,31 @@
+"""`rulewright resume`: go on with a saved game."""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+
+from . import seating
+from .common import Refusal
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "file", nargs="?", type=Path, metavar="FILE", help="by default, your latest unfinished game"
+    )
+    seating.add_seats(parser)
+    seating.add_display(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from ..terminal.saves import saves_folder, unfinished_games
+
+    path = arguments.file or next((game.path for game in unfinished_games(1)), None)
+    if path is None:
+        raise Refusal(
+            f"There is no unfinished game in {saves_folder()}. "
+            "Name a file, or start a game with `rulewright play`."
+        )
+    session, _ = seating.resumed_session(arguments, path, scripted=seating.is_piped())
+    seating.sit_down(session, arguments)
+    return seating.take_leave(session)
