@@ -58,6 +58,8 @@ class Event:
         if self.kind == "change":
             return self._engine.stores[self._subject].quiet
         notice = self._engine.program.notices[self._subject]
+        if self.kind == "choice" and notice.action and notice.action.written.name is None:
+            return notice.quiet or self._values[1] is None  # the move that follows says more
         if self.kind == "show":
             return not notice.sentence.pieces
         unlogged = [store.quiet or store.is_clock for store in notice.stores]
@@ -125,10 +127,10 @@ def _move(notice: ir.Notice, start: int, end: int, pieces: Any, count: int | Non
 
 def _variable(store: Store, cell: int, old: Any, new: Any) -> Told:
     kind, data = store.type.kind, {"place": _place(store, cell), "value": encode(new, store.type)}
-    how: list[Part] = [" became ", *words(new, kind)]
-    if store.type == FLAG:
-        how = [": ", *words(new, kind)]
-    elif store.type == NUMBER:
+    how: list[Part] = [" is now ", *words(new, kind)]
+    if store.type.many or store.name.endswith("s") or kind is FLAG.kind:
+        how[0] = ": now "  # a verb would have to agree with the name
+    if store.type == NUMBER:
         how = [f" went from {old:,} to {new:,}"]
     return _capital([*place_words(store, cell), *how, "."]), data
 
@@ -182,7 +184,7 @@ def _say(notice: ir.Notice, *values: Any) -> Told:
 
 def _chance(notice: ir.Notice, outcome: int) -> Told:
     assert notice.type
-    opening = "The die showed " if notice.ends == ("die",) else "Chance picked "
+    opening = "The die showed " if notice.ends == ("die",) else "Picked at random: "
     return [opening, *words(outcome, notice.type.kind), "."], {
         "value": encode(outcome, notice.type)
     }
