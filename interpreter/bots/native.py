@@ -117,8 +117,7 @@ def native_simulation(library: Library, plan: Plan) -> Iterator[NativeSimulation
     for gaps in view._dealer.gaps.values():
         for at in (at for gap in gaps for at in engine.addresses(gap.store, gap.cell)):
             slots[at] = ()
-    by_estimate = plan.standing is not program.named["score"]
-    facts = [view._site, view.seat or 0, plan.horizon, by_estimate, plan.grows_tree]
+    facts = [view._site, view.seat or 0, plan.horizon, plan.grows_tree]
     facts += [plan.invariants is not None, len(program.streams), len(plan.answers)]
     weights = [
         tuning.EXPLORATION,

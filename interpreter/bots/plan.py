@@ -25,7 +25,6 @@ class Plan:
     answers: list[Answer]  # the candidates for the View's decision
     key: int
     horizon: int  # decisions that a playout makes before it is judged as it stands
-    standing: ir.Function  # what judges it then
     grows_tree: bool
 
     @property

@@ -46,25 +46,33 @@ class Bot:
             raise ValueError("This seat has nothing to decide just now.")
         # The View's own Decision has scratch space, which another thread may be using.
         decision = Decision(view.game._engine, view.decision._site, view._unseen.slots)
-        key = key_for(self.seed, view)
         if self.name == "random":
-            return value_of(decision._site, decision._sample(Draws(key).bits))
-        return value_of(decision._site, self._think(view, decision, key, deadline))
+            events = view._memory.events
+            choices = sum(e.kind == "choice" and e._values[0] == view.seat for e in events)
+            return value_of(decision._site, random_answer(self.seed, decision, choices))
+        return value_of(decision._site, self._think(view, decision, deadline))
 
-    def _think(self, view: View, decision: Decision, key: int, deadline: float | None) -> Answer:
+    def _think(self, view: View, decision: Decision, deadline: float | None) -> Answer:
+        key = key_for(self.seed, view)
         named, searches = view.game._engine.program.named, self.name == "search"
         if searches:
-            iterations, standing = self.iterations, named.get("estimate", named["score"])
+            iterations = self.iterations
             most = min(max((iterations or 0) // 32, _CANDIDATES), _MOST_CANDIDATES)
             horizon = _HORIZON_WITH_ESTIMATE if "estimate" in named else _HORIZON
         else:
-            iterations, standing = self.iterations or _GREEDY_ITERATIONS, named["score"]
+            iterations = self.iterations or _GREEDY_ITERATIONS
             most, horizon = _GREEDY_CANDIDATES, view.game.players - 1
         answers = candidates(decision, most, streams.word(key, 0), deadline)
         if len(answers) == 1:
             return answers[0]
-        plan = Plan(view, answers, streams.word(key, 1), horizon, standing, grows_tree=searches)
+        plan = Plan(view, answers, streams.word(key, 1), horizon, grows_tree=searches)
         return answers[_best(plan, Budget(iterations, deadline))]
+
+
+def random_answer(seed: int, decision: Decision, choices: int) -> Answer:
+    """The random bot's answer once its seat has made that many choices. It needs no View."""
+    key = streams.word(streams.word(streams.stream_key(seed, "bot"), decision.seat), choices)
+    return decision._sample(Draws(key).bits)
 
 
 def _best(plan: Plan, budget: Budget) -> int:

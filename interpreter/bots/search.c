@@ -18,7 +18,7 @@ typedef struct { num playout, uses; } BotLane;
 /* In the order in which native.py gives them. */
 typedef struct { double exploration, win_weight, haste, no_winner, rivalry; } BotWeights;
 typedef struct {
-    num site, seat, horizon, by_estimate, grows_tree, tests_invariants, streams, roots;
+    num site, seat, horizon, grows_tree, tests_invariants, streams, roots;
     num most_edges, widest, deals;
 } BotPlan;
 
@@ -203,7 +203,7 @@ static void bot_judge(BotSearch *search, int cut, num decisions) {
     Machine *m = search->m;
     double scores[RW_PLAYERS];
     for (int seat = 0; seat < RW_PLAYERS; seat++)
-        scores[seat] = (double)(cut && search->plan.by_estimate ? rw_estimate(m, seat) : rw_score(m, seat));
+        scores[seat] = (double)(cut ? rw_estimate(m, seat) : rw_score(m, seat));
     uint32_t winners = cut ? 0 : rw_winners(m);
     int winner_count = 0;
     for (int seat = 0; seat < RW_PLAYERS; seat++) winner_count += winners >> seat & 1;

@@ -11,7 +11,6 @@ from collections.abc import Callable
 from math import sqrt
 from typing import Any, cast
 
-from ..check.operations import without
 from ..compile import ir
 from ..compile.python import BITS, Halted, Slots
 from ..compile.streams import word
@@ -206,27 +205,8 @@ class PythonSimulation:
 
     def _is_legal(self, slots: Slots, site: ir.Question, answer: Answer) -> bool:
         """An answer that was found in one world may not be legal in another."""
-        place, chosen = answer
-        if place is None:
-            return True
-        action = site.actions[place]
-        if not all(self._call(test, slots) for _, test in action.conditions):
-            return False
-        for pick, value in zip(action.picks, chosen, strict=True):
-            options, form = self._call(pick.options, slots), pick.written.form
-            if form == "one":
-                if value not in options:
-                    return False
-            elif (
-                len(value) < self._call(pick.low, slots)
-                or len(value) > self._call(pick.high, slots)
-                or without(tuple(set(value)) if form == "split" else value, options)
-            ):
-                return False
-            slots[self.where[pick.local]] = value
-            if not self._call(pick.test, slots):
-                return False
-        return True
+        self._give(slots, site, answer)
+        return answer[0] is None or bool(self._call(site.actions[answer[0]].legal, slots))
 
     def _give(self, slots: Slots, site: ir.Question, answer: Answer) -> int:
         place, chosen = answer
@@ -242,7 +222,7 @@ class PythonSimulation:
     def _rewards(self, slots: Slots, cut: bool, decisions: int) -> list[float]:
         """From 0 to 1 for each seat: partly for winning, and partly for the margin."""
         named, players = self.engine.program.named, self.players
-        judge = self.plan.standing if cut else named["score"]
+        judge = named["estimate" if cut and "estimate" in named else "score"]
         scores = [float(self._call(judge, slots, seat)) for seat in range(players)]
         winners = set() if cut else set(self._call(named["winners"], slots))
         rewards = []

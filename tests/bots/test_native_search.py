@@ -70,12 +70,12 @@ def library_of(game):
 
 
 def assert_alike(game, states, horizon, playouts):
-    library, named = library_of(game), game._engine.program.named
+    library = library_of(game)
     assert states
     for key, state in enumerate(states):
         view = state.view(state.waiting[-1])
         answers = candidates(view.decision, 4, key, None)
-        plan = Plan(view, answers, key, horizon, named.get("estimate", named["score"]), True)
+        plan = Plan(view, answers, key, horizon, grows_tree=True)
         field = list(range(len(answers)))
         expected = PythonSimulation(plan).rounds(field, 0, playouts // len(field))
         with native_simulation(library, plan) as simulation:
