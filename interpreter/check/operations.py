@@ -120,11 +120,12 @@ def walk(links: tuple[Items, ...], start: int, steps: int, through: Items) -> It
         effort += len(path)
         if effort > limits.WORK:
             raise Failed
-        onward = [place for place in links[path[-1]] if place not in path]
-        if len(path) == steps:
-            ends.update(onward)
-        else:
-            paths += [(*path, place) for place in onward if place in passable]
+        for place in links[path[-1]]:
+            if place not in path:
+                if len(path) == steps:
+                    ends.add(place)
+                elif place in passable:
+                    paths.append((*path, place))
     return tuple(sorted(ends))
 
 

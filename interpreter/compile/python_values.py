@@ -28,6 +28,7 @@ from ..syntax import limits
 from . import ir
 
 _LARGEST = limits.LARGEST_NUMBER
+_LONG_LIST = 24  # from here on, a comprehension repays the cost of starting it
 _INFIX = {"add": "+", "subtract": "-", "multiply": "*", "less": "<", "equal": "==", "same": "=="}
 _TEMPLATES = {
     "not": "(not {0})",
@@ -173,6 +174,9 @@ class ValueWriter:
             and isinstance(items.value, tuple)
         ):
             return f"({self.value(expr.args[1])} in {self.constant(frozenset(items.value))})"
+        match name, expr.args:
+            case "equal", (Op(name="length", args=(listed,)), Const(value=0)):
+                return f"(not {self.value(listed)})"
         args = [self.value(arg) for arg in expr.args]
         if name == "equal" and args[1] == "None":
             return f"({args[0]} is None)"
@@ -217,6 +221,11 @@ class ValueWriter:
     def _loop(self, loop: Loop) -> str:
         source, mode, result = self.value(loop.source), loop.mode, self.temporary()
         item, best = self.local(loop.item), self.temporary()
+        fixed = loop.source.value if isinstance(loop.source, Const) else None
+        is_long = isinstance(fixed, tuple) and len(fixed) >= _LONG_LIST
+        if mode == "list" and is_long and is_flat(loop.test) and is_flat(loop.value):
+            test, value = self.value(loop.test), self.value(loop.value)
+            return self.named(f"tuple([{value} for {item} in {source} if {test}])")
         self.line(f"{result} = {'0' if mode in ('sum', 'count', 'any') else '[]'}")
         if mode in ("most", "least"):
             self.line(f"{best} = None")
