@@ -23,6 +23,7 @@ from ..syntax.source import Span
 from ..syntax.text import one_of
 from .trials import Trials
 
+_BEYOND_LIMITS = ("too-many-mistakes", "too-much-data", "program-too-large")  # slow to find again
 _MOST_SUSPECTS = 8  # each costs another round of trial games
 
 
@@ -96,6 +97,9 @@ class Review:
                     at = (mistake.span.source, mistake.span.line, mistake.span.column)
                     place = mistake.message if mistake.code == "incomplete" else at
                     found.setdefault(place, (mistake, {}))[1][players] = None
+                if any(mistake.code in _BEYOND_LIMITS for mistake in error.diagnostics):
+                    every = range(every[0], players + 1)
+                    break
         for mistake, counts in found.values():
             if len(counts) < len(every):
                 note = f"(With {one_of([str(count) for count in counts])} players.)"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import partial
 
 from ..bots import create
 from ..machine.errors import GameFault
@@ -15,6 +16,7 @@ from ..syntax.text import counted
 
 # Counted in games and decisions, not seconds, so that every machine finds the same faults.
 _FEWEST_GAMES, _MOST_GAMES, _DECISIONS = 2, 50, 1_000
+_LONG_GAME, _LONGEST_GAME, _ESTIMATE_EVERY = 1_000, 10_000, 20
 
 
 def bot_seed(seed: int, seat: int) -> int:
@@ -41,10 +43,12 @@ class Trials:
                 decisions += _play(state)
             except GameFault as fault:
                 self.faults.setdefault(fault.span, _explain(fault, game.players, replay))
+                decisions += _DECISIONS // 10
                 if fault.endless:
                     break  # each such game takes seconds
             else:
-                self._check_scores(state, replay)
+                if state.over:
+                    self._check_scores(state, replay)
         engine = game._engine
         for span, block in engine.program.blocks.items():
             self.reached[span] = self.reached.get(span, False) or bool(engine.traced.visited[block])
@@ -65,12 +69,34 @@ class Trials:
 def _play(state: State) -> int:
     """Plays as a table of random bots does, and counts the decisions."""
     bots = [create("random", bot_seed(state.seed, seat)) for seat in range(state.game.players)]
-    decisions = 0
-    while not state.over:
+    decisions, engine = 0, state.game._engine
+    playing = engine.program.base[engine.checker.playing]
+    while not state.over and decisions < _LONGEST_GAME:
+        if decisions % _ESTIMATE_EVERY == 0 and state._position.slots[playing]:
+            _estimate(state)
+        if decisions == _LONG_GAME:
+            _look_for_the_end(state.copy())
         seat = state.waiting[0]
         state.apply(seat, bots[seat].choose(state.view(seat)))
         decisions += 1
     return decisions
+
+
+def _look_for_the_end(state: State) -> None:
+    """A playout reaches the step limit far sooner than bots do."""
+    try:
+        state.playout()
+    except GameFault as fault:
+        if fault.endless:
+            raise
+
+
+def _estimate(state: State) -> None:
+    """Only thinking bots read `estimate`, so random ones would leave its faults unseen."""
+    engine = state.game._engine
+    if rule := engine.program.named.get("estimate"):
+        for seat in range(state.game.players):
+            state._guarded(partial(engine.call, rule, state._position.slots[:], seat))
 
 
 def _explain(fault: GameFault, players: int, replay: str) -> Diagnostic:

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import bisect
 import difflib
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from .source import Span
+
+_LONGEST_WORD, _NEIGHBOURS = 100, 100  # these keep the search for a near name quick
 
 
 @dataclass(frozen=True)
@@ -40,10 +43,20 @@ def mistake(code: str, span: Span, message: str, hint: str) -> RulebookError:
     return RulebookError([Diagnostic(code, message, hint, span)])
 
 
+def _neighbours(word: str, names: list[str]) -> list[str]:
+    names = sorted(names)
+    start = max(0, bisect.bisect(names, word) - _NEIGHBOURS // 2)
+    return names[start : start + _NEIGHBOURS]
+
+
 def nearest(word: str, known: Iterable[str]) -> str | None:
     """The known name that `word` most likely stands for."""
     by_folded = {name.casefold(): name for name in sorted(known)}
-    close = difflib.get_close_matches(word.casefold(), by_folded, n=1, cutoff=0.7)
+    word, names = word[:_LONGEST_WORD].casefold(), [n for n in by_folded if len(n) < _LONGEST_WORD]
+    if len(names) > 2 * _NEIGHBOURS:  # a slip leaves the start or the end of a word as it was
+        backwards = _neighbours(word[::-1], [name[::-1] for name in names])
+        names = [*_neighbours(word, names), *(name[::-1] for name in backwards)]
+    close = difflib.get_close_matches(word, names, n=1, cutoff=0.7)
     return by_folded[close[0]] if close else None
 
 
