@@ -39,7 +39,7 @@ class Drawing:
         else:
             canvas, names = draw_map(console, self.occupants, self.board, room, self._emphasis)
         lines: list[list[Text]] = []
-        for entry in (*self.occupants.key(canvas.text()), *names):
+        for entry in (*self.occupants.key(), *names):
             if lines and sum(text.cell_len + 2 for text in lines[-1]) + entry.cell_len <= width:
                 lines[-1].append(entry)
             else:

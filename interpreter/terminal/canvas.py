@@ -57,9 +57,6 @@ class Canvas:
                 dots = max(ord(row[across // 2][0]) - _BRAILLE, 0) | _DOTS[across % 2][down % 4]
                 row[across // 2] = (chr(_BRAILLE + dots), style, None)
 
-    def text(self) -> str:
-        return "".join(sign for row in self.rows for sign, _, _ in row)
-
     def segments(self, margin: int = 0) -> list[Segment]:
         found = []
         for row in self.rows:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from itertools import islice
 
+from ..check.expr import Local
 from ..check.operations import without
 from ..compile import ir
 from ..machine.answers import read_action
@@ -41,6 +43,15 @@ def next_field(
         _Selection(decision, action.picks[place:], field).complete(chosen)
         field["problem"] = _problem(decision, partial, field, chosen)
     return field
+
+
+def address_reasons(decision: Decision, actions: list[Json]) -> None:
+    """Puts "you" for the rulebook's name for the chooser, in each reason why an action is out."""
+    chooser = decision._site.written.seat
+    for action in actions:
+        if action["blocked_by"] and isinstance(chooser, Local):
+            name = rf"(?<![\w.]){re.escape(chooser.name)}\b"
+            action["blocked_by"] = re.sub(name, "you", action["blocked_by"])
 
 
 def _problem(

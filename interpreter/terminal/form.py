@@ -50,7 +50,7 @@ class Form:
 
     def title(self) -> Text:
         if "action" not in self.partial:
-            return self.look.sentence(self.decision["prompt"])
+            return self.look.sentence(self.decision["prompt"], you=False)
         action = next(a for a in self.decision["actions"] if a["name"] == self.partial["action"])
         step = spoken(self.field["name"]) if self.field else "is this right?"
         return self.look.words(f"{action['label']} › {step}")
@@ -131,7 +131,7 @@ class Form:
 
     def take(self, choice: Choice) -> None:
         if choice.blocked:
-            raise IllegalMove(spoken(choice.blocked[:1].upper() + choice.blocked[1:]))
+            raise IllegalMove(choice.blocked[:1].upper() + choice.blocked[1:])
         if choice.does == "pass":
             self._send(None)
         elif choice.does == "send":

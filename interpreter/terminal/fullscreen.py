@@ -16,7 +16,7 @@ from . import panels
 from .boards import Drawing
 from .connection import Connection, Hint
 from .form import Form
-from .look import ACCENT, FAINT, GOOD, WARNING, joined, spoken
+from .look import ACCENT, FAINT, GOOD, WARNING, joined, reason
 from .printer import Printer
 from .screen import Key, TableScreen
 from .screen_form import Pointer
@@ -117,7 +117,7 @@ class FullScreenTable(TableScreen):
         try:
             act(*arguments)
         except IllegalMove as error:
-            self.message = Text(self.look.words(spoken(str(error))).plain, WARNING)
+            self.message = Text(self.look.words(reason(str(error))).plain, WARNING)
         if self.pointer and self.pointer.form.sent:
             self.story.back, self.snapshot = 0, None
             self.catch_up()

@@ -18,6 +18,14 @@ LINE, LIT, CURSOR = "#566073", "bold underline on #243524", "bold reverse"
 _SEAT_MARKS, _ASCII_SEAT_MARKS = "●▲■◆★▼", "@&%$=~"
 SEAT_COLOURS = ("#5fd7ff", "#ff87af", "#afd75f", "#ffaf5f", "#af9fff", "#5fd7af", "#d7d787")
 _SEAT = re.compile(r"\bPlayer (\d{1,2})\b")
+_SIGNS = {
+    "==": "is",
+    "!=": "is not",
+    "<=": "is at most",
+    ">=": "is at least",
+    "<": "is below",
+    ">": "is above",
+}
 # Chosen to be legible on a dark ground, where true black or navy is not.
 COLOURS = {
     "red": "#ff6b6b",
@@ -50,6 +58,14 @@ def spoken(name: str) -> str:
 def heading(name: str) -> str:
     words = spoken(name)
     return words[:1].upper() + words[1:]
+
+
+def reason(words: str) -> str:
+    """A refusal, with the rulebook's signs spelled out."""
+    for sign, meaning in _SIGNS.items():
+        words = words.replace(f" {sign} ", f" {meaning} ")
+    words = re.sub(r"\b(you|it)\.(?=\w)", lambda m: "your " if m[1] == "you" else "its ", words)
+    return spoken(re.sub(r"(?<=[a-z])\.(?=[a-z])", "'s ", words))
 
 
 def clock_face(seconds: int) -> str:
@@ -203,6 +219,7 @@ class Look:
                     *(c.upper() for c in initials),
                     *(letters[0].upper() + c for c in letters[1:]),
                 ]
+                wanted = [mark.lower() for mark in wanted] if self.is_token(kind) else wanted
                 marks[name] = next((m for m in wanted if m not in marks.values()), name[:3])
         return marks
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
@@ -95,7 +96,7 @@ def _plan(points: tuple[Point, ...], names: tuple[int, ...], room: Spot) -> Plan
 def draw_map(
     console: Console, occupants: Occupants, board: dict[str, Json], room: Spot, emphasis: Emphasis
 ) -> tuple[Canvas, list[Text]]:
-    """The drawing, and a key to the places whose names did not fit on it."""
+    """The drawing, and a key to its colours, or to the places whose names did not fit."""
     look, kind, places = occupants.look, occupants.kind, list(occupants.points)
     titles = [look.title(kind, place) for place in places]
     shape = tuple(occupants.points.values()), tuple(map(cell_len, titles))
@@ -114,6 +115,7 @@ def draw_map(
         canvas.line(spots[a], spots[b], Style.parse(ACCENT))
     if plan.label == 1:
         return canvas, _signs(canvas, occupants, spots, emphasis)
+    natures: dict[str, Text] = {}
     for place, title in zip(places, titles, strict=True):
         (x, y), over = spots[place], emphasis(place)
         width = _width(cell_len(title), plan.label)
@@ -123,10 +125,13 @@ def draw_map(
             name.truncate(max(width - held.cell_len, 0))
             name = held + name
         canvas.write(x - name.cell_len // 2, y, name, over, place)
+        if nature := _nature(occupants, place):
+            natures[nature] = Text(nature, look.style(kind, place))
         if plan.tall == 2:
-            held = held or Text(set_cell_size(_nature(occupants, place), width).rstrip(), FAINT)
+            if not held and (plan.label > 8 or "NO_COLOR" in os.environ):  # or it would hide links
+                held = Text(set_cell_size(nature, width).rstrip(), FAINT)
             canvas.write(x - held.cell_len // 2, y + 1, held, "", place)
-    return canvas, []
+    return canvas, list(natures.values())
 
 
 def _nature(occupants: Occupants, place: str) -> str:
@@ -180,7 +185,7 @@ def _signs(
                     and not cells & taken
                 ):
                     canvas.write(left, row, name, emphasis(place), place)
-                    taken |= cells
+                    taken |= cells | {(left - 1, row), (left + size, row)}
                     break
             else:
                 key.append(Text.assemble((symbols[place], name.style), (f" {name.plain}", FAINT)))

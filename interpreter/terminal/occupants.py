@@ -57,6 +57,7 @@ class Occupants:
         self.legs: list[tuple[str, str]] = []  # the links along which something is headed
         self._cells: dict[str, list[Cell]] = defaultdict(list)
         self._visitors: dict[str, list[Text]] = defaultdict(list)
+        self._drawn = ""
         self._key: dict[str, tuple[Text, list[str]]] = {}
         for cell in scene.cells:
             if cell.store["indexes"][:1] == [kind] and not cell.is_blank:
@@ -97,7 +98,7 @@ class Occupants:
         single = cell.store["shape"] == "slot" or not cell.store["list"]
         if single and cell is not siblings[0] and self._bearing(cell):
             return
-        if not single and (cell.store["initial"] or "discard" in name or cell.store["unlimited"]):
+        if not single and (cell.store["initial"] or cell.is_spent or cell.store["unlimited"]):
             return  # a stock of cards that happen to name places
         if cell.owner is not None and not single:
             if cell.owner != look.me:
@@ -105,8 +106,9 @@ class Occupants:
             mark, meaning = Text("*", ACCENT), f"your {name}"
         elif cell.owner is not None:
             mark = look.sign("Player", cell.owner)
-            mark.stylize("bold reverse")
             meaning = f"{look.title('Player', cell.owner)}'s {name}"
+        elif cell.index and not single:
+            return
         elif cell.index:
             mark, meaning = look.sign(*cell.index[0]), f"{look.title(*cell.index[0])} {name}"
         else:
@@ -150,7 +152,10 @@ class Occupants:
         forms = [(worded, " ")] * (width >= 7) + [(counted, " ")] * (width >= 5)
         for parts, between in (*forms, (repeated, ""), ([s.mark for s in signs], "")):
             if (text := joined(parts, between)).cell_len <= width:
-                return text
+                break
+        self._drawn += "".join(s.mark.plain for s in signs if not (parts is worded and s.words))
+        if text.cell_len <= width:
+            return text
         text.truncate(width - 1 if width > 1 and len(signs) > 1 else width)
         return text + "+" if text.cell_len < width else text
 
@@ -167,10 +172,12 @@ class Occupants:
     def occupied(self) -> list[Json]:
         return [place for place in self.points if place in self._cells]
 
-    def key(self, drawn: str) -> list[Text]:
-        """The signs among `drawn`, with their meanings. A sign shared by many explains itself."""
+    def key(self) -> list[Text]:
+        """The signs drawn so far, with their meanings. A sign shared by many explains itself."""
+        badges = {self.look.mark("Player", seat) for seat in range(len(self.look.names))}
         return [
             Text.assemble(mark, (f" {', '.join(meanings)}", FAINT))
             for mark, meanings in self._key.values()
-            if len(meanings) <= 2 and mark.plain in drawn and not mark.plain.isdigit()
+            if len(meanings) <= 2 and mark.plain in self._drawn and not mark.plain.isdigit()
+            if mark.plain not in badges  # the players' panels show those
         ]

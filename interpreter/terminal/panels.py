@@ -2,25 +2,23 @@
 
 from __future__ import annotations
 
-import re
 from enum import Enum
 
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.table import Table
 from rich.text import Text
 
-from .connection import Snapshot
-from .look import ACCENT, FAINT, GOOD, WARNING, Look, clock_face, heading, joined, spoken
+from .connection import Json, Snapshot
+from .look import ACCENT, FAINT, GOOD, WARNING, Look, clock_face, heading, joined, reason, spoken
 from .scene import Cell, Scene
 
 _CARDS_EXPLAINED = 12
-_SPENT = re.compile(r"discard|spent|archive|finished|box|^old_|^used|^lost")
 
 
 class Detail(Enum):
     """How much room a panel may take."""
 
-    FULL, FLOWING, BRIEF = range(3)
+    FULL, EXPLAINED, FLOWING, BRIEF = range(4)  # the first two give the cards' text
 
 
 def labelled(rows: list[tuple[str, Text]] | list[tuple[Text, Text]]) -> Table:
@@ -69,35 +67,38 @@ def _fact(label: str, contents: Text) -> Text:
 
 
 def _worth_showing(cells: list[Cell], skip: int) -> list[Cell]:
-    """A score of 0 is news, but an empty pile is not."""
+    """A score of 0 is news, but an empty pile is not, and nor is a thing wholly unknown."""
+    cells = [cell for cell in cells if cell.values or cell.unseen is not None]
     return [c for c in cells if not c.is_blank or (c.kind == "Number" and len(c.index) == skip)]
 
 
-def _listing(scene: Scene, cells: list[Cell], skip: int, detail: Detail) -> RenderableType | None:
-    if not cells:
-        return None
-    if detail == Detail.FULL:
-        return Group(labelled(scene.rows(cells, skip)), *_card_texts(scene, cells))
+def _facts(scene: Scene, cells: list[Cell], skip: int, detail: Detail) -> list[Text]:
     cells = [cell for cell in _worth_showing(cells, skip) if not cell.store["unlimited"]]
-    if detail == Detail.FLOWING:
-        facts = [_fact(*row) for row in scene.rows(cells, skip)]
-        return Group(Flow(facts), *_card_texts(scene, cells)) if skip else Flow(facts)
-    groups = [(g, 0 if _is_spent(g[0]) else 20 if skip else 6) for g in scene.by_store(cells)]
-    return Flow([_fact(g[0].name, scene.in_brief(g, skip, named)) for g, named in groups])
+    if detail != Detail.BRIEF:
+        return [_fact(*row) for row in scene.rows(cells, skip)]
+    groups = [
+        (g, 0 if g[0].is_spent else 4 if g[0].owner is None else 20) for g in scene.by_store(cells)
+    ]
+    return [_fact(g[0].name, scene.in_brief(g, skip, named)) for g, named in groups]
 
 
-def _is_spent(cell: Cell) -> bool:
-    return cell.is_zone and _SPENT.search(cell.name) is not None
+def _listing(scene: Scene, cells: list[Cell], skip: int, detail: Detail) -> list[RenderableType]:
+    if detail == Detail.FULL:
+        return [labelled(scene.rows(cells, skip))] if cells else []
+    facts = _facts(scene, cells, skip, detail)
+    return [Flow(facts)] if facts else []
 
 
-def _card_texts(scene: Scene, cells: list[Cell]) -> list[Text]:
+def _card_texts(scene: Scene, cells: list[Cell], detail: Detail) -> list[Text]:
+    if detail in (Detail.FLOWING, Detail.BRIEF):
+        return []
     look, boards = scene.look, {board["kind"] for board in scene.look.description["boards"]}
     cards = dict.fromkeys(
         (cell.kind, value)
         for cell in cells
-        if len(set(cell.values)) <= _CARDS_EXPLAINED and not _is_spent(cell)
+        if len(set(cell.values)) <= _CARDS_EXPLAINED and not cell.is_spent
         if cell.kind not in boards and not look.is_token(cell.kind) and not cell.store["unlimited"]
-        if cell.store["shape"] != "deck" or len(cell.values) <= 8
+        if not scene.is_heap(cell)
         for value in cell.values
         if cell.is_zone or look.hint(cell.kind, value, "text")
     )
@@ -119,11 +120,13 @@ def _badge(scene: Scene, seat: int) -> Text:
 
 
 def holdings(scene: Scene, seat: int, detail: Detail = Detail.FULL) -> RenderableType | None:
-    return _listing(scene, scene.held_by(seat), 1, detail)
+    cells = scene.held_by(seat)
+    parts = _listing(scene, cells, 1, detail)
+    return Group(*parts, *_card_texts(scene, cells, detail)) if parts else None
 
 
 def commons(scene: Scene, detail: Detail = Detail.FULL) -> RenderableType | None:
-    """What belongs to no player, less what the boards show."""
+    """What belongs to no player, less what the boards show. A holder's things stay together."""
     boards = {board["kind"] for board in scene.look.description["boards"]}
     cells = [
         cell
@@ -131,7 +134,17 @@ def commons(scene: Scene, detail: Detail = Detail.FULL) -> RenderableType | None
         if cell.owner is None and cell.store["shape"] != "clock"
         if not (boards & set(cell.store["indexes"][:1]))
     ]
-    return _listing(scene, cells, 0, detail) if _worth_showing(cells, 0) else None
+    holders: dict[tuple[str, Json], list[Cell]] = {}
+    for cell in cells:
+        if cell.store["is_field"] and not cell.is_blank:
+            holders.setdefault(cell.index[0], []).append(cell)
+    parts = _listing(scene, [cell for cell in cells if not cell.store["is_field"]], 0, detail)
+    for holder, held in holders.items():
+        name = Text.assemble(scene.look.one(*holder), ":", style="bold")
+        parts.append(Flow([name, *_facts(scene, held, 1, detail)], 2))
+    if not _worth_showing(cells, 0) or not parts:
+        return None
+    return Group(*parts, *_card_texts(scene, cells, detail))
 
 
 def _seat_name(scene: Scene, snapshot: Snapshot, seat: int, detail: Detail) -> Text:
@@ -161,7 +174,7 @@ class _Roster:
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         scene, columns = self.scene, [[Text(), *self.names.values()]]
         stores = zip(*(scene.by_store(scene.held_by(seat)) for seat in self.names), strict=False)
-        shown = [store for store in stores if any(not c.is_blank for cells in store for c in cells)]
+        shown = [store for store in stores if any(_worth_showing(cells, -1) for cells in store)]
         shown.sort(
             key=lambda s: (s[0][0].kind != "Number", s[0][0].store["visibility"] != "public")
         )
@@ -170,7 +183,7 @@ class _Roster:
             for named in (2, 0):
                 column = [scene.in_brief(cells, 1, named) for cells in store]
                 label = spoken(store[0][0].name)
-                width = max(min(len(label), 7), *(text.cell_len for text in column))
+                width = max(min(len(label), 8), *(text.cell_len for text in column))
                 if width < room:
                     columns.append([Text(label[:width], FAINT), *column])
                     room -= width + 1
@@ -230,7 +243,7 @@ def rules(look: Look, scene: Scene) -> RenderableType:
         section(name, prose[name])
     for action in view["decision"]["actions"] if view["decision"] else ():
         if action["help"] or action["blocked_by"]:
-            blocked = f"\n\nNot now; {spoken(action['blocked_by'] or '')}" * bool(
+            blocked = f"\n\nNot now; {reason(action['blocked_by'] or '')}" * bool(
                 action["blocked_by"]
             )
             section(action["label"], (action["help"] + blocked).strip())

@@ -14,7 +14,7 @@ from . import panels, story, typed
 from .connection import Connection, Json, Snapshot
 from .form import Form
 from .lines import Lines
-from .look import ACCENT, FAINT, WARNING, spoken
+from .look import ACCENT, FAINT, WARNING, reason
 from .printer import Printer
 
 _POLL = 0.1  # seconds
@@ -138,9 +138,9 @@ class PlainTable:
         self.out.lines(lines)
         return bool(lines)
 
-    def _draw(self, snapshot: Snapshot) -> None:
+    def _draw(self, snapshot: Snapshot, exhaustive: bool = False) -> None:
         """The panels that have changed since they were last printed."""
-        scene = self.out.scene(snapshot)
+        scene = self.out.scene(snapshot, exhaustive)
         for title, contents in self.out.parts(scene, snapshot):
             if contents is not None:
                 with self.out.console.capture() as captured:
@@ -178,7 +178,7 @@ class PlainTable:
             elif not self._command(line.lower(), snapshot) and line:
                 self._answer(line)
         except IllegalMove as error:
-            self.out.print(Text.assemble(self.look.words(spoken(str(error))), style=WARNING))
+            self.out.print(Text.assemble(self.look.words(reason(str(error))), style=WARNING))
         return True
 
     def _answer(self, line: str) -> None:
@@ -205,7 +205,7 @@ class PlainTable:
             return False  # the game's own action of that name comes first
         elif word == "look":
             self._drawn = {}
-            self._draw(snapshot)
+            self._draw(snapshot, exhaustive=True)
         elif word == "hint":
             self.out.print(Text("Hint: ") + self.look.sentence(self.connection.hint()["parts"]))
             return True
@@ -255,7 +255,7 @@ def _question(form: Form) -> list[RenderableType]:
     parts += [Columns(rows, equal=True, column_first=True)] if brief else rows
     if form.field is None:
         blocked = [choice for choice in form.choices() if choice.blocked]
-        parts += [Text(f"     {c.label.plain} ({spoken(c.blocked or '')})", FAINT) for c in blocked]
+        parts += [Text(f"     {c.label.plain} ({reason(c.blocked or '')})", FAINT) for c in blocked]
     elif form.is_selection:
         parts.append(form.progress() + Text(f". {_HOW[form.field['form']]}", FAINT))
     return parts

@@ -42,9 +42,9 @@ class Printer:
             sys.stdout.write("\x1b[H\x1b[2J\x1b[3J")
             sys.stdout.flush()
 
-    def scene(self, snapshot: Snapshot) -> Scene:
+    def scene(self, snapshot: Snapshot, exhaustive: bool = False) -> Scene:
         self.look.names, self.look.me = snapshot["names"], snapshot["view"]["seat"]
-        return Scene(self.look, snapshot["view"])
+        return Scene(self.look, snapshot["view"], exhaustive)
 
     def banner(self) -> None:
         about = self.look.description

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 
@@ -9,6 +10,9 @@ from rich.text import Text
 
 from .connection import Json
 from .look import FAINT, Look, clock_face, joined, spoken
+
+_HEAP = 9  # pieces
+_SPENT = re.compile(r"discard|spent|archive|finished|defeated|box|^old_|^used")
 
 
 @dataclass(frozen=True)
@@ -57,6 +61,11 @@ class Cell:
         return None if size is None else int(size) - len(self.values)
 
     @property
+    def is_spent(self) -> bool:
+        """Whether its name says that its pieces are out of play."""
+        return self.is_zone and _SPENT.search(self.name) is not None
+
+    @property
     def is_blank(self) -> bool:
         if self.store["unlimited"] or self.unseen != 0:
             return False
@@ -64,8 +73,10 @@ class Cell:
 
 
 class Scene:
-    def __init__(self, look: Look, view: dict[str, Json]) -> None:
-        self.look, self.view = look, view
+    """Unless it is `exhaustive`, a large heap of cards that is nobody's is only counted."""
+
+    def __init__(self, look: Look, view: dict[str, Json], exhaustive: bool = False) -> None:
+        self.look, self.view, self.exhaustive = look, view, exhaustive
         stores: dict[str, list[Json]] = {}
         for store in look.description["stores"]:
             stores.setdefault(store["name"], []).append(store)
@@ -93,6 +104,14 @@ class Scene:
     def clocks(self) -> list[Cell]:
         return [cell for cell in self.cells if cell.store["shape"] == "clock"]
 
+    def is_heap(self, cell: Cell) -> bool:
+        if not cell.is_zone or cell.owner is not None or self.exhaustive:
+            return False
+        if cell.store["shape"] == "deck" and cell.store["visibility"] != "public":
+            return bool(cell.values)  # what is left in it may have been worked out
+        counted = self.look.is_token(cell.kind) or len(set(cell.values)) == 1
+        return not counted and len(cell.values) > (2 if cell.is_spent else _HEAP)
+
     def contents(self, cell: Cell) -> Text:
         look, unseen = self.look, cell.unseen
         if cell.store["unlimited"]:
@@ -103,9 +122,10 @@ class Scene:
             if unseen is None:
                 return Text("secret", FAINT)
             return look.one(cell.kind, cell.values[0]) if cell.values else Text("none", FAINT)
-        if cell.store["shape"] == "deck" and len(cell.values) > 8:
+        if self.is_heap(cell):
             top = (cell.data["top"] or [None])[0] if unseen != 0 else None
-            count = Text(f"{cell.data['size'] or len(cell.values)} cards")
+            noun = "cards" if cell.store["shape"] == "deck" else "in all"
+            count = Text(f"{cell.data['size'] or len(cell.values)} {noun}")
             return count if top is None else count + ", top " + look.one(cell.kind, top)
         known = look.several(cell.kind, cell.values, ordered=not cell.is_zone)
         if unseen == 0:
@@ -130,7 +150,9 @@ class Scene:
         indexed = len(first.index) > skip
         if first.store["unlimited"] or not (first.is_zone or indexed or first.store["list"]):
             return self.contents(first)
-        if not any(unseen) and first.kind not in ("Number", "Flag"):
+        if named > 2 and look.is_token(first.kind) and first.owner == look.me is not None:
+            return self._group(cells, skip)
+        if not any(unseen) and values and first.kind not in ("Number", "Flag"):
             if not indexed and (
                 look.is_token(first.kind) or look.owner(first.kind, values[0]) is not None
             ):
@@ -140,9 +162,7 @@ class Scene:
                     for v, n in counts
                 )
                 return joined(signs, " ")
-            if len(set(values)) <= named and not (
-                first.store["shape"] == "deck" and len(values) > 8
-            ):
+            if len(set(values)) <= named and not self.is_heap(first):
                 return self._group(cells, skip)
         elif not first.is_zone and len(filled) <= named:
             return self._group(cells, skip)

@@ -22,6 +22,7 @@ from .scene import Scene
 from .widgets import BaseApp, Page, Pane, Row, Scroll, rows_of, rule
 
 _LOG_ROWS = 4  # the fewest
+_TALL = 30  # rows; from here the right side has room for the other seats
 _SECTIONS = ("you", "table", "seats")  # in order of their claim to room
 Key = tuple[str, str, str]  # as Textual names it, as the player sees it, and what it does
 
@@ -148,9 +149,9 @@ class TableScreen(BaseApp):
         self._events = view["events"]
         self.chat.lines = [story.chat_line(look, entry) for entry in snapshot["chat"]]
 
-    def _part(self, name: str, detail: Detail) -> tuple[str, RenderableType | None]:
-        assert self.scene is not None and self.snapshot is not None
-        scene, me = self.scene, self.look.me
+    def _part(self, scene: Scene, name: str, detail: Detail) -> tuple[str, RenderableType | None]:
+        assert self.snapshot is not None
+        me = self.look.me
         if name == "you":
             return panels.own_title(scene), None if me is None else panels.holdings(
                 scene, me, detail
@@ -160,7 +161,9 @@ class TableScreen(BaseApp):
         return "Table", panels.commons(scene, detail)
 
     def _whole_table(self) -> list[RenderableType]:
-        parts = [self._part(name, Detail.FULL) for name in _SECTIONS]
+        assert self.scene is not None
+        scene = Scene(self.look, self.scene.view, exhaustive=True)
+        parts = [self._part(scene, name, Detail.FULL) for name in _SECTIONS]
         for drawing in self.drawings:
             places = [drawing.occupants.about(place) for place in drawing.occupants.occupied()]
             parts.append((heading(drawing.name), Group(*places) if places else None))
@@ -168,7 +171,8 @@ class TableScreen(BaseApp):
 
     def _section(self, name: str, width: int, detail: Detail) -> list[Row]:
         if (key := (name, width, detail)) not in self._sections:
-            title, part = self._part(name, detail)
+            assert self.scene is not None
+            title, part = self._part(self.scene, name, detail)
             whole = Group(rule(title, width), part) if part else Group()
             self._sections[key] = rows_of(self.console, whole, width)
         return self._sections[key]
@@ -176,7 +180,7 @@ class TableScreen(BaseApp):
     def _stack(self, names: Sequence[str], width: int, height: int) -> list[Row]:
         """Sections one above another, each in as much detail as the height allows."""
         rows = {name: self._section(name, width, Detail.BRIEF) for name in names}
-        for detail in (Detail.FLOWING, Detail.FULL):
+        for detail in (Detail.FLOWING, Detail.EXPLAINED, Detail.FULL):
             for name in sorted(names, key=_SECTIONS.index):
                 if (room := height - sum(map(len, rows.values()))) >= 0:
                     fuller = self._section(name, width, detail)
@@ -195,7 +199,8 @@ class TableScreen(BaseApp):
         if self.scene is None:
             return
         left = self._left_width(width)
-        self.screen_stack[0].query_one("#left").styles.width = left
+        column, gap = self.screen_stack[0].query_one("#left").styles, 1 if width < 100 else 2
+        column.width, column.margin = left, (0, gap, 0, 0)
         board = self._board_rows(left, height)
         self.panes["board"].put(board, min(len(board), height))
         for _, top, drawing, canvas in self._canvases:
@@ -203,13 +208,13 @@ class TableScreen(BaseApp):
                 self.panes["board"].reveal(top + canvas.row_of(drawing.cursor))
         spare = height - len(board)
         under = [] if board else ["table", "seats", "you"]
-        for name in ("table", "seats") if board else ():
+        for name in ("table", "seats")[: 2 if height < _TALL else 1] if board else ():
             if sum(len(self._section(n, left, Detail.BRIEF)) for n in (*under, name)) <= spare:
                 under.append(name)
         if not board and sum(len(self._section(n, left, Detail.FLOWING)) for n in under) > spare:
             under.remove("you")
         self.panes["under"].put(self._stack(under, left, spare), spare)
-        self._draw_right(width - left - 1, height, [n for n in _SECTIONS if n not in under])
+        self._draw_right(width - left - gap, height, [n for n in _SECTIONS if n not in under])
 
     def _left_width(self, width: int) -> int:
         share = 0.5 if not self.drawings else 0.56
@@ -245,7 +250,10 @@ class TableScreen(BaseApp):
         assert self.snapshot is not None
         notes = [Text(self.look.words(self.snapshot["notice"]).plain, WARNING), self.message]
         said = [row for note in notes if note for row in rows_of(self.console, note, width)][:4]
-        title, lines = self.form_lines(width, max(height * 2 // 5, 8))
+        brief = sum(len(self._section(name, width, Detail.BRIEF)) for name in sections)
+        title, lines = self.form_lines(
+            width, max(min(height - brief - _LOG_ROWS - 1, height * 3 // 5), 7)
+        )
         form = [self._line(line, width) for line in (rule(title, width), *lines)] + said
         self.panes["form"].put(form)
         chat = self.chat.rows(self.console, width, max(height // 8, 2))

@@ -9,7 +9,7 @@ from rich.text import Text
 from .boards import Drawing
 from .connection import Json
 from .form import Choice, Form
-from .look import ACCENT, FAINT, GOOD, spoken
+from .look import ACCENT, FAINT, GOOD, reason
 
 _DIRECTIONS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 _STEPS = {
@@ -27,6 +27,13 @@ _STEPS = {
 def _clickable(text: Text, row: int, step: int = 0) -> Text:
     text.stylize(Style(meta={"row": row, "step": step}))
     return text
+
+
+def _hung(console: Console, entry: Text, indent: int, width: int) -> list[Text]:
+    if entry.cell_len <= width:
+        return [entry]
+    first, *rest = entry[indent:].wrap(console, max(width - indent, 1))
+    return [entry[:indent] + first, *(Text(" " * indent) + line for line in rest)]
 
 
 class Pointer:
@@ -202,15 +209,16 @@ class Pointer:
                 ("▸ ", ACCENT), choice.label, ("  arrows and Enter, or click", FAINT)
             )
             return [*top, _clickable(here, self.row)]
-        roomy = most - len(top) - min(len(self.choices), 4)
+        needed = sum(1 + (c.label.cell_len > width - 3) for c in self.choices[:9])
+        roomy = max(most - len(top) - min(needed, 8), 1 if most - len(top) > 3 else 0)
         notes = {_note(form, c).plain for c in self.choices} if len(self.choices) < 40 else {"-"}
         kept = max(min(max(-(-len(n) * 11 // 10 // width) for n in notes or [""]), roomy, 4), 0)
         note = list(_note(form, choice).wrap(console, width)) if choice else []
         foot = (note + [Text()] * kept)[:kept]  # of one height, so that the rows keep still
         room = max(most - len(top) - len(foot), 1)
-        return [*top, *self._window(width, room), *foot]
+        return [*top, *self._window(console, width, room), *foot]
 
-    def _window(self, width: int, room: int) -> list[Text]:
+    def _window(self, console: Console, width: int, room: int) -> list[Text]:
         """Short choices go in columns if they would not fit in one."""
         count, numbers = len(self.choices), self._numbers()
         widest = max((choice.label.cell_len for choice in self.choices), default=0)
@@ -227,6 +235,15 @@ class Pointer:
         )
         shown = range(first, min(first + page, count))
         tall = -(-len(shown) // columns)
+        if columns == 1 and not self.form.is_selection:
+            entries = [
+                (self._entry(row, numbers[row], width), len(numbers[-1]) + 2) for row in shown
+            ]
+            wrapped = [
+                line for entry, indent in entries for line in _hung(console, entry, indent, width)
+            ]
+            if count <= page and len(wrapped) <= room:
+                return wrapped
         lines = [Text() for _ in range(tall)]
         for row in shown:
             entry = self._entry(row, numbers[row], min(widest, width - 18))
@@ -271,5 +288,5 @@ class Pointer:
 
 def _note(form: Form, choice: Choice) -> Text:
     blocked = choice.blocked if choice.does == "action" or form.chosen else None
-    words = spoken(blocked) if blocked and choice.does != "add" else choice.about
+    words = reason(blocked) if blocked and choice.does != "add" else choice.about
     return Text(form.look.words(words).plain, f"italic {FAINT}")

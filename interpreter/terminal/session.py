@@ -15,7 +15,7 @@ from ..machine.view import View
 from ..syntax.text import printable
 from . import pacing, undo
 from .connection import Field, Hint, Json, Snapshot
-from .fields import next_field
+from .fields import address_reasons, next_field
 from .saves import Saved, SaveFile
 
 HUMAN = "human"
@@ -100,16 +100,23 @@ class Session:
             due = not self.finished and self.seats[seat] == HUMAN and seat in self.state.waiting
             if due and seat not in self._forced:
                 try:
-                    self._forced[seat] = self.state.decision(seat).forced
+                    self._forced[seat] = self._is_forced(self.state, seat)
                 except GameFault as fault:
                     self._fail(fault)
                     return False
             return due and not self._forced[seat]
 
+    def _is_forced(self, state: State, seat: int) -> bool:
+        """Not being asked could betray a secret, but only to another person: bots see no delays."""
+        decision = state.decision(seat)
+        return decision.forced or (len(self.humans) == 1 and decision.picks() == [None])
+
     def snapshot(self, seat: int | None) -> Snapshot:
         """A seat of None sees everything."""
         with self._lock:
             view = (self.state.open_view() if seat is None else self._view(seat)).to_data()
+            if view["decision"] and seat is not None:
+                address_reasons(self.state.decision(seat), view["decision"]["actions"])
             if self.is_open and seat is not None:
                 view = _opened(view, self.state.open_view().to_data())
             asked = seat is not None and self.is_asked(seat)
@@ -155,7 +162,7 @@ class Session:
         with self._lock:
             for place in reversed(range(len(self._history))):
                 mover, before = self._history[place]
-                if before.decision(mover).forced:
+                if self._is_forced(before, mover):
                     continue
                 reason = undo.obstacle(before, self.state, seat)
                 if mover != seat:

@@ -37,7 +37,7 @@ def lines(look: Look, events: Sequence[Json]) -> list[Text]:
         if event["kind"] == "vote":
             found += _tally(look, event)
             continue
-        sentence = look.sentence(event["parts"])
+        sentence = look.sentence(event["parts"], you=event["kind"] != "say")
         if event["kind"] in ("say", "end"):
             sentence.stylize("bold")
         elif event["kind"] != "choice":
