@@ -5,6 +5,7 @@ from __future__ import annotations
 from ..check.expr import NO, Call, Const, Expr, Get, Local, Op, Store, descend
 from . import ir
 from .bounds import is_list
+from .native_memories import Memory
 from .native_shapes import Packing, gives_list, played
 from .native_unit import Unit
 from .native_values import ValueWriter
@@ -18,13 +19,18 @@ def site_label(program: ir.Program, site: int) -> ir.Label:
     return max(program.regions) + 1 + site
 
 
+def _target(step: ir.Instruction) -> Local | Get | None:
+    if isinstance(step, ir.Add | ir.Remove):
+        return step.pile
+    return step.target if isinstance(step, ir.Assign) else None
+
+
 def _written_by(code: ir.Code) -> tuple[set[Local | Store], bool]:
     """What the code sets, and whether it calls something that may set any store."""
     written: set[Local | Store] = set()
     calls = False
     for step in played(code):
-        if isinstance(step, ir.Assign | ir.Add | ir.Remove):
-            target = step.target if isinstance(step, ir.Assign) else step.pile
+        if target := _target(step):
             written.add(target.store if isinstance(target, Get) else target)
         parts = (part for expr in ir.expressions_of(step) for part in descend(expr))
         calls |= any(isinstance(part, Call) and not part.routine.is_rule for part in parts)
@@ -63,10 +69,21 @@ class CodeWriter(ValueWriter):
         written = _written_by(function.code)[0]
         for parameter in function.parameters:
             given.append(self._parameter(parameter, parameter in written))
-        self.code([*function.code, ir.Return()])
+        if memory := self.unit.memories.of.get(function):
+            self._recall(memory)
+        else:
+            self.code([*function.code, ir.Return()])
         kind = self.unit.bag(packing) if packing else "num"
         heading = f"static {kind} {self.unit.function(function)}({', '.join(given)})"
         return heading, self._finished(heading)
+
+    def _recall(self, memory: Memory) -> None:
+        packing, bit = self.shapes.holder(memory.function).packing, f"RW_BIT({memory.number})"
+        assert packing
+        with self.under(f"if (!(m->s.known & {bit}))"):
+            self.line(f"m->s.memory{memory.number} = {self.bag(memory.items, packing)};")
+            self.line(f"m->s.known |= {bit};")
+        self.line(f"return m->s.memory{memory.number};")
 
     def _parameter(self, parameter: Local, is_set: bool) -> str:
         name, packing = self.fresh(), self.shapes.holder(parameter).packing
@@ -113,6 +130,8 @@ class CodeWriter(ValueWriter):
                 self._jump(site_label(self.program, site.number))
             case ir.Halt():
                 self._answer(step.site)
+        if isinstance(cell := _target(step), Get):
+            self.line(f"rw_forget(m, spoilt_by_{self.unit.field(cell.store)});")
 
     def _jump(self, label: ir.Label) -> None:
         self.jumps[label] = None

@@ -62,7 +62,10 @@ static num list_distinct(num *out, const num *items, num n) {
 
 static num list_without(num *out, const num *items, num n, const num *unwanted, num count) {
     list_copy(out, items, n);
-    for (num i = 0; i < count; i++) n = list_drop(out, out, n, list_find(out, n, unwanted[i]) + 1);
+    for (num i = 0; i < count && n; i++) {
+        num place = list_find(out, n, unwanted[i]);
+        if (place >= 0) n = list_drop(out, out, n, place + 1);
+    }
     return n;
 }
 
@@ -87,8 +90,22 @@ static int list_compare(const void *a, const void *b) {
     return (*(const num *)a > *(const num *)b) - (*(const num *)a < *(const num *)b);
 }
 
+/* Items below 64 are tallied, which spares the processor from guessing at each comparison. */
+static inline int list_tally(num *out, const num *items, num n) {
+    uint64_t seen = 0, any = 0;
+    int32_t copies[64];
+    for (num i = 0; i < n; i++) any |= (uint64_t)items[i];
+    if (any >= 64) return 0;
+    for (num i = 0; i < n; i++) copies[items[i]] = 0, seen |= RW_BIT(items[i]);
+    for (num i = 0; i < n; i++) copies[items[i]]++;
+    for (n = 0; seen; seen &= seen - 1)
+        for (int item = __builtin_ctzll(seen); copies[item]--;) out[n++] = item;
+    return 1;
+}
+
 /* `out` may be `items`. */
 static num list_sort(num *out, const num *items, num n) {
+    if (n > 6 && list_tally(out, items, n)) return n;
     if (n > 48) qsort(out, (size_t)list_copy(out, items, n), sizeof(num), list_compare);
     else for (num i = 0; i < n; i++) list_insert(out, i, items[i]);
     return n;
@@ -157,62 +174,4 @@ static num list_next_selection(
     }
     out[list_copy(out, chosen, size)] = item;
     return size + 1;
-}
-
-/* A board: the links of place p are links[starts[p]] up to links[starts[p + 1]]. */
-typedef struct { const num *links; const int32_t *starts; num places; } Board;
-enum { RW_OPEN = 1, RW_VISITED = 2, RW_REACHED = 4 };
-
-static void board_mark(Board board, num *marks, const num *through, num n) {
-    for (num place = 0; place < board.places; place++) marks[place] = 0;
-    for (num i = 0; i < n; i++)
-        if ((uint64_t)through[i] < (uint64_t)board.places) marks[through[i]] = RW_OPEN;
-}
-
-static num board_reached(Board board, const num *marks, num *out) {
-    num n = 0;
-    for (num place = 0; place < board.places; place++)
-        if (marks[place] & RW_REACHED) out[n++] = place;
-    return n;
-}
-
-/* `spare` holds three numbers for each place. Gives -1 if the walk is too much work. */
-static num board_walk(num *out, Board board, num start, num steps, const num *through, num n, num *spare) {
-    num *marks = spare, *path = spare + board.places, *next = path + board.places, depth = 0, effort = 1;
-    out[0] = start;
-    if (steps <= 0) return steps == 0;
-    board_mark(board, marks, through, n);
-    marks[path[0] = start] |= RW_VISITED;
-    next[0] = board.starts[start];
-    while (depth >= 0) {
-        if (next[depth] == board.starts[path[depth] + 1]) {
-            marks[path[depth--]] &= ~RW_VISITED;
-            continue;
-        }
-        num place = board.links[next[depth]++];
-        if (marks[place] & RW_VISITED) continue;
-        if (depth + 1 == steps) {
-            marks[place] |= RW_REACHED;
-        } else if (marks[place] & RW_OPEN) {
-            marks[path[++depth] = place] |= RW_VISITED;
-            next[depth] = board.starts[place];
-            if ((effort += depth + 1) > RW_WORK) return -1;
-        }
-    }
-    return board_reached(board, marks, out);
-}
-
-static num board_reach(num *out, Board board, num start, num steps, const num *through, num n, num *spare) {
-    num *marks = spare, *queue = spare + board.places, head = 0, tail = 1;
-    board_mark(board, marks, through, n);
-    marks[queue[0] = start] |= RW_VISITED;
-    for (; head < tail && steps > 0; steps--)
-        for (num last = tail; head < last; head++)
-            for (num link = board.starts[queue[head]]; link < board.starts[queue[head] + 1]; link++) {
-                num place = board.links[link];
-                if (marks[place] & RW_VISITED) continue;
-                marks[place] |= RW_VISITED | RW_REACHED;
-                if (marks[place] & RW_OPEN) queue[tail++] = place;
-            }
-    return board_reached(board, marks, out);
 }

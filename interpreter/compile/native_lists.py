@@ -12,7 +12,7 @@ from .native_unit import literal, rows_of
 from .native_writer import Array, Held, Writer
 
 Reader = Callable[[str], object]
-_ON_BAGS = ("distinct", "without", "common", "drop")
+_ON_BAGS = ("distinct", "without", "common", "drop", "walk", "reach")
 
 
 def items_of(expr: Const) -> tuple[int, ...]:
@@ -44,6 +44,11 @@ class ListWriter(Writer):
             case Loop() if is_filter(expr):
                 return packing
         return None
+
+    def bag_for(self, expr: Expr) -> Packing | None:
+        """The bag to search, where order does not matter."""
+        constant = isinstance(expr, Const | Lookup)
+        return self.shapes.of(expr).within if constant else self.packing(expr)
 
     def held(self, expr: Expr, local: Local) -> Held:
         """A value in the form that this local takes."""
@@ -197,6 +202,8 @@ class ListWriter(Writer):
         ) and all(len(row) <= packing.room for row in rows)
 
     def _bag_operation(self, expr: Op, packing: Packing) -> str:
+        if expr.table:
+            return str(self._travel(expr, packing))
         kind, first = self.unit.bag(packing), self.bag(expr.args[0], packing)
         if expr.name == "distinct":
             return f"{kind}_distinct({first})"
@@ -324,7 +331,9 @@ class ListWriter(Writer):
                 self._extend(made, part, expr)
             return made
         if name in ("walk", "reach"):
-            return self._travel(expr)
+            ends = self._travel(expr, None)
+            assert isinstance(ends, Array)
+            return ends
         if name == "pick_some":
             urn = self.copied(args[0])
             count = self.named(self.index_up_to(args[1], urn.length))
@@ -367,7 +376,7 @@ class ListWriter(Writer):
 
     def _compared(self, expr: Op, first: Array) -> Array:
         other = expr.args[1]
-        if packing := self.packing(other):
+        if packing := self.bag_for(other):
             kind = self.unit.bag(packing)
             stock = self.variable(self.bag(other, packing), kind)
             made, test = self.empty_array(self.shapes.of(expr)), "!" * (expr.name == "without")
@@ -381,11 +390,21 @@ class ListWriter(Writer):
         spare = ["m->spare"] if expr.name == "common" else []
         return self._made(expr, f"list_{expr.name}", first, self.array(other), *spare)
 
-    def _travel(self, expr: Op) -> Array:
+    def _travel(self, expr: Op, packing: Packing | None) -> Held:
+        """A `walk` or a `reach`: as a bag, unless the board is too large for one."""
         assert expr.table
-        places, (start, steps, through) = len(expr.table.rows), expr.args
-        board = f"(Board){{{', '.join(self.unit.lists(expr.table))}, {places}}}"
-        given = (self.index(start, places), self.number(steps), self.array(through))
-        made = self._made(expr, f"board_{expr.name}", board, *given, self.unit.buffer(3 * places))
-        self.fail(expr.fault, f"{made.length} < 0")
-        return made
+        places, (start, steps, through), buffer = len(expr.table.rows), expr.args, self.unit.buffer
+        board = self.variable(f"{{{', '.join(self.unit.lists(expr.table))}, {places}}}", "Board")
+        given = f"{board}, {self.index(start, places)}, {self.number(steps)}"
+        if packing and self.fits(through, packing):
+            passable = f"{self.variable(self.bag(through, packing), self.unit.bag(packing))}.w"
+        else:
+            listed = self.array(through)
+            passable = f"board_set({buffer(places)}, {board}, {listed.items}, {listed.length})"
+        if packing:
+            ends = f"{(made := self.empty_bag(packing))}.w"
+        else:
+            ends = self.variable(f"board_set({buffer(places)}, {board}, 0, 0)", "uint64_t *")
+        spare = buffer(4 * places)
+        self.fail(expr.fault, f"!board_{expr.name}({ends}, {given}, {passable}, {spare})")
+        return made if packing else self._made(expr, "board_list", board, ends)

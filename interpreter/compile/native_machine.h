@@ -18,7 +18,11 @@ static inline void *rw_cell(const State *s, int slot) {
 
 static inline int rw_is_list(int slot) { return rw_holder(slot)->room > 0; }
 static inline num rw_number(const State *s, int slot) { return *(num *)rw_cell(s, slot); }
-static inline void rw_set_number(State *s, int slot, num value) { *(num *)rw_cell(s, slot) = value; }
+
+static inline void rw_set_number(State *s, int slot, num value) {
+    s->known &= ~rw_holder(slot)->spoils;
+    *(num *)rw_cell(s, slot) = value;
+}
 
 static inline num rw_get(const State *s, int slot, num *out) {
     const RwHolder *holder = rw_holder(slot);
@@ -31,6 +35,7 @@ static inline num rw_get(const State *s, int slot, num *out) {
 static inline int rw_set(State *s, int slot, const num *items, num n) {
     const RwHolder *holder = rw_holder(slot);
     num *cell = rw_cell(s, slot);
+    s->known &= ~holder->spoils;
     if (!holder->room) return n == 1 && list_copy(cell, items, 1);
     if (n > holder->room) return 0;
     if (holder->write) return holder->write(cell, items, n);

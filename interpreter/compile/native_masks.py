@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from ..check.constants import NotConstant, constant
 from ..check.expr import (
     Call,
@@ -19,10 +21,11 @@ from ..check.expr import (
     substitute,
 )
 from ..check.types import Datum
-from .native_lists import ListWriter
+from .native_lists import ListWriter, items_of
 from .native_shapes import Packing
 
 _WIDEST_TABLE = 256
+_WORTH_REMEMBERING = 32  # items
 
 
 class MaskWriter(ListWriter):
@@ -33,11 +36,31 @@ class MaskWriter(ListWriter):
         tests, masked = conjuncts(loop.test), 0
         while masked < len(tests) and self._is_mask(tests[masked], loop.item, packing):
             masked += 1
+        if remembered := self._remembered(loop, tests, masked, packing):
+            rest = replace(loop, source=remembered[0], test=all_of(tests[remembered[1] :]))
+            return self.sifted(rest) or (self.bag(rest.source, packing), rest.test)
         if not masked:
             return None
         bag = self.variable(self.bag(loop.source, packing), self.unit.bag(packing))
         self._keep(bag, all_of(tests[:masked]), loop.item, packing)
         return bag, all_of(tests[masked:])
+
+    def _remembered(
+        self, loop: Loop, tests: list[Expr], masked: int, packing: Packing
+    ) -> tuple[Expr, int] | None:
+        """A long constant list, filtered by the first tests, if they read nothing but stores."""
+        source, closed = loop.source, 0
+        if not isinstance(source, Const) or len(items_of(source)) < _WORTH_REMEMBERING:
+            return None
+        while closed < len(tests) and self._reads_only_stores(tests[closed], loop.item):
+            closed += 1
+        if closed <= masked or loop.mode == "any" or loop.item is self.unit.memories.item:
+            return None
+        recall = self.unit.memories.recall(loop, all_of(tests[:closed]))
+        return (recall, closed) if recall else None
+
+    def _reads_only_stores(self, test: Expr, item: Local) -> bool:
+        return free_locals(test) <= {item} and self.shapes.is_quiet(test)
 
     def _by_member(self, expr: Expr, item: Local, packing: Packing) -> dict[int, Datum] | None:
         """Its value for each member, if it depends on nothing else."""

@@ -3,6 +3,7 @@
 typedef struct {
     size_t offset, size; /* of its first cell in a State, and of each cell */
     int first, room, is_pile;
+    uint64_t spoils; /* the remembered filters that read it */
     num (*read)(const void *, num *); /* for a bag */
     int (*write)(void *, const num *, num);
 } RwHolder;

@@ -14,7 +14,9 @@ from .native_unit import Unit, header
 
 _SHORT_LIST = 8  # copied whole, with the rest of the state
 
-_PAUSE = """
+_ON_MACHINES = """
+#define rw_forget(m, memories) if (memories) (m)->s.known &= ~(uint64_t)(memories)
+
 static inline int rw_must_pause(Machine *m) {
     if (m->decisions <= 0 || m->fuel < 0) return 1;
     m->decisions--;
@@ -59,10 +61,11 @@ class _Assembly:
 
     def source(self, extra: str) -> Source:
         program, unit = self.program, self.unit
-        state, tables = self._state(), self._sites()
+        tables = self._sites()
         code = [*self._regions(), *self._results()]
         asks = [*self._asks(), header("questions"), extra] if extra else []
         functions = [CodeWriter(unit).function(function) for function in unit.wanted]
+        state = self._state()
         defines = {
             "PLAYERS": program.rules.players,
             "SLOTS": len(program.initial),
@@ -78,9 +81,10 @@ class _Assembly:
         }
         parts = [
             *(f"#define RW_{name} {value}" for name, value in defines.items()),
-            *map(header, ("prelude", "lists", "sites")),
+            *map(header, ("prelude", "lists", "boards", "sites")),
             *unit.types,
             *unit.constants,
+            *self._spoilers(),
             *state,
             *self._machine(),
             *tables,
@@ -124,12 +128,14 @@ class _Assembly:
                 kind = f"struct {{ num n, items[{room}]; }}" if room else "num"
                 fixed.append(f"{kind} {name}[{cells}];")
             is_pile = isinstance(holder, Store) and holder.is_zone
+            spoils = f"spoilt_by_{name}" if isinstance(holder, Store) else 0
             where = (f"offsetof(State, {name})", f"sizeof(((State *)0)->{name}[0])")
-            rows.append((*where, len(holder_of), room, int(is_pile), *access))
+            rows.append((*where, len(holder_of), room, int(is_pile), spoils, *access))
             holder_of += [len(rows) - 1] * cells
         return [
             "typedef struct {",
             *fixed,
+            *self._memories(),
             "num long_lists;",
             *long,
             "} State;",
@@ -140,6 +146,16 @@ class _Assembly:
             _table("RwHolder", "rw_holders", rows),
             f"static const int rw_holder_of[] = {{{','.join(map(str, holder_of))}}};",
         ]
+
+    def _spoilers(self) -> list[str]:
+        field, spoilt_by = self.unit.field, self.unit.memories.spoilt_by
+        stores = (holder for holder in self.holders if isinstance(holder, Store))
+        return [f"#define spoilt_by_{field(store)} {spoilt_by(store)}u" for store in stores]
+
+    def _memories(self) -> list[str]:
+        packings = [self.shapes.holder(function).packing for function in self.unit.memories.of]
+        kinds = [self.unit.bag(packing) for packing in packings if packing]
+        return ["uint64_t known;", *(f"{kind} memory{n};" for n, kind in enumerate(kinds))]
 
     def _machine(self) -> list[str]:
         rooms = sorted(enumerate(self.unit.scratch), key=lambda pair: pair[1])
@@ -152,7 +168,7 @@ class _Assembly:
             *inside,
             "num spare[RW_LIST]; };",
             *(f"static {array}" for array in outside),
-            _PAUSE,
+            _ON_MACHINES,
         ]
 
     def _sites(self) -> list[str]:

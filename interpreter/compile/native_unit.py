@@ -14,6 +14,7 @@ from itertools import accumulate
 from ..check.expr import Fault, Local, Store, Table
 from ..check.types import Datum
 from . import ir
+from .native_memories import Memories
 from .native_shapes import Packing, Shapes
 
 
@@ -54,6 +55,7 @@ class Unit:
         self.program, self.shapes = program, shapes
         self.guarded = guarded  # each array stands alone, so that a sanitizer sees its ends
         self.hooks = hooks  # a caller may ask to hear of each chance
+        self.memories = Memories(shapes)
         self.types: list[str] = []
         self.constants: list[str] = []
         self.scratch: list[int] = []

@@ -19,7 +19,7 @@ from ..check.expr import (
 from ..syntax import limits
 from .native_lists import is_filter
 from .native_masks import MaskWriter
-from .native_shapes import Packing, callee
+from .native_shapes import callee
 from .native_unit import literal
 from .native_writer import Array
 
@@ -159,11 +159,6 @@ class ValueWriter(MaskWriter):
                 return f"{self.unit.bag(packing)}_length({self.bag(items, packing)})"
         return self.array(items).length
 
-    def _bag_for(self, items: Expr) -> Packing | None:
-        """The bag to search, where order does not matter."""
-        constant = isinstance(items, Const | Lookup)
-        return self.shapes.of(items).within if constant else self.packing(items)
-
     def _of_list(self, expr: Op) -> str:
         name, items = expr.name, expr.args[0]
         if name == "length":
@@ -176,7 +171,7 @@ class ValueWriter(MaskWriter):
             items = items.args[0]
         if name in ("has", "count_of"):
             return self._occurrences(name, items, expr.args[1])
-        if packing := self._bag_for(items):
+        if packing := self.bag_for(items):
             return f"{self.unit.bag(packing)}_{name}({self.bag(items, packing)})"
         best, pick = self.variable("RW_NONE"), "least" if name == "lowest" else "greatest"
         better = f"{best} = {best} == RW_NONE ? {{0}} : rw_{pick}({best}, {{0}});"
@@ -192,7 +187,7 @@ class ValueWriter(MaskWriter):
             with self.under(f"if ({found})"), self.binding(items.item, item):
                 self.line(f"if (!{self.number(items.test)}) {found} = 0;")
             return found
-        if packing := self._bag_for(items):
+        if packing := self.bag_for(items):
             kind, bag = self.unit.bag(packing), self.bag(items, packing)
             bag = bag if isinstance(items, Get | Local) else self.variable(bag, kind)
             return f"{kind}_{name}(&{bag}, {self.number(sought)})"
