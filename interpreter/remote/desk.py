@@ -1,0 +1,96 @@
+"""What only the host can do: see the addresses, hand a seat to a bot, and invite someone new."""
+
+from __future__ import annotations
+
+import shlex
+
+from ..machine.errors import IllegalMove
+from ..terminal.connection import Json, Snapshot
+from ..terminal.local import LocalConnection
+from ..terminal.session import HUMAN
+from .address import Address
+from .table import HostedTable
+
+COMMANDS = "/seats shows the addresses, /bot N seats a bot, and /invite N renews an address."
+
+
+class Desk:
+    """Seats are counted from 1 here, as people count them."""
+
+    def __init__(self, table: HostedTable, host_name: str) -> None:
+        self.table, self._host_name = table, host_name
+
+    def invitation(self, seat: int) -> str:
+        address = Address(self._host_name, self.table.port, self.table.codes[seat])
+        return f"rulewright join {shlex.quote(str(address))}"
+
+    def seats(self) -> list[str]:
+        table, session, lines = self.table, self.table.session, []
+        for seat, name in enumerate(session.names):
+            notes = [name] * (name != f"Player {seat + 1}")
+            if seat == table.own_seat:
+                notes.append("you")
+            elif session.seats[seat] != HUMAN:
+                notes.append("a bot")
+            elif seat in table.present:
+                notes.append("here")
+            notes += [self.invitation(seat)] if seat in table.codes else []
+            lines.append(f"Seat {seat + 1}: {', '.join(notes)}")
+        return lines
+
+    def obey(self, line: str) -> list[str]:
+        """Gives lines that are for the host's eyes only, or raises IllegalMove."""
+        match line.lower().removeprefix("/").split():
+            case ["seats"]:
+                return self.seats()
+            case ["bot", number]:
+                seat = self._seat(number)
+                if self.table.session.seats[seat] != HUMAN:
+                    raise IllegalMove(f"A bot already has seat {seat + 1}.")
+                self.table.hand_to_bot(seat)
+                return []
+            case ["invite", number]:
+                self.table.invite(seat := self._seat(number))
+                return [self.seats()[seat]]
+        raise IllegalMove(COMMANDS)
+
+    def _seat(self, number: str) -> int:
+        numbers = [str(seat + 1) for seat in range(len(self.table.session.seats))]
+        if number not in numbers:
+            raise IllegalMove(f"Give a seat's number, from 1 to {numbers[-1]}.")
+        if numbers.index(number) == self.table.own_seat:
+            raise IllegalMove(f"Seat {number} is your own.")
+        return numbers.index(number)
+
+
+class HostSeat(LocalConnection):
+    """The host's own place at the table. A line of chat that starts with / goes to the desk."""
+
+    def __init__(self, desk: Desk, seat: int, chat_key: str) -> None:
+        super().__init__(desk.table.session, [seat], has_chat=True)
+        self.desk, self.table, self._chat_key = desk, desk.table, chat_key
+        self._asides: list[tuple[Json, Json]] = []  # each follows a line of the public chat
+
+    def snapshot(self) -> Snapshot:
+        snapshot = self.table.snapshot(self.seat)
+        if (missing := self.table.missing) and not self.session.finished:
+            cure = f"/bot {missing[0] + 1}"
+            snapshot["notice"] += f" To seat a bot, {self._chat_key.format(cure)}."
+        snapshot["chat"] = [
+            line
+            for said in (None, *snapshot["chat"])
+            for line in (said, *(aside for after, aside in self._asides if after is said))
+            if line
+        ]
+        return snapshot
+
+    def undo(self) -> None:
+        self.table.undo(self.seat)
+
+    def say(self, text: str) -> None:
+        if not text.lstrip().startswith("/"):
+            return self.table.say(self.seat, text)
+        lines = self.desk.obey(text.strip())
+        last = (None, *self.table.snapshot(self.seat)["chat"])[-1]
+        self._asides += [(last, {"seat": None, "text": line}) for line in lines]
+        self._news.set()

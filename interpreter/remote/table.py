@@ -1,0 +1,203 @@
+"""A hosted game: who may sit where, what each guest is shown, and what each may ask."""
+
+from __future__ import annotations
+
+import hmac
+from collections.abc import Callable, Mapping
+
+from ..machine.errors import IllegalMove
+from ..syntax.text import printable
+from ..terminal.connection import Json, Snapshot
+from ..terminal.session import HUMAN, Session, clean_name
+from .address import is_code, new_code
+from .protocol import CHAT_LENGTH
+
+SAVE_KEY = "hosting"
+STAND_IN = "search"
+_CHAT_LINES = 100
+
+
+def saved_hosting(table: Mapping[str, Json], players: int) -> tuple[int | None, dict[int, str]]:
+    """The port and the seats' codes in a save's `table`, as far as they can be trusted."""
+    hosting = table.get(SAVE_KEY)
+    port, codes = (hosting.get(k) if isinstance(hosting, dict) else None for k in ("port", "codes"))
+    listed = codes[:players] if isinstance(codes, list) else []
+    return (
+        port if type(port) is int and 0 < port < 2**16 else None,
+        {seat: code for seat, code in enumerate(listed) if is_code(code)},
+    )
+
+
+class HostedTable:
+    """Any thread may call it. `own_seat` is played at the host's keyboard, and has no code."""
+
+    def __init__(
+        self, session: Session, own_seat: int | None, port: int, codes: Mapping[int, str]
+    ) -> None:
+        self.session, self.own_seat, self.port = session, own_seat, port
+        self.codes = {seat: new_code() for seat in session.humans} | dict(codes)
+        if own_seat is not None:
+            self.codes.pop(own_seat, None)
+        self.present: set[int] = set()
+        self.told_of_end: set[int] = set()
+        self.on_news: Callable[[str], None] = lambda text: None
+        self.dismiss: Callable[[int, str], None] = lambda seat, why: None  # set by the server
+        self._lock = session._lock
+        self._has_come: set[int] = set()
+        self._hints: dict[int, tuple[Json, Json]] = {}
+        # A race is only fair once everyone is there. After that, the clock waits for nobody.
+        session.paused = session.state.view(0).real_clock
+        self._save_codes()
+
+    def _save_codes(self) -> None:
+        codes = [self.codes.get(seat) for seat in range(len(self.session.seats))]
+        self.session.extra[SAVE_KEY] = {"port": self.port, "codes": codes}
+        self.session.write()
+
+    # Coming and going
+
+    def seat_for(self, code: str) -> int | None:
+        """Takes as long for a near miss as for a wild guess."""
+        given, codes = code.encode(), list(self.codes.items())
+        matches = [seat for seat, known in codes if hmac.compare_digest(known.encode(), given)]
+        return matches[0] if matches else None
+
+    @property
+    def missing(self) -> list[int]:
+        with self._lock:
+            return [seat for seat in self.session.humans if seat not in self.present]
+
+    def arrive(self, seat: int, name: str = "") -> None:
+        """A guest who comes back takes the seat over from its bot."""
+        with self._lock:
+            session, name = self.session, self._without_codes(name, seat).strip()
+            is_new, was_bot = seat not in self.present, session.seats[seat] != HUMAN
+            self.present.add(seat)
+            if name or was_bot:
+                session.reseat(seat, HUMAN, self._distinct(name, seat) if name else None)
+            if is_new and seat != self.own_seat:
+                verb = "is back" if seat in self._has_come else "has joined"
+                self._announce(f"{session.names[seat]} {verb}.")
+            self._has_come.add(seat)
+            self._start_clock_if_ready()
+
+    def _distinct(self, name: str, seat: int) -> str:
+        """Nobody can chat under another's name."""
+        taken = [known.casefold() for known in self.session.names]
+        del taken[seat]
+        name = clean_name(name, seat)
+        wanted = (name, *(f"{name[:16]} {number}" for number in range(2, len(taken) + 2)))
+        return next(each for each in wanted if each.casefold() not in taken)
+
+    def leave(self, seat: int) -> None:
+        with self._lock:
+            if seat in self.present:
+                self.present.remove(seat)
+                self._announce(f"{self.session.names[seat]} has left.")
+
+    def hand_to_bot(self, seat: int) -> None:
+        with self._lock:
+            self.present.discard(seat)
+            self.dismiss(
+                seat, "The host has handed your seat to a bot. Join again to take it back."
+            )
+            self.session.reseat(seat, STAND_IN)
+            self._announce(f"A bot is playing for {self.session.names[seat]}.")
+            self._start_clock_if_ready()
+
+    def invite(self, seat: int) -> None:
+        """Gives the seat a new code. The old one no longer opens it."""
+        with self._lock:
+            self.codes[seat] = new_code()
+            self._save_codes()
+            self.dismiss(seat, "The host has given your seat a new address.")
+            self.leave(seat)
+
+    def _start_clock_if_ready(self) -> None:
+        if self.session.paused and not self.missing:
+            self.session.paused = False
+            self._announce("Everyone is here, and the clock is running.")
+
+    def _announce(self, news: str) -> None:
+        self.session.say(None, news)
+        self.on_news(news)
+
+    def _without_codes(self, text: str, seat: int | None) -> str:
+        """An address pasted by mistake must not give a seat away. A guest knows only their own."""
+        text = printable(text)
+        for whose, code in self.codes.items():
+            if seat in (whose, self.own_seat, None):
+                text = text.replace(code, "(code)")
+        return text
+
+    # What a seat is shown
+
+    def snapshot(self, seat: int) -> Snapshot:
+        with self._lock:
+            snapshot, session = self.session.snapshot(seat), self.session
+            notes = [snapshot["notice"]] if seat == self.own_seat else []
+            if (missing := self.missing) and not session.finished:
+                names = ", ".join(session.names[absent] for absent in missing)
+                lead = "The clock is stopped, waiting for" if session.paused else "Not here:"
+                notes.append(f"{lead} {names}.")
+            if session.paused:
+                snapshot["question"] = None
+        snapshot["notice"] = " ".join(filter(None, notes))
+        snapshot["chat"] = snapshot["chat"][-_CHAT_LINES:]
+        return snapshot
+
+    def shown(self, seat: int) -> dict[str, Json]:
+        """All that a guest is ever sent about the state of play."""
+        snapshot = self.snapshot(seat)
+        view = dict(snapshot["view"])
+        if view["over"] or snapshot["stopped"]:
+            self.told_of_end.add(seat)
+        del view["place"]  # the machine's own bookkeeping, which is no part of the protocol
+        return {**snapshot, "events": view.pop("events"), "view": view}
+
+    # What a seat may ask. A refusal is an IllegalMove.
+
+    def _check_is_asked(self, seat: int, otherwise: str = "It is not your move.") -> None:
+        if self.session.paused:
+            raise IllegalMove("The clock is stopped until everyone is here.")
+        if not self.session.is_asked(seat):
+            raise IllegalMove(otherwise)
+
+    def answer(self, seat: int, value: Json, question: str, seen: int) -> None:
+        """An open race keeps its question as it comes round again, so `seen` is tested as well."""
+        with self._lock:
+            self._check_is_asked(seat, "It is not your move now.")
+            if seen != len(self.session.state.view(seat).events):
+                raise IllegalMove("Too late: the game has moved on.")
+            self.session.submit(seat, value, question)
+
+    def field(self, seat: int, partial: Mapping[str, Json], chosen: list[Json]) -> Json:
+        with self._lock:
+            self._check_is_asked(seat)
+            return self.session.field(seat, partial, chosen)
+
+    def hint(self, seat: int, may_think: Callable[[], bool]) -> Json:
+        with self._lock:
+            self._check_is_asked(seat)
+            snapshot = self.session.snapshot(seat)
+        moment = snapshot["question"], snapshot["view"]["events"]
+        if seat not in self._hints or self._hints[seat][0] != moment:
+            if not may_think():
+                raise IllegalMove("The host needs a few seconds before another hint.")
+            self._hints[seat] = moment, self.session.hint(seat)
+        return self._hints[seat][1]
+
+    def undo(self, seat: int) -> None:
+        with self._lock:
+            # Whether it could be undone would tell who else has taken a step in secret.
+            if self.session.state._position.branches:
+                raise IllegalMove("Nothing can be taken back while choices are sealed or raced.")
+            if self.session.finished:
+                raise IllegalMove("The game is over.")
+            self.session.undo(seat)
+
+    def say(self, seat: int | None, text: str) -> None:
+        if len(text) > CHAT_LENGTH:
+            raise IllegalMove(f"A line of chat has at most {CHAT_LENGTH} characters.")
+        with self._lock:
+            self.session.say(seat, self._without_codes(text, seat))
