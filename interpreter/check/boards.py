@@ -32,6 +32,7 @@ def declare_grid(node: Node, kind: Kind, cx: Context) -> Board:
             "empty-kind", node.span, "This grid has no squares.", "Make it 1 by 1 or more."
         )
     kinds.check_size(kind, columns * rows, node.span)
+    cx.checker.spend(node.span, members=columns * rows)
     kind.attributes.update(column=NUMBER, row=NUMBER)
     kind.combined.update(column=tuple(range(1, columns + 1)), row=tuple(range(1, rows + 1)))
     squares = list(itertools.product(*kind.combined.values()))
@@ -101,12 +102,17 @@ def query(board: Board, name: Node, arguments: list[Node], cx: Context) -> Value
         case "distance":
             other = expressions.typed(arguments[1], cx, place)
             pair = op("add", op("multiply", start, Const(len(board.kind.members))), other)
+            if "distance" not in board.derived:
+                cx.checker.spend(name.span, items=min(len(board.kind.members), 1_000) ** 2)
             table = _distances(board, name)
             return Value(Lookup(table, pair), table.type)
         case "step":
             return Value(_step(board, start, arguments, cx), place.or_none)
         case "lines":
-            table, line = _lines(board, max(expressions.fixed_number(arguments[1], cx), 1))
+            length, squares = max(expressions.fixed_number(arguments[1], cx), 1), board.kind.members
+            if length not in board.derived:
+                cx.checker.spend(name.span, len(squares), 4 * len(squares) * min(length, 100))
+            table, line = _lines(board, length)
             return Value(Lookup(table, start), Type(line, many=True))
     steps = expressions.typed(arguments[1], cx, NUMBER)
     through = expressions.typed(arguments[2], cx, place.listed)

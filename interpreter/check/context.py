@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
+from ..syntax import limits
 from ..syntax.bundle import Document
 from ..syntax.diagnostics import Diagnostic, RulebookError, did_you_mean, mistake
 from ..syntax.nodes import Node
@@ -100,6 +101,10 @@ def every_node(node: Node) -> list[Node]:
     return found
 
 
+class GivenUp(Exception):
+    """The rulebook is beyond a limit, so checking stops. The reason is among the diagnostics."""
+
+
 def already_reported() -> RulebookError:
     return RulebookError([])
 
@@ -147,6 +152,8 @@ class Checker:
     diagnostics: dict[object, Diagnostic] = field(default_factory=dict)
     action_names: set[str] = field(default_factory=set)
     instance_count: int = 0
+    statement_count: int = 0
+    constants: int = 0
 
     def __post_init__(self) -> None:
         self.text.add(Member("", ""))
@@ -180,7 +187,21 @@ class Checker:
             inside = f"{diagnostic.span.source.name} line {diagnostic.span.line}"
             message = f"{diagnostic.message} (This call leads there: {inside}.)"
             diagnostic = replace(diagnostic, message=message, span=self.calls[entered][0])
+        if len(self.diagnostics) >= limits.MISTAKES:
+            message = "There are many mistakes, so the rest was not checked."
+            self.give_up("too-many-mistakes", diagnostic.span, message, "Mend the others first.")
         self.diagnostics.setdefault((diagnostic.code, diagnostic.span), diagnostic)
+
+    def give_up(self, code: str, span: Span, message: str, hint: str) -> None:
+        self.diagnostics[code] = Diagnostic(code, message, hint, span)
+        raise GivenUp
+
+    def spend(self, span: Span, members: int = 0, items: int = 0) -> None:
+        """Call this before building them: a short line can ask for a great many."""
+        self.constants += 40 * members + items
+        if self.constants > limits.CONSTANTS:
+            message = "With this, the game's members, lists and boards are too large to hold."
+            self.give_up("too-much-data", span, message, "Use fewer or smaller kinds and boards.")
 
     @contextmanager
     def recovering(self, otherwise: Callable[[], object] | None = None) -> Iterator[None]:

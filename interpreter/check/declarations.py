@@ -75,6 +75,9 @@ class Declarer:
         if isinstance(self.checker.builtins.get(name.text), Kind):
             hint = "Choose another name. To give players things, write `each player has:`."
             raise mistake("duplicate-name", name.span, f"`{name.text}` is built in.", hint)
+        if len(self.checker.kinds) >= limits.KINDS:
+            message = f"The game has more than {limits.KINDS} kinds."
+            self.checker.give_up("too-much-data", name.span, message, "Merge some of them.")
         kind = Kind(name.text, node.span)
         cx.scope.declare(name.text, name.span, kind)
         cx.scope.kinds.append(kind)

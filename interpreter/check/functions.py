@@ -120,10 +120,17 @@ def _of_list(name: str, given: list[Node], cx: Context, wanted: Type | None) -> 
     return Value(Let(held, items.expr, Cond(found, item, NOTHING)), items.type.item.or_none)
 
 
+def _never_empty(items: Expr) -> bool:
+    if isinstance(items, Loop):
+        return items.mode == "list" and items.test == YES and _never_empty(items.source)
+    return isinstance(items, Const) and bool(items.value)
+
+
 def _extreme(name: str, given: list[Node], cx: Context) -> Value:
     if len(given) == 1:
         numbers = ex.typed(given[0], cx, NUMBER.listed)
-        return Value(op("highest" if name == "max" else "lowest", numbers), NUMBER.or_none)
+        extreme = op("highest" if name == "max" else "lowest", numbers)
+        return Value(extreme, NUMBER if _never_empty(numbers) else NUMBER.or_none)
     result = ex.typed(given[0], cx, NUMBER)
     for other in given[1:]:
         result = op("greatest" if name == "max" else "least", result, ex.typed(other, cx, NUMBER))

@@ -111,6 +111,7 @@ def combine(kind: Kind, node: Node, cx: Context) -> None:
         ranging = range(bounds[0], bounds[1] + 1) if bounds else range(len(holds.kind.members))
         kind.combined[attribute[0].text] = tuple(ranging)
     check_size(kind, math.prod(map(len, kind.combined.values())), node.span)
+    cx.checker.spend(node.span, members=math.prod(map(len, kind.combined.values())))
     for values in itertools.product(*kind.combined.values()):
         fields = dict(zip(kind.combined, values, strict=True))
         title = _combined_title(kind, fields, node.parts[3])
@@ -167,6 +168,7 @@ def _cell_value(cell: Cell, holds: Type, cx: Context) -> Datum:
                 times = "1"
             value = _cell_value(entry, holds.item, cx)
             assert isinstance(value, int)
+            cx.checker.spend(entry.span, items=int(times))
             items += [value] * int(times)
             check_size(holds.kind, len(items), entry.span)
         return tuple(items)

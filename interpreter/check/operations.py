@@ -110,23 +110,35 @@ def _as_set(items: Items) -> frozenset[int]:
 
 
 def walk(links: tuple[Items, ...], start: int, steps: int, through: Items) -> Items:
-    """Where a walk of exactly `steps` can end, passing only `through` and no place twice."""
+    """Where a walk of exactly `steps` can end, passing only `through` and no place twice.
+
+    A place is `spent` for some number of steps left once no walk from there can find a new end.
+    """
     if steps <= 0:
         return (start,) if steps == 0 else ()
-    passable, ends, effort = _as_set(through), set[int](), 0
-    paths: list[Items] = [(start,)]
-    while paths:
-        path = paths.pop()
-        effort += len(path)
-        if effort > limits.WORK:
-            raise Failed
-        for place in links[path[-1]]:
-            if place not in path:
-                if len(path) == steps:
-                    ends.add(place)
-                elif place in passable:
-                    paths.append((*path, place))
-    return tuple(sorted(ends))
+    passable, spent, effort = _as_set(through), set[tuple[int, int]](), 0
+    path = {start: iter(links[start])}  # in order, each place with the links still to try
+    blocked = 0  # this many places, from the start, have met a way that the path itself barred
+    while path:
+        here, left = next(reversed(path)), steps - len(path)
+        for place in path[here]:
+            if place == start or (place, left) in spent:
+                continue
+            if place in path:
+                blocked = len(path)
+            elif not left:
+                spent.add((place, 0))
+            elif place in passable:
+                path[place], effort = iter(links[place]), effort + len(links[place])
+                if effort > limits.WORK:
+                    raise Failed
+                break
+        else:
+            if blocked < len(path) and left + 1 < 64:  # native code has a bit for each
+                spent.add((here, left + 1))
+            del path[here]
+            blocked = min(blocked, len(path))
+    return tuple(sorted(place for place, left in spent if not left))
 
 
 def reach(links: tuple[Items, ...], start: int, steps: int, through: Items) -> Items:

@@ -121,6 +121,10 @@ class Builder:
         return routine
 
     def layers(self) -> Routine:
+        wrappers = [change for change in self.definition.changes if not change.members]
+        if len(wrappers) > limits.CHANGES:
+            message = f"`{self.definition.name}` is changed more than {limits.CHANGES} times."
+            raise mistake("calls-too-deep", wrappers[-1].node.span, message, "Merge the changes.")
         top = self.base()
         by_file = groupby(self.definition.changes, lambda c: (bool(c.members), c.node.span.source))
         for (of_members, _), changes in by_file:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -13,7 +14,7 @@ from ..syntax.parser import parse_declarations
 from ..syntax.source import Source, Span
 from . import calls, cycles, examples, routines, settings, stores
 from . import expressions as ex
-from .context import Checker, Context, Definition, Scope, every_node
+from .context import Checker, Context, Definition, GivenUp, Scope, every_node
 from .declarations import SPECIAL, Declarer
 from .declared_types import written_type
 from .effects import EffectFinder
@@ -78,15 +79,16 @@ def check(
     settings.declare_options(bundle.header, values, game, checker)
     declarer = Declarer(bundle, game, checker)
     _add_defaults(declarer, bundle)
-    declarer.run()
-    _check_routines(rules)
-    for document in declarer.documents:
-        for node in document.declarations:
-            with checker.recovering():
-                _check_condition(node, Context(checker, checker.scopes[document]), rules)
-    if with_examples:
-        _check_examples(with_examples, declarer, examples.example_scope(game, checker), rules)
-    _check_as_a_whole(rules)
+    with contextlib.suppress(GivenUp):
+        declarer.run()
+        _check_routines(rules)
+        for document in declarer.documents:
+            for node in document.declarations:
+                with checker.recovering():
+                    _check_condition(node, Context(checker, checker.scopes[document]), rules)
+        if with_examples:
+            _check_examples(with_examples, declarer, examples.example_scope(game, checker), rules)
+        _check_as_a_whole(rules)
     if checker.diagnostics:
         raise RulebookError(sorted(checker.diagnostics.values(), key=_reading_order))
     return rules

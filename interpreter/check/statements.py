@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from functools import partial
 
+from ..syntax import limits
 from ..syntax.diagnostics import mistake
 from ..syntax.nodes import Node
 from ..syntax.source import Span
@@ -61,6 +62,10 @@ def has_gap(body: list[Statement]) -> bool:
 
 
 def block(node: Node, cx: Context) -> list[Statement]:
+    cx.checker.statement_count += len(node.parts)
+    if cx.checker.statement_count > limits.PROGRAM_SIZE:
+        message = f"Written out in full, the game has more than {limits.PROGRAM_SIZE:,} steps."
+        cx.checker.give_up("program-too-large", node.span, message, "Simplify it.")
     inner, body = cx.inner(), list[Statement]()
     for part in node.children:
         with cx.checker.recovering(partial(_skip, part, inner, body)):

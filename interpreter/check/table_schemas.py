@@ -15,7 +15,7 @@ from ..syntax.names import identifier
 from ..syntax.tables import Cell, Table
 from ..syntax.text import quoted
 from . import settings
-from .context import Checker, Scope
+from .context import Checker, GivenUp, Scope
 from .declarations import Declarer
 from .kinds import read_table
 from .types import FLAG, NUMBER, Kind, Member, Type
@@ -94,7 +94,10 @@ def table_shapes(bundle: Bundle) -> list[TableShape]:
         bundle.header, settings.option_values(bundle.header, {}), game, checker
     )
     declarer = Declarer(bundle, game, checker)
-    declarer.run()
+    try:
+        declarer.run()
+    except GivenUp:
+        raise RulebookError(checker.diagnostics.values()) from None
     shapes: dict[Table, TableShape] = {}
     for document in declarer.documents:
         for node in document.declarations:

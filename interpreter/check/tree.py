@@ -200,6 +200,7 @@ class Vote:
     voters: Store
     cast: Store  # by player and option
     totals: Store  # by option
+    question: str = ""  # its prompt, if that is fixed
 
 
 @dataclass(eq=False)
@@ -233,6 +234,7 @@ class Action:
     picks: list[Pick]
     conditions: list[tuple[Span, Expr]]
     body: list[Statement]
+    is_ballot: bool = False
 
     def expressions(self) -> tuple[Expr, ...]:
         sizes = (part for p in self.picks for part in (p.options, p.low, p.high or YES))

@@ -79,11 +79,14 @@ def _clear(vote: Vote, span: Span, totals: bool) -> Statement:
 
 def _one_each(node: Node, vote: Vote, voter: Local, cx: Context) -> list[Statement]:
     prompt = ex.sentence(node.parts[4], cx.inner(pure="a prompt"))
+    vote.question = "" if prompt.values else "".join(map(str, prompt.pieces))
     prompt.pieces = prompt.pieces or (f"Vote on {vote.name.replace('_', ' ')}",)
     choice = Local(vote.name, Type(vote.kind))
     pick = Pick(choice, "one", Get(vote.options), node.span)
     return [
-        Decide(node.span, voter, prompt, [Action(node.span, None, Sentence(), [pick], [], [])]),
+        Decide(
+            node.span, voter, prompt, [Action(node.span, None, Sentence(), [pick], [], [], True)]
+        ),
         Assign(node.span, Get(vote.cast, (voter, choice)), YES),
     ]
 

@@ -188,6 +188,21 @@ def _announce(
     low.emit(ir.Traced([ir.Emit(notice, values)]))
 
 
+def _announce_unless_forced(
+    step: tree.Decide, action: ir.Action, seat: Expr, low: FlowLowering
+) -> None:
+    """Breaking a tie among one leader is no news."""
+    loud, quiet = (
+        low.nested(partial(_announce, step, action, seat, low, q)) for q in (False, True)
+    )
+    pick = action.written.picks[0] if action.written.name is None else None
+    listed = pick.options if pick and pick.form == "one" and not pick.secret else None
+    if listed and not (isinstance(listed, Loop) and listed.mode == "list"):
+        alone = low.simple("equal", low.simple("length", low.pure(listed)), YES)
+        loud = loud if alone == NO else [ir.Traced([ir.If([(alone, quiet)], loud)])]
+    low.emit(*loud)
+
+
 def decide(step: tree.Decide, low: FlowLowering) -> None:
     if not low.sealed:
         checkpoint(low)
@@ -199,7 +214,7 @@ def decide(step: tree.Decide, low: FlowLowering) -> None:
     after = low.label()
     for action in _ask(step, seat, step.may_pass, otherwise, low):
         low.begin(action.target)
-        _announce(step, action, seat, low)
+        _announce_unless_forced(step, action, seat, low)
         low.block(action.written.body)
         low.emit(ir.Goto(after))
     if otherwise is not None:

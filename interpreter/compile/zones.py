@@ -148,6 +148,7 @@ def roll(options: Expr, into: Local, stream: str, span: Span, low: FlowLowering)
     streams, after = low.program.streams, low.label()
     if stream not in streams:
         streams.append(stream)
+    low.count_step(span)
     low.halt(ir.Chance(span, options, into, streams.index(stream), after))
     low.begin(after)
 

@@ -91,7 +91,7 @@ class Decision:
         if parts := self._parts(self._site.written.prompt, self._site.prompt):
             return parts
         if self.is_menu:
-            return ["Choose an action"]
+            return ["Your choice" if len(self._site.actions) == 1 else "Choose an action"]
         pick = self._site.actions[0].picks[0].written
         return [
             f"{'Put in order:' if pick.form == 'order' else 'Choose'} {spoken(pick.local.name)}"

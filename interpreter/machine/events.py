@@ -210,7 +210,11 @@ def _choice(notice: ir.Notice, seat: int, *chosen: Any) -> Told:
     told = answer_words(action, chosen)
     if action.name is None and not known:
         told = [f"{spoken(action.picks[0].local.name)} in secret"]
-    return [seat, " chose ", *told, "."], {
+    verb = " chose "
+    if action.is_ballot and known:
+        kind = action.picks[0].local.type.kind
+        verb, told = " voted " if kind is FLAG.kind else " voted for ", words(chosen[0], kind)
+    return [seat, verb, *told, "."], {
         "seat": seat,
         "action": action.name,
         "passed": False,
@@ -231,13 +235,12 @@ def _vote(notice: ir.Notice, options: Any, totals: Any, voters: Any, casts: Any)
         tally.append(
             {"option": encode(option, kind), "votes": total, "backers": [list(b) for b in backers]}
         )
-    opening = (
-        f"With extra votes, {spoken(notice.vote.name)} stood at: "
-        if notice.ends
-        else f"The vote on {spoken(notice.vote.name)}: "
-    )
+    name, question = spoken(notice.vote.name), notice.vote.question
+    opening = f'The vote on "{question}": ' if question else f"The vote on {name}: "
+    opening = "With extra votes: " if notice.ends else opening
     listing = [part for place, line in enumerate(lines) for part in ["; " if place else "", *line]]
     data = {"name": notice.vote.name, "of": kind.name, "tally": tally, "added": bool(notice.ends)}
+    data["question"] = question
     return [opening, *listing, "."], data
 
 

@@ -52,6 +52,9 @@ def run_examples(bundle: Bundle) -> list[Outcome]:
     nodes = example_nodes(bundle)
     for node in nodes:
         tables.setdefault(written.settings(node), []).append(node)
+        if len(tables) > limits.EXAMPLE_TABLES:
+            message = f"The examples use more than {limits.EXAMPLE_TABLES} different settings."
+            raise mistake("bad-example", node.span, message, "Let them share their `with`.")
     outcomes, mistakes = {}, dict[object, Diagnostic]()
     for table, group in tables.items():
         try:
