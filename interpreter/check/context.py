@@ -12,6 +12,7 @@ from ..syntax.diagnostics import Diagnostic, RulebookError, did_you_mean, mistak
 from ..syntax.nodes import Node
 from ..syntax.source import Span
 from .expr import Const, Expr, Get, Local, Store, Table
+from .name_hints import OUR_TYPES
 from .tree import Routine, Vote
 from .types import FLAG, NUMBER, Kind, Member, Type
 
@@ -122,12 +123,13 @@ class Scope:
 
     def declare(self, name: str, span: Span, meaning: Meaning) -> None:
         if earlier := self.declared_at.get(name):
-            raise mistake(
-                "duplicate-name",
-                span,
-                f"`{name}` is already declared, at {earlier.source.name} line {earlier.line}.",
-                f"Give one of them another name. To alter a rule or phase, write `change {name}`.",
-            )
+            message = f"`{name}` is already declared, at {earlier.source.name} line {earlier.line}."
+            hint = "Give one of them another name."
+            if isinstance(self.names[name], Definition):
+                hint = f"To alter it, write `change {name}`. Otherwise give this another name."
+            elif isinstance(self.names[name], Kind):
+                hint = f"To add members, write `change kind {name}`. Otherwise rename this."
+            raise mistake("duplicate-name", span, message, hint)
         self.names[name], self.declared_at[name] = meaning, span
 
 
@@ -288,7 +290,7 @@ class Context:
             "unknown-kind",
             name.span,
             f"There is no kind called `{name.text}`.",
-            did_you_mean(name.text, kinds, cure),
+            did_you_mean(OUR_TYPES.get(name.text.lower(), name.text), kinds, cure),
         )
 
     def finite_kind(self, name: Node) -> Kind:

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from ..syntax.diagnostics import RulebookError, did_you_mean, mistake
+from ..syntax.names import identifier
 from ..syntax.nodes import Node
 from . import calls, functions, operators, references
 from .constants import NotConstant, constant
 from .context import Board, Context, Definition, Meaning, Method, Place, Value
 from .expr import EMPTY, NOTHING, Cond, Const, Expr, Fault, Get, Let, Local, Op, Table, op
+from .name_hints import likely_cause
 from .tree import Sentence, Vote
 from .types import FLAG, NONE, NUMBER, UNKNOWN, Datum, Kind, Type
 
@@ -70,6 +74,8 @@ def unknown_name(node: Node, cx: Context) -> RulebookError:
         hint = f"Each {holders[0].name} has its own `{word}`. Say whose, as in `{who}.{word}`."
     elif word in functions.USAGE:
         hint = f"Write it with brackets: `{functions.USAGE[word]}`."
+    elif cause := likely_cause(node, len(cx.checker.player.members) if cx.in_example else None):
+        hint = cause
     else:
         cure = "Check the spelling, declare it, or `use` the module that has it."
         hint = did_you_mean(word, {*cx.known_names(), *functions.USAGE}, cure)
@@ -136,8 +142,18 @@ def conform(found: Value, node: Node, wanted: Type) -> Expr:
     text = node.span.text
     if wanted.or_none.accepts(found.type) and found.type != NONE:
         raise may_be_missing(node)
-    hint = f"Write {wanted} here."
-    if found.type.many and not wanted.many and found.type.kind is wanted.kind:
+    needed = wanted if wanted == NONE else replace(wanted, optional=False)
+    hint = f"Write {needed} here."
+    numbers = [name for name, holds in found.type.kind.attributes.items() if holds == NUMBER]
+    if node.kind == "string" and identifier(node.text) in wanted.kind.numbers:
+        hint = f"A member is written without quotes: `{identifier(node.text)}`."
+    elif wanted == NUMBER and numbers and not found.type.many:
+        hint = f"Say which of its numbers, as in `{text}.{numbers[0]}`."
+    elif node.is_word("players") and wanted.kind.is_player:
+        hint = "Take them in turn with `for p in players:`, or at once with `together`."
+    elif wanted == FLAG and node.kind == "name" and node.text in found.type.kind.numbers:
+        hint = f"Compare each side of an `or`, or write `... in [..., {text}]`."
+    elif found.type.many and not wanted.many and found.type.kind is wanted.kind:
         hint = f"Take one of them: `only({text}) otherwise ...`, or go through them with `for`."
         if node.kind in ("with_most", "with_least") or text.endswith(".leaders"):
             message = f"`{text}` may be several. What happens on a tie?"
@@ -150,7 +166,7 @@ def conform(found: Value, node: Node, wanted: Type) -> Expr:
         hint = f"Compare it with something, as in `{text} == ...`."
     elif wanted.many and found.type.kind is wanted.kind:
         hint = f"For a list of one, write `[{text}]`."
-    message = f"This needs {wanted}, but `{text}` is {found.type}."
+    message = f"This needs {needed}, but `{text}` is {found.type}."
     raise mistake("wrong-type", node.span, message, hint)
 
 
@@ -174,6 +190,8 @@ def listed(node: Node, cx: Context, wanted: Type | None = None) -> Value:
     if found.type.many:
         return found
     hint = f"For the numbers up to it, write `1..{node.span.text}`."
+    if node.kind == "subtract" and node[0].kind == "number":
+        hint = f"A range has two dots: `{node[0].text}..{node[1].span.text}`."
     raise mistake(
         "wrong-type",
         node.span,

@@ -12,6 +12,7 @@ from ..syntax.names import identifier
 from ..syntax.nodes import Node
 from ..syntax.source import Span
 from ..syntax.tables import Cell, Row, Table
+from ..syntax.text import counted
 from . import expressions
 from .context import Context, already_reported
 from .declared_types import written_bounds, written_type
@@ -161,8 +162,8 @@ def _cell_value(cell: Cell, holds: Type, cx: Context) -> Datum:
         items: list[int] = []
         for entry in cell.entries():
             times, _, rest = entry.text.partition(" of ")
-            counted = times.isascii() and times.isdigit() and len(times) < 5 and bool(rest)
-            if counted and identifier(entry.text) not in holds.kind.numbers:
+            repeats = times.isascii() and times.isdigit() and len(times) < 5 and bool(rest)
+            if repeats and identifier(entry.text) not in holds.kind.numbers:
                 entry = Cell(rest, None, entry.span)
             else:
                 times = "1"
@@ -285,7 +286,7 @@ def _read_listed(kind: Kind, node: Node, cx: Context, bounds: dict[str, tuple[in
         raise mistake(
             "argument-count",
             node.span,
-            f"A {kind.name} has {len(kind.attributes)} values, but this gives {len(given)}.",
+            f"Each {kind} has {counted(len(kind.attributes), 'value')}, but this has {len(given)}.",
             f"Write `{member.name}{wanted}`.",
         )
     for (name, holds), argument in zip(kind.attributes.items(), given, strict=True):

@@ -30,7 +30,7 @@ def field_of(holder: Meaning, node: Node, cx: Context) -> Meaning:
     kind = found.type.kind
     if found.type.many:
         whole = node[0].span.text
-        hint = f"Go through it, as in `sum(x.{name} for x in {whole})`."
+        hint = f"Go through it with `for x in {whole}`, or take one: `only({whole}) otherwise ...`."
         if name in ("count", "size", "length"):
             hint = f"Write `count({whole})`."
         elif node[0].span.text.endswith(".leaders"):
@@ -53,12 +53,11 @@ def field_of(holder: Meaning, node: Node, cx: Context) -> Meaning:
     known = [*kind.attributes, *(word for owner, word in cx.checker.fields if owner is kind)]
     holder_word = "player" if kind.is_player else kind.name
     cure = f"Declare it under `each {holder_word} has:`." if kind.is_finite else "Remove it."
-    raise mistake(
-        "unknown-field",
-        node[1].span,
-        f"`{node[0].span.text}` is {found.type}, which has no `{name}`.",
-        did_you_mean(name, known, f"It has: {', '.join(known)}. {cure}" if known else cure),
-    )
+    hint = did_you_mean(name, known, f"It has: {', '.join(known)}. {cure}" if known else cure)
+    if isinstance(cx.scope.names.get(name), Place):
+        hint = f"`{name}` belongs to the whole table. Write just `{name}`."
+    message = f"`{node[0].span.text}` is {found.type}, which has no `{name}`."
+    raise mistake("unknown-field", node[1].span, message, hint)
 
 
 def index(node: Node, cx: Context) -> Meaning:

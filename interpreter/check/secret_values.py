@@ -130,7 +130,10 @@ class ValueTracer(ABC):
                 message = (
                     f"{what} depends on the secret `{secret.name}`, so the table would learn of it."
                 )
-                hint = "If the table may know, write `openly(...)`. If not, use `secretly PLAYER:`."
+                hint = (
+                    "If the table may know, first move the piece to a public zone, or write "
+                    "`openly(...)` round the secret. If not, do this under `secretly PLAYER:`."
+                )
             self.report("secret-leak", span, message, hint)
 
     def _choice(self, parts: tuple[Expr, ...], known: Knowledge, span: Span) -> Label:

@@ -64,7 +64,9 @@ def _apply_mark(store: Store, mark: Node) -> None:
             "bad-mark",
             mark.span,
             f"`{word}` is not something that a zone or variable can be.",
-            did_you_mean(word, _MARKS, f"The marks are {choices}. Without one it is public."),
+            "Write `private` if its owner sees it, or `hidden` if nobody does."
+            if word == "secret"
+            else did_you_mean(word, _MARKS, f"The marks are {choices}. Without one it is public."),
         )
 
 

@@ -107,6 +107,8 @@ class _BrokenLine:
             message = "This `else` has no `if` or decision just above it."
             hint = "Line it up with the `if` that it belongs to. It comes once, and last."
             return Diagnostic("stray-else", message, hint, first.span)
+        if crowded := self.crowded():
+            return crowded
         if self.can_start_with("setup"):
             if not self.parses_after("setup : _NL _INDENT") or self.last == 1:
                 return None
@@ -137,6 +139,16 @@ class _BrokenLine:
         else:
             return None
         return Diagnostic("misplaced-line", message, hint, whole)
+
+    def crowded(self) -> Diagnostic | None:
+        """A decision, test or loop on the same line as the `:` that it belongs under."""
+        for after in (at + 1 for at in range(min(self.at + 1, self.last)) if self.words[at] == ":"):
+            broken = [*self.tokens[:after], *imagined("_NL _INDENT", self.stuck)]
+            if isinstance(read(self.stack, broken + self.tokens[after:]), Stack):
+                message = "Only a simple step may follow a `:` on the same line."
+                hint = "Put this on a line of its own, indented."
+                return Diagnostic("misplaced-line", message, hint, self.span(after, self.last))
+        return None
 
     def declaration_in_block(self) -> Diagnostic | None:
         if self.words[0] not in KEYWORDS or not self.parses_after(""):
