@@ -2,30 +2,33 @@
 
 from __future__ import annotations
 
+import math
 import time
+from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from ..compile import streams
+from ..compile import ir, streams
 from ..machine.answers import Answer
 from ..machine.decision import Decision
 
-_PATIENCE = 3  # samples in a row that find nothing new, for each answer found
+FEW = 16  # so many answers all get a playout, unless the budget is smaller still
+_PATIENCE = 12  # samples in a row that find nothing new, plus one for each answer found
 
 
 def candidates(decision: Decision, most: int, key: int, deadline: float | None) -> list[Answer]:
     """At most `most` answers, in random order, so that the first few are a fair sample too."""
-    bits, site = streams.source(key), decision._site
-    listed = list(islice(_plain_answers(decision), most + 1))
+    bits = streams.source(key)
+    listable = [action for action in decision._legal if _is_listable(decision, action, most)]
+    listed = list(islice(_answers(decision, listable), most + 1))
     listed = [listed[at] for at in streams.pick_some(tuple(range(len(listed))), len(listed), bits)]
-    is_plain = all(p.written.form == "one" for action in site.actions for p in action.picks)
-    is_whole = is_plain and len(listed) <= most
-    if is_whole and len(listed) <= 2:
+    is_whole = len(listable) == len(decision._legal) and len(listed) <= most
+    if is_whole and len(listed) <= FEW:
         return listed
     found: dict[Answer, None] = {}
     misses = 0
     # Sampling is even among a menu's actions, so one with many answers does not crowd out the rest.
-    while len(found) < most and misses < (2 if is_whole else 12 + _PATIENCE * len(found)):
+    while len(found) < most and misses < (3 if is_whole else _PATIENCE + len(found)):
         answer = decision._sample(bits)
         misses = misses + 1 if answer in found else 0
         found[answer] = None
@@ -34,11 +37,25 @@ def candidates(decision: Decision, most: int, key: int, deadline: float | None) 
     return list(dict.fromkeys([*found, *listed]))[:most]
 
 
-def _plain_answers(decision: Decision) -> Iterator[Answer]:
-    """Those with no selection in them, which can be listed without a search."""
+def _is_listable(decision: Decision, action: ir.Action, most: int) -> bool:
+    """Listing selections may take for ever to find a legal one, unless there are few to try."""
+    if all(pick.written.form == "one" for pick in action.picks):
+        return True
+    if len(action.picks) > 1:
+        return False
+    pick = action.picks[0]
+    copies, size = Counter(decision._ask(pick.options)), max(decision._ask(pick.high), 0)
+    if pick.written.form == "order":
+        return math.factorial(min(size, most)) <= most
+    if pick.written.form == "several" and math.prod(n + 1 for n in copies.values()) <= most:
+        return True
+    return math.comb(len(copies) + size, size) <= most
+
+
+def _answers(decision: Decision, actions: list[ir.Action]) -> Iterator[Answer]:
     if decision.may_pass:
         yield None, ()
-    for place, action in enumerate(decision._site.actions):
-        if action in decision._legal and all(pick.written.form == "one" for pick in action.picks):
-            for chosen in decision._completions(action.picks):
-                yield place, chosen
+    for action in actions:
+        place = decision._site.actions.index(action)
+        for chosen in decision._completions(action.picks):
+            yield place, chosen

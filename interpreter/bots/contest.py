@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from dataclasses import dataclass
 
+from .candidates import FEW
 from .plan import Simulation
 
 _PILOT = 2  # playouts that only take the measure of the game
@@ -26,11 +27,11 @@ def _stages(field: int) -> int:
     return (field - 1).bit_length()
 
 
-def _field(entrants: int, playouts: float, least: int) -> int:
+def field_for(playouts: float, entrants: int) -> int:
     """The most candidates that can each have a playout in the first stage."""
-    while entrants > least and entrants * _stages(entrants) > playouts:
+    while entrants > FEW and entrants * _stages(entrants) > playouts:
         entrants -= 1
-    return max(2, min(entrants, int(min(playouts, entrants))))
+    return max(2, int(min(playouts, entrants)))
 
 
 class Contest:
@@ -43,7 +44,7 @@ class Contest:
         self.limit: float = budget.iterations or (usual if self.deadline is None else float("inf"))
 
     def winner(self) -> int:
-        alive = list(range(_field(len(self.counts), self._left(), least=16)))
+        alive = list(range(field_for(self._left(), len(self.counts))))
         while len(alive) > 1:
             self._stage(alive, _stages(len(alive)))
             alive.sort(key=self._mean, reverse=True)

@@ -16,7 +16,7 @@ from ..machine.native import Unfit
 from ..machine.values import Json
 from ..machine.view import View
 from .candidates import candidates
-from .contest import MOST, Budget, Contest
+from .contest import MOST, Budget, Contest, field_for
 from .draws import Draws, key_for
 from .native import library_for, native_simulation
 from .plan import Plan
@@ -62,6 +62,7 @@ class Bot:
         else:
             iterations = self.iterations or _GREEDY_ITERATIONS
             most, horizon = _GREEDY_CANDIDATES, view.game.players - 1
+        most = field_for(iterations, most) if iterations else most
         answers = candidates(decision, most, streams.word(key, 0), deadline)
         if len(answers) == 1:
             return answers[0]
