@@ -179,7 +179,7 @@ class ValueWriter:
                 return f"(not {self.value(listed)})"
         args = [self.value(arg) for arg in expr.args]
         if name == "equal" and args[1] == "None":
-            return f"({args[0]} is None)"
+            return f"({args[0]} {'is' if args[0][0].isalpha() else '=='} None)"
         if name == "make":
             return "(" + "".join(f"{arg}, " for arg in args) + ")"
         if name in _TEMPLATES:
@@ -200,7 +200,7 @@ class ValueWriter:
                 self.named(f" {_INFIX[name]} ".join(args)), -_LARGEST, _LARGEST, fault
             )
         elif name == "within":
-            held = self.named(args[0])
+            self.line(f"{(held := self.temporary())} = {args[0]}")
             self.line(
                 f"if {held} is not None and not {args[1]} <= {held} <= {args[2]}: "
                 + self.fail(fault)

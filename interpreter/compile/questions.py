@@ -183,9 +183,11 @@ def _announce(
 ) -> None:
     values = (seat, *(pick.local for pick in action.picks)) if action else (seat,)
     about = step.actions[0].label if len(step.actions) == 1 else step.prompt
-    notice = ir.Notice("choice", step.span, sentence=about if about.pieces else step.prompt)
-    notice.action, notice.quiet = action, quiet
-    low.emit(ir.Traced([ir.Emit(notice, values)]))
+    about = action.written.label if action else about if about.pieces else step.prompt
+    if about.values and step.reads_secret:
+        about = tree.Sentence()  # its words may be the player's secret
+    notice = ir.Notice("choice", step.span, sentence=about, action=action, quiet=quiet)
+    low.emit(ir.Traced([ir.Emit(notice, (*values, *map(low.pure, about.values)))]))
 
 
 def _announce_unless_forced(

@@ -11,7 +11,7 @@ from ..check.types import FLAG, NUMBER, Kind
 from ..compile import ir
 from ..syntax import limits
 from .errors import IllegalMove
-from .values import Json, Part, decode, encode, spoken, words
+from .values import Json, Part, decode, encode, spoken, tell, words
 
 Answer = tuple[int | None, tuple[Any, ...]]  # an action's place (None to pass), and its parameters
 
@@ -88,7 +88,7 @@ def read_pick(pick: tree.Pick, value: Json) -> Any:
     return tuple(items if pick.form == "order" else sorted(items))
 
 
-def answer_words(action: tree.Action, chosen: Sequence[Any]) -> list[Part]:
+def answer_words(action: tree.Action, chosen: Sequence[Any], label: str = "") -> list[Part]:
     """A parameter that is None is one that the listener may not know."""
     details: list[Part] = []
     for pick, value in zip(action.picks, chosen, strict=True):
@@ -97,6 +97,5 @@ def answer_words(action: tree.Action, chosen: Sequence[Any]) -> list[Part]:
             details += ["; " if details else "", f"{spoken(pick.local.name)}: ", *told]
     if action.name is None:
         return details
-    fixed = [piece for piece in action.label.pieces if isinstance(piece, str)]
-    label = "".join(fixed) if fixed and not action.label.values else spoken(action.name)
-    return [f'"{label}"', *([" (", *details, ")"] if details else [])]
+    label = label or ("" if action.label.values else tell(action.label.pieces))
+    return [f'"{label or spoken(action.name)}"', *([" (", *details, ")"] if details else [])]

@@ -257,11 +257,11 @@ class Decision:
     def describe(self, value: Json) -> str:
         """A legal value in words."""
         place, chosen = self._read(value)
-        return (
-            "pass"
-            if place is None
-            else tell(answer_words(self._site.actions[place].written, chosen))
-        )
+        if place is None:
+            return "pass"
+        action = self._site.actions[place]
+        label = tell(self._parts(action.written.label, action.label))
+        return tell(answer_words(action.written, chosen, label))
 
     # Forms: a parameter at a time
 

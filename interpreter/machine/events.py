@@ -9,7 +9,6 @@ from typing import Any
 
 from ..check.expr import Store
 from ..check.operations import without
-from ..check.tree import Sentence
 from ..check.types import FLAG, NUMBER
 from ..compile import ir
 from .answers import answer_words, encode_pick
@@ -190,24 +189,20 @@ def _chance(notice: ir.Notice, outcome: int) -> Told:
     }
 
 
-def _topic(about: Sentence) -> list[Part]:
-    return [f' on "{tell(about.pieces)}"'] if about.pieces and not about.values else []
-
-
-def _choice(notice: ir.Notice, seat: int, *chosen: Any) -> Told:
+def _choice(notice: ir.Notice, seat: int, *values: Any) -> Told:
+    """`values` are the parameters, then the values in the action's label or the prompt."""
+    count = len(notice.action.picks) if notice.action else 0
+    chosen, about = values[:count], tell(sentence_parts(notice.sentence, values[count:]))
     if notice.action is None:
-        return [seat, " passed", *_topic(notice.sentence), "."], {
-            "seat": seat,
-            "action": None,
-            "passed": True,
-        }
+        parts: list[Part] = [seat, f' passed on "{about}".' if about else " passed."]
+        return parts, {"seat": seat, "action": None, "passed": True}
     action = notice.action.written
     known = {
         p.local.name: encode_pick(p, v)
         for p, v in zip(action.picks, chosen, strict=True)
         if v is not None
     }
-    told = answer_words(action, chosen)
+    told = answer_words(action, chosen, about)
     if action.name is None and not known:
         told = [f"{spoken(action.picks[0].local.name)} in secret"]
     verb = " chose "

@@ -82,8 +82,9 @@ class Memory:
             case "show":
                 self._show(notice, *values)
             case "choice" if notice.action and self.seat not in (values[0], OPEN):
-                picks = zip(notice.action.picks, values[1:], strict=True)
-                self._note(notice, values[0], *(None if p.written.secret else v for p, v in picks))
+                picks = zip(notice.action.picks, values[1:], strict=False)
+                heard = [None if pick.written.secret else value for pick, value in picks]
+                self._note(notice, values[0], *heard, *values[1 + len(heard) :])
             case "end":
                 self._note(notice, self.engine.checker.text.members[values[0]].title)
             case _:
