@@ -1,0 +1,86 @@
+"""`rulewright compare`: what a variant or an option changes, on the same seeds."""
+
+from __future__ import annotations
+
+import argparse
+import re
+from functools import partial
+
+from ..check.settings import option_values
+from ..playtest.comparison import comparison_report
+from ..playtest.experiment import Version
+from ..playtest.outline_compare import comparison_outline
+from ..syntax.bundle import Bundle, load_bundle
+from . import playtesting
+from .common import GAME_HELP, UsageError, chosen_options
+
+_MOST_VALUES = 30
+_RANGE = re.compile(r"(-?[0-9]{1,18})\.\.(-?[0-9]{1,18})(?::([0-9]{1,18}))?")
+_HOW = "Write --sweep OPTION=5..9, OPTION=0..100:20 for steps of 20, or OPTION=yes,no."
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("base", metavar="BASE", help=GAME_HELP)
+    parser.add_argument("variant", nargs="?", metavar="VARIANT", help="the game to hold against it")
+    parser.add_argument(
+        "--sweep",
+        metavar="OPTION=A..B",
+        help="try each value of an option; also A..B:STEP, or a list with commas",
+    )
+    playtesting.add_arguments(parser)
+
+
+def _sweep(text: str, bundle: Bundle) -> tuple[str, list[str]]:
+    option, equals, written = (part.strip() for part in text.partition("="))
+    values = list(dict.fromkeys(value.strip() for value in written.split(",")))
+    if found := _RANGE.fullmatch(written.replace(" ", "")):
+        step = int(found[3] or 1)
+        numbers = range(int(found[1]), int(found[2]) + 1, step) if step else range(0)
+        values = [str(number) for number in numbers[: _MOST_VALUES + 1]]
+    if not (option and equals and values and all(value and ".." not in value for value in values)):
+        raise UsageError(_HOW)
+    if len(values) > _MOST_VALUES:
+        raise UsageError(
+            f"A sweep takes at most {_MOST_VALUES} values. Add a step, as in 0..100:20."
+        )
+    for value in values:
+        option_values(bundle.header, {option: value})
+    return option, values
+
+
+def _own(settings: dict[str, str], bundle: Bundle, other: Bundle) -> dict[str, str]:
+    """An option that only one of the games has is set in that one."""
+    return {
+        name: value
+        for name, value in settings.items()
+        if name in bundle.header.options or name not in other.header.options
+    }
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if arguments.variant is None and arguments.sweep is None:
+        raise UsageError("Name a second game, or add --sweep OPTION=A..B.")
+    playtesting.check_outputs(arguments)
+    typed = arguments.variant or arguments.base
+    base, variant = load_bundle(arguments.base), load_bundle(typed)
+    for bundle in (base, variant):
+        playtesting.protect(bundle, arguments)
+    settings, named = chosen_options(arguments), playtesting.named_bots(arguments)
+    before, after = _own(settings, base, variant), _own(settings, variant, base)
+    labels = (base.name, variant.name) if base.name != variant.name else (arguments.base, typed)
+    with playtesting.as_usage():
+        option, values = (None, []) if arguments.sweep is None else _sweep(arguments.sweep, variant)
+        others = [(f"{option}={value}", {**after, str(option): value}) for value in values]
+        tables = [
+            (
+                Version.of(base, players, before, arguments.base, labels[0]),
+                *(
+                    Version.of(variant, players, chosen, typed, label)
+                    for label, chosen in others or [(labels[1], after)]
+                ),
+            )
+            for players in playtesting.player_counts(arguments.players, [base, variant], len(named))
+        ]
+    played = playtesting.play(playtesting.plan(tables, arguments), arguments, len(tables))
+    report = comparison_report(played, option)
+    return playtesting.deliver(played, report, partial(comparison_outline, report), arguments)

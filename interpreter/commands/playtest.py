@@ -1,0 +1,71 @@
+"""`rulewright playtest`: bots play many games, and a report says what they found."""
+
+from __future__ import annotations
+
+import argparse
+from dataclasses import replace
+
+from ..check.settings import player_count
+from ..playtest import sizing
+from ..playtest.experiment import Series, Version, fill_seats
+from ..playtest.outline_playtest import playtest_outline
+from ..playtest.report import playtest_report
+from ..syntax.bundle import load_bundle
+from . import playtesting
+from .common import GAME_HELP, UsageError, chosen_options
+
+_STRONGER, _WEAKER = "search:100", "random"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("game", metavar="GAME", help=GAME_HELP)
+    playtesting.add_arguments(parser)
+    parser.add_argument(
+        "--skill",
+        nargs="?",
+        const=_STRONGER,
+        metavar="BOT[,RIVALS]",
+        help=f"also play one stronger bot among weaker ones ({_STRONGER},{_WEAKER}); "
+        "this is done anyway unless --bots is given",
+    )
+    parser.add_argument("--no-skill", action="store_true", help="leave those games out")
+
+
+def _skill_bots(arguments: argparse.Namespace) -> list[str]:
+    if arguments.no_skill or (arguments.skill is None and arguments.bots):
+        return []
+    named = (_STRONGER if arguments.skill is None else arguments.skill).split(",")
+    specs = [playtesting.checked_bot(spec, "--skill") for spec in named]
+    specs += [_WEAKER] if len(specs) == 1 else []
+    if len(specs) != 2 or specs[0] == specs[1]:
+        raise UsageError("--skill needs two different bots, as in --skill search:200,greedy.")
+    return specs
+
+
+def _skill_series(main: Series, specs: list[str], is_asked: bool) -> Series:
+    """Unless it was asked for, it gets only a small allowance of work."""
+    players = len(main.bots)
+    series = replace(main, bots=fill_seats(specs, players))
+    allowance = sizing.ALLOWANCE if is_asked else sizing.SKILL_ALLOWANCE
+    games = min(sizing.sample_size([series], allowance), main.games)
+    return replace(series, games=-(-games // players) * players)  # as often in every seat
+
+
+def run(arguments: argparse.Namespace) -> int:
+    playtesting.check_outputs(arguments)
+    bundle, settings = load_bundle(arguments.game), chosen_options(arguments)
+    playtesting.protect(bundle, arguments)
+    named, skill = playtesting.named_bots(arguments), _skill_bots(arguments)
+    with playtesting.as_usage():
+        tables: list[tuple[Version, ...]] = [
+            (Version.of(bundle, players, settings, arguments.game),)
+            for players in playtesting.player_counts(arguments.players, [bundle], len(named))
+        ]
+    every = playtesting.plan(tables, arguments)
+    usual = player_count(bundle.header, None)
+    main = min(every, key=lambda series: abs(len(series.bots) - usual))
+    has_skill = bool(skill) and len(main.bots) > 1
+    every += [_skill_series(main, skill, arguments.skill is not None)] if has_skill else []
+    played = playtesting.play(every, arguments, with_rows=len(tables))
+    report = playtest_report(played, has_skill)
+    return playtesting.deliver(played, report, lambda _: playtest_outline(report), arguments)

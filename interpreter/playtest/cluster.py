@@ -1,0 +1,107 @@
+"""Plays batches on a Dask cluster, which hands a lost worker's batches to another."""
+
+from __future__ import annotations
+
+import logging
+import time
+from collections.abc import Callable, Collection
+from concurrent.futures import CancelledError
+from contextlib import suppress
+from functools import cache
+from importlib import resources
+from typing import Any
+
+from ..syntax.cache import digest
+from ..syntax.text import printable
+from .batches import Batch, Totals, play_batch
+from .workers import PATIENCE, WorkersFailed
+
+_CONNECT_SECONDS = 10
+_RECOUNT_SECONDS = 2.0
+_PACKAGES = ("syntax", "check", "compile", "machine", "bots", "playtest")
+_SAME_VERSION = "Install the same version of Rulewright on every worker."
+
+
+@cache
+def _fingerprint() -> str:
+    """Of the code that plays the games: a worker with other code would quietly skew the report."""
+    root = resources.files(__package__.rpartition(".")[0])
+    files = (file for package in _PACKAGES for file in (root / package).iterdir())
+    texts = [f.read_text("utf-8") for f in files if f.name.endswith((".py", ".c", ".h"))]
+    return digest("".join(sorted(texts)).encode())
+
+
+def _play(batch: Batch, fingerprint: str) -> Totals:
+    if fingerprint != _fingerprint():
+        raise WorkersFailed(f"A worker has a different Rulewright. {_SAME_VERSION}")
+    return play_batch(batch)
+
+
+class Cluster:
+    def __init__(self, address: str, remark: Callable[[str], None] = lambda text: None) -> None:
+        try:
+            import distributed
+        except ImportError:
+            cure = "Install it with: pip install 'rulewright[cluster]'"
+            raise WorkersFailed(f"--cluster needs Dask. {cure}") from None
+        self._dask: Any = distributed
+        self._address, self._remark = printable(address), remark
+        self._threads, self._counted = -1, -_RECOUNT_SECONDS
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs tracebacks
+        try:
+            self._client = self._dask.Client(
+                address, timeout=_CONNECT_SECONDS, set_as_default=False
+            )
+        except (OSError, ValueError, TypeError, RuntimeError):
+            raise WorkersFailed(
+                f"No Dask scheduler answers at {self._address}. Start one with `dask scheduler`, "
+                "and give the address that it prints, such as tcp://127.0.0.1:8786."
+            ) from None
+
+    def _lost(self) -> WorkersFailed:
+        return WorkersFailed(f"The Dask scheduler at {self._address} has gone. Start it again.")
+
+    def width(self) -> int:
+        """Counted afresh now and then, since workers come and go."""
+        if self._client.status != "running":
+            raise self._lost()
+        if time.monotonic() - self._counted >= _RECOUNT_SECONDS:
+            try:
+                threads = sum(self._client.nthreads().values())
+            except (OSError, AttributeError):  # the client drops its scheduler on losing it
+                raise self._lost() from None
+            if self._threads and not threads:
+                self._remark(f"Waiting for a worker. Start one with: dask worker {self._address}")
+            self._threads, self._counted = threads, time.monotonic()
+        return 8 * max(self._threads, 1)
+
+    def submit(self, batch: Batch) -> Any:
+        try:
+            return self._client.submit(_play, batch, _fingerprint(), pure=False)
+        except Exception:
+            if self._client.status != "running":
+                raise self._lost() from None
+            raise
+
+    def wait(self, pending: Collection[Any]) -> None:
+        deadline = time.monotonic() + PATIENCE
+        while time.monotonic() < deadline and not any(future.done() for future in pending):
+            time.sleep(PATIENCE / 20)
+
+    def result(self, future: Any) -> Totals:
+        try:
+            totals: Totals = future.result()
+        except self._dask.KilledWorker:
+            cure = "See that they have enough memory, and read their logs."
+            raise WorkersFailed(f"Several workers died on the same games. {cure}") from None
+        except (CancelledError, OSError):
+            raise self._lost() from None
+        except (ImportError, RuntimeError) as error:
+            reason = printable(str(error)).partition(".")[0][:200]
+            message = f"The cluster could not run the games ({reason})."
+            raise WorkersFailed(f"{message} {_SAME_VERSION}") from None
+        return totals
+
+    def close(self) -> None:
+        with suppress(OSError):
+            self._client.close(timeout=2)

@@ -1,0 +1,54 @@
+"""Numbers and lists, as a report says them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+CAVEAT = (
+    "These are games between bots, not people. Bots are weak evidence about bargaining, "
+    "bluffing and trust, and none about fun."
+)
+
+
+def percent(rate: float) -> str:
+    """Never rounds something to nothing, or nearly all to all."""
+    if 0 < rate < 0.0005 or 0.9995 <= rate < 1:
+        return "<0.1%" if rate < 0.5 else ">99.9%"
+    return f"{rate:.1%}" if 0 < rate < 0.01 or 0.99 < rate < 1 else f"{rate:.0%}"
+
+
+def fine_percent(rate: float) -> str:
+    return f"{rate:.1%}"
+
+
+def telling_apart(*rates: float) -> list[str]:
+    """With as many digits as it takes for them to differ."""
+    plain = [percent(rate) for rate in rates]
+    return plain if len(set(plain)) == len(plain) else [fine_percent(rate) for rate in rates]
+
+
+def number(value: float, sign: str = "") -> str:
+    digits = 0 if abs(value) >= 100 or value == int(value) else 1 if abs(value) >= 10 else 2
+    return f"{value:{sign},.{digits}f}" if value else "0"
+
+
+def table_size(players: int) -> str:
+    return f"{_NUMBERS[players - 1] if players <= len(_NUMBERS) else players}-player"
+
+
+def listing(names: Sequence[str], most: int = 4) -> str:
+    shown = list(names) if len(names) <= most + 1 else [*names[:most], f"{len(names) - most} more"]
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def lineup(bots: Sequence[str]) -> str:
+    counts = Counter(bots)
+    if len(counts) == 1:
+        return f"{bots[0]} bots"
+    return f"{listing([f'{n} {bot}' for bot, n in counts.items()], 20)} bots, with seats rotated"
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
