@@ -1,0 +1,243 @@
+"""A rulebook as an OpenSpiel game. Importing this registers the name `rulewright`."""
+
+from __future__ import annotations
+
+import base64
+import json
+import zlib
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+from urllib.parse import quote, unquote
+
+from .extras import missing
+
+try:
+    import pyspiel  # type: ignore[import-not-found]
+except ModuleNotFoundError as error:
+    raise missing(error, "OpenSpiel", "openspiel") from None
+
+import numpy as np
+
+from ..compile import ir
+from ..machine.game import Game, load
+from ..machine.values import Json
+from ..machine.view import View
+from ..syntax.bundle import bundle_from_files, load_bundle
+from ..syntax.catalogue import bundled_paths
+from . import facts
+from .moments import Moment, loaded
+
+__all__ = ["wrap"]
+
+_Type = pyspiel.GameType
+_CHANCE, _TERMINAL = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL)
+_PARAMETERS = {"game": "", "players": 0, "options": "", "constant_sum": ""}
+_PACKED = "packed:"
+
+
+def wrap(game: Game, *, constant_sum: int | None = None) -> Any:
+    """The game as a `pyspiel.Game`.
+
+    `constant_sum` vouches that the scores always add up to this, where that cannot be proved.
+    """
+    if constant_sum is not None and type(constant_sum) is not int:
+        raise TypeError(f"constant_sum is a whole number, not {constant_sum!r}.")
+    parameters = {
+        "game": _source(loaded(game)),
+        "players": game.players,
+        "options": ";".join(f"{name}:{quote(str(value))}" for name, value in game.options.items()),
+        # In a game string a bare number would not be read back as text.
+        "constant_sum": "" if constant_sum is None else f"sum:{constant_sum}",
+    }
+    return _Game(parameters, game)
+
+
+def _source(game: Game) -> str:
+    """OpenSpiel saves a game as its parameters, so any but a bundled rulebook goes in whole."""
+    files = game._bundle.files
+    path = bundled_paths().get(game.name)
+    if path and load_bundle(path).files == files:
+        return game.name
+    packed = base64.urlsafe_b64encode(zlib.compress(json.dumps(files).encode()))
+    return _PACKED + packed.decode().rstrip("=")
+
+
+def _load(source: str, players: int, options: str) -> Game:
+    if not source:
+        raise ValueError('Name a game, as in `pyspiel.load_game("rulewright(game=hearts)")`.')
+    pairs = (option.partition(":") for option in options.split(";") if option)
+    settings = tuple((name, unquote(value)) for name, _, value in pairs)
+    if source.startswith(_PACKED) or source in bundled_paths():
+        return _load_unchanging(source, players or None, settings)
+    return load(source, players or None, dict(settings))
+
+
+@lru_cache(maxsize=16)
+def _load_unchanging(source: str, players: int | None, settings: Any) -> Game:
+    if not source.startswith(_PACKED):
+        return load(bundled_paths()[source], players, dict(settings))
+    packed = base64.urlsafe_b64decode(source.removeprefix(_PACKED) + "==")
+    return Game(bundle_from_files(json.loads(zlib.decompress(packed))), players, dict(settings))
+
+
+def _game_type(title: str, players: range, chance: bool, secrets: bool, total: int | None) -> Any:
+    sums = _Type.Utility
+    utility = sums.GENERAL_SUM if total is None else sums.CONSTANT_SUM if total else sums.ZERO_SUM
+    modes, information = _Type.ChanceMode, _Type.Information
+    return _Type(
+        short_name="rulewright",
+        long_name=title,
+        dynamics=_Type.Dynamics.SEQUENTIAL,
+        chance_mode=modes.EXPLICIT_STOCHASTIC if chance else modes.DETERMINISTIC,
+        information=(
+            information.IMPERFECT_INFORMATION if secrets else information.PERFECT_INFORMATION
+        ),
+        utility=utility,
+        reward_model=_Type.RewardModel.TERMINAL,
+        max_num_players=players[-1],
+        min_num_players=players[0],
+        provides_information_state_string=True,
+        provides_information_state_tensor=False,
+        provides_observation_string=True,
+        provides_observation_tensor=True,
+        parameter_specification=_PARAMETERS,
+        default_loadable=False,
+    )
+
+
+@lru_cache(maxsize=16)
+def _beginning(game: Game) -> tuple[Moment, facts.Range, int | None]:
+    start = Moment.of(game.start(seed=0, chance="manual"))
+    return start, *facts.score_facts(game._engine, start.encoding.ranges)
+
+
+class _Game(pyspiel.Game):  # type: ignore[misc]
+    def __init__(self, parameters: dict[str, Any], game: Game | None = None) -> None:
+        game = game or _load(parameters["game"], parameters["players"], parameters["options"])
+        self._start, self._scores, self._total = _beginning(game)
+        if vouched := parameters["constant_sum"]:
+            self._total = int(vouched.removeprefix("sum:"))
+        engine, encoding = game._engine, self._start.encoding
+        kind = _game_type(
+            game.title,
+            range(game.min_players, game.max_players + 1),
+            chance=any(isinstance(site, ir.Chance) for site in engine.sites),
+            secrets=facts.has_secrets(engine),
+            total=self._total,
+        )
+        information = pyspiel.GameInfo(
+            num_distinct_actions=len(encoding.actions),
+            max_chance_outcomes=len(encoding.outcomes),
+            num_players=game.players,
+            min_utility=self._scores.low,
+            max_utility=max(self._scores.high, self._scores.low + 1),  # they may not be equal
+            utility_sum=self._total,
+            max_game_length=facts.longest_game(engine, encoding.ranges, encoding.actions),
+        )
+        super().__init__(kind, information, parameters)
+
+    def new_initial_state(self) -> _State:
+        return _State(self)
+
+    def make_py_observer(self, kind: Any = None, parameters: Any = None) -> _Observer:
+        if isinstance(kind, dict):  # how C++ asks for the default observer
+            kind, parameters = None, kind
+        if parameters:
+            raise ValueError(f"This game's observers take no parameters, but got {parameters}.")
+        if kind and not (
+            kind.public_info and kind.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
+        ):
+            raise ValueError("An observer sees what one player sees, both public and private.")
+        return _Observer(self._start, perfect_recall=bool(kind and kind.perfect_recall))
+
+    def action_to_string(self, player: int, action: int) -> str:
+        encoding = self._start.encoding
+        names = (encoding.outcomes if player == _CHANCE else encoding.actions).names
+        if not 0 <= action < len(names):
+            raise ValueError(f"There is no action {action}. They run from 0 to {len(names) - 1}.")
+        return names[action]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Game, (self.get_parameters(), self._start.state.game)
+
+
+class _State(pyspiel.State):  # type: ignore[misc]
+    """OpenSpiel clones and serialises the attributes, so there is only one."""
+
+    def __init__(self, game: _Game) -> None:
+        super().__init__(game)
+        self._moment = game._start
+
+    def current_player(self) -> int:
+        seat = self._moment.seat
+        return seat if seat is not None else _TERMINAL if self._moment.state.over else _CHANCE
+
+    def is_terminal(self) -> bool:
+        return self._moment.state.over
+
+    def _legal_actions(self, player: int) -> list[int]:
+        return list(self._moment.legal)
+
+    def chance_outcomes(self) -> list[tuple[int, float]]:
+        return list(self._moment.odds) if self._moment.seat is None else []
+
+    def _apply_action(self, action: int) -> None:
+        self._moment = self._moment.after(action)
+
+    def _action_to_string(self, player: int, action: int) -> str:
+        name: str = self.get_game().action_to_string(player, action)
+        return name
+
+    def returns(self) -> list[float]:
+        state = self._moment.state
+        if not state.over:
+            return [0.0] * state.game.players
+        total = self.get_game()._total
+        if total is not None and sum(state.scores) != total:
+            raise ValueError(f"The scores {state.scores} do not add up to constant_sum={total}.")
+        return [float(score) for score in state.scores]
+
+    def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> _State:
+        """Its `history()` starts here: the true one would give the secrets away."""
+        twin = _State(self.get_game())
+        twin._moment = self._moment.resampled(player, int(sampler() * 2**53))
+        return twin
+
+    def view(self, player: int) -> View:
+        return self._moment.view(player)
+
+    def actions_for(self, value: Json) -> list[int]:
+        """The actions that give this answer to the current player's decision."""
+        return self._moment.actions_for(value)
+
+    def __str__(self) -> str:
+        return self._moment.everything
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Any:
+        return self.clone()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _deserialised, (self.get_game(), self.serialize())
+
+
+def _deserialised(game: _Game, text: str) -> Any:
+    return game.deserialize_state(text)
+
+
+class _Observer:
+    def __init__(self, start: Moment, perfect_recall: bool) -> None:
+        layout, self._perfect_recall = start.encoding.layout, perfect_recall
+        self.tensor = None if perfect_recall else np.zeros(layout.size, np.float32)
+        self.dict = {} if self.tensor is None else layout.parts(self.tensor)
+
+    def set_from(self, state: _State, player: int) -> None:
+        if self.tensor is not None:
+            state._moment.observe(player, self.tensor)
+
+    def string_from(self, state: _State, player: int) -> str:
+        moment = state._moment
+        return (moment.information_state if self._perfect_recall else moment.observation)(player)
+
+
+pyspiel.register_game(_game_type("Rulewright", range(1, 21), True, True, None), _Game)

@@ -1,0 +1,155 @@
+"""A rulebook as a PettingZoo AEC environment."""
+
+from __future__ import annotations
+
+import operator
+import random
+from typing import Any
+
+from .extras import missing
+
+try:
+    from pettingzoo import AECEnv  # type: ignore[import-untyped]
+except ModuleNotFoundError as error:
+    raise missing(error, "PettingZoo", "pettingzoo") from None
+
+import numpy as np
+from gymnasium import spaces
+
+from ..machine.errors import GameFault, IllegalMove
+from ..machine.game import Game
+from ..machine.values import Json
+from ..machine.view import View
+from .moments import Moment, encoding_of, loaded
+from .observations import Tensor
+
+__all__ = ["wrap"]
+
+_RENDER_MODES = ("ansi", "human")
+
+
+def wrap(game: Game, *, render_mode: str | None = None) -> _Environment:
+    """The game as an AEC environment, whose agents are `player_0`, `player_1` and so on."""
+    if render_mode not in (None, *_RENDER_MODES):
+        raise ValueError(f"render_mode is 'ansi', 'human' or None, not {render_mode!r}.")
+    return _Environment(loaded(game), render_mode)
+
+
+class _Environment(AECEnv):  # type: ignore[misc]
+    def __init__(self, game: Game, render_mode: str | None) -> None:
+        super().__init__()
+        encoding = encoding_of(game)
+        self._game, self._seeds, self.render_mode = game, random.Random(), render_mode
+        self.metadata = {
+            "name": game.name,
+            "render_modes": list(_RENDER_MODES),
+            "is_parallelizable": False,
+        }
+        self.possible_agents = [f"player_{seat}" for seat in range(game.players)]
+        self.action_names = encoding.actions.names
+        self._actions = max(len(self.action_names), 1)  # a space cannot be empty
+        low, high = encoding.layout.limits()
+        self.action_spaces: dict[str, spaces.Space[Any]] = {
+            agent: spaces.Discrete(self._actions) for agent in self.possible_agents
+        }
+        self.observation_spaces = {
+            agent: spaces.Dict(
+                observation=spaces.Box(low, high, dtype=np.float32),
+                action_mask=spaces.Box(0, 1, (self._actions,), np.int8),
+            )
+            for agent in self.possible_agents
+        }
+        self._begin(0)
+
+    def observation_space(self, agent: str) -> spaces.Dict:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """Deals as `game.start(seed)` does. Later resets without a seed follow from this one."""
+        if seed is not None:
+            self._seeds.seed(operator.index(seed))
+        self._begin(self._seeds.getrandbits(48) if seed is None else seed)
+        if self.render_mode == "human":
+            self.render()
+
+    def _begin(self, seed: int) -> None:
+        self._moment = Moment.of(self._game.start(seed))
+        self.agents = self.possible_agents[:]
+        self.agent_selection = self.agents[0]
+        self._skip_agent_selection = None
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self._go_on()
+
+    def _go_on(self) -> None:
+        state, seat = self._moment.state, self._moment.seat
+        if seat is not None:
+            self.agent_selection = self.possible_agents[seat]
+            return
+        for seat, agent in enumerate(self.agents):
+            self.rewards[agent], self.terminations[agent] = float(state.scores[seat]), True
+            self.infos[agent] = {"won": seat in state.winners, "ending": state.ending}
+        self._accumulate_rewards()
+
+    def step(self, action: Any) -> None:
+        """An action that the mask rules out raises IllegalMove, and changes nothing."""
+        if not self.agents:
+            raise IllegalMove("The game is over. Call `reset` to start another.")
+        if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
+            self._was_dead_step(action)
+            return
+        if isinstance(action, np.ndarray) and action.shape == ():
+            action = action.item()
+        try:
+            self._moment = self._moment.after(action)
+        except GameFault as fault:
+            if not fault.endless:
+                raise
+            self.truncations = dict.fromkeys(self.agents, True)
+            return
+        self._go_on()
+        if self.render_mode == "human":
+            self.render()
+
+    def _seat(self, agent: str) -> int:
+        if agent not in self.possible_agents:
+            agents = ", ".join(self.possible_agents)
+            raise ValueError(f"There is no agent {agent!r}. The agents are {agents}.")
+        return self.possible_agents.index(agent)
+
+    def observe(self, agent: str) -> dict[str, Any]:
+        seat, moment = self._seat(agent), self._moment
+        observation = np.empty(moment.encoding.layout.size, np.float32)
+        moment.observe(seat, observation)
+        mask = np.zeros(self._actions, np.int8)
+        if seat == moment.seat:
+            mask[list(moment.legal)] = 1
+        return {"observation": observation, "action_mask": mask}
+
+    def parts(self, observation: Tensor) -> dict[str, Tensor]:
+        """A flat observation as named and shaped arrays."""
+        return self._moment.encoding.layout.parts(observation)
+
+    def view(self, agent: str) -> View:
+        return self._moment.view(self._seat(agent))
+
+    def actions_for(self, value: Json) -> list[int]:
+        """The actions that give this answer to the selected agent's decision."""
+        return self._moment.actions_for(value)
+
+    def render(self) -> str | None:
+        """What the selected agent sees."""
+        text = self._moment.observation(self._seat(self.agent_selection))
+        if self.render_mode != "human":
+            return text
+        print(text, end="\n\n")
+        return None
+
+    def close(self) -> None:
+        """There is nothing to release."""
