@@ -13,16 +13,18 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
 from ..syntax.cache import cache_folder, digest
 
-_FLAGS = ("-std=gnu11", "-shared", "-fPIC", "-fvisibility=hidden", "-w", "-g0", "-O2")
+_FLAGS = ("-std=gnu11", "-shared", "-fPIC", "-fvisibility=hidden", "-w", "-g0")
 _EXACT = ("-fwrapv", "-ffp-contract=off", "-fno-builtin")
 _BIT_TRICKS = {"popcnt": "-mpopcnt", "bmi1": "-mbmi", "bmi2": "-mbmi2"}
 _SUFFIX = ".dll" if os.name == "nt" else ".so"
+_LONG_SOURCE = 200_000  # characters; -O1 builds a third sooner, and plays about a tenth slower
 _LIBRARIES_KEPT = 300
 _LONGEST_BUILD = 600  # seconds
 _CHECKSUM = 64  # characters, after the end of a library
@@ -52,8 +54,10 @@ def _processor_flags() -> tuple[str, ...]:
     return ()
 
 
-def _flags() -> list[str]:
-    return [*_FLAGS, *_EXACT, *_processor_flags(), *shlex.split(os.environ.get("CFLAGS", ""))]
+def _flags(source: str) -> list[str]:
+    effort = "-O1" if len(source) > _LONG_SOURCE else "-O2"
+    own = shlex.split(os.environ.get("CFLAGS", ""))
+    return [*_FLAGS, effort, *_EXACT, *_processor_flags(), *own]
 
 
 @cache
@@ -67,7 +71,7 @@ def _path(source: str) -> Path:
     folder = (cache_folder() or _passing_folder()) / "native"
     folder.mkdir(mode=0o700, exist_ok=True)
     recipe = (sys.platform, platform.machine(), *platform.libc_ver(), os.environ.get("CC", ""))
-    return folder / (digest("\n".join([*recipe, *_flags(), source]).encode())[:40] + _SUFFIX)
+    return folder / (digest("\n".join([*recipe, *_flags(source), source]).encode())[:40] + _SUFFIX)
 
 
 def _open(path: Path) -> ctypes.CDLL | None:
@@ -100,7 +104,7 @@ def _compile(command: list[str], source: str, path: Path) -> None:
         text, made = Path(folder, "game.c"), Path(folder, f"game{_SUFFIX}")
         text.write_text(source, encoding="utf-8")
         ran = subprocess.run(
-            [*command, *_flags(), text.name, "-o", made.name, "-lm"],
+            [*command, *_flags(source), text.name, "-o", made.name, "-lm"],
             cwd=folder,
             stdin=subprocess.DEVNULL,
             capture_output=True,
@@ -121,6 +125,9 @@ def _prune(folder: Path) -> None:
         for old in libraries[_LIBRARIES_KEPT:]:
             old.unlink()
             old.with_suffix(".lock").unlink(missing_ok=True)
+        for draft in folder.glob("tmp*"):  # left by a process that ended during its build
+            if draft.stat().st_mtime < time.time() - 2 * _LONGEST_BUILD:
+                shutil.rmtree(draft)
 
 
 def build(source: str) -> ctypes.CDLL:

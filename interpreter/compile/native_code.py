@@ -72,7 +72,7 @@ class CodeWriter(ValueWriter):
         if memory := self.unit.memories.of.get(function):
             self._recall(memory)
         else:
-            self.code([*function.code, ir.Return()])
+            self.code(function.code if ir.leaves(function.code) else [*function.code, ir.Return()])
         kind = self.unit.bag(packing) if packing else "num"
         heading = f"static {kind} {self.unit.function(function)}({', '.join(given)})"
         return heading, self._finished(heading)
@@ -159,7 +159,7 @@ class CodeWriter(ValueWriter):
         elif fits and isinstance(target, Local) and not _reads(value, target):
             own = self.array(target)
             filling = Array(own.items, self.variable("0"))
-            self.each(value, self.append(filling), True, True)
+            self.fill(filling, value)
             self.line(f"{own.length} = {filling.length};")
         else:
             array = self.array(value)
@@ -175,7 +175,7 @@ class CodeWriter(ValueWriter):
         self.fail(None, f"{total} > {room}")
         filling = Array(own.items, self.variable(own.length))
         for part in parts:
-            self.each_in_array(part, self.append(filling))
+            self.add_array(filling, part)
         self.line(f"{own.length} = {total};")
 
     def _loose(self, pieces: Expr, pile: Get) -> Array:
@@ -277,7 +277,7 @@ class CodeWriter(ValueWriter):
             self.line(f"return {self.bag(value or Const(()), packing)};")
         else:
             out = Array("out", self.variable("0"))
-            self.each(value or Const(()), self.append(out), True, True)
+            self.fill(out, value or Const(()))
             self.line(f"return {out.length};")
 
     def _answer(self, site: ir.Site) -> None:

@@ -1,6 +1,6 @@
 /* The operations of check/operations.py on arrays. Those with an `out` give its length. */
 
-static inline num list_copy(num *out, const num *items, num n) {
+static num list_copy(num *out, const num *items, num n) {
     for (num i = 0; i < n; i++) out[i] = items[i];
     return n;
 }

@@ -282,12 +282,35 @@ class ListWriter(Writer):
 
     def copied(self, expr: Expr) -> Array:
         made = self.empty_array(self.shapes.of(expr))
-        self.each(expr, self.append(made), True, True)
+        self.fill(made, expr)
         return made
+
+    def fill(self, made: Array, expr: Expr) -> None:
+        """Adds the items to an array that has room for them, and that they do not depend on."""
+        end = f"{made.items} + {made.length}"
+        match expr:
+            case Cond():
+                self.either(expr, lambda way: self.fill(made, way))
+            case Let():
+                with self.let(expr):
+                    self.fill(made, expr.body)
+            case Op(name="join") if not self.shapes.may_overflow(expr):
+                for part in expr.args:
+                    self.fill(made, part)
+            case Call() if not self.packing(expr):
+                self.line(f"{made.length} += {self.call(expr, end)};")
+            case Local() | Get() if not self.packing(expr):
+                self.add_array(made, self.array(expr))
+            case _:
+                self.each(expr, self.append(made), True, True)
+
+    def add_array(self, made: Array, part: Array) -> None:
+        end = f"{made.items} + {made.length}"
+        self.line(f"{made.length} += list_copy({end}, {part.items}, {part.length});")
 
     def _extend(self, made: Array, part: Array, expr: Op | Loop) -> None:
         self.fail(expr.fault, f"{made.length} + {part.length} > {LONGEST}")
-        self.each_in_array(part, self.append(made))
+        self.add_array(made, part)
 
     def _gathered(self, loop: Loop) -> Array:
         shape, calm = self.shapes.of(loop), self.shapes.is_quiet(loop.value)

@@ -22,15 +22,16 @@ from ..check.expr import (
     Store,
     Table,
     children,
+    descend,
 )
-from ..check.operations import SPLIT
+from ..check.operations import SEVERAL, SPLIT
 from ..check.types import Datum, Kind
 from ..syntax import limits
 from . import ir
 
 LONGEST = limits.LIST_LENGTH
 _MOST_WORDS, _FEW_MEMBERS, _MOST_COUNTED = 4, 8, 64
-_ROUNDS_BEFORE_WIDENING = 6
+_CHANGES_BEFORE_WIDENING = 50
 
 
 class TooLarge(Exception):
@@ -154,6 +155,12 @@ def gives_list(function: ir.Function) -> bool:
 Holder = Local | Store | ir.Function
 
 
+def _holder_read(expr: Expr) -> Holder | None:
+    if isinstance(expr, Get | Call):
+        return expr.store if isinstance(expr, Get) else callee(expr)
+    return expr if isinstance(expr, Local) else None
+
+
 class Shapes:
     """Follows every list to everything that may hold it, until nothing changes."""
 
@@ -211,19 +218,23 @@ class Shapes:
                     self._flows += [(local, arg) for local, arg in given if local.type.many]
 
     def _settle(self) -> None:
+        readers: dict[Holder, list[int]] = {}
+        for number, (_, value) in enumerate(self._flows):
+            for holder in filter(None, map(_holder_read, descend(value))):
+                readers.setdefault(holder, []).append(number)
         changes: Counter[Holder] = Counter()
-        changed = True
-        while changed:
-            changed = False
-            for holder, value in self._flows:
+        waiting = dict.fromkeys(range(len(self._flows)))
+        while waiting:
+            turn, waiting = waiting, {}
+            for holder, value in (self._flows[number] for number in turn):
                 self._known.clear()
-                before = self.held.get(holder, Shape())
+                before = self.holder(holder)
                 after = (before | self.of(value)).stored
                 if after != before:
                     changes[holder] += 1
-                    if changes[holder] > _ROUNDS_BEFORE_WIDENING:
-                        after = _array(LONGEST) | after.unsorted
-                    self.held[holder], changed = after, True
+                    endless = changes[holder] > _CHANGES_BEFORE_WIDENING
+                    self.held[holder] = _array(LONGEST) if endless else after
+                    waiting.update(dict.fromkeys(readers.get(holder, ())))
         self._known.clear()
 
     def holder(self, holder: Holder) -> Shape:
@@ -238,12 +249,8 @@ class Shapes:
         match expr:
             case Const():
                 return _of_constant(expr.value)
-            case Local():
-                return self.holder(expr)
-            case Get():
-                return self.holder(expr.store)
-            case Call():
-                return self.holder(callee(expr))
+            case _ if holder := _holder_read(expr):
+                return self.holder(holder)
             case Lookup(table=table):
                 if table not in self._tables:
                     self._tables[table] = Shape()
@@ -292,7 +299,7 @@ class Shapes:
         return _array(LONGEST)
 
     def _selection(self, options: Expr, form: Expr) -> Shape:
-        return self.of(options) if form == Const(0) else self.of(options).unsorted
+        return self.of(options) if form == Const(SEVERAL) else self.of(options).unsorted
 
     def at_most(self, number: Expr) -> int:
         """An upper bound, good enough to size a list by. Above LONGEST it means nothing."""

@@ -1,0 +1,229 @@
+"""Measures what docs/performance.md reports, on one core. It needs OpenSpiel and a C compiler.
+
+python benchmarks/speed.py [PART ...] [--rounds 9] [--games 1000]
+
+Rivals take turns in one process, and each ratio is the median over those rounds. Time is CPU time.
+"""
+
+import argparse
+import json
+import os
+import random
+import resource
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import bots_speed
+import rulewright
+from rulewright import bots
+from rulewright.syntax.cache import cache_folder
+from rulewright.syntax.catalogue import bundled
+
+CLASSICS = ("tic-tac-toe", "connect-four", "goofspiel", "hearts")
+NINE = (
+    "all-about-trust",
+    "captains-bounty",
+    "commutiny-on-the-bounty",
+    "island-influence",
+    "kingmaker",
+    "pistols-and-planks",
+    "rubber-duck-invasion",
+    "south-pacific-adventures",
+    "trade-commission",
+)
+SLICE = 0.1  # seconds for each rival in each round
+
+
+def seconds(work, *arguments):
+    started = time.process_time()
+    work(*arguments)
+    return time.process_time() - started
+
+
+def rates(rivals, rounds):
+    """Each rival is called with a count and a seed. Gives its rate in each round."""
+    counts = []
+    for work in rivals:
+        work(count := 1, 0)
+        while (took := seconds(work, count, 0)) < SLICE / 4:
+            count *= 4
+        counts.append(max(4, round(count * SLICE / took)))
+    by_round = [
+        [count / seconds(work, count, seed) for work, count in zip(rivals, counts, strict=True)]
+        for seed in range(rounds)
+    ]
+    return list(zip(*by_round, strict=True))
+
+
+def compared(name, ours, theirs, rounds):
+    """A row of a table. Of several rivals in `theirs`, the fastest counts."""
+    own, *others = rates([ours, *theirs], rounds)
+    best = max(others, key=statistics.median)
+    ratio = statistics.median(a / b for a, b in zip(own, best, strict=True))
+    row(name, f"{statistics.median(own):,.0f}", f"{statistics.median(best):,.0f}", f"{ratio:.1f}")
+    return ratio
+
+
+def row(*cells):
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def heading(title, *columns):
+    print(f"\n{title}\n")
+    row(*columns)
+    print("|---" + "|--:" * (len(columns) - 1) + "|")
+
+
+def peer_loops(name):
+    """Two ways to have OpenSpiel play whole games at random in C++."""
+    import pyspiel
+
+    game = pyspiel.load_game(name.replace("-", "_"))
+    at_once = game.get_type().dynamics == pyspiel.GameType.Dynamics.SIMULTANEOUS
+    in_turn = pyspiel.load_game_as_turn_based(name) if at_once else game
+
+    def rollouts(count, seed):
+        """A search of one simulation is `count` rollouts, and nothing else."""
+        evaluator = pyspiel.RandomRolloutEvaluator(count, seed)
+        bot = pyspiel.MCTSBot(in_turn, evaluator, 2.0, 1, 1_000, False, seed, False)
+        start, rng = in_turn.new_initial_state(), random.Random(seed)
+        while start.is_chance_node():  # it cannot search from chance, so it is spared the deal
+            start.apply_action(rng.choice(start.legal_actions()))
+        root = bot.mcts_search(start)
+        assert root.explore_count == 1 and not root.children
+
+    def between_bots(count, seed):
+        table = [pyspiel.make_uniform_random_bot(p, seed + p) for p in range(game.num_players())]
+        for number in range(count):
+            pyspiel.evaluate_bots(game.new_initial_state(), table, number)
+
+    return [rollouts, between_bots]
+
+
+def peers(asked):
+    heading("Random games a second", "Game", "Native", "OpenSpiel C++", "Ratio")
+    ratios = [
+        compared(n, rulewright.load(n, backend="native").playouts, peer_loops(n), asked.rounds)
+        for n in CLASSICS
+    ]
+    row("geometric mean", "", "", f"{statistics.geometric_mean(ratios):.1f}")
+
+
+def search(asked):
+    heading("Search iterations a second", "Game", "Native", "OpenSpiel C++", "Ratio")
+    for found in bots_speed.search_rows():
+        figures = (f"{found['ours']:,.0f}", f"{found['theirs']:,.0f}", f"{found['ratio']:.1f}")
+        row(found["game"], *figures)
+
+
+def nine(asked):
+    heading("Random games a second", "Game (players)", "Native", "Python", "Ratio")
+    for name in NINE:
+        native, python = (rulewright.load(name, backend=b) for b in ("native", "python"))
+        compared(f"{name} ({native.players})", native.playouts, [python.playouts], asked.rounds)
+
+
+def python(asked):
+    import open_spiel.python.games  # noqa: F401
+    import pyspiel
+
+    game, peer = (
+        rulewright.load(CLASSICS[0], backend="python"),
+        pyspiel.load_game("python_tic_tac_toe"),
+    )
+
+    def move_by_move(count, seed):
+        rng = random.Random(seed)
+        for _ in range(count):
+            state = game.start(seed=seed)
+            while not state.over:
+                seat = state.waiting[0]
+                state.apply(seat, state.decision(seat).sample(rng))
+
+    def one_by_one(count, seed):
+        for number in range(count):
+            game.start(seed=seed).playout(number)
+
+    def theirs(count, seed):
+        rng = random.Random(seed)
+        for _ in range(count):
+            state = peer.new_initial_state()
+            while not state.is_terminal():
+                state.apply_action(rng.choice(state.legal_actions()))
+
+    heading("Games of tic-tac-toe a second", "Through", "Python", "OpenSpiel Python", "Ratio")
+    compared("`game.playouts(n)`", game.playouts, [theirs], asked.rounds)
+    compared("`state.playout()`", one_by_one, [theirs], asked.rounds)
+    compared("`decision.sample` and `state.apply`", move_by_move, [theirs], asked.rounds)
+
+    island = rulewright.load("island-influence", 4, backend="python")
+    state = island.start(seed=1)
+    works = [island.playouts, lambda count, _: [state.copy() and None for _ in range(count)]]
+    playouts, copies = map(statistics.median, rates(works, asked.rounds))
+    print(f"\nisland-influence (4) in Python: {playouts:,.0f} random games a second")
+    print(f"state.copy(): {1e6 / copies:.2f} microseconds")
+
+
+def one_build(name):
+    """Runs in a process of its own, whose cache holds no library."""
+    game, figures = rulewright.load(name, backend="native"), []
+    for build in (lambda: game.playouts(1), lambda: bots.prepare(game)):
+        before = sum(os.times()[:4])
+        build()
+        figures.append(sum(os.times()[:4]) - before)
+    game.playouts(1_000)
+    state = game.start(seed=1)
+    bots.create("search", seed=1).choose(state.view(state.waiting[0]))
+    unit = 2**20 if sys.platform == "darwin" else 2**10
+    whose = (resource.RUSAGE_CHILDREN, resource.RUSAGE_SELF)
+    print(json.dumps([*figures, *(resource.getrusage(who).ru_maxrss / unit for who in whose)]))
+
+
+def builds(asked):
+    columns = ("Playouts, s", "With search, s", "Compiler, MB", "Playing, MB")
+    heading("Build time and peak memory", "Game", *columns)
+    for entry in (entry for entry in bundled() if entry.base is None):
+        with tempfile.TemporaryDirectory() as folder:
+            ignore = shutil.ignore_patterns("native")
+            shutil.copytree(cache_folder(), Path(folder, "rulewright"), ignore=ignore)
+            # Peak memory is inherited by a child, so a shell stands between.
+            command = ["sh", "-c", '"$@"; exit $?', "sh", sys.executable, __file__]
+            cold = os.environ | {"XDG_CACHE_HOME": folder}
+            said = subprocess.check_output([*command, "--build", entry.name], env=cold)
+        plain, searching, compiler, playing = json.loads(said)
+        row(entry.name, f"{plain:.1f}", f"{searching:.1f}", f"{compiler:.0f}", f"{playing:.0f}")
+
+
+def playtest(asked):
+    took = bots_speed.island_seconds(asked.games, asked.bot)
+    print(f"\nisland-influence: {asked.games:,} games of four `{asked.bot}` bots in {took:,.0f} s")
+
+
+PARTS = {part.__name__: part for part in (peers, search, nine, python, builds, playtest)}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}")
+    parser.add_argument("--rounds", type=int, default=9)
+    parser.add_argument("--games", type=int, default=1_000, help="for the playtest")
+    parser.add_argument("--bot", default="search:200", help="for the playtest")
+    parser.add_argument("--build", help=argparse.SUPPRESS)
+    asked = parser.parse_args()
+    if unknown := set(asked.parts) - set(PARTS):
+        parser.error(f"There is no part called {min(unknown)}. Choose from {', '.join(PARTS)}.")
+    if asked.build:
+        one_build(asked.build)
+        return
+    rulewright.load(CLASSICS[0])  # fills the cache of parser tables
+    for name in asked.parts or PARTS:
+        PARTS[name](asked)
+
+
+if __name__ == "__main__":
+    main()
