@@ -28,9 +28,9 @@ def phase_graph(rules: Rules) -> dict[Definition, list[Step]]:
             if isinstance(statement, EndGame) and isinstance(statement.reason, Const):
                 assert isinstance(statement.reason.value, int)
                 yield Step(checker.text.members[statement.reason.value].title, statement.span)
-            for part in (part for whole in statement.expressions() for part in descend(whole)):
-                if not isinstance(part, Call) or part.routine.is_rule:
-                    continue
+            parts = (part for whole in statement.expressions() for part in descend(whole))
+            calls = [part for part in parts if isinstance(part, Call) and not part.routine.is_rule]
+            for part in sorted(calls, key=lambda call: (call.span.end_line, call.span.end_column)):
                 if part.routine in owners and not part.next_layer:
                     yield Step(owners[part.routine], part.span)
                 elif part.routine not in layers and part.routine is not routine:

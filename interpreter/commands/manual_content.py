@@ -6,8 +6,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ..check.context import Definition, every_node
+from ..check.kinds import DISPLAY_COLUMNS
 from ..check.rulebook import Rules
-from ..check.types import Kind
+from ..check.types import Kind, Type
 from ..syntax.nodes import Node
 from ..syntax.text import counted
 from .diagram_graph import phase_graph
@@ -62,9 +63,18 @@ def _prose(definition: Definition) -> str:
     return "\n\n".join(filter(None, [definition.span.prose, *notes]))
 
 
+def _columns(kind: Kind) -> dict[str, Type]:
+    """Hints for drawing are left out, unless they are a kind of the game's own."""
+    return {
+        name: holds
+        for name, holds in kind.attributes.items()
+        if name not in DISPLAY_COLUMNS or holds.kind.is_finite
+    }
+
+
 def _is_listed_in_table(kind: Kind) -> bool:
     has_more = any(m.display.get("text") or m.copies != 1 for m in kind.members)
-    return not kind.combined and (bool(kind.attributes) or has_more or bool(_member_prose(kind)))
+    return not kind.combined and (bool(_columns(kind)) or has_more or bool(_member_prose(kind)))
 
 
 def _member_prose(kind: Kind) -> dict[int, str]:
@@ -169,7 +179,7 @@ def _tables(rules: Rules) -> Iterator[Part]:
         for change in (c for d in checker.definitions for c in (*d.changes, *d.piece_changes)):
             for number in change.members if change.kind is kind else ():
                 prose[number] = f"{prose.get(number, '')} {change.node.span.prose}".strip()
-        columns = {name: holds for name, holds in kind.attributes.items() if name != "text"}
+        columns = _columns(kind)
         has_copies = any(member.copies != 1 for member in kind.members)
         rows = []
         for number in kind.values:

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ..check.blame import base_of
+from ..check.context import every_node
 from ..check.rulebook import Rules, check
 from ..check.types import Kind, Member
 from ..syntax.nodes import Node
 from .manual_pages import Listing, Part, Points, Prose, section
 from .manual_words import player_range, sentence, setting, spoken, value, wording
 
+_MEMBER_TEXT = ("override", "while_in", "change")
 _NEW = {"rule": "rule", "phase": "phase", "kind": "component", "board": "board", "grid": "board"}
 _NEW |= {"zone": "place for pieces", "variable": "tally", "clock": "clock"}
 
@@ -78,15 +80,31 @@ def _members(base: Rules, rules: Rules) -> Iterator[tuple[str, str]]:
                 yield f"{now[name].title}.", " ".join(changed)
 
 
-def _declared(node: Node) -> Iterator[Part]:
+def _member_text(listing: Node) -> Iterator[Part]:
+    if len(listing.children) > 1:  # otherwise it is only members and numbers, listed already
+        names = ", ".join(spoken(member[0].text) for member in listing[0].children)
+        inner = (node for node in every_node(listing[1]) if node.kind in _MEMBER_TEXT)
+        prose = " ".join(filter(None, (node.span.prose for node in (listing, *inner))))
+        yield from _told(f"{names}.", prose, listing)
+
+
+def _told(term: str, prose: str, node: Node) -> Iterator[Part]:
     """A change without prose is shown as it is written, so that no difference goes unsaid."""
+    yield Points([(term, prose)])
+    if not prose:
+        yield Listing(node.span.source.lines[node.span.line - 1 : node.span.end_line])
+
+
+def _declared(node: Node) -> Iterator[Part]:
     prose = node.span.prose
     if node.kind == "change":
         term = f"{spoken((node.parts[1] or node[0]).text)} (changed)."
     elif node.kind == "kind_change":
         term = f"{spoken(node[0].text)} (changed)."
-        if not any(len(listing.children) > 1 for listing in node[-1].children) and not prose:
-            return  # only members and numbers, which are listed already
+        if not prose:
+            for part in node[-1].children:
+                yield from _member_text(part) if part.kind == "listing" else _declared(part)
+            return
     elif node.kind == "end_when":
         term, prose = "A new ending.", prose or sentence(wording(node.parts[1]))
     elif node.kind == "each":
@@ -103,6 +121,4 @@ def _declared(node: Node) -> Iterator[Part]:
         term = f"{spoken(node[1].text)}."
     else:
         return
-    yield Points([(term, prose)])
-    if not prose:
-        yield Listing(node.span.source.lines[node.span.line - 1 : node.span.end_line])
+    yield from _told(term, prose, node)

@@ -66,7 +66,7 @@ def store_row(store: Store) -> list[str]:
     """Its name, how many there are, who sees it, how it starts, and its prose."""
     kind, start = store.type.kind, store.start(0)
     each = " and ".join(spoken(index.name).lower() for index in store.indexes)
-    holds = value(start, kind)
+    holds = "" if kind.is_player else value(start, kind)
     if store.is_zone and isinstance(start, tuple):
         if store.unlimited:
             holds = f"{spoken(kind.name)} pieces without limit"
@@ -79,5 +79,6 @@ def store_row(store: Store) -> list[str]:
         holds = f"For {first}: {holds or 'none'}. Others have their own."
     seen = _SEEN.get(store.visibility) or (store.seen_by.span.text if store.seen_by else "")
     seen = seen.removeprefix("seen by ").replace("_", " ")
+    seen += " (its size too is secret)" if store.screened else ""
     name = spoken(store.name) + (f" (for each {each})" if each else "")
     return [name, seen, holds, store.span.prose if store.span else ""]

@@ -81,8 +81,10 @@ def _kinds(base: Rules) -> Iterator[str]:
     if kinds:
         yield from ["# ===== Pieces =====", ""]
         yield '# To add members, or alter their numbers, write `change kind KIND from "more.csv"`.'
-        yield "# To take some out, write `remove NAME from KIND`."
+        yield "# A row with a known name needs only the cells that differ; `manual` shows the rest."
+        yield "# To take members out, write `remove NAME from KIND`."
     for kind in kinds:
-        columns = f"({', '.join(kind.attributes)})" if kind.attributes else ""
         names = ", ".join(kind.members[value].name for value in kind.values)
-        yield from ["", *_comment(f"{kind}{columns}: {textwrap.shorten(names, 900)}")]
+        yield from ["", *_comment(f"{kind}: {textwrap.shorten(names, 900)}")]
+        headings = dict.fromkeys(["name", "copies", *kind.attributes, "text"])
+        yield f"# Columns: {','.join(headings)}"

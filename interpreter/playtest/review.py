@@ -66,8 +66,7 @@ class Review:
         self.diagnostics += [
             found
             for found in unchecked
-            if str(found.span) not in known
-            and (found.span.source in own or not self.errors)
+            if str(found.span) not in known and (found.span.source in own or not self.errors)
         ]
         failures = [outcome.failure for outcome in outcomes if outcome.failure]
         self.examples = len(outcomes) - len(failures)
@@ -132,11 +131,11 @@ class Review:
         if self.bundle is None or self.errors:
             return []
         own = own_sources(self.bundle)
-        ran = {(span.source, span.line) for span, reached in self.trials.reached.items() if reached}
+        ran = {str(span) for span, reached in self.trials.reached.items() if reached}
         missed = {
             (span.source.name, span.line): span
             for span in self.trials.reached
-            if span.source in own and (span.source, span.line) not in ran
+            if span.source in own and str(span) not in ran
         }
         message = f"None of the {self.trials.games:,} trial games reached this."
         hint = "It may just be rare in random play. An example can show that it works."

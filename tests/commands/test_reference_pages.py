@@ -1,0 +1,38 @@
+import ast
+import re
+from pathlib import Path
+
+import stdlib_page
+
+ROOT = Path(__file__).parents[2]
+MAKERS = ("mistake", "Diagnostic", "report", "give_up")
+
+
+def codes_in(path):
+    """The first argument of what makes a diagnostic, and any other text in the shape of a code."""
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Call) and ast.unparse(node.func).endswith(MAKERS):
+            yield from (first.value for first in node.args[:1] if isinstance(first, ast.Constant))
+        elif isinstance(node, ast.Assign):
+            yield from re.findall(r"^\(?code\b[\w, )]* = \(?'(\w+)'", ast.unparse(node))
+        elif isinstance(node, ast.Constant) and re.fullmatch(r"[a-z]+(-[a-z]+)+", str(node.value)):
+            yield node.value
+
+
+def test_the_page_of_errors_lists_exactly_the_codes_in_use():
+    package = ROOT / "interpreter"
+    paths = [path for part in ("syntax", "check") for path in (package / part).glob("*.py")]
+    others = [
+        path for path in package.rglob("*.py") if path.parent.name not in ("commands", "terminal")
+    ]
+    paths += [
+        path for path in others if re.search(r"\b(mistake|Diagnostic)\(", path.read_text("utf-8"))
+    ]
+    page = (ROOT / "docs" / "errors.md").read_text(encoding="utf-8")
+    cells = " ".join(re.findall(r"(?m)^\| (`.*?) \|", page))
+    assert sorted(re.findall(r"`(.*?)`", cells)) == sorted({c for p in paths for c in codes_in(p)})
+
+
+def test_the_page_of_modules_is_in_step():
+    assert stdlib_page.PAGE.read_text("utf-8") == stdlib_page.page(), "run tests/stdlib_page.py"
+    assert all(node.span.prose for _, nodes in stdlib_page.routines() for node in nodes)
