@@ -23,7 +23,7 @@ from .seating import HUMAN
 
 if TYPE_CHECKING:
     from ..remote.desk import Desk
-    from ..remote.table import HostedTable
+    from ..remote.table import HostedTable, Hosting
     from ..terminal.saves import Saved
     from ..terminal.session import Session
 
@@ -64,26 +64,26 @@ def run(arguments: argparse.Namespace) -> int:
         return go_on(*seating.resumed_session(quiet, path), arguments)
     with _listener(arguments, None) as listener:
         session = _new_session(arguments)
-        return _host(session, _own_seat(session.humans, arguments), listener, {}, arguments)
+        return _host(session, _own_seat(session.humans, arguments), listener, None, arguments)
 
 
 def go_on(session: Session, saved: Saved, arguments: argparse.Namespace) -> int:
     """Opens a saved game with the addresses that it had. `resume` comes here too."""
-    from ..remote.table import SAVE_KEY, saved_hosting
+    from ..remote.table import SAVE_KEY, Hosting
 
     unsaid = {"sit": None, "serve": False, "listen": LOOPBACK, "port": None}
     arguments = argparse.Namespace(**{**unsaid, **vars(arguments)})
-    port, codes = saved_hosting(saved.table, len(session.seats))
+    past = Hosting.read(saved.table, len(session.seats))
     if SAVE_KEY in saved.table and not (arguments.sit or arguments.serve):
-        own_seat = next((seat for seat in session.humans if seat not in codes), None)
+        own_seat = next((seat for seat in session.humans if seat not in past.codes), None)
     else:
         own_seat = _own_seat(session.humans, arguments)
     session.scripted = False
     if session.save:
         session.save.durable = True
-    with _listener(arguments, port) as listener:
+    with _listener(arguments, past.port) as listener:
         _print("Going on with the saved game.")
-        return _host(session, own_seat, listener, codes, arguments)
+        return _host(session, own_seat, listener, past, arguments)
 
 
 def _save_to_go_on_with(arguments: argparse.Namespace) -> Path | None:
@@ -166,15 +166,15 @@ def _host(
     session: Session,
     own_seat: int | None,
     listener: socket.socket,
-    codes: dict[int, str],
+    past: Hosting | None,
     arguments: argparse.Namespace,
 ) -> int:
     from ..remote.address import is_loopback, reachable_name
     from ..remote.desk import COMMANDS, Desk
     from ..remote.server import Server
-    from ..remote.table import HostedTable
+    from ..remote.table import HostedTable, Hosting
 
-    table = HostedTable(session, own_seat, listener.getsockname()[1], codes)
+    table = HostedTable(session, own_seat, listener.getsockname()[1], past or Hosting())
     desk, table.on_news = Desk(table, reachable_name(listener)), _print
     _print(
         f"{session.game.title}: send each guest the command for their own seat.",

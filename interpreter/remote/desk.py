@@ -5,7 +5,7 @@ from __future__ import annotations
 import shlex
 
 from ..machine.errors import IllegalMove
-from ..terminal.connection import Json, Snapshot
+from ..terminal.connection import Snapshot
 from ..terminal.local import LocalConnection
 from ..terminal.session import HUMAN
 from .address import Address
@@ -69,28 +69,19 @@ class HostSeat(LocalConnection):
     def __init__(self, desk: Desk, seat: int, chat_key: str) -> None:
         super().__init__(desk.table.session, [seat], has_chat=True)
         self.desk, self.table, self._chat_key = desk, desk.table, chat_key
-        self._asides: list[tuple[Json, Json]] = []  # each follows a line of the public chat
 
     def snapshot(self) -> Snapshot:
         snapshot = self.table.snapshot(self.seat)
         if (missing := self.table.missing) and not self.session.finished:
             cure = f"/bot {missing[0] + 1}"
             snapshot["notice"] += f" To seat a bot, {self._chat_key.format(cure)}."
-        snapshot["chat"] = [
-            line
-            for said in (None, *snapshot["chat"])
-            for line in (said, *(aside for after, aside in self._asides if after is said))
-            if line
-        ]
         return snapshot
 
     def undo(self) -> None:
         self.table.undo(self.seat)
 
-    def say(self, text: str) -> None:
-        if not text.lstrip().startswith("/"):
-            return self.table.say(self.seat, text)
-        lines = self.desk.obey(text.strip())
-        last = (None, *self.table.snapshot(self.seat)["chat"])[-1]
-        self._asides += [(last, {"seat": None, "text": line}) for line in lines]
-        self._news.set()
+    def say(self, text: str) -> str | None:
+        if text.lstrip().startswith("/"):
+            return "\n".join(self.desk.obey(text.strip())) or None
+        self.table.say(self.seat, text)
+        return None

@@ -280,7 +280,8 @@ class _Guest:
             kind, fields = "reply", {"value": await self.server.work(self._carry_out, request)}
         except IllegalMove as refusal:
             kind, fields = "refusal", {"reason": str(refusal)[:500]}
-        except Exception:  # its words could hold a secret, and one guest must not stop the game
+        except Exception as error:  # its words could hold a secret
+            self.table.on_news(f"A guest's request met an internal error ({type(error).__name__}).")
             kind, fields = "refusal", {"reason": "The host could not do that."}
         if request["type"] != "field":
             await self._update()

@@ -3,39 +3,50 @@
 from __future__ import annotations
 
 import hmac
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from ..machine.errors import IllegalMove
 from ..syntax.text import printable
 from ..terminal.connection import Json, Snapshot
 from ..terminal.session import HUMAN, Session, clean_name
 from .address import is_code, new_code
-from .protocol import CHAT_LENGTH
+from .protocol import CHAT_LENGTH, fits
 
 SAVE_KEY = "hosting"
 STAND_IN = "search"
 _CHAT_LINES = 100
 
 
-def saved_hosting(table: Mapping[str, Json], players: int) -> tuple[int | None, dict[int, str]]:
-    """The port and the seats' codes in a save's `table`, as far as they can be trusted."""
-    hosting = table.get(SAVE_KEY)
-    port, codes = (hosting.get(k) if isinstance(hosting, dict) else None for k in ("port", "codes"))
-    listed = codes[:players] if isinstance(codes, list) else []
-    return (
-        port if type(port) is int and 0 < port < 2**16 else None,
-        {seat: code for seat, code in enumerate(listed) if is_code(code)},
-    )
+@dataclass(frozen=True)
+class Hosting:
+    """What a save keeps so that a host can start again."""
+
+    port: int | None = None
+    codes: Mapping[int, str] = field(default_factory=dict)
+    chat: Sequence[Json] = ()
+
+    @classmethod
+    def read(cls, table: Mapping[str, Json], players: int) -> Hosting:
+        """As much of it as makes sense."""
+
+        def part(name: str, shape: Json, otherwise: Json) -> Json:
+            return table[SAVE_KEY][name] if fits(table, {SAVE_KEY: {name: shape}}) else otherwise
+
+        codes = enumerate(part("codes", list, [])[:players])
+        return cls(
+            part("port", range(1, 2**16), None),
+            {seat: code for seat, code in codes if is_code(code)},
+            part("chat", [{"seat": range(players), "text": str}], []),
+        )
 
 
 class HostedTable:
     """Any thread may call it. `own_seat` is played at the host's keyboard, and has no code."""
 
-    def __init__(
-        self, session: Session, own_seat: int | None, port: int, codes: Mapping[int, str]
-    ) -> None:
+    def __init__(self, session: Session, own_seat: int | None, port: int, past: Hosting) -> None:
         self.session, self.own_seat, self.port = session, own_seat, port
-        self.codes = {seat: new_code() for seat in session.humans} | dict(codes)
+        self.codes = {seat: new_code() for seat in session.humans} | dict(past.codes)
         if own_seat is not None:
             self.codes.pop(own_seat, None)
         self.present: set[int] = set()
@@ -45,14 +56,20 @@ class HostedTable:
         self._lock = session._lock
         self._has_come: set[int] = set()
         self._hints: dict[int, tuple[Json, Json]] = {}
+        for line in past.chat:
+            session.say(line["seat"], line["text"])
         # A race is only fair once everyone is there. After that, the clock waits for nobody.
-        session.paused = session.state.view(0).real_clock
-        self._save_codes()
+        session.paused = session.state.view(0).real_clock and bool(session.humans)
+        self._save()
 
-    def _save_codes(self) -> None:
-        codes = [self.codes.get(seat) for seat in range(len(self.session.seats))]
-        self.session.extra[SAVE_KEY] = {"port": self.port, "codes": codes}
-        self.session.write()
+    def _save(self) -> None:
+        session = self.session
+        session.extra[SAVE_KEY] = {
+            "port": self.port,
+            "codes": [self.codes.get(seat) for seat in range(len(session.seats))],
+            "chat": [line for line in session.snapshot(0)["chat"] if line["seat"] is not None],
+        }
+        session.write()
 
     # Coming and going
 
@@ -75,7 +92,7 @@ class HostedTable:
             self.present.add(seat)
             if name or was_bot:
                 session.reseat(seat, HUMAN, self._distinct(name, seat) if name else None)
-            if is_new and seat != self.own_seat:
+            if is_new:
                 verb = "is back" if seat in self._has_come else "has joined"
                 self._announce(f"{session.names[seat]} {verb}.")
             self._has_come.add(seat)
@@ -109,7 +126,7 @@ class HostedTable:
         """Gives the seat a new code. The old one no longer opens it."""
         with self._lock:
             self.codes[seat] = new_code()
-            self._save_codes()
+            self._save()
             self.dismiss(seat, "The host has given your seat a new address.")
             self.leave(seat)
 
@@ -201,3 +218,4 @@ class HostedTable:
             raise IllegalMove(f"A line of chat has at most {CHAT_LENGTH} characters.")
         with self._lock:
             self.session.say(seat, self._without_codes(text, seat))
+            self._save()

@@ -1,0 +1,89 @@
+"""What a guest receives, byte for byte."""
+
+import json
+from itertools import islice
+
+import pytest
+from games import NAMES, loaded, random_states
+from remote_support import RAISE, SMUGGLERS, Room
+from rulewright.remote import protocol
+from rulewright.remote.table import HostedTable, Hosting
+from rulewright.terminal.session import Session
+
+
+def overheard(seed=1, bribes=(0, 0), vote="north"):
+    """All that seat 0 is sent, until only its own vote is wanting."""
+    with Room() as room:
+        watcher, *others = room.host(seed=seed).everyone()
+        for wire, bribe in zip(others, bribes, strict=True):
+            for value in [*[RAISE] * bribe, None]:
+                wire.play(value)
+                watcher.catch_up()
+        watcher.play(RAISE, None)
+        for wire in others:
+            wire.play(vote)
+            watcher.catch_up()
+        return watcher.texts
+
+
+def hands(seed):
+    zones = loaded(SMUGGLERS).start(seed).open_view().zones
+    return [zone.pieces for zone in zones if zone.name == "hand"]
+
+
+def test_the_bytes_are_the_same_whatever_the_others_hold_and_do_in_secret():
+    mine, *theirs = hands(1)
+    twin = next(s for s in range(2, 200) if hands(s)[0] == mine and hands(s)[1:] != theirs)
+    assert overheard(seed=1) == overheard(seed=twin, bribes=(4, 1), vote="south")
+
+
+def test_the_bytes_differ_with_the_guests_own_hand():
+    other = next(seed for seed in range(2, 200) if hands(seed)[0] != hands(1)[0])
+    assert overheard(seed=1) != overheard(seed=other)
+
+
+def test_undo_does_not_tell_who_has_taken_a_secret_step(room):
+    first, second, _ = room.host().everyone()
+    first.play(RAISE)
+    before = first.ask("undo")
+    second.play(RAISE)
+    after = first.ask("undo")
+    assert before["type"] == "refusal"
+    assert before["reason"] == after["reason"]
+
+
+def test_neither_the_seed_nor_a_code_is_ever_sent(room):
+    seed = 8_765_432_109_876_543_210
+    wires = room.host(seed=seed).everyone()
+    room.table.say(None, f"Oops: {room.address(1)}")
+    wires[2].ask("say", text=f"Mine is {room.address(2)}")
+    for value in (None, "south", []):
+        for wire in wires:
+            wire.play(value)
+    for wire in wires:
+        assert wire.catch_up()["view"]["over"]
+        received = "".join(wire.texts)
+        assert "Oops" in received and "Mine is" in received
+        for secret in (str(seed), "seed", *room.table.codes.values()):
+            assert secret not in received
+
+
+def actions(view):
+    return view["decision"]["actions"] if view["decision"] else []
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_updates_add_up_to_the_seats_view_and_no_more(name):
+    game, sent, rebuilt = loaded(name), {}, {}
+    for state in islice(random_states(game, seed=3), 0, 40, 5):
+        session = Session(state, ["human"] * game.players)
+        shown = HostedTable(session, None, 1, Hosting()).shown(1)
+        text = protocol.write("update", **protocol.changes(sent, shown))
+        sent, rebuilt = shown, protocol.updated(rebuilt, protocol.read(text, protocol.FROM_HOST))
+        view = json.loads(state.view(1).to_json())
+        del view["place"]
+        for action, sent_action in zip(actions(view), actions(rebuilt["view"]), strict=True):
+            action["blocked_by"] = action["blocked_by"] and sent_action["blocked_by"]  # reworded
+        assert {**rebuilt["view"], "events": rebuilt["events"]} == view
+    welcome = protocol.write("welcome", version=1, game=game.description)
+    assert protocol.read(welcome, protocol.FROM_HOST) == json.loads(welcome)
