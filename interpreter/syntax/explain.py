@@ -268,7 +268,7 @@ class _BrokenLine:
             pair = f"{words[at - 1]}_{words[at]}"
             if "," in self.expected:
                 message = f"A comma is missing before {quoted(words[at])}."
-                hint = f"Add it. If this is one name, write {quoted(pair)}."
+                hint = f"Add it. If this is one name, write {quoted(identifier(pair))}."
                 yield _Guess(at, at, ",", "missing-comma", message, hint, self.stuck.span)
             if at == 2 and words[0] in ("phase", "rule", "let") and words[at] not in KEYWORDS:
                 message = "A name cannot hold a space."

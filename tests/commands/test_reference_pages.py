@@ -5,16 +5,15 @@ from pathlib import Path
 import stdlib_page
 
 ROOT = Path(__file__).parents[2]
-MAKERS = ("mistake", "Diagnostic", "report", "give_up")
+MAKERS = ("mistake", "Diagnostic", "report", "give_up", "bad")
 
 
 def codes_in(path):
-    """The first argument of what makes a diagnostic, and any other text in the shape of a code."""
+    """A single word given to what makes a diagnostic, and any text in the shape of a code."""
     for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
         if isinstance(node, ast.Call) and ast.unparse(node.func).endswith(MAKERS):
-            yield from (first.value for first in node.args[:1] if isinstance(first, ast.Constant))
-        elif isinstance(node, ast.Assign):
-            yield from re.findall(r"^\(?code\b[\w, )]* = \(?'(\w+)'", ast.unparse(node))
+            written = (str(part.value) for part in node.args if isinstance(part, ast.Constant))
+            yield from (word for word in written if re.fullmatch("[a-z]+", word))
         elif isinstance(node, ast.Constant) and re.fullmatch(r"[a-z]+(-[a-z]+)+", str(node.value)):
             yield node.value
 
