@@ -26,6 +26,10 @@ def run(arguments: argparse.Namespace) -> int:
             f"There is no unfinished game in {saves_folder()}. "
             "Name a file, or start a game with `rulewright play`."
         )
-    session, _ = seating.resumed_session(arguments, path, scripted=seating.is_piped())
+    session, saved = seating.resumed_session(arguments, path, scripted=seating.is_piped())
+    if "hosting" in saved.table and not (arguments.seats or arguments.open):
+        from . import host
+
+        return host.go_on(session, saved, arguments)
     seating.sit_down(session, arguments)
     return seating.take_leave(session)

@@ -66,8 +66,9 @@ class Connection(Protocol):
     def undo(self) -> None:
         """Takes back this seat's last move."""
 
-    def say(self, text: str) -> None:
-        """Adds a line to the chat."""
+    def say(self, text: str) -> str | None:
+        """Adds a line to the chat. What it gives back is for this player alone to read."""
+        raise NotImplementedError
 
     def others_due(self) -> list[int]:
         """Other seats at this keyboard that have something to decide."""

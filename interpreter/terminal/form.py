@@ -50,6 +50,9 @@ class Form:
 
     def title(self) -> Text:
         if "action" not in self.partial:
+            actions = self.decision["actions"]
+            if len(actions) == 1 and list(self.decision["prompt"]) == ["Choose an action"]:
+                return self.look.words(actions[0]["label"] + "?" * self.decision["may_pass"])
             return self.look.sentence(self.decision["prompt"], you=False)
         action = next(a for a in self.decision["actions"] if a["name"] == self.partial["action"])
         step = spoken(self.field["name"]) if self.field else "is this right?"
@@ -72,8 +75,8 @@ class Form:
             return self.look.one(field["kind"], value)
         return self.look.several(field["kind"], value, ordered=field["form"] == "order")
 
-    def progress(self) -> Text:
-        """What has been gathered, and what remains."""
+    def progress(self, listed: bool = True) -> Text:
+        """What remains, and what has been gathered: piece by piece if `listed`."""
         field, count = self.field, len(self.chosen)
         assert field is not None
         low, high = field["low"], field["high"]
@@ -85,6 +88,8 @@ class Form:
             size = str(low) if low == high else f"{low} to {high}" if low else f"up to {high}"
             wanted = f"choose {size}"
         text = Text.assemble((wanted.capitalize(), "bold"))
+        if not listed:
+            return text.append(f" ({count} so far)" * (count > 0 and field["form"] == "several"))
         return (
             Text.assemble(text, " · so far: ", self._words(field, self.chosen)) if count else text
         )

@@ -12,6 +12,7 @@ from textual import events
 from textual.widgets import Input, Static
 
 from ..machine.errors import IllegalMove
+from ..syntax.text import printable
 from . import panels
 from .boards import Drawing
 from .connection import Connection, Hint
@@ -207,8 +208,13 @@ class FullScreenTable(TableScreen):
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         self._type_chat(False)
-        self._guarded(self.connection.say, event.value)
+        self._guarded(self._say, event.value)
         self.draw()
+
+    def _say(self, text: str) -> None:
+        self.chat.back = 0
+        if reply := self.connection.say(text):
+            self.push_screen(Page("For you", [Text(printable(line)) for line in reply.split("\n")]))
 
     def on_key(self, event: events.Key) -> None:
         if event.key == "escape" and isinstance(self.focused, Input):

@@ -31,6 +31,13 @@ class Lines:
             raise EOFError
         return line
 
+    def discard_typing(self) -> None:
+        """Drops a line that has been begun at a terminal."""
+        if sys.platform != "win32" and sys.stdin.isatty():
+            import termios
+
+            termios.tcflush(sys.stdin, termios.TCIFLUSH)
+
     def _run(self) -> None:
         while self._wanted.acquire():
             try:

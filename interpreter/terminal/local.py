@@ -67,8 +67,9 @@ class LocalConnection(Connection):
         mover = self.session.undo(self.seat)
         self.seat = mover if mover in self.seats else self.seat
 
-    def say(self, text: str) -> None:
+    def say(self, text: str) -> str | None:
         self.session.say(self.seat, text)
+        return None
 
     def others_due(self) -> list[int]:
         place = self.seats.index(self.seat)

@@ -18,6 +18,8 @@ LINE, LIT, CURSOR = "#566073", "bold underline on #243524", "bold reverse"
 _SEAT_MARKS, _ASCII_SEAT_MARKS = "●▲■◆★▼", "@&%$=~"
 SEAT_COLOURS = ("#5fd7ff", "#ff87af", "#afd75f", "#ffaf5f", "#af9fff", "#5fd7af", "#d7d787")
 _SEAT = re.compile(r"\bPlayer (\d{1,2})\b")
+_HINTS = ("x", "y", "colour", "symbol", "text")
+_NUMERALS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _SIGNS = {
     "==": "is",
     "!=": "is not",
@@ -98,6 +100,7 @@ class Look:
         }
         self.names = [f"Player {seat + 1}" for seat in range(description["players"])]
         self.me: int | None = None
+        self._told: dict[tuple[str, str], bool] = {}
         self._marks: dict[str, dict[str, str]] = {}
 
     def member(self, kind: str, value: Json) -> Json:
@@ -224,20 +227,41 @@ class Look:
         return marks
 
     def about(self, kind: str, value: Json) -> str:
-        """A card's text, or failing that its attributes."""
+        """A card's text, after any attributes that the texts of its kind do not tell."""
         member = self.member(kind, value)
         if not member or self.kinds[kind]["combined"]:
             return ""
-        if text := self.hint(kind, value, "text"):
-            return text
-        facts = []
+        facts, text = [], self.hint(kind, value, "text")
         for name, holds in self.kinds[kind]["attributes"].items():
             held = member["attributes"][name]
-            if held and name not in ("x", "y", "colour", "symbol", "text"):
+            if held is None or (not held and holds != "Player") or name in _HINTS:
+                continue
+            # Where the text gives the numbers, a flag is most likely the rulebook's bookkeeping.
+            telling = self.kinds[kind]["attributes"] if holds == "Flag" else [name]
+            if not (text and any(self._is_told(kind, each) for each in telling)):
                 many = isinstance(held, list | tuple)
                 shown = self.several(holds, held).plain if many else self.title(holds, held)
                 facts.append(spoken(name) if held is True else f"{spoken(name)} {shown}")
-        return "; ".join(facts)
+        return " ".join(
+            filter(None, (text, f"({'; '.join(facts)})" if text and facts else "; ".join(facts)))
+        )
+
+    def _is_told(self, kind: str, name: str) -> bool:
+        """Whether an attribute's value shows in the text of a fair share of the members."""
+        if (kind, name) not in self._told:
+            holds, mentions = self.kinds[kind]["attributes"][name], []
+            for member in self.members[kind].values():
+                held, text = member["attributes"][name], member["display"].get("text", "").lower()
+                if held and text:
+                    first = held[0] if isinstance(held, list | tuple) else held
+                    ways = [spoken(name) if first is True else self.title(holds, first).lower()]
+                    if holds == "Number":
+                        ways = [f"{abs(first):,}", str(abs(first)), *_NUMERALS[abs(first) :][:1]]
+                    mentions.append(
+                        bool(re.search(rf"(?<!\w)({'|'.join(map(re.escape, ways))})(?!\d)", text))
+                    )
+            self._told[kind, name] = 3 * sum(mentions) >= len(mentions) > 0
+        return self._told[kind, name]
 
     @cached_property
     def _coloured(self) -> tuple[re.Pattern[str], dict[str, str]]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from enum import Enum
+from enum import Enum, auto
 
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.table import Table
@@ -18,7 +18,11 @@ _CARDS_EXPLAINED = 12
 class Detail(Enum):
     """How much room a panel may take."""
 
-    FULL, EXPLAINED, FLOWING, BRIEF = range(4)  # the first two give the cards' text
+    FULL = auto()  # a line for each thing, and the cards' text
+    LISTED = auto()  # a line for each thing
+    EXPLAINED = auto()  # several things to a line, and the cards' text
+    FLOWING = auto()  # several things to a line
+    BRIEF = auto()  # signs and counts
 
 
 def labelled(rows: list[tuple[str, Text]] | list[tuple[Text, Text]]) -> Table:
@@ -28,6 +32,14 @@ def labelled(rows: list[tuple[str, Text]] | list[tuple[Text, Text]]) -> Table:
     for label, contents in rows:
         grid.add_row(Text(label, FAINT) if isinstance(label, str) else label, contents)
     return grid
+
+
+def hung(console: Console, text: Text, indent: int, width: int) -> list[Text]:
+    """Wraps all but the first `indent` characters, which stand out to the left."""
+    if text.cell_len <= width:
+        return [text]
+    first, *rest = text[indent:].wrap(console, max(width - indent, 1))
+    return [text[:indent] + first, *(Text(" " * indent) + line for line in rest)]
 
 
 def phase_line(scene: Scene) -> Text:
@@ -83,14 +95,14 @@ def _facts(scene: Scene, cells: list[Cell], skip: int, detail: Detail) -> list[T
 
 
 def _listing(scene: Scene, cells: list[Cell], skip: int, detail: Detail) -> list[RenderableType]:
-    if detail == Detail.FULL:
+    if detail in (Detail.FULL, Detail.LISTED):
         return [labelled(scene.rows(cells, skip))] if cells else []
     facts = _facts(scene, cells, skip, detail)
     return [Flow(facts)] if facts else []
 
 
 def _card_texts(scene: Scene, cells: list[Cell], detail: Detail) -> list[Text]:
-    if detail in (Detail.FLOWING, Detail.BRIEF):
+    if detail not in (Detail.FULL, Detail.EXPLAINED):
         return []
     look, boards = scene.look, {board["kind"] for board in scene.look.description["boards"]}
     cards = dict.fromkeys(
@@ -107,6 +119,12 @@ def _card_texts(scene: Scene, cells: list[Cell], detail: Detail) -> list[Text]:
         for card in cards
         if (about := look.about(*card))
     ]
+
+
+def cards_in_sight(scene: Scene) -> list[Text]:
+    """The text of each card that the viewer holds, or that lies on the table."""
+    cells = [cell for cell in scene.cells if cell.owner in (None, scene.look.me)]
+    return _card_texts(scene, cells, Detail.FULL)
 
 
 def own_title(scene: Scene) -> str:

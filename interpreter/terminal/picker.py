@@ -90,7 +90,8 @@ class Picker(BaseApp):
     def _draw(self) -> None:
         width, height, panes = max(self.size.width - 2, 20), self.size.height - 2, self.panes
         left = min(width // 2, 48)
-        panes["left"].styles.width, panes["left"].overflow = left, " ↓"
+        panes["left"].styles.width, panes["left"].styles.margin = left, (0, 2, 0, 0)
+        panes["left"].overflow = " ↓"
         title = Text.assemble(("Rulewright", f"bold {ACCENT}"), "  Choose a game")
         panes["top"].put(rows_of(self.console, title, width)[:1])
         keys = Text("↑↓ choose  Enter play  q quit", FAINT)
@@ -109,7 +110,7 @@ class Picker(BaseApp):
             lines.append(line)
         panes["left"].put(rows_of(self.console, Group(*lines), left), height)
         panes["left"].reveal(at)
-        right = width - left - 1
+        right = width - left - 2
         about = Group(rule(printable(self.chosen.title), right), Text(), *self._details())
         panes["right"].put(rows_of(self.console, about, right), height)
 

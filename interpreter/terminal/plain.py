@@ -6,15 +6,16 @@ import sys
 from contextlib import suppress
 
 from rich.columns import Columns
-from rich.console import RenderableType
+from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
 from rich.text import Text
 
 from ..machine.errors import IllegalMove
+from ..syntax.text import printable
 from . import panels, story, typed
 from .connection import Connection, Json, Snapshot
 from .form import Form
 from .lines import Lines
-from .look import ACCENT, FAINT, WARNING, reason
+from .look import ACCENT, FAINT, WARNING, joined, reason
 from .printer import Printer
 
 _POLL = 0.1  # seconds
@@ -44,8 +45,9 @@ class PlainTable:
         self.form: Form | None = None
         self._read: dict[int | None, list[Json]] = {}  # each seat's events so far
         self._chat: list[Json] = []
-        self._drawn: dict[str, str] = {}
+        self._has_drawn = False
         self._notice = ""
+        self._awaited: list[int] = []
         self._holder: int | None = None  # who has said that they are at a shared keyboard
         self._asked: object = None
 
@@ -75,15 +77,35 @@ class PlainTable:
             return self._hand_over(snapshot)
         news = self._tell(snapshot)
         if question is None:
-            if not self._drawn:
+            if not self._has_drawn:
                 self._draw(snapshot)
-            self.form = None
+            self._withdraw()
+            self._say_who_is_awaited(snapshot)
             return self._idle()
         with suppress(IllegalMove):  # the question was withdrawn meanwhile
             self._prepare(snapshot, question, news)
             line = self._line()
             return line is None or self._obey(line, snapshot)
         return True
+
+    def _withdraw(self) -> None:
+        """What was half typed for a question that has gone must not answer the next."""
+        if self.form and not self.form.sent and isinstance(self._asked, str | tuple):
+            self.input.discard_typing()
+            self.out.print(
+                Text("\n" * isinstance(self._asked, str) + "The moment has passed.", FAINT)
+            )
+        self.form, self._asked = None, None
+
+    def _say_who_is_awaited(self, snapshot: Snapshot) -> None:
+        view = snapshot["view"]
+        people = [
+            s for s in view["waiting"] if snapshot["seats"][s] == "human" and s != view["seat"]
+        ]
+        if people and people != self._awaited:
+            names = joined(self.look.one("Player", seat) for seat in people)
+            self.out.print(Text.assemble("Waiting for ", names, ".", style=FAINT))
+        self._awaited = people
 
     def _idle(self) -> bool:
         """Only chat is read out of turn, so that answers typed ahead are kept."""
@@ -119,14 +141,16 @@ class PlainTable:
                     return True
             if line.strip().lower() in ("quit", "q"):
                 return False
-        self._holder, self._drawn, self.form = snapshot["view"]["seat"], {}, None
+        self._holder, self.form = snapshot["view"]["seat"], None
+        self.out.forget()
         return True
 
     def _tell(self, snapshot: Snapshot) -> bool:
-        """Prints what is new, and says whether anything was."""
+        """Prints what is new, and says whether the game has moved."""
         self.out.scene(snapshot)
         seat, events = snapshot["view"]["seat"], snapshot["view"]["events"]
         lines = story.lines(self.look, story.unread(self._read.get(seat, []), events))
+        has_news = bool(lines)
         if seat not in self._read and len(lines) > 60:
             lines = [Text("…", FAINT), *lines[-60:]]
         lines += [story.chat_line(self.look, c) for c in story.unread(self._chat, snapshot["chat"])]
@@ -135,32 +159,27 @@ class PlainTable:
         self._read[seat], self._chat, self._notice = events, snapshot["chat"], snapshot["notice"]
         if lines and isinstance(self._asked, str):
             self.out.print("")  # ends the line of the waiting prompt
+            self._asked = (self._asked, "interrupted")
         self.out.lines(lines)
-        return bool(lines)
+        return has_news
 
     def _draw(self, snapshot: Snapshot, exhaustive: bool = False) -> None:
-        """The panels that have changed since they were last printed."""
-        scene = self.out.scene(snapshot, exhaustive)
-        for title, contents in self.out.parts(scene, snapshot):
-            if contents is not None:
-                with self.out.console.capture() as captured:
-                    self.out.console.print(contents)
-                text = captured.get().replace("▸", " ")
-                if self._drawn.get(title) != text:
-                    self._drawn[title] = text
-                    self.out.panel(title, contents)
+        scene, self._has_drawn = self.out.scene(snapshot, exhaustive), True
+        self.out.table(scene, snapshot)
         self.out.status(scene)
 
     def _prepare(self, snapshot: Snapshot, question: str, news: bool) -> None:
         decision, seat = snapshot["view"]["decision"], snapshot["view"]["seat"]
         question_here = f"{seat} {question}"
         if self.form is None or self.form.sent or self.form.question != question:
+            self._withdraw()
             self.form, self._asked = Form(self.connection, self.look, decision, question), None
             self._draw(snapshot)
         elif news or decision != self.form.decision:
             self.form.refresh(decision)
             self._asked = None
             self._draw(snapshot)
+        self._awaited = []
         if self._asked is None:
             self.out.print(*_question(self.form))
         if self._asked != question_here:
@@ -174,7 +193,8 @@ class PlainTable:
             return False
         try:
             if word.lower() == "say" and self.connection.has_chat:
-                self.connection.say(rest)
+                if reply := self.connection.say(rest):
+                    print("\n".join(map(printable, reply.split("\n"))))
             elif not self._command(line.lower(), snapshot) and line:
                 self._answer(line)
         except IllegalMove as error:
@@ -204,7 +224,7 @@ class PlainTable:
         elif form and any(word == str(c.value) for c in typed.numbered(form) if c.does == "action"):
             return False  # the game's own action of that name comes first
         elif word == "look":
-            self._drawn = {}
+            self.out.forget()
             self._draw(snapshot, exhaustive=True)
         elif word == "hint":
             self.out.print(Text("Hint: ") + self.look.sentence(self.connection.hint()["parts"]))
@@ -237,6 +257,17 @@ class PlainTable:
             self.out.print(self.look.words(snapshot["stopped"] or ""))
 
 
+class _Hanging:
+    """Numbered lines, which run on under their words."""
+
+    def __init__(self, rows: list[Text]) -> None:
+        self.rows = rows
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        for row in self.rows:
+            yield from panels.hung(console, row, 5, options.max_width)
+
+
 def _question(form: Form) -> list[RenderableType]:
     parts: list[RenderableType] = [Text.assemble(form.title(), style="bold")]
     if so_far := form.so_far():
@@ -252,7 +283,7 @@ def _question(form: Form) -> list[RenderableType]:
         if choice.about and not brief:
             row.append(f"  {form.look.words(choice.about).plain}", FAINT)
         rows.append(row)
-    parts += [Columns(rows, equal=True, column_first=True)] if brief else rows
+    parts.append(Columns(rows, equal=True, column_first=True) if brief else _Hanging(rows))
     if form.field is None:
         blocked = [choice for choice in form.choices() if choice.blocked]
         parts += [Text(f"     {c.label.plain} ({reason(c.blocked or '')})", FAINT) for c in blocked]

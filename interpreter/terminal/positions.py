@@ -43,10 +43,11 @@ def _spread(count: int, links: tuple[tuple[int, int], ...]) -> list[Point]:
         near[a].add(b)
         near[b].add(a)
     poles = [_distances(0, near)]
-    for _ in range(3):
-        poles.append(_distances(max(range(count), key=lambda n: min(p[n] for p in poles)), near))
+    for others in (slice(0, 1), slice(1, 2), slice(1, 3), slice(3, 4)):
+        farthest = max(range(count), key=lambda n: min(pole[n] for pole in poles[others]))
+        poles.append(_distances(farthest, near))
     points = [
-        complex(poles[0][n] - poles[1][n], poles[2][n] - poles[3][n]) / 2
+        complex(poles[1][n] - poles[2][n], poles[3][n] - poles[4][n]) / 2
         + complex(math.cos(2.4 * n), math.sin(2.4 * n)) / 4
         for n in range(count)
     ]

@@ -20,17 +20,25 @@ from .scene import Scene
 _WIDEST = 100
 
 
+def _boxed(title: str, contents: RenderableType) -> Panel:
+    name = Text(title, ACCENT)
+    return Panel(contents, box.ROUNDED, title=name, title_align="left", border_style=FAINT)
+
+
 class Printer:
     def __init__(self, description: dict[str, Json], ascii_only: bool = False) -> None:
         self.look = Look(description, ascii_only or needs_ascii())
         self.console = Console(highlight=False, markup=False, emoji=False)
+        self._printed: dict[str, str] = {}
 
-    def print(self, *things: RenderableType, end: str = "\n") -> None:
+    def render(self, *things: RenderableType, end: str = "\n") -> str:
         with self.console.capture() as captured:
             for thing in things:
                 self.console.print(thing, end=end, width=min(self.console.width, _WIDEST))
-        sys.stdout.write(to_ascii(captured.get()) if self.look.ascii_only else captured.get())
-        sys.stdout.flush()
+        return to_ascii(captured.get()) if self.look.ascii_only else captured.get()
+
+    def print(self, *things: RenderableType, end: str = "\n") -> None:
+        print(self.render(*things, end=end), end="", flush=True)
 
     def lines(self, lines: Iterable[Text]) -> None:
         if found := list(lines):
@@ -54,28 +62,33 @@ class Printer:
     def events(self, events: list[Json]) -> None:
         self.lines(story.lines(self.look, events))
 
-    def panel(self, title: str, contents: RenderableType | None) -> None:
-        if contents is not None:
-            name = Text(title, ACCENT)
-            self.print(
-                Panel(contents, box.ROUNDED, title=name, title_align="left", border_style=FAINT)
-            )
+    def panel(self, title: str, contents: RenderableType) -> None:
+        self.print(_boxed(title, contents))
 
-    def parts(self, scene: Scene, snapshot: Snapshot) -> list[tuple[str, RenderableType | None]]:
-        me = self.look.me
-        return [
-            *((heading(d.name), d) for d in boards.drawings(scene, 20)),
-            ("Table", panels.commons(scene)),
-            ("Players" if me is None else "Others", panels.seats(scene, snapshot)),
-            (
-                panels.own_title(scene),
-                None if me is None else panels.holdings(scene, me),
-            ),
-        ]
+    def forget(self) -> None:
+        """The next table is printed whole."""
+        self._printed = {}
 
     def table(self, scene: Scene, snapshot: Snapshot) -> None:
-        for title, contents in self.parts(scene, snapshot):
-            self.panel(title, contents)
+        """The panels that have changed since they were last printed, and any new cards' text."""
+        me, detail = self.look.me, panels.Detail.LISTED
+        for drawing in boards.drawings(scene, 20):
+            if self._is_new(f"board {drawing.name}", repr(drawing.occupants.signs)):
+                self.panel(heading(drawing.name), drawing)
+        for title, contents in (
+            ("Table", panels.commons(scene, detail)),
+            ("Players" if me is None else "Others", panels.seats(scene, snapshot)),
+            (panels.own_title(scene), None if me is None else panels.holdings(scene, me, detail)),
+        ):
+            text = self.render(_boxed(title, contents)) if contents else ""
+            if self._is_new(title, text):
+                print(text, end="")
+        cards = panels.cards_in_sight(scene)
+        self.lines(card for card in cards if self._is_new(card.plain, "explained"))
+
+    def _is_new(self, name: str, contents: str) -> bool:
+        is_new, self._printed[name] = self._printed.get(name) != contents, contents
+        return is_new
 
     def status(self, scene: Scene) -> None:
         if line := joined(

@@ -85,6 +85,7 @@ def replay_plain(replay: Replay, ascii_only: bool) -> None:
             return
         replay.go(replay.step + {"look": 0, "back": -1, "end": replay.last}.get(word, 1))
         if word in ("look", "back"):
+            out.forget()
             out.table(out.scene(replay.snapshot()), replay.snapshot())
     out.table(scene, snapshot)
     if snapshot["view"]["over"]:

@@ -16,6 +16,7 @@ from typing import Any
 
 from ..machine import records
 from ..machine.errors import GameFault, SaveError
+from ..machine.position import unchain
 from ..machine.state import State
 
 _INPUTS = '"inputs": [\n'
@@ -65,6 +66,8 @@ class SaveFile:
 
     def __init__(self, path: Path, durable: bool = True) -> None:
         self.path, self.durable = path, durable
+        self._entries: list[Any] = []  # the inputs last written, and a line for each
+        self._lines: list[str] = []
 
     @classmethod
     def named(cls, path: Path) -> SaveFile:
@@ -96,9 +99,26 @@ class SaveFile:
                     continue
             return cls(path)
 
+    def _text(self, state: State) -> str:
+        """`state.save()`, but spelling out only the new inputs, so that a long game stays quick."""
+        entries = unchain(state._position.inputs)
+        if ("simulate",) in entries:
+            return state.save()
+        if entries[: len(self._entries)] != self._entries:
+            self._lines = []
+        fresh = entries[len(self._lines) :]
+        self._lines += [json.dumps(records.input_data(state.game, entry)) for entry in fresh]
+        self._entries, bare = entries, state.copy()
+        bare._position = state._position._replace(inputs=None)
+        head = bare.save().partition(_INPUTS)[0]
+        return "".join((head, _INPUTS, ",\n".join(self._lines), "\n]}\n"))
+
     def write(self, state: State, table: dict[str, Any]) -> None:
         """`table` goes first, as a key that `rulewright.restore` passes over."""
-        text, target = f'{{"table": {json.dumps(table)}, {state.save()[1:]}', self.path.resolve()
+        text, target = (
+            f'{{"table": {json.dumps(table)}, {self._text(state)[1:]}',
+            self.path.resolve(),
+        )
         handle, draft = tempfile.mkstemp(prefix=f".{target.name}.", dir=target.parent)
         try:
             with open(handle, "w", encoding="utf-8", newline="\n") as file:

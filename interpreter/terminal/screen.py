@@ -49,6 +49,7 @@ class TableScreen(BaseApp):
         panes = self.panes
         panes["board"].clicked, panes["board"].hovered = self._board_clicked, self._board_hovered
         panes["log"].wheeled, panes["keys"].clicked = self._scroll_log, self._key_clicked
+        panes["chat"].wheeled = self._scroll_chat
         yield panes["top"]
         with Horizontal(id="body"):
             yield Vertical(panes["board"], panes["under"], id="left")
@@ -79,6 +80,8 @@ class TableScreen(BaseApp):
             self.push_screen(Page("The whole table", self._whole_table()))
         elif key == "l":
             self.push_screen(Page("Log", [Text("\n").join(self.story.lines[-600:])], at_end=True))
+        elif key == "L" and self.chat.lines:
+            self.push_screen(Page("Chat", self.chat.lines, at_end=True))
         elif key in ("pageup", "pagedown"):
             self._scroll_log(-4 if key == "pageup" else 4)
 
@@ -107,6 +110,10 @@ class TableScreen(BaseApp):
 
     def _scroll_log(self, lines: int) -> None:
         self.story.shift(lines)
+        self.draw()
+
+    def _scroll_chat(self, lines: int) -> None:
+        self.chat.shift(lines)
         self.draw()
 
     def _place_under(self, event: events.MouseEvent) -> tuple[boards.Drawing, str] | None:
@@ -256,10 +263,12 @@ class TableScreen(BaseApp):
         )
         form = [self._line(line, width) for line in (rule(title, width), *lines)] + said
         self.panes["form"].put(form)
-        chat = self.chat.rows(self.console, width, max(height // 8, 2))
-        chat = [self._line(rule("Chat", width), width), *chat] if chat else []
+        typing = self.screen_stack[0].query_one("#say").display
+        room = min(height // 2, height - len(form) - 2) if typing else max(height // 8, 2)
+        chat = self.chat.rows(self.console, width, room)
+        chat = [self._line(rule("Chat", width, "L: all"), width), *chat] if chat else []
         self.panes["chat"].put(chat)
-        left = height - len(form) - len(chat) - self.screen_stack[0].query_one("#say").display
+        left = height - len(form) - len(chat) - typing
         side = self._stack(sections, width, left - max(_LOG_ROWS + 2, left * 2 // 5))
         tall = max(min(len(side), left - _LOG_ROWS), 0)
         self.panes["side"].put(side, tall)

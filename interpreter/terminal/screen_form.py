@@ -10,6 +10,7 @@ from .boards import Drawing
 from .connection import Json
 from .form import Choice, Form
 from .look import ACCENT, FAINT, GOOD, reason
+from .panels import hung
 
 _DIRECTIONS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 _STEPS = {
@@ -27,13 +28,6 @@ _STEPS = {
 def _clickable(text: Text, row: int, step: int = 0) -> Text:
     text.stylize(Style(meta={"row": row, "step": step}))
     return text
-
-
-def _hung(console: Console, entry: Text, indent: int, width: int) -> list[Text]:
-    if entry.cell_len <= width:
-        return [entry]
-    first, *rest = entry[indent:].wrap(console, max(width - indent, 1))
-    return [entry[:indent] + first, *(Text(" " * indent) + line for line in rest)]
 
 
 class Pointer:
@@ -202,7 +196,7 @@ class Pointer:
     def lines(self, console: Console, width: int, most: int, drawings: list[Drawing]) -> list[Text]:
         form, choice = self.form, self.choice
         head = [Text.assemble(form.title(), style="bold"), form.so_far()]
-        head += [form.progress()] if form.is_selection else []
+        head += [form.progress(listed=False)] if form.is_selection else []
         top = [line for text in head if text for line in text.wrap(console, width)][: most - 2]
         if choice and self._grid(drawings):
             here = Text.assemble(
@@ -211,7 +205,8 @@ class Pointer:
             return [*top, _clickable(here, self.row)]
         needed = sum(1 + (c.label.cell_len > width - 3) for c in self.choices[:9])
         roomy = max(most - len(top) - min(needed, 8), 1 if most - len(top) > 3 else 0)
-        notes = {_note(form, c).plain for c in self.choices} if len(self.choices) < 40 else {"-"}
+        notes = {c.about or c.blocked or "" for c in self.choices if c.does != "done"}
+        notes = {c.about or "-" for c in self.choices} if form.is_selection else notes
         kept = max(min(max(-(-len(n) * 11 // 10 // width) for n in notes or [""]), roomy, 4), 0)
         note = list(_note(form, choice).wrap(console, width)) if choice else []
         foot = (note + [Text()] * kept)[:kept]  # of one height, so that the rows keep still
@@ -240,7 +235,7 @@ class Pointer:
                 (self._entry(row, numbers[row], width), len(numbers[-1]) + 2) for row in shown
             ]
             wrapped = [
-                line for entry, indent in entries for line in _hung(console, entry, indent, width)
+                line for entry, indent in entries for line in hung(console, entry, indent, width)
             ]
             if count <= page and len(wrapped) <= room:
                 return wrapped

@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from ..machine.answers import answer_words
 from ..machine.errors import GameFault, IllegalMove
 from ..machine.state import State
 from ..machine.view import View
@@ -57,6 +56,7 @@ class Session:
         self._answers: Counter[int] = Counter()
         self._history: list[tuple[int, State]] = []  # before each answer at a person's seat
         self._views: dict[int, View] = {}
+        self._data: dict[int, dict[str, Json]] = {}
         self._forced: dict[int, bool] = {}
         self._started = False
         self._pacing = pacing.Pacing(state.seed)
@@ -65,6 +65,7 @@ class Session:
 
     def recall(self, saved: Saved) -> None:
         """Takes up the past of a resumed game, so that undo and the bots go on as they would."""
+        self.extra = dict(saved.table)
         for state, entry in zip(saved.states, saved.inputs, strict=False):
             if "seat" in entry and "value" in entry:
                 self._answers[entry["seat"]] += 1
@@ -114,14 +115,9 @@ class Session:
     def snapshot(self, seat: int | None) -> Snapshot:
         """A seat of None sees everything."""
         with self._lock:
-            view = (self.state.open_view() if seat is None else self._view(seat)).to_data()
-            if view["decision"] and seat is not None:
-                address_reasons(self.state.decision(seat), view["decision"]["actions"])
-            if self.is_open and seat is not None:
-                view = _opened(view, self.state.open_view().to_data())
             asked = seat is not None and self.is_asked(seat)
             return Snapshot(
-                view=view,
+                view=self._view_data(seat),
                 question=self._question(seat) if asked and seat is not None else None,
                 names=self.names[:],
                 seats=self.seats[:],
@@ -129,6 +125,16 @@ class Session:
                 notice=self._notice,
                 stopped=None if self.fault is None else "A rule failed, so the game has stopped.",
             )
+
+    def _view_data(self, seat: int | None) -> dict[str, Json]:
+        if seat is None:
+            return self.state.open_view().to_data()
+        if seat not in self._data:
+            view = self._view(seat).to_data()
+            if view["decision"]:
+                address_reasons(self.state.decision(seat), view["decision"]["actions"])
+            self._data[seat] = _opened(view, self._view_data(None)) if self.is_open else view
+        return self._data[seat]
 
     def field(
         self, seat: int, partial: Mapping[str, Json], chosen: Sequence[Json] = ()
@@ -152,10 +158,7 @@ class Session:
         with self._lock:
             decision, view = self.state.decision(seat), self.state.view(seat)
         value = self._think("search", view, pacing.MOVE_SECONDS)
-        place, chosen = decision._read(value)
-        if place is None:
-            return Hint(value=None, parts=["pass"])
-        return Hint(value=value, parts=answer_words(decision._site.actions[place].written, chosen))
+        return Hint(value=value, parts=[decision.describe(value)])
 
     def undo(self, seat: int) -> int:
         """Goes back to before the seat's last choice; in an open game, anyone's. Says whose."""
@@ -211,7 +214,7 @@ class Session:
         self._tell()
 
     def _changed(self) -> None:
-        self._views, self._forced = {}, {}
+        self._views, self._data, self._forced = {}, {}, {}
         self.write()
         self._tell()
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from rich.text import Text
 
@@ -29,15 +30,36 @@ def unread(read: Sequence[Json], entries: Sequence[Json]) -> list[Json]:
     return fresh
 
 
+def _dealt(events: Sequence[Json]) -> list[Json]:
+    """A deal that goes round and round the table becomes one draw for each hand."""
+    told: list[Json] = []
+    for is_draw, run in groupby(
+        events, key=lambda event: bool(event.get("drawn") and event["count"])
+    ):
+        routes: dict[str, list[Json]] = {}
+        for place, event in enumerate(run):
+            route = (event["from"], event["to"], event["pieces"] is None) if is_draw else place
+            routes.setdefault(repr(route), []).append(event)
+        told += [{**same[0], "run": same} if same[1:] else same[0] for same in routes.values()]
+    return told
+
+
+def _draws(look: Look, run: list[Json]) -> Text:
+    parts, pieces = run[0]["parts"], [piece for event in run for piece in event["pieces"] or ()]
+    verb = next((n for n, part in enumerate(parts) if str(part).endswith(" drawn from ")), 0)
+    kinds = [s["kind"] for s in look.description["stores"] if s["name"] == run[0]["to"]["name"]]
+    what = look.several(kinds[0], pieces) if pieces else Text(f"{sum(e['count'] for e in run)}")
+    return Text.assemble(what, look.sentence([" were drawn from ", *parts[verb + 1 :]]))
+
+
 def lines(look: Look, events: Sequence[Json]) -> list[Text]:
     found = []
-    for event in events:
-        if event["quiet"]:
-            continue
+    for event in _dealt([event for event in events if not event["quiet"]]):
         if event["kind"] == "vote":
             found += _tally(look, event)
             continue
         sentence = look.sentence(event["parts"], you=event["kind"] != "say")
+        sentence = _draws(look, event["run"]) if "run" in event else sentence
         if event["kind"] in ("say", "end"):
             sentence.stylize("bold")
         elif event["kind"] != "choice":
@@ -48,18 +70,19 @@ def lines(look: Look, events: Sequence[Json]) -> list[Text]:
 
 def _tally(look: Look, event: Json) -> list[Text]:
     opening = "With extra votes, the vote on" if event["added"] else "The vote on"
-    found = [Text(f"{opening} {spoken(event['name'])}:", "bold")]
+    topic = f'"{event["question"]}"' if event.get("question") else spoken(event["name"])
+    found = [Text.assemble(opening, " ", look.words(topic), ":", style="bold")]
     rows = event["tally"]
     rows = [row for row in rows if row["votes"] or len(rows) <= 4]
     most = max((row["votes"] for row in rows), default=0)
+    weighted = any(cast != 1 for row in rows for _, cast in row["backers"])
     labels = [look.one(event["of"], row["option"]) for row in rows]
     width = max((label.cell_len for label in labels), default=0)
     for label, row in zip(labels, rows, strict=True):
         label.pad_right(width - label.cell_len)
         size = -(-row["votes"] * min(most, _BAR) // most) if row["votes"] > 0 else 0
         backers = joined(
-            look.sentence([seat, f" {cast:,}" if cast != 1 else ""])
-            for seat, cast in row["backers"]
+            look.sentence([seat, f" {cast:,}" if weighted else ""]) for seat, cast in row["backers"]
         )
         colour = look.style(event["of"], row["option"]) or ACCENT
         line = Text.assemble("  ", label, " ", ("█" * size, colour), f" {row['votes']:,}")

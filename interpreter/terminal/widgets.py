@@ -182,13 +182,14 @@ class Page(ModalScreen[None]):
             self.query_one(VerticalScroll).scroll_end(animate=False)
 
     def on_key(self, event: events.Key) -> None:
-        if event.key in ("escape", "enter", "tab", "question_mark", "l", "q", "space"):
+        if event.key in ("escape", "enter", "tab", "question_mark", "l", "L", "q", "space"):
             event.stop()
             event.prevent_default()
             self._close()
 
-    def on_click(self) -> None:
-        self._close()
+    def on_click(self, event: events.Click) -> None:
+        if event.widget is self:  # beside the page
+            self._close()
 
     def _close(self) -> None:
         if self.is_current:

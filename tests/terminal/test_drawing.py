@@ -1,0 +1,123 @@
+import io
+import json
+
+import pytest
+import rulewright
+from games import NAMES, game_from, loaded, random_states
+from rich.cells import cell_len
+from rich.console import Console
+from rulewright.terminal import boards, panels, story
+from rulewright.terminal.ascii import to_ascii
+from rulewright.terminal.look import Look
+from rulewright.terminal.positions import points_of
+from rulewright.terminal.scene import Scene
+from terminal_support import SECRETS, answer, session_of, write_game
+
+RING = ["Aden", "Bari", "Cork", "東京", "Erie", "Faro"]
+
+
+def scene_of(state, seat=0):
+    """Through JSON, as a guest would get it."""
+    description, view = json.loads(json.dumps([state.game.description, state.view(seat).to_data()]))
+    look = Look(description)
+    look.me = seat
+    return Scene(look, view)
+
+
+def drawn(thing, width=60):
+    console = Console(file=io.StringIO(), width=width)
+    console.print(thing)
+    return console.file.getvalue().splitlines()
+
+
+def ring(tmp_path, declarations="", places=None):
+    (tmp_path / "ports.csv").write_text(places or "\n".join(["name", *RING]), encoding="utf-8")
+    links = "\n".join(f"{a},{b}" for a, b in zip(RING, RING[1:] + RING[:1], strict=True))
+    (tmp_path / "sea.csv").write_text(f"name,links\n{links}", encoding="utf-8")
+    body = f'kind Port from "ports.csv"\nboard sea of Port from "sea.csv"\n{declarations}\n'
+    body += "play:\n    for p in players:\n        p chooses port from Port\nwinners: players"
+    return scene_of(rulewright.load(write_game(tmp_path, body)).start(1))
+
+
+def test_a_grid_has_row_one_at_the_bottom():
+    state = loaded("tic-tac-toe").start(1)
+    state.apply(0, "a1")
+    state.apply(1, "c3")
+    rows = {
+        line[0]: line[2:].split("│")[1:4] for line in drawn(boards.drawings(scene_of(state), 9)[0])
+    }
+    assert list(rows).index("3") < list(rows).index("1")
+    assert [cell.strip() for cell in rows["1"] + rows["3"]] == ["X", "", "", "", "", "O"]
+
+
+def test_a_map_without_positions_puts_linked_places_together(tmp_path):
+    scene = ring(tmp_path)
+    points = [
+        complex(*p) for p in points_of(scene.look, scene.look.description["boards"][0]).values()
+    ]
+    sides = [abs(points[n] - points[n - 1]) for n in range(6)]
+    assert max(sides) < min(abs(points[n] - points[n - 2]) for n in range(6))
+    lines = drawn(boards.drawings(scene, 16)[0])
+    assert all(name in "".join(lines) for name in RING) and {*map(cell_len, lines)} == {60}
+
+
+@pytest.mark.parametrize(("name", "arrow"), [("last_port", "→"), ("bound_for", "←")])
+def test_a_ship_shows_its_heading(tmp_path, name, arrow):
+    places = "name,x,y\n" + "\n".join(f"{port},{n % 3},{n // 3}" for n, port in enumerate(RING))
+    scene = ring(tmp_path, f"ship: Port = bari\n{name}: Port = aden", places)
+    assert f"S{arrow}" in "".join(drawn(boards.drawings(scene, 16)[0]))
+
+
+def test_places_in_one_spot_and_a_vast_grid_still_draw(tmp_path):
+    scene = ring(tmp_path, places="name,x,y\n" + "\n".join(f"{port},0,0" for port in RING))
+    canvas, _ = boards.drawings(scene, 10)[0].draw(Console(), 30)
+    assert len({place for row in canvas.rows for *_, place in row} - {None}) == 6
+    game = game_from("board sea of Square: 60 by 3\nplay: nothing\nwinners: players")
+    drawing = boards.drawings(scene_of(game.start(1)), 10)[0]
+    drawing.cursor = "c60r1"
+    assert any(place == "c60r1" for row in drawing.draw(Console(), 30)[0].rows for *_, place in row)
+
+
+def test_colours_with_one_symbol_get_different_signs():
+    look = Look(loaded("island-influence").description)
+    for member in look.kinds["Colour"]["members"]:
+        member["display"] = {"symbol": "■"}
+    assert len({look.mark("Colour", name) for name in look.members["Colour"]}) == 3
+
+
+def test_a_vote_is_a_tally():
+    session = session_of(SECRETS, ("human",) * 2)
+    for seat in (0, 1):
+        answer(session, seat, True)
+    scene = scene_of(session.state)
+    lines = [line.plain.split() for line in story.lines(scene.look, scene.view["events"])]
+    assert ["yes", "██", "2", "(You,", "Player", "2)"] in lines and ["no", "0"] in lines
+
+
+def test_the_result_says_where_points_came_from():
+    body = (
+        'each player has:\n    gold: Number = 4\n    fame: Number = 3\nplay:\n    end game "Dusk"\n'
+    )
+    scene = scene_of(game_from(body + "score p: p.gold + p.fame").start(1))
+    verdict, header, first, _ = drawn(panels.result(scene), 80)
+    assert "share the win. Dusk." in verdict and header.split() == ["score", "gold", "fame"]
+    assert first.split()[3:6] == ["7", "4", "3"]
+
+
+def test_ascii_keeps_the_width():
+    assert to_ascii("╭─ Zoë 花 ♠→") == "+- Zoe ?? S>"
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_every_game_draws_in_every_detail(name):
+    states = list(random_states(loaded(name), 1))
+    for state in (states[len(states) // 2], states[-1]):
+        scene, seats = scene_of(state), range(state.game.players)
+        snapshot = {"names": scene.look.names, "seats": ["human" for _ in seats]}
+        for detail in panels.Detail:
+            parts = (panels.commons(scene, detail), panels.holdings(scene, 0, detail))
+            assert all(drawn(part, 34) for part in parts if part)
+            assert "Player 2" in "".join(drawn(panels.seats(scene, snapshot, detail), 34))
+        for drawing in boards.drawings(scene, 19):
+            canvas, _ = drawing.draw(Console(), 43)
+            assert canvas.height <= 19 and canvas.width <= 43

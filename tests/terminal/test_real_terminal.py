@@ -1,0 +1,59 @@
+import re
+import signal
+
+import rulewright
+from terminal_support import RACE, SECRETS, command, terminal, write_game
+
+COLOUR = re.compile(rb"[34]8;2;(\d+);(\d+);(\d+)")
+
+
+def test_the_picker_leads_to_a_game_that_survives_a_kill(tmp_path, monkeypatch):
+    monkeypatch.setenv("RULEWRIGHT_SAVES", str(tmp_path))
+    with terminal() as screen:
+        screen.expect("Choose a game")
+        screen.send("\x1b[A")  # up, round to the last
+        screen.expect("Take turns to mark")
+        screen.send("h\r")
+        screen.expect("Player 1: your move")
+        screen.send("\r")
+        screen.expect("Player 2: your move")
+        screen.child.kill(signal.SIGKILL)
+    (save,) = tmp_path.iterdir()
+    assert rulewright.restore(save.read_text()).waiting == (1,)
+    assert "You win!" in command("resume", typed="a1\nb1\na2\nb3\n")[1]
+
+
+def test_ascii_without_colour_and_ctrl_c():
+    settings = {"PYTHONIOENCODING": "ascii", "NO_COLOR": "1", "COLORTERM": "truecolor"}
+    with terminal(
+        "play", "island-influence", "--seats", "human,random,random", **settings
+    ) as screen:
+        screen.expect("under which colour?")
+        screen.send("\x03")
+        assert screen.status() == 0 and "rulewright resume" in screen.text()
+    assert screen.written.isascii() and b"??" not in screen.written
+    assert all(red == green == blue for red, green, blue in COLOUR.findall(screen.written))
+
+
+def test_no_secret_stays_in_the_scrollback(tmp_path):
+    with terminal(
+        "play", write_game(tmp_path, SECRETS), "--seats", "human,human", "--plain"
+    ) as screen:
+        for player, secret in ((1, "quokka"), (2, "narwhal")):
+            screen.expect(f"Player {player}, press Enter")
+            assert not re.search("quokka|narwhal", screen.everything(), re.IGNORECASE)
+            screen.send("\r")
+            screen.expect("Agreed?")
+            assert secret in screen.everything()
+            screen.send("look\rhelp\r")
+            screen.expect("Commands")
+            screen.send("1\r" if player == 1 else "\x03")
+        assert screen.status() == 0
+        assert not re.search("quokka|narwhal", screen.everything(), re.IGNORECASE)
+
+
+def test_the_clock_runs_out_while_a_prompt_waits(tmp_path):
+    game = write_game(tmp_path, RACE.replace("60 seconds", "2 seconds"))
+    with terminal("play", game, "--plain") as screen:
+        screen.expect("The fuse burns down")
+        assert screen.status() == 0
