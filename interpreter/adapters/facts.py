@@ -54,7 +54,8 @@ def score_facts(engine: Engine, ranges: Ranges) -> tuple[Range, int | None]:
 
 def _every_score(engine: Engine) -> set[tuple[int, ...]]:
     """The scores for all contents of the stores that they read; none if those are too many."""
-    score, cells, count = engine.program.named["score"], {}, 1
+    score, count = engine.program.named["score"], 1
+    cells: dict[int, Sequence[Datum]] = {}
     for store in _stores_read(score):
         contents = _contents(engine, store)
         count *= len(contents) ** min(store.cells, _MOST_ENDINGS)
@@ -73,7 +74,7 @@ def _every_score(engine: Engine) -> set[tuple[int, ...]]:
 
 
 def _stores_read(function: ir.Function) -> list[Store]:
-    functions, stores = [function], {}
+    functions, stores = [function], dict[Store, None]()
     for current in functions:
         steps = ir.instructions_in(current.code)
         for part in (p for step in steps for e in ir.expressions_of(step) for p in descend(e)):

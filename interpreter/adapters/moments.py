@@ -15,10 +15,11 @@ from ..machine.position import due
 from ..machine.state import State
 from ..machine.values import Json, decode, encode
 from ..machine.view import View
+from .layout import Layout, Tensor
 from .numbering import DONE, PASS, Numbering, Spelling, number_outcomes, number_picks
-from .observations import Layout, Taken, Tensor, describe
 from .ranges import Ranges
 from .recall import Recall, digest
+from .sights import Sight, Taken
 
 
 class Encoding:
@@ -30,8 +31,7 @@ class Encoding:
         self.actions = number_picks(engine.program, self.ranges)
         self.outcomes = number_outcomes(engine.program, self.ranges)
         self.layout = Layout(engine, len(self.actions))
-        self.secrets = [s for s in self.layout.declared if s.visibility in ("private", "seen by")]
-        self.sight_shifts = any(store.seen_by for store in self.secrets)
+        self.sight_shifts = any(store.seen_by for store in engine.stores)
 
 
 @lru_cache(maxsize=16)
@@ -62,7 +62,7 @@ class Moment:
         self.state, self.encoding, self.draft = state, encoding, draft
         self._marks = marks  # by seat: what it knew at its decisions, beyond what events tell
         self._recalls: dict[int, Recall] = {}
-        self._views: dict[int, View] = {}
+        self._sights: dict[int, Sight] = {}
 
     @classmethod
     def of(cls, state: State, draft: Draft | None = None, marks: tuple[str, ...] = ()) -> Moment:
@@ -204,7 +204,7 @@ class Moment:
 
     def _drafting(self, draft: Draft) -> Moment:
         later = Moment(self.state, self.encoding, draft, self._marks)
-        later._recalls, later._views = self._recalls, self._views
+        later._recalls, later._sights = self._recalls, self._sights
         if self.seat is not None:
             later._decision = self._decision
         return later
@@ -229,10 +229,19 @@ class Moment:
 
     # What a seat knows
 
+    def _sight(self, seat: int) -> Sight:
+        if seat not in self._sights:
+            self._sights[seat] = Sight(self.state.view(seat), self.encoding.layout)
+        return self._sights[seat]
+
     def view(self, seat: int) -> View:
-        if seat not in self._views:
-            self._views[seat] = self.state.view(seat)
-        return self._views[seat]
+        return self._sight(seat).view
+
+    def _heard(self, seat: int) -> int:
+        """How many of the events in the seat's View came before any block that is still open."""
+        self._sight(seat)
+        found = self.state._memories.get(seat)
+        return len(found[1].events) if found else 0
 
     def _drafted(self) -> str:
         return ", ".join(self.encoding.actions.names[action] for _, action in self.draft.taken)
@@ -246,10 +255,10 @@ class Moment:
 
     def observe(self, seat: int, out: Tensor) -> None:
         taken = self.draft.taken if seat == self.seat else ()
-        self.encoding.layout.fill(out, self.view(seat), taken)
+        self._sight(seat).fill(out, taken)
 
     def observation(self, seat: int) -> str:
-        seen = self.encoding.layout.text(self.view(seat))
+        seen = self._sight(seat).lines
         return "\n".join([f"You are Player {seat + 1}.", *seen, *self._asked(seat)])
 
     def _marked(self, seat: int) -> tuple[str, ...]:
@@ -260,20 +269,19 @@ class Moment:
         """
         if not (self.encoding.sight_shifts or self.state._position.branches):
             return self._marks
-        view = self.view(seat)
-        sights = describe(view, self.encoding.secrets) if self.encoding.sight_shifts else ()
-        mark = digest(self._marks[seat], len(view._memory.events), sights)
+        sight = self._sight(seat)
+        secrets = sight.secrets if self.encoding.sight_shifts else ()
+        mark = digest(self._marks[seat], len(sight.view._memory.events), secrets)
         return (*self._marks[:seat], mark, *self._marks[seat + 1 :])
 
     def information_state(self, seat: int) -> str:
         view, recall = self.view(seat), self._recalls.get(seat, Recall())
         events = view._memory.events
         # The newest event may grow into a larger draw, and those of an open block may move.
-        _, heard = self.state._memories.get(seat) or (None, None)
-        settled = max(len(heard.events) - 1 if heard else 0, recall.events)
+        settled = max(self._heard(seat) - 1, recall.events)
         recall = self._recalls[seat] = recall.after(events[recall.events : settled])
         recall = recall.after(events[settled:])
-        now = [*describe(view, self.encoding.secrets), *self._asked(seat)]
+        now = [*self._sight(seat).secrets, *self._asked(seat)]
         now.append(f"#{digest(recall.check, self._marks[seat])}")
         return "".join(
             [f"You are Player {seat + 1}.\n", *recall.pages, recall.page, "\n".join(now)]
@@ -282,10 +290,10 @@ class Moment:
     @cached_property
     def everything(self) -> str:
         """The game with all its secrets, for a person who is debugging."""
-        lines = self.encoding.layout.text(self.state.open_view())
+        lines = list(Sight(self.state.open_view(), self.encoding.layout).lines)
         for branch in self.state._position.branches:
             if branch.events:
-                events = self.view(branch.seat)._memory.events[-len(branch.events) :]
+                events = self.view(branch.seat)._memory.events[self._heard(branch.seat) :]
                 lines += [f"Sealed: {event.text}" for event in events if event.kind == "choice"]
         if self.draft.taken or self.draft.digits:
             digits = (self.encoding.outcomes.names[digit] for digit in self.draft.digits)

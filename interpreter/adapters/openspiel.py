@@ -27,6 +27,7 @@ from ..syntax.bundle import bundle_from_files, load_bundle
 from ..syntax.catalogue import bundled_paths
 from . import facts
 from .moments import Moment, loaded
+from .ranges import Range
 
 __all__ = ["wrap"]
 
@@ -56,8 +57,7 @@ def wrap(game: Game, *, constant_sum: int | None = None) -> Any:
 def _source(game: Game) -> str:
     """OpenSpiel saves a game as its parameters, so any but a bundled rulebook goes in whole."""
     files = game._bundle.files
-    path = bundled_paths().get(game.name)
-    if path and load_bundle(path).files == files:
+    if game.name in bundled_paths() and load_bundle(game.name).files == files:
         return game.name
     packed = base64.urlsafe_b64encode(zlib.compress(json.dumps(files).encode()))
     return _PACKED + packed.decode().rstrip("=")
@@ -76,7 +76,7 @@ def _load(source: str, players: int, options: str) -> Game:
 @lru_cache(maxsize=16)
 def _load_unchanging(source: str, players: int | None, settings: Any) -> Game:
     if not source.startswith(_PACKED):
-        return load(bundled_paths()[source], players, dict(settings))
+        return load(source, players, dict(settings))
     packed = base64.urlsafe_b64decode(source.removeprefix(_PACKED) + "==")
     return Game(bundle_from_files(json.loads(zlib.decompress(packed))), players, dict(settings))
 
@@ -107,7 +107,7 @@ def _game_type(title: str, players: range, chance: bool, secrets: bool, total: i
 
 
 @lru_cache(maxsize=16)
-def _beginning(game: Game) -> tuple[Moment, facts.Range, int | None]:
+def _beginning(game: Game) -> tuple[Moment, Range, int | None]:
     start = Moment.of(game.start(seed=0, chance="manual"))
     return start, *facts.score_facts(game._engine, start.encoding.ranges)
 

@@ -20,8 +20,8 @@ from ..machine.errors import GameFault, IllegalMove
 from ..machine.game import Game
 from ..machine.values import Json
 from ..machine.view import View
+from .layout import Tensor
 from .moments import Moment, encoding_of, loaded
-from .observations import Tensor
 
 __all__ = ["wrap"]
 
