@@ -9,7 +9,7 @@ from ..syntax.names import identifier
 from ..syntax.nodes import Node
 from . import calls, functions, operators, references
 from .constants import NotConstant, constant
-from .context import Board, Context, Definition, Meaning, Method, Place, Value
+from .context import Board, Context, Definition, Meaning, Method, Place, Value, already_reported
 from .expr import EMPTY, NOTHING, Cond, Const, Expr, Fault, Get, Let, Local, Op, Table, op
 from .name_hints import likely_cause
 from .tree import Sentence, Vote
@@ -64,6 +64,8 @@ _NAME_HINTS = {
 
 
 def unknown_name(node: Node, cx: Context) -> RulebookError:
+    if any(not kind.members for kind in cx.checker.broken_kinds):
+        return already_reported()  # it may be one of the members that could not be read
     word = node.text
     holders = [kind for kind, name in cx.checker.fields if name == word]
     holders += [kind for kind in cx.checker.kinds if word in kind.attributes]

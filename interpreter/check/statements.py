@@ -160,7 +160,10 @@ def _let(node: Node, cx: Context) -> Statement:
 def _target(node: Node, cx: Context) -> Local | Get:
     text = node.span.text
     if node.kind == "name" and cx.find(node) is None:
-        error = ex.unknown_name(node, cx).diagnostics[0]
+        unknown = ex.unknown_name(node, cx)
+        if not unknown.diagnostics:
+            raise unknown
+        error = unknown.diagnostics[0]
         fresh = (
             f"Introduce it first with `let {text} = ...`, or declare `{text}: Number` at the top."
         )

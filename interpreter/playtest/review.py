@@ -74,6 +74,7 @@ class Review:
         self.diagnostics.sort(
             key=lambda d: (d.severity, d.span.source.name, d.span.line, d.span.column)
         )
+        self.diagnostics = _without_echoes(self.diagnostics)
 
     def _check_every_count(self, bundle: Bundle, proven: set[int]) -> Rules | None:
         """Gives the rules for the largest table, if they are sound."""
@@ -142,6 +143,22 @@ class Review:
         return [
             Diagnostic("not-tried", message, hint, missed[at], "warning") for at in sorted(missed)
         ]
+
+
+def _without_echoes(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
+    """A name that is unknown in many places is one mistake: its declaration."""
+    groups: dict[object, list[Diagnostic]] = {}
+    for found in diagnostics:
+        is_name = found.code in ("unknown-name", "unknown-kind", "unknown-field")
+        groups.setdefault((found.message, found.hint) if is_name else found, []).append(found)
+    kept = []
+    for first, *others in groups.values():
+        if len(others) < 2:
+            kept += [first, *others]
+        else:
+            note = f"The same goes for {len(others)} more places. The next is {others[0].span}."
+            kept.append(replace(first, hint=f"{first.hint}\n{note}"))
+    return kept
 
 
 def _cause_in_variant(game: Game, fault: Diagnostic, seed: int, games: int) -> Span | None:

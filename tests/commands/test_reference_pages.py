@@ -12,7 +12,7 @@ def codes_in(path):
     """A single word given to what makes a diagnostic, and any text in the shape of a code."""
     for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
         if isinstance(node, ast.Call) and ast.unparse(node.func).endswith(MAKERS):
-            written = (str(part.value) for part in node.args if isinstance(part, ast.Constant))
+            written = (str(part.value) for part in node.args[:3] if isinstance(part, ast.Constant))
             yield from (word for word in written if re.fullmatch("[a-z]+", word))
         elif isinstance(node, ast.Constant) and re.fullmatch(r"[a-z]+(-[a-z]+)+", str(node.value)):
             yield node.value
