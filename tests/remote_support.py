@@ -21,6 +21,7 @@ from websockets.sync.server import serve
 
 HERE = Path(__file__).parent / "remote"
 SMUGGLERS, SNAP = str(HERE / "smugglers.rules"), str(HERE / "snap.rules")
+PROGRAM = "import sys; from rulewright.commands.main import main; sys.exit(main())"
 PATIENCE = 90  # seconds; only a failing test waits that long
 RAISE, GRAB = {"action": "raise"}, {"action": "grab"}
 
@@ -140,9 +141,8 @@ class Command:
     """A real `rulewright` process, with pipes for a terminal."""
 
     def __init__(self, words, typed):
-        program = "import sys; from rulewright.commands.main import main; sys.exit(main())"
         self.process = subprocess.Popen(
-            [sys.executable, "-c", program, *map(str, words)],
+            [sys.executable, "-c", PROGRAM, *map(str, words)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

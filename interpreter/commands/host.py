@@ -15,7 +15,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..machine.errors import IllegalMove
+from ..machine.errors import IllegalMove, SaveError
 from ..syntax.text import printable
 from . import seating
 from .common import GAME_HELP, Refusal, UsageError, add_settings, at_least, load_game
@@ -63,7 +63,10 @@ def run(arguments: argparse.Namespace) -> int:
         quiet = argparse.Namespace(**{**vars(arguments), "plain": True})
         return go_on(*seating.resumed_session(quiet, path), arguments)
     with _listener(arguments, None) as listener:
+        earlier = _latest_hosted()
         session = _new_session(arguments)
+        if earlier:
+            _print(f"This is a new game. To go on with your last: rulewright host {earlier}")
         return _host(session, _own_seat(session.humans, arguments), listener, None, arguments)
 
 
@@ -99,6 +102,18 @@ def _save_to_go_on_with(arguments: argparse.Namespace) -> Path | None:
         unfinished = SAVE_KEY in saved.table and not saved.state.over
         if unfinished and saved.state.game.name == load_game(arguments.game, arguments).name:
             return Path(kept)
+    return None
+
+
+def _latest_hosted() -> str | None:
+    """After a crash it is natural to repeat the command, which starts afresh."""
+    from ..remote.table import SAVE_KEY
+    from ..terminal.saves import read_save, unfinished_games
+
+    with suppress(SaveError, OSError):
+        for game in unfinished_games(1):
+            if time.time() - game.saved_at < 3600 and SAVE_KEY in read_save(game.path).table:
+                return shlex.quote(str(game.path))
     return None
 
 
@@ -186,6 +201,9 @@ def _host(
         if session.is_saved
         else "The game is not being saved, so it cannot go on if the host stops.",
         COMMANDS,
+        "`say WORDS` speaks to the guests, and `quit` closes the table."
+        if own_seat is None
+        else "Once you are at the table, type these in the chat.",
     )
     with closing(session), Server(table, listener), suppress(KeyboardInterrupt):
         session.start()
@@ -227,8 +245,7 @@ def _serve(desk: Desk) -> None:
     from ..terminal.printer import Printer
 
     table, session = desk.table, desk.table.session
-    _print("`say WORDS` speaks to the guests, and `quit` closes the table.")
-    lines: Lines | None = None if _is_in_background() else Lines()
+    lines: Lines | None = Lines()
     ended = None
     while ended is None or time.monotonic() - ended < _farewell(table):
         if ended is None and session.finished:
@@ -237,7 +254,7 @@ def _serve(desk: Desk) -> None:
                 out = Printer(session.game.description)
                 out.result(out.scene(session.snapshot(None)))
         try:
-            if lines is None:
+            if lines is None or _is_in_background():
                 time.sleep(_POLL)
             elif (line := lines.read(_POLL)) and not _obey(desk, line):
                 return

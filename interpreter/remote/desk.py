@@ -11,7 +11,7 @@ from ..terminal.session import HUMAN
 from .address import Address
 from .table import HostedTable
 
-COMMANDS = "/seats shows the addresses, /bot N seats a bot, and /invite N renews an address."
+COMMANDS = "/seats lists addresses, /bot N gives seat N to a bot, /invite N renews its code."
 
 
 class Desk:

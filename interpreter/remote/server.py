@@ -17,7 +17,7 @@ from websockets.asyncio.server import ServerConnection, serve
 from websockets.exceptions import ConnectionClosed
 from websockets.http11 import Request, Response
 
-from ..machine.errors import IllegalMove
+from ..machine.errors import GameFault, IllegalMove
 from ..terminal.connection import Json
 from . import protocol
 from .allowance import Allowance, Allowances
@@ -280,7 +280,9 @@ class _Guest:
             kind, fields = "reply", {"value": await self.server.work(self._carry_out, request)}
         except IllegalMove as refusal:
             kind, fields = "refusal", {"reason": str(refusal)[:500]}
-        except Exception as error:  # its words could hold a secret
+        except GameFault:  # in a hint's imagined game; its words could hold a secret
+            kind, fields = "refusal", {"reason": "A rule failed."}
+        except Exception as error:  # one guest must not be able to stop the game
             self.table.on_news(f"A guest's request met an internal error ({type(error).__name__}).")
             kind, fields = "refusal", {"reason": "The host could not do that."}
         if request["type"] != "field":

@@ -4,12 +4,13 @@ import json
 import os
 import signal
 import socket
+from unittest.mock import MagicMock
 
 import pytest
 import rulewright
 from remote_support import RAISE, SMUGGLERS, SNAP, until
 from rulewright.commands.main import main
-from rulewright.remote.address import Address
+from rulewright.remote.address import Address, reachable_name
 from rulewright.remote.table import Hosting
 
 
@@ -71,7 +72,8 @@ def test_the_hosts_own_clock_closes_a_race(room):
     host.type("quit\n")
     assert second.closing().code == 1001
     assert host.status() == 0
-    assert "Go on with: rulewright host " in host.output
+    again = host.output.splitlines()[-1].removeprefix("The game is saved. Go on with: ")
+    room.run("host", SNAP, "--port", 0).says(f"To go on with your last: {again}")
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")
@@ -87,7 +89,7 @@ def test_a_host_is_private_unguessable_and_can_be_resumed(room, tmp_path):
     room.join(addresses[0]).play(RAISE)
     host.process.send_signal(signal.SIGTERM)
     host.status()
-    assert room.run("host", save).addresses() == addresses
+    assert room.run("resume", save).addresses() == addresses
     assert room.join(addresses[0]).own("bribe")["value"] == 1
 
 
@@ -116,3 +118,13 @@ def test_a_mistake_is_explained_and_leaves_no_save(tmp_path, capsys, words, stat
 )
 def test_a_spoilt_save_cannot_give_a_seat_a_weak_code(hosting):
     assert Hosting.read({"hosting": hosting}, 3) == Hosting(None, {}, [])
+
+
+def test_a_host_on_every_interface_prints_one_that_can_be_dialled(monkeypatch):
+    listener, probe = MagicMock(family=socket.AF_INET), MagicMock()
+    listener.getsockname.return_value = ("0.0.0.0", 7853)
+    probe.return_value.__enter__.return_value.getsockname.return_value = ("192.168.1.20", 50000)
+    monkeypatch.setattr(socket, "socket", probe)
+    assert reachable_name(listener) == "192.168.1.20"
+    probe.side_effect = OSError("There is no network.")
+    assert reachable_name(listener) == socket.gethostname()

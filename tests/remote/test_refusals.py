@@ -80,7 +80,7 @@ def test_a_message_may_be_as_large_as_the_limit_and_no_larger(hosted):
 def test_illegal_answers_and_forms_are_refused_with_a_reason(hosted):
     wire = hosted.join(0)
     for value in (1, 1.5, "raise", [[]], {}, {"action": []}, {"action": "raise", "seat": 1}):
-        assert "NAME" in (reason := wire.answer(value)["reason"]) or "seat" in reason
+        assert "raise" in wire.answer(value)["reason"]
     assert wire.ask("field", partial={"action": {}}, chosen=[[]])["type"] == "refusal"
 
 
@@ -150,6 +150,15 @@ def test_hints_are_rationed_and_hold_nobody_up(room, monkeypatch):
     assert wire.ask("hint")["value"] == first["value"]
     wire.play(RAISE)
     assert "before another hint" in wire.ask("hint")["reason"]
+
+
+def test_costly_requests_wait_while_others_are_served(room):
+    room.host().server.allowances[0].work = Allowance(1e-9, 0)
+    costly, other = room.join(0), room.join(1)
+    assert costly.ask("field", partial=RAISE, chosen=[])["type"] == "reply"
+    costly.send("say", id=9, text="This has to wait.")
+    other.play(RAISE, RAISE)
+    assert "has to wait" not in "".join(other.texts)
 
 
 def test_a_guest_who_stops_reading_holds_nobody_up_and_is_dropped(room, monkeypatch):

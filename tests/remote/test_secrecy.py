@@ -1,10 +1,11 @@
 """What a guest receives, byte for byte."""
 
 import json
+import re
 from itertools import islice
 
 import pytest
-from games import NAMES, loaded, random_states
+from games import NAMES, loaded, random_states, rulebook
 from remote_support import RAISE, SMUGGLERS, Room
 from rulewright.remote import protocol
 from rulewright.remote.table import HostedTable, Hosting
@@ -66,6 +67,24 @@ def test_neither_the_seed_nor_a_code_is_ever_sent(room):
         assert "Oops" in received and "Mine is" in received
         for secret in (str(seed), "seed", *room.table.codes.values()):
             assert secret not in received
+
+
+def test_a_failed_rule_stops_the_game_without_telling_guests_its_words(room, tmp_path):
+    path = tmp_path / "broken.rules"
+    body = """
+        play:
+            for p in players:
+                p may confess:
+                    fail "The butler did it."
+        score p: 0
+    """
+    path.write_text(rulebook(body))
+    wires = room.host(str(path), seed=987654321).everyone()
+    wires[0].play({"action": "confess"})
+    assert "butler" in str(room.session.fault)
+    for wire in wires:
+        assert wire.catch_up()["stopped"]
+        assert not re.search("butler|987654321", "".join(wire.texts))
 
 
 def actions(view):
