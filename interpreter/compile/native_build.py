@@ -27,7 +27,6 @@ _SUFFIX = ".dll" if os.name == "nt" else ".so"
 _LONG_SOURCE = 200_000  # characters; -O1 builds a third sooner, and plays about a tenth slower
 _LIBRARIES_KEPT = 300
 _LONGEST_BUILD = 600  # seconds
-_CHECKSUM = 64  # characters, after the end of a library
 
 
 class BuildFailed(Exception):
@@ -40,7 +39,7 @@ def compilers() -> list[list[str]]:
         return [chosen] if shutil.which(chosen[0]) else []
     found = [[path] for path in map(shutil.which, ("cc", "gcc", "clang")) if path][:1]
     if importlib.util.find_spec("ziglang"):
-        found.append([sys.executable, "-m", "ziglang", "cc"])
+        found.append([sys.executable, "-m", "ziglang", "cc", "-mcpu=baseline"])
     return found
 
 
@@ -77,10 +76,9 @@ def _path(source: str) -> Path:
 def _open(path: Path) -> ctypes.CDLL | None:
     """Loading a damaged library can crash the process, so its checksum is tested first."""
     try:
-        data = path.read_bytes()
+        if path.with_suffix(".sum").read_bytes() != digest(path.read_bytes()).encode():
+            return None
     except OSError:
-        return None
-    if data[-_CHECKSUM:] != digest(data[:-_CHECKSUM]).encode():
         return None
     with contextlib.suppress(OSError):
         path.touch()
@@ -90,12 +88,13 @@ def _open(path: Path) -> ctypes.CDLL | None:
 @contextlib.contextmanager
 def _turn(path: Path) -> Iterator[None]:
     """Workers that want the same library wait for one build. Without a lock they each build it."""
-    with open(path.with_suffix(".lock"), "wb") as lock:
+    with open(path.with_suffix(".sum"), "ab") as lock, contextlib.ExitStack() as leaving:
         if sys.platform != "win32":
             import fcntl
 
             with contextlib.suppress(OSError):
                 fcntl.flock(lock, fcntl.LOCK_EX)
+                leaving.callback(fcntl.flock, lock, fcntl.LOCK_UN)  # a fork may share the file
         yield
 
 
@@ -114,9 +113,9 @@ def _compile(command: list[str], source: str, path: Path) -> None:
             said = ran.stderr.decode(errors="replace").splitlines() or ["it gave no reason"]
             reason = next((line for line in said if "error" in line), said[0])
             raise BuildFailed(f"The C compiler failed ({reason.strip()[:200]}).")
-        data = made.read_bytes()
-        made.write_bytes(data + digest(data).encode())
+        checksum = digest(made.read_bytes())
         made.replace(path)
+        path.with_suffix(".sum").write_text(checksum, encoding="ascii")
 
 
 def _prune(folder: Path) -> None:
@@ -124,7 +123,7 @@ def _prune(folder: Path) -> None:
         libraries = sorted(folder.glob(f"*{_SUFFIX}"), key=lambda path: -path.stat().st_mtime)
         for old in libraries[_LIBRARIES_KEPT:]:
             old.unlink()
-            old.with_suffix(".lock").unlink(missing_ok=True)
+            old.with_suffix(".sum").unlink(missing_ok=True)
         for draft in folder.glob("tmp*"):  # left by a process that ended during its build
             if draft.stat().st_mtime < time.time() - 2 * _LONGEST_BUILD:
                 shutil.rmtree(draft)

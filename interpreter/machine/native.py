@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import os
 import sys
 import threading
 import weakref
@@ -119,12 +120,13 @@ class Build:
 
     def __init__(self, program: ir.Program, extra: str, required: bool) -> None:
         self._program, self._extra, self._required = program, extra, required
-        self._lock, self._started = threading.Lock(), False
+        # By process, since a fork inherits a held lock but not the thread that would free it.
+        self._locks: dict[int, threading.Lock] = {}
         self._failure = ""
         self.library: Library | None = None
 
-    def _run(self) -> None:
-        with self._lock:
+    def _run(self, lock: threading.Lock) -> None:
+        with lock:
             if not (self.library or self._failure):
                 try:
                     self.library = Library(self._program, self._extra)
@@ -132,18 +134,18 @@ class Build:
                     self._failure = str(failure)
 
     def get(self, wait: bool) -> Library | None:
-        if wait:
-            self._run()
-        elif not self._started:
-            self._started = True
-            threading.Thread(target=self._run, name="native build", daemon=True).start()
+        if self.library is None:
+            lock = self._locks.setdefault(os.getpid(), fresh := threading.Lock())
+            if wait:
+                self._run(lock)
+            elif lock is fresh:
+                threading.Thread(target=self._run, args=(lock,), daemon=True).start()
         if self._failure:
             cure = "" if self._failure == _TOO_LARGE else f" {_CURE}"
             if self._required:
                 raise RuntimeError(f"{self._failure}{cure}")
             if wait and not _told:
                 _told.add(self._failure)
-                print(
-                    f"{self._failure} Games run in Python, which is slower.{cure}", file=sys.stderr
-                )
+                said = f"{self._failure} Games run in Python, which is slower.{cure}"
+                print(said, file=sys.stderr)
         return self.library

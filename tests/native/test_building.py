@@ -77,7 +77,7 @@ def test_workers_share_one_build_in_a_private_folder(builds, cache):
     workers = [python(PLAY) for _ in range(4)]
     assert {worker.communicate() for worker in workers} == {(f"{expected()}\n", "")}
     assert builds() == 1
-    assert sorted(path.suffix for path in cache.iterdir()) == [".lock", ".so"]
+    assert sorted(path.suffix for path in cache.iterdir()) == [".so", ".sum"]
     assert cache.stat().st_mode & 0o077 == 0
 
 
@@ -95,7 +95,7 @@ def test_the_cache_keeps_only_the_libraries_used_last(cache, monkeypatch):
     for number in range(4):
         source = f'__attribute__((visibility("default"))) int f(void) {{ return {number}; }}'
         assert native_build.build(source).f() == number
-    assert len([path for path in cache.iterdir() if path.suffix != ".lock"]) == 2
+    assert len([path for path in cache.iterdir() if path.suffix != ".sum"]) == 2
 
 
 def test_it_works_with_no_cache_folder(tmp_path, monkeypatch):
