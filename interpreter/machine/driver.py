@@ -160,7 +160,7 @@ class Driver:
 
     def _merge(self, fork: ir.Fork, entry: Slots, branches: tuple[Branch, ...]) -> Slots:
         """The checker has made sure that no two branches changed the same thing."""
-        engine, merged = self.engine, entry[:]
+        engine, merged, net_effects = self.engine, entry[:], []
         for branch in filter(self._is_done, branches):
             after = branch.slots
             changed = [at for at in range(engine.program.first_local) if after[at] != entry[at]]
@@ -168,8 +168,10 @@ class Driver:
             for at in changed:
                 merged[at] = after[at]
             merged[engine.steps] = steps
-            net_effect = self._net_effect(fork, branch, entry, changed)
-            self.log = ((self.log, (branch.seat, branch.events)), (None, [net_effect]))
+            net_effects.append(self._net_effect(fork, branch, entry, changed))
+            self.log = (self.log, (branch.seat, branch.events))
+        # Each seat has already heard its own events, so news of the others must come after them.
+        self.log = (self.log, (None, net_effects))
         merged[engine.program.slots[fork.pending]] = ()
         return merged
 

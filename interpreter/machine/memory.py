@@ -42,6 +42,21 @@ class Memory:
                         later._hear(notices[number], values)
         return later
 
+    def arrive(self, slots: list[Any]) -> None:
+        """For a seat that has no past, in a sampled world: it knows what it sees, and no more."""
+        engine = self.engine
+        for store in (store for store in engine.stores if store.is_veiled):
+            anything = mask_of(store.type.kind.values)
+            for cell in range(store.cells):
+                key, held = (engine.numbers[store], cell), engine.contents(store, cell, slots)
+                sees = engine.sees(self.seat, store, cell, engine.viewers(store, cell, slots))
+                if not store.is_zone:
+                    self.values[key] = (held,) if sees else ()
+                elif sees:
+                    self.zones[key] = Recollection(held, size=len(held))
+                else:
+                    self.zones[key] = Recollection(possible=anything, size=len(held))
+
     def zone(self, store: Store, cell: int) -> Recollection:
         found = self.zones.get((self.engine.numbers[store], cell))
         if found is not None:

@@ -50,7 +50,7 @@ def input_data(game: Game, entry: tuple[Any, ...]) -> Json:
 
 
 def save(state: State) -> str:
-    if state._is_sampled:
+    if state._dealt is not None:
         raise ValueError("A sampled world has no history, so it cannot be saved.")
     game, position = state.game, state._history()
     entries = unchain(position.inputs)
@@ -150,15 +150,15 @@ def pickle_state(state: State) -> tuple[Any, ...]:
     position = state._history()
     flat = position._replace(log=None, inputs=None)
     memories = []
-    for seat, (read, memory) in state._memories.items() if state._is_sampled else ():
+    for seat, (read, memory) in state._memories.items() if state._dealt else ():
         events = [(event.kind, event._subject, event._values) for event in memory.events]
         memories.append((seat, len(unchain(read)), events, memory.zones, memory.values))
     history = (unchain(position.log), unchain(position.inputs), memories)
-    return state.game, flat, state.seed, state._manual, state._is_sampled, history
+    return state.game, flat, state.seed, state._manual, state._dealt, history
 
 
 def unpickle_state(
-    game: Game, flat: Position, seed: int, manual: bool, sampled: bool, history: Any
+    game: Game, flat: Position, seed: int, manual: bool, dealt: Any, history: Any
 ) -> State:
     from .state import State
 
@@ -167,7 +167,7 @@ def unpickle_state(
     for entry in log:
         chains.append((chains[-1], entry))
     state = State(game, flat._replace(log=chains[-1], inputs=extend(None, inputs)), seed, manual)
-    state._is_sampled = sampled
+    state._dealt = dealt
     for seat, read, events, zones, values in memories:
         memory = Memory(game._engine, seat)
         memory.events = [Event(game._engine, *event) for event in events]

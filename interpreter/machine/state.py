@@ -29,7 +29,7 @@ class State:
 
     __slots__ = (
         "_before_playout",
-        "_is_sampled",
+        "_dealt",
         "_manual",
         "_memories",
         "_position",
@@ -41,12 +41,12 @@ class State:
         self.game, self.seed, self._position, self._manual = game, seed, position, manual
         self._memories: dict[int, tuple[Chain, Memory]] = {}  # replaced, never changed
         self._before_playout: tuple[Position, int] | None = None
-        self._is_sampled = False
+        self._dealt: Slots | None = None  # where a sampled world began
 
     def copy(self) -> State:
         twin = State(self.game, self._position, self.seed, self._manual)
         twin._memories, twin._before_playout = self._memories, self._before_playout
-        twin._is_sampled = self._is_sampled
+        twin._dealt = self._dealt
         return twin
 
     def __deepcopy__(self, memo: dict[int, Any]) -> State:
@@ -256,9 +256,15 @@ class State:
         """Everything, secrets included: for a designer, or for watching a finished game."""
         return self._view(OPEN)
 
+    def _first_memory(self, seat: int) -> Memory:
+        memory = Memory(self.game._engine, seat)
+        if self._dealt is not None:
+            memory.arrive(self._dealt)
+        return memory
+
     def _view(self, seat: int) -> View:
         position = self._history()
-        read, memory = self._memories.get(seat) or (None, Memory(self.game._engine, seat))
+        read, memory = self._memories.get(seat) or (None, self._first_memory(seat))
         if read is not position.log:
             memory = memory.after(unchain(position.log, read))
             self._memories = {**self._memories, seat: (position.log, memory)}

@@ -45,7 +45,7 @@ def sampled_world(view: View, rng: random.Random) -> State:
         assert failure
         raise GameFault(failure)
     state = State(view.game, position._replace(inputs=None), seed, view._manual)
-    state._memories, state._is_sampled = {view._memory.seat: (None, view._memory)}, True
+    state._memories, state._dealt = {view._memory.seat: (None, view._memory)}, position.slots
     return state
 
 

@@ -67,6 +67,15 @@ def test_games_in_which_a_seat_saw_the_same_events_give_it_the_same_view(name):
 
 
 @every_game
+def test_a_seat_s_events_only_grow(name):
+    heard, seat = (), loaded(name).players - 1
+    for _, state in zip(range(80), random_states(loaded(name), seed=4), strict=False):
+        events = state.view(seat).events
+        assert len(events) >= len(heard) and events[: len(heard)][-20:] == heard[-20:]
+        heard = events
+
+
+@every_game
 def test_what_a_seat_remembers_is_true(name):
     engine = loaded(name)._engine
     for place, state in zip(range(400), random_states(loaded(name), seed=4), strict=False):
