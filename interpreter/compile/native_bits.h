@@ -122,6 +122,7 @@ static inline BAG BAG_join(BAG a, BAG b) {
     return a;
 }
 
-static inline void BAG_put_many(BAG *bag, num item, num copies) {
-    while (copies-- > 0) BAG_put(bag, item);
+/* Every copy of a member that `from` has, and that the bag does not have yet. */
+static inline void BAG_put_all(BAG *bag, const BAG *from, num item, int wanted) {
+    bag->w[BAG_word(item)] |= BAG_held(from, item) & -(uint64_t)wanted;
 }

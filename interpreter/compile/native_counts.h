@@ -22,6 +22,10 @@ static inline void BAG_put_many(BAG *bag, num item, num copies) {
 
 static inline void BAG_put(BAG *bag, num item) { BAG_put_many(bag, item, 1); }
 
+static inline void BAG_put_all(BAG *bag, const BAG *from, num item, int wanted) {
+    BAG_put_many(bag, item, from->of[item] & -wanted);
+}
+
 static inline int BAG_take(BAG *bag, num item) {
     if (!BAG_has(bag, item)) return 0;
     BAG_put_many(bag, item, -1);

@@ -187,7 +187,18 @@ class ListWriter(Writer):
             self.lines += lines
             return sifted[0]
         kind, made = self.unit.bag(packing), self.empty_bag(packing)
-        self.passing(loop, lambda item: self.line(f"{kind}_put(&{made}, {item});"), True)
+        if not self.shapes.is_repeatable(loop.test):
+            self.passing(loop, lambda item: self.line(f"{kind}_put(&{made}, {item});"), True)
+            return made
+        self.lines += lines
+        source, test = sifted or (self.bag(loop.source, packing), loop.test)
+        source = self.variable(source, kind)
+
+        def judge(member: str) -> None:
+            with self.binding(loop.item, member):
+                self.line(f"{kind}_put_all(&{made}, &{source}, {member}, !!{self.number(test)});")
+
+        self.each_in_bag(f"{kind}_distinct({source})", packing, judge)
         return made
 
     def fits(self, expr: Expr, packing: Packing) -> bool:

@@ -334,6 +334,14 @@ class Shapes:
                 return False
         return all(map(self.is_quiet, children(expr)))
 
+    def is_repeatable(self, expr: Expr) -> bool:
+        """Whether working it out a second time changes nothing, though it may fail."""
+        return not any(
+            (isinstance(part, Op) and part.name == "charge")
+            or (isinstance(part, Call) and not self._is_quiet_function(callee(part)))
+            for part in descend(expr)
+        )
+
     def _is_quiet_function(self, function: ir.Function) -> bool:
         if function not in self._quiet:
             self._quiet[function] = function.is_rule and all(

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from ..check.expr import (
     YES,
     Call,
@@ -125,6 +127,10 @@ class ValueWriter(MaskWriter):
                 self.lines += lines
                 measure = "any" if loop.mode == "any" else "length"
                 return f"{self.unit.bag(packing)}_{measure}({sifted[0]})"
+            packing = self.shapes.of(loop.source).packing
+            has_copies = packing and packing.form != "set" and loop.mode == "count"
+            if has_copies and self.shapes.is_repeatable(loop.test):  # one test for each member
+                return self.length(replace(loop, mode="list", value=loop.item))
         # A sum may pass out of range on its way, so it is judged only at the end.
         wide = loop.mode == "sum" and loop.fault
         result = self.variable("0", "__int128" if wide else "num")
