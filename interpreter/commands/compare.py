@@ -67,7 +67,9 @@ def run(arguments: argparse.Namespace) -> int:
         playtesting.protect(bundle, arguments)
     settings, named = chosen_options(arguments), playtesting.named_bots(arguments)
     before, after = _own(settings, base, variant), _own(settings, variant, base)
-    labels = (base.name, variant.name) if base.name != variant.name else (arguments.base, typed)
+    labels = (base.name, variant.name)
+    if base.name == variant.name and arguments.base != typed:
+        labels = (arguments.base, typed)
     with playtesting.as_usage():
         option, values = (None, []) if arguments.sweep is None else _sweep(arguments.sweep, variant)
         others = [(f"{option}={value}", {**after, str(option): value}) for value in values]

@@ -127,9 +127,11 @@ def amount(row: Data, value: float, sign: str = "") -> str:
 def _told(row: Data) -> str:
     ends = (row["base"], row["variant"])
     base, after = telling_apart(*ends) if row["is_rate"] else map(number, ends)
-    low, high = (amount(row, row[end], "+") for end in ("low", "high"))
-    verb, unit = "rises" if row["change"] > 0 else "falls", " points" * row["is_rate"]
-    return f"{row['subject']} {verb} from {base} to {after} (change: {low} to {high}{unit})."
+    sign = 1 if row["change"] > 0 else -1
+    sizes = sorted(max(sign * row[end], 0) for end in ("low", "high"))
+    told = [f"{100 * size:.1f}" if row["is_rate"] else number(size) for size in sizes]
+    by = " to ".join(dict.fromkeys(told)) + " percentage points" * row["is_rate"]
+    return f"{row['subject']} {'rises' if sign > 0 else 'falls'} from {base} to {after} (by {by})."
 
 
 def _findings(entry: Data, opening: str, most: int) -> Iterator[Data]:

@@ -28,9 +28,14 @@ def rate(times: float, trials: int) -> Data:
 
 
 def win_rate(tally: Tally, key: Key, players: int) -> Data:
-    """`fair` is what the average player won in the same games. `flagged` is settled later."""
+    """`fair` is what the average player won in the same games. `flagged` is settled later.
+
+    For a choice it is what those who were offered it won, or a seat's edge would pass for a card's.
+    """
     held, won = tally.counts["held", *key], tally.counts["won", *key] / WIN
     fair = tally.counts["fair", *key] / (WIN * players * held) if held else 1 / players
+    if key[0] == "use" and (offers := tally.counts["held", "offer", *key[1:]]):
+        fair = tally.counts["won", "offer", *key[1:]] / (WIN * offers)
     found = rate(won, held)
     return {
         "win_rate": found.pop("rate"),

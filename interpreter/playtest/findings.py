@@ -108,9 +108,12 @@ def _content(tables: list[Data], main: Data) -> Iterator[Data]:
     for row in _strongest(main["actions"] + cards, 0):
         did = f'draw "{row["card"]}"' if row["action"] == DRAWN else f"choose {_use_name(row)}"
         won, fair = telling_apart(row["win_rate"], row["fair"])
-        text = f"Players who {did} win {won} of their games; fair is {fair}."
-        cause = "" if row["action"] == DRAWN else " The choice need not be the cause."
-        yield finding("note", text + cause)
+        against = (
+            f"; fair is {fair}"
+            if row["action"] == DRAWN
+            else f", against {fair} for all who are offered it"
+        )
+        yield finding("note", f"Players who {did} win {won} of their games{against}.")
 
 
 def _course(table: Data) -> Iterator[Data]:

@@ -54,7 +54,7 @@ class Record:
     decisions: int = 0
     roles: list[tuple[int, Role]] = field(default_factory=list)
     standings: list[tuple[int | None, int | None]] = field(default_factory=list)  # first, last
-    offered: Counter[Use] = field(default_factory=Counter)
+    offered: list[Counter[Use]] = field(default_factory=list)  # by seat
     taken: list[Counter[Use]] = field(default_factory=list)  # by seat
     emptied: set[str] = field(default_factory=set)
 
@@ -99,7 +99,8 @@ class Observer:
         max_decisions: int,
         should_stop: Callable[[], bool] = lambda: False,
     ) -> Record:
-        record = Record(seed, seats, taken=[Counter() for _ in seats])
+        record = Record(seed, seats)
+        record.offered, record.taken = ([Counter() for _ in seats] for _ in range(2))
         try:
             self._play(record, max_decisions, should_stop)
         except GameFault as fault:
@@ -145,7 +146,7 @@ class Observer:
             else:
                 answer = self._think(bots[seat], state, decision)
             try:  # noqa: SIM105 (this is the hot path)
-                self._usage.note(decision, answer, record.offered, record.taken[seat])
+                self._usage.note(decision, answer, record.offered[seat], record.taken[seat])
             except GameFault:
                 pass  # in an option that was not taken, so the game itself goes on
             record.decisions += 1

@@ -158,7 +158,8 @@ def _details(table: Data) -> Iterator[Part]:
     yield from _course(table)
     note = (
         "By winner: the part of the takings that were the winner's. Takers win: the win rate of "
-        f"players who took it at least once; fair is about {percent(table['seats'][0]['fair'])}."
+        "players who took it, starred if it differs from that of all who were offered it. It may "
+        "be a sign of winning, and not the cause."
     )
     for title, names in (("Actions", ("Action",)), ("Cards and pieces", ("Card", "Action"))):
         if rows := table["cards" if len(names) > 1 else "actions"]:
@@ -198,7 +199,7 @@ def playtest_outline(report: Data) -> Outline:
     parts += _details(main) if main["games"] else ()
     if missed := report["never_ran"]:
         entries = [(f"{block['file']}:{block['line']}", [block["text"]]) for block in missed]
-        note = "Each starts a block that no game reached (from the », if there is one). It may be dead, or just rare."
+        note = "No game reached these blocks (from the », if any). They may be dead, or just rare."
         parts.append(Passages("Lines that never ran", entries, note, brief=_BRIEF // 2))
     notes = [report["caveat"], _HOW_TO_READ, *_next_steps(report)]
     title = f"Playtest of {report['title']}"

@@ -10,11 +10,12 @@ from dataclasses import replace
 from functools import lru_cache
 
 from ..bots import create
-from .batches import observer_of
+from .batches import observer_of, thinks
 from .experiment import Series, Version
 
 ALLOWANCE, SKILL_ALLOWANCE, _BATCH = 45_000_000, 10_000_000, 300_000  # microseconds
-_GAME, _MOVE, _THOUGHT, _ITERATION = 150, 100, 1_200, {"greedy": 2, "search": 25}
+_GAME, _MOVE, _THOUGHT, _ITERATION = 150, 200, 1_200, {"greedy": 2, "search": 25}
+_THOUGHTFUL_GAME = 25_000  # the fewer decisions a game has, the weightier they tend to be
 _USUAL_ITERATIONS = {"greedy": 160, "search": 400}
 _PILOT_GAMES, _PILOT_DECISIONS = 12, 2_000
 _SAMPLES = (20, 30, 40, 60, 80, 100, 120, 150, 200, 300, 400, 600, 800, 1_000, 1_500, 2_000)
@@ -44,7 +45,8 @@ def _move_cost(spec: str) -> int:
 def cost(series: Series) -> int:
     """Of one seed, played in every version."""
     move = sum(map(_move_cost, series.bots)) // len(series.bots)
-    return sum(_GAME + move * _length(v, series.max_decisions) for v in series.versions)
+    game = _THOUGHTFUL_GAME if thinks(series) else _GAME
+    return sum(game + move * _length(v, series.max_decisions) for v in series.versions)
 
 
 def sample_size(every: Sequence[Series], allowance: int = ALLOWANCE) -> int:

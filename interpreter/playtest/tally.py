@@ -64,9 +64,12 @@ class Tally:
             counts["fair", *key] += fair * held
         for seat, role in record.roles:
             counts["seated", *role, seat] += 1
-        for use, times in record.offered.items():
-            counts["offered", *use] += times
-        for share, taken in zip(shares, record.taken, strict=True):
+        for share, offered, taken in zip(shares, record.offered, record.taken, strict=True):
+            for use, times in offered.items():
+                counts["offered", *use] += times
+                counts["held", "offer", *use] += 1
+                if share:
+                    counts["won", "offer", *use] += share
             for use, times in taken.items():
                 counts["taken", *use] += times
                 counts["held", "use", *use] += 1

@@ -47,6 +47,8 @@ def _entry(engine: Engine, site: ir.Question, place: int) -> _Entry:
     for at, pick in reversed(picks):
         where = spoken(name or (site.phases[-1].name if site.phases else "play"))
         label = where if name and len(picks) == 1 else f"{where} ({spoken(pick.local.name)})"
+        if not name and (prompt := site.written.prompt.pieces):
+            label = "".join(piece if isinstance(piece, str) else "…" for piece in prompt)
         is_free = pick.form != "one" or (at == last and not action.written.conditions)
         cards.append(_Cards(at, card_uses(label, pick.local.type.kind), is_free))
     return _Entry(place, action, (spoken(name), "") if name else None, cards)
