@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import time
 from array import array
+from collections.abc import Iterator
 
 from ..compile import ir
 from ..compile.python import Slots
@@ -10,7 +12,16 @@ from .engine import Engine
 from .native import Library, Unfit
 from .playouts import PythonPlayer
 
-_FUEL = 1_000_000  # native code comes back this often, some milliseconds, so that Ctrl-C is heard
+_LEAST_FUEL, _MOST_FUEL, _STRETCH = 1_000, 250_000, 0.01  # the last is in seconds
+
+
+def _refills() -> Iterator[int]:
+    """Fuel for one call after another. Python hears Ctrl-C only between them, so each is short."""
+    fuel = _LEAST_FUEL
+    while True:
+        began = time.monotonic()
+        yield fuel
+        fuel = min(2 * fuel, _MOST_FUEL) if time.monotonic() - began < _STRETCH else _LEAST_FUEL
 
 
 class NativePlayer(PythonPlayer):
@@ -31,12 +42,12 @@ class NativePlayer(PythonPlayer):
             return super().playouts(count, key)
 
     def native_playout(self, slots: Slots, site: int, key: int) -> tuple[Slots, int]:
-        library = self.library
+        library, fuel = self.library, _refills()
         with library.machine() as machine:
             library.load(machine, slots)
             library.dll.rw_seed(machine, key)
             while not isinstance(self.engine.sites[site], ir.Finish):
-                site = library.dll.rw_playout(machine, site, _FUEL)
+                site = library.dll.rw_playout(machine, site, next(fuel))
                 if site < 0:
                     raise library.failure(machine)
             return library.save(machine), site
@@ -46,9 +57,10 @@ class NativePlayer(PythonPlayer):
         totals, batch = [0] * seats, array("q", [0, -1, *[0] * 2 * seats])  # an RwBatch
         with library.machine() as machine, library.machine() as fresh:
             library.load(fresh, self.engine.fresh_slots())
+            fuel = _refills()
             while batch[0] < count:
                 address = batch.buffer_info()[0]
-                if library.dll.rw_playouts(machine, fresh, address, count, key, _FUEL) < 0:
+                if library.dll.rw_playouts(machine, fresh, address, count, key, next(fuel)) < 0:
                     raise library.failure(machine)
                 for seat in range(seats):
                     high, low = 2 + seat, 2 + seats + seat
