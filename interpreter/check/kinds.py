@@ -80,7 +80,9 @@ def name_members(kind: Kind, table: Table | None, body: Node, cx: Context, chang
             "empty-kind",
             kind.span or body.span,
             f"{kind.name} has no members.",
-            f'List them, as in `kind {kind.name}: red, blue`, or add `from "table.csv"`.',
+            f"Add a row for each to {table.source.name}."
+            if table
+            else f'List them, as in `kind {kind.name}: red, blue`, or add `from "table.csv"`.',
         )
 
 

@@ -1,4 +1,7 @@
+import os
 import re
+import subprocess
+import sys
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -77,6 +80,13 @@ def test_a_designers_words_stay_words(typed):
     assert not set("<`[*") & set(
         re.findall(r'\(\["(.*)"\]\)', typed("diagram", "game.rules").out)[0]
     )
+
+
+def test_a_saved_manual_keeps_every_letter_on_an_old_console(typed):
+    typed("new", "\u732b")
+    command = [sys.executable, "-m", "rulewright", "manual", "\u732b.rules"]
+    saved = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert saved.decode("utf-8").startswith("# \u732b")
 
 
 def test_a_page_never_replaces_a_rulebook(typed, starter):
