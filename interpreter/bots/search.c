@@ -42,10 +42,7 @@ typedef struct {
 } BotSearch;
 
 /* Python takes over from a search that outgrows its memory or the native state. */
-static void bot_give_up(BotSearch *search) {
-    search->m->fault = RW_UNFIT;
-    longjmp(search->m->escape, 1);
-}
+static void bot_give_up(BotSearch *search) { rw_fail(search->m, RW_UNFIT); }
 
 static void *bot_grown(BotSearch *search, void *items, num *room, num needed, size_t size) {
     if (needed <= *room) return items;

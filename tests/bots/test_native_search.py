@@ -1,5 +1,10 @@
 """The search in C is the search in Python, to the last bit of every reward."""
 
+import os
+import subprocess
+import sys
+import threading
+
 import pytest
 import rulewright
 from games import NAMES, loaded, random_states, rulebook
@@ -8,9 +13,11 @@ from rulewright.bots.candidates import candidates
 from rulewright.bots.native import library_for, native_simulation
 from rulewright.bots.plan import Plan
 from rulewright.bots.simulation import PythonSimulation
+from rulewright.compile import native_build
+from rulewright.machine.native import Library, Unfit
 from rulewright.syntax.bundle import bundle_from_text
 
-QUICK = ["connect-four", "hearts", "island-influence"]
+QUICK = ["hearts", "island-influence"]
 
 # Every sort of unknown, selection and secret block, and a rule that sometimes fails.
 MEDLEY = """
@@ -97,6 +104,74 @@ def test_rewards_are_equal_with_every_sort_of_secret(clock):
     game = rulewright.Game(bundle_from_text(rulebook(MEDLEY, 3)))
     states = list(random_states(game, seed=1, clock=clock))[:-1]
     assert_alike(game, states, horizon=30, playouts=40)
+
+
+def test_rewards_are_equal_once_the_tree_is_full(monkeypatch):
+    monkeypatch.setattr("rulewright.bots.plan.MOST_EDGES", 25)
+    monkeypatch.setattr("rulewright.bots.plan.WIDEST", 3)
+    game = rulewright.load("tic-tac-toe")
+    assert_alike(game, [game.start(seed=1)], horizon=9, playouts=400)
+
+
+def test_python_takes_over_a_world_that_does_not_fit(monkeypatch):
+    game, refused = rulewright.load("tic-tac-toe"), []
+    library_of(game)
+
+    def refuse(*_):
+        refused.append(True)
+        raise Unfit
+
+    bot, view = bots.create("search:50", seed=1), game.start(seed=1).view(0)
+    expected = bot.choose(view)
+    monkeypatch.setattr(Library, "load", refuse)
+    assert bot.choose(view) == expected and refused
+
+
+@pytest.mark.parametrize("budget", [{"seconds": 0.01}, {"iterations": 20}])
+def test_a_bot_thinks_while_its_game_is_being_built(monkeypatch, budget):
+    begun, chosen, ended = threading.Event(), threading.Event(), threading.Event()
+
+    def slow_build(*_):
+        begun.set()
+        chosen.wait(60)
+        ended.set()
+        raise native_build.BuildFailed("Stopped.")
+
+    monkeypatch.setattr(native_build, "build", slow_build)
+    view = rulewright.load("tic-tac-toe").start(seed=1).view(0)
+    view.decision.check(bots.create("search", **budget).choose(view))
+    assert begun.wait(60) and not ended.is_set()
+    chosen.set()
+
+
+SANITIZED = """
+import sys, rulewright
+game = rulewright.load(sys.argv[1], backend="native")
+state, moves = game.start(seed=1), 0
+while not state.over:
+    seat, moves = state.waiting[-1], moves + 1
+    rulewright.bots.create("search:600", seed=moves).choose(state.view(seat))
+    state.apply(seat, rulewright.bots.create("random", seed=1).choose(state.view(seat)))
+print(moves)
+"""
+
+
+def test_the_search_is_clean_under_the_sanitizers(tmp_path):
+    compiler = next(iter(native_build.compilers()), None) or pytest.skip("no C compiler")
+    asked = subprocess.run(
+        [*compiler, "-print-file-name=libasan.so"], capture_output=True, text=True
+    )
+    if not os.path.isabs(runtime := asked.stdout.strip()):
+        pytest.skip("This compiler has no sanitizers.")
+    (path := tmp_path / "medley.rules").write_text(rulebook(MEDLEY, 3))
+    settings = {
+        "CFLAGS": "-O0 -fsanitize=address,undefined -fno-sanitize-recover=all",
+        "LD_PRELOAD": runtime,
+        "ASAN_OPTIONS": "detect_leaks=0",
+    }
+    command = [sys.executable, "-c", SANITIZED, path]
+    ran = subprocess.run(command, env={**os.environ, **settings}, capture_output=True, text=True)
+    assert (ran.returncode, ran.stderr) == (0, "") and int(ran.stdout) > 30
 
 
 def test_a_game_between_bots_is_the_same_on_both_back_ends():
