@@ -237,12 +237,6 @@ class Moment:
     def view(self, seat: int) -> View:
         return self._sight(seat).view
 
-    def _heard(self, seat: int) -> int:
-        """How many of the events in the seat's View came before any block that is still open."""
-        self._sight(seat)
-        found = self.state._memories.get(seat)
-        return len(found[1].events) if found else 0
-
     def _drafted(self) -> str:
         return ", ".join(self.encoding.actions.names[action] for _, action in self.draft.taken)
 
@@ -262,23 +256,16 @@ class Moment:
         return "\n".join([f"You are Player {seat + 1}.", *seen, *self._asked(seat)])
 
     def _marked(self, seat: int) -> tuple[str, ...]:
-        """Perfect recall needs two things that a seat's later events may not tell.
-
-        One is what it saw of `seen by` stores. The other is which events came before a secret
-        block, since those of the block are put in the order of the seats when it ends.
-        """
-        if not (self.encoding.sight_shifts or self.state._position.branches):
+        """A seat may lose sight of a `seen by` store, and no event tells what it saw there."""
+        if not self.encoding.sight_shifts:
             return self._marks
-        sight = self._sight(seat)
-        secrets = sight.secrets if self.encoding.sight_shifts else ()
-        mark = digest(self._marks[seat], len(sight.view._memory.events), secrets)
+        mark = digest(self._marks[seat], self._sight(seat).secrets)
         return (*self._marks[:seat], mark, *self._marks[seat + 1 :])
 
     def information_state(self, seat: int) -> str:
         view, recall = self.view(seat), self._recalls.get(seat, Recall())
         events = view._memory.events
-        # The newest event may grow into a larger draw, and those of an open block may move.
-        settled = max(self._heard(seat) - 1, recall.events)
+        settled = max(len(events) - 1, recall.events)  # the newest may grow into a larger draw
         recall = self._recalls[seat] = recall.after(events[recall.events : settled])
         recall = recall.after(events[settled:])
         now = [*self._sight(seat).secrets, *self._asked(seat)]
@@ -293,7 +280,9 @@ class Moment:
         lines = list(Sight(self.state.open_view(), self.encoding.layout).lines)
         for branch in self.state._position.branches:
             if branch.events:
-                events = self.view(branch.seat)._memory.events[self._heard(branch.seat) :]
+                events = self.view(branch.seat).events
+                _, before = self.state._memories.get(branch.seat) or (None, None)
+                events = events[len(before.events) if before else 0 :]
                 lines += [f"Sealed: {event.text}" for event in events if event.kind == "choice"]
         if self.draft.taken or self.draft.digits:
             digits = (self.encoding.outcomes.names[digit] for digit in self.draft.digits)
