@@ -41,6 +41,9 @@ class _Link(ServerConnection):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
+        with suppress(OSError):  # or a reply waits 40 ms behind the update before it
+            plug = transport.get_extra_info("socket")
+            plug.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
         self._strangers.append(self)
         # The oldest makes room, so that idle connections cannot lock a guest out.
         if len(self._strangers) > STRANGERS:
