@@ -22,6 +22,7 @@ TABLES = {"full screen": ([], "Your move"), "plain": (["--plain"], "> ")}
 def first_prompt(game, flags, prompt, folder):
     """Seconds on the wall, seconds of processor time, and peak megabytes."""
     settings = {"RULEWRIGHT_SAVES": folder, "XDG_CACHE_HOME": folder, "TERM": "xterm-256color"}
+    settings["PYTHONDONTWRITEBYTECODE"] = ""  # an installed package has its bytecode
     started = time.perf_counter()
     child = pexpect.spawn(
         sys.executable,

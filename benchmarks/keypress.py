@@ -74,7 +74,7 @@ def measure(save, presses):
             pressed = time.perf_counter()
             child.send(key)
             if ended := read_update(child, stream, 0.3 if sort == "arrow" else 2):
-                times[sort].append(ended - pressed)  # an arrow at the edge changes nothing
+                times[sort].append(ended - pressed)
     finally:
         child.close(force=True)
     return times
@@ -88,10 +88,10 @@ def main():
     slowest = 0.0
     for sort, taken in times.items():
         if taken:
-            late = sorted(taken)[len(taken) * 95 // 100]
+            median, late = statistics.median(taken), sorted(taken)[len(taken) * 95 // 100]
             slowest = max(slowest, late)
             print(
-                f"{sort:14} {len(taken):4} presses   median {statistics.median(taken) * 1e3:4.0f} ms"
+                f"{sort:14} {len(taken):4} presses   median {median * 1e3:4.0f} ms"
                 f"   95th percentile {late * 1e3:4.0f} ms"
             )
     return int(slowest > TARGET)

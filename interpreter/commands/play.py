@@ -5,13 +5,10 @@ from __future__ import annotations
 import argparse
 import shlex
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from ..machine.errors import GameFault
 from . import resume, seating
-from .common import GAME_HELP, UsageError
-
-if TYPE_CHECKING:
-    from ..terminal.session import Session
+from .common import GAME_HELP, Refusal, UsageError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -23,9 +20,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if arguments.game is None:
         return _pick(arguments)
-    session = seating.new_session(arguments, scripted=seating.is_piped())
+    try:
+        session = seating.new_session(arguments, scripted=seating.is_piped())
+    except GameFault as fault:
+        raise Refusal(f"{fault}\n  To see it again: {_again(arguments, fault.seed)}") from None
     seating.sit_down(session, arguments)
-    return seating.take_leave(session, None if session.humans else _again(session, arguments))
+    again = None if session.humans else _again(arguments, session.state.seed)
+    return seating.take_leave(session, again)
 
 
 def _pick(arguments: argparse.Namespace) -> int:
@@ -47,8 +48,10 @@ def _pick(arguments: argparse.Namespace) -> int:
     return run(arguments)
 
 
-def _again(session: Session, arguments: argparse.Namespace) -> str:
-    words = ["rulewright", "play", arguments.game, "--players", str(len(session.seats))]
-    words += ["--seats", ",".join(session.seats), "--seed", str(session.state.seed)]
-    words += [word for setting in arguments.set for word in ("--set", setting)]
-    return shlex.join(words + (["--clock", arguments.clock] if arguments.clock else []))
+def _again(arguments: argparse.Namespace, seed: int | None) -> str:
+    settings = {name: getattr(arguments, name) for name in ("players", "seats", "clock")}
+    pairs = [*settings.items(), *(("set", setting) for setting in arguments.set), ("seed", seed)]
+    words = [
+        word for name, value in pairs if value is not None for word in (f"--{name}", str(value))
+    ]
+    return shlex.join(["rulewright", "play", arguments.game, *words])

@@ -198,8 +198,9 @@ def take_leave(session: Session, again: str | None = None) -> int:
     """Says how to come back, or raises what stopped the game. `again` is the command to repeat."""
     file = shlex.quote(str(session.save.path)) if session.save and session.is_saved else None
     if isinstance(session.fault, GameFault):
-        command = again or (file and f"rulewright replay {file} --open")
-        raise Refusal(f"{session.fault}" + (f"\n  To see it again: {command}" if command else ""))
+        more = f"\n  To watch what led to it: rulewright replay {file} --open" if file else ""
+        more = f"\n  To see it again: {again}" if again else more
+        raise Refusal(f"{session.fault}{more}")
     if session.fault:
         raise session.fault
     if file:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from rich.console import Console, ConsoleOptions, RenderResult
+from rich.segment import SegmentLines
 from rich.text import Text
 
 from .canvas import Canvas
@@ -48,7 +49,7 @@ class Drawing:
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         canvas, key = self.draw(console, options.max_width)
-        yield from canvas.segments()
+        yield SegmentLines(canvas.lines(), new_lines=True)
         yield from key
 
     def middle(self, among: Collection[Json]) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from itertools import groupby
+from operator import itemgetter
 
 from rich.cells import cell_len
 from rich.console import Console
@@ -22,6 +23,11 @@ class Canvas:
         self.console, self.width, self.height = console, width, height
         blank: tuple[str, Style | None, str | None] = (" ", None, None)
         self.rows = [[blank] * width for _ in range(height)]
+
+    def fill(self, x: int, y: int, signs: str, style: str, place: str | None = None) -> None:
+        """The quick way to write, for narrow characters in one style that are known to fit."""
+        parsed = Style.parse(style) if style else None
+        self.rows[y][x : x + len(signs)] = [(sign, parsed, place) for sign in signs]
 
     def write(self, x: int, y: int, text: Text, over: str = "", place: str | None = None) -> None:
         """`over` is a style laid on top of the text's own."""
@@ -57,14 +63,17 @@ class Canvas:
                 dots = max(ord(row[across // 2][0]) - _BRAILLE, 0) | _DOTS[across % 2][down % 4]
                 row[across // 2] = (chr(_BRAILLE + dots), style, None)
 
-    def segments(self, margin: int = 0) -> list[Segment]:
-        found = []
-        for row in self.rows:
-            found.append(Segment(" " * margin))
-            for style, cells in groupby(row, key=lambda cell: cell[1]):
-                found.append(Segment("".join(sign for sign, _, _ in cells), style))
-            found.append(Segment.line())
-        return found
+    def lines(self, margin: int = 0) -> list[list[Segment]]:
+        return [
+            [
+                Segment(" " * margin),
+                *(
+                    Segment("".join([cell[0] for cell in cells]), style)
+                    for style, cells in groupby(row, key=itemgetter(1))
+                ),
+            ]
+            for row in self.rows
+        ]
 
     def row_of(self, place: str) -> int:
         return next((y for y, row in enumerate(self.rows) if any(c[2] == place for c in row)), 0)

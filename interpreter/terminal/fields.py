@@ -45,6 +45,14 @@ def next_field(
     return field
 
 
+def is_vast(decision: Decision) -> bool:
+    """Whether it is a large split, which would be slow to go through a piece at a time."""
+    if decision.is_menu or decision.may_pass:
+        return False
+    parameter = decision.parameter()
+    return parameter is not None and parameter.high > 4 * FEW and len(set(parameter.options)) > 1
+
+
 def address_reasons(decision: Decision, actions: list[Json]) -> None:
     """Puts "you" for the rulebook's name for the chooser, in each reason why an action is out."""
     chooser = decision._site.written.seat

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from rich.text import Text
 
 from ..machine.errors import IllegalMove
-from .connection import Connection, Field, Json
+from .connection import Connection, Field, Hint, Json
 from .look import FAINT, Look, joined, spoken
 
 
@@ -32,6 +32,7 @@ class Form:
         self.chosen: list[Json] = []  # towards the present parameter
         self.field: Field | None = None
         self.sent = False
+        self.hint: Hint | None = None
         self.reviews = False  # whether an offer is shown whole before it is sent
         self._filled: list[Field] = []
         if not decision["actions"] and not decision["may_pass"]:
@@ -171,6 +172,11 @@ class Form:
         if field is None and not (self.reviews and selections > 1):
             return self._send(partial)
         self.partial, self.field, self.chosen = partial, field, []
+
+    def follow_hint(self) -> None:
+        if self.hint is None:
+            raise IllegalMove("Ask for a hint first.")
+        self._send(self.hint["value"])
 
     def _send(self, value: Json) -> None:
         self.connection.submit(value, self.question)

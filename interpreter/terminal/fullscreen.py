@@ -120,7 +120,7 @@ class FullScreenTable(TableScreen):
         except IllegalMove as error:
             self.message = Text(self.look.words(reason(str(error))).plain, WARNING)
         if self.pointer and self.pointer.form.sent:
-            self.story.back, self.snapshot = 0, None
+            self.story.back, self.snapshot, self.message = 0, None, Text()
             self.catch_up()
 
     def press(self, key: str) -> None:
@@ -138,6 +138,8 @@ class FullScreenTable(TableScreen):
             return
         if key == "h" and self.pointer:
             self._ask_hint(self.pointer)
+        elif key == "y" and self.pointer:
+            self.pointer.form.follow_hint()
         elif key == "u":
             connection.undo()
             self.catch_up()
@@ -168,8 +170,8 @@ class FullScreenTable(TableScreen):
         self.draw()
 
     def place_clicked(self, drawing: Drawing, place: str) -> None:
-        if self.pointer and (row := self.pointer.places(drawing).get(place)) is not None:
-            self._guarded(self.pointer.activate, row)
+        if self.pointer:
+            self._guarded(self.pointer.click, drawing, place)
 
     def light(self, drawing: Drawing) -> None:
         drawing.lit, drawing.cursor = (), None
@@ -197,7 +199,8 @@ class FullScreenTable(TableScreen):
         if isinstance(hint, Exception):
             self.message = Text(self.look.words(str(hint)).plain, WARNING)
         else:
-            self.message = Text.assemble(("Hint: ", GOOD), self.look.sentence(hint["parts"]))
+            pointer.form.hint, advice = hint, self.look.sentence(hint["parts"])
+            self.message = Text.assemble(("Hint: ", GOOD), advice, (". y plays it.", FAINT))
             pointer.suggest(hint["value"])
         self.draw()
 

@@ -44,15 +44,18 @@ def draw_grid(
         canvas.write(0, row * tall + tall // 2, Text(f"{rows - row:>{margin - 1}}", FAINT))
     for place, (column_at, row_at) in occupants.points.items():
         if first <= column_at < first + shown:
-            over, face = emphasis(place), occupants.fitted(place, inside)
             x, y = margin + int(column_at - first) * wide + ruled, int(row_at) * tall + ruled
-            if not face:
-                symbol = occupants.look.hint(occupants.kind, place, "symbol")[:1]
-                face = Text("+", GOOD) if over else Text(symbol or ("" if ruled else "·"), LINE)
-                over = over.replace("bold underline", "")  # the sign itself says that it is lit
+            over, middle = emphasis(place), y + (tall - 1) // 2
+            ground = over.replace("bold underline", "")  # on an empty square, `+` says the same
             for line in range(tall - ruled):
-                canvas.write(x, y + line, Text(" " * inside), over.replace("underline", ""), place)
-            canvas.write(x + (inside - face.cell_len) // 2, y + (tall - 1) // 2, face, over, place)
+                canvas.fill(x, y + line, " " * inside, ground or LINE, place)
+            if occupants.signs.get(place):
+                face = occupants.fitted(place, inside)
+                canvas.write(x + (inside - face.cell_len) // 2, middle, face, over, place)
+            elif over:
+                canvas.fill(x + (inside - 1) // 2, middle, "+", f"{GOOD} {ground}", place)
+            elif not ruled:
+                canvas.fill(x + (inside - 1) // 2, middle, "·", LINE, place)
     return canvas
 
 
@@ -60,4 +63,4 @@ def _rule(canvas: Canvas, margin: int, columns: int, rows: int, wide: int, tall:
     for y in range(rows * tall + 1):
         ends = "╭┬╮─" if y == 0 else "╰┴╯─" if y == rows * tall else "│││ " if y % tall else "├┼┤─"
         line = ends[0] + ends[1].join([ends[3] * (wide - 1)] * columns) + ends[2]
-        canvas.write(margin, y, Text(line, LINE))
+        canvas.fill(margin, y, line, LINE)

@@ -14,7 +14,7 @@ def has_terminal() -> bool:
 
 
 def needs_ascii() -> bool:
-    return not (sys.stdout.encoding or "").lower().startswith("utf")
+    return not (sys.stdout.encoding or "utf-8").lower().startswith("utf")
 
 
 def run_table(connection: Connection, plain: bool = False, ascii_only: bool = False) -> None:

@@ -64,7 +64,7 @@ class LocalConnection(Connection):
         return self.session.hint(self.seat)
 
     def undo(self) -> None:
-        mover = self.session.undo(self.seat)
+        mover = self.session.undo(self.seat, () if self.is_shared() else self.seats)
         self.seat = mover if mover in self.seats else self.seat
 
     def say(self, text: str) -> str | None:

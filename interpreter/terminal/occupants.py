@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from rich.text import Text
@@ -42,6 +43,7 @@ class Sign(NamedTuple):
     mark: Text
     copies: int = 1
     words: Text | None = None  # how it reads where there is room
+    least: Text | None = None  # and where there is hardly any
 
 
 def arrow(start: Point, end: Point) -> str:
@@ -59,10 +61,12 @@ class Occupants:
         self._visitors: dict[str, list[Text]] = defaultdict(list)
         self._drawn = ""
         self._key: dict[str, tuple[Text, list[str]]] = {}
-        for cell in scene.cells:
-            if cell.store["indexes"][:1] == [kind] and not cell.is_blank:
-                self._cells[cell.data["index"][0]].append(cell)
-                self._add_contents(cell)
+        for cell in (*scene.cells, *self._unlisted()):
+            if kind in cell.store["indexes"] and not cell.is_blank:
+                at = cell.store["indexes"].index(kind)
+                if at == 0 or cell.values:
+                    self._cells[cell.data["index"][at]].append(cell)
+                    self._add_contents(cell, at)
         pointers = [c for c in scene.cells if c.kind == kind and kind not in c.store["indexes"]]
         for cell in pointers:
             self._add_pointer(cell, [c for c in pointers if c.index == cell.index])
@@ -72,16 +76,31 @@ class Occupants:
         meanings += [meaning] * (meaning not in meanings)
         return mark
 
-    def _add_contents(self, cell: Cell) -> None:
-        look, signs = self.look, self.signs[cell.data["index"][0]]
+    def _unlisted(self) -> Iterator[Cell]:
+        """On a large board, a view leaves out the variables that are as they began."""
+        for store in self.look.description["stores"]:
+            if (
+                store["indexes"] == [self.kind]
+                and store["shape"] == "variable"
+                and not store["quiet"]
+            ):
+                listed = {c.data["index"][0] for c in self.scene.cells if c.store is store}
+                start = {"value": store["initial"], "known": True}
+                if store["kind"] in ("Number", "Flag") and store["initial"]:
+                    yield from (
+                        Cell(store, {"index": [p], **start}) for p in self.points if p not in listed
+                    )
+
+    def _add_contents(self, cell: Cell, at: int) -> None:
+        """`at` is which of the cell's indexes is the place."""
+        look, signs = self.look, self.signs[cell.data["index"][at]]
         initial = spoken(cell.name)[:1].upper()
+        whose = joined((look.sign(*pair) for n, pair in enumerate(cell.index) if n != at), "")
         if cell.kind == "Number" and cell.values:
-            whose = [look.sign(*pair) for pair in cell.index[1:]]
-            label = joined(whose, "") if whose else self._explain(Text(initial), spoken(cell.name))
-            signs.append(Sign(label + f"{sum(cell.values)}"))
+            label = whose or self._explain(Text(initial), spoken(cell.name))
+            signs.append(Sign(label + f"{sum(cell.values)}", least=Text(f"{sum(cell.values)}")))
         elif cell.kind == "Flag" and cell.values:
-            mark = look.sign(*cell.index[1]) if cell.index[1:] else Text(initial)
-            signs.append(Sign(self._explain(mark, spoken(cell.name))))
+            signs.append(Sign(self._explain(Text(initial) + whose, spoken(cell.name))))
         else:
             for value, copies in Counter(cell.values).items():
                 meaning = look.title(cell.kind, value)
@@ -150,7 +169,12 @@ class Occupants:
         repeated = [s.mark for s in signs for _ in range(min(s.copies, width + 1))]
         worded = [sign.words or short for sign, short in zip(signs, counted, strict=True)]
         forms = [(worded, " ")] * (width >= 7) + [(counted, " ")] * (width >= 5)
-        for parts, between in (*forms, (repeated, ""), ([s.mark for s in signs], "")):
+        for parts, between in (
+            *forms,
+            (repeated, ""),
+            ([s.mark for s in signs], ""),
+            ([s.least or s.mark for s in signs], ""),
+        ):
             if (text := joined(parts, between)).cell_len <= width:
                 break
         self._drawn += "".join(s.mark.plain for s in signs if not (parts is worded and s.words))

@@ -64,14 +64,14 @@ class Flow:
         self.facts, self.indent = facts, indent
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        line = Text()
+        lines = [Text()]
         for fact in self.facts:
-            if line and line.cell_len + 2 + fact.cell_len > options.max_width:
-                yield line
-                line = Text.assemble(" " * self.indent, fact)
+            if lines[-1] and lines[-1].cell_len + 2 + fact.cell_len > options.max_width:
+                lines.append(Text.assemble(" " * self.indent, fact))
             else:
-                line = Text.assemble(line, "  " if line else "", fact)
-        yield line
+                lines[-1] = Text.assemble(lines[-1], "  " if lines[-1] else "", fact)
+        for line in lines:
+            yield from hung(console, line, self.indent or 1, options.max_width)
 
 
 def _fact(label: str, contents: Text) -> Text:
@@ -127,6 +127,14 @@ def cards_in_sight(scene: Scene) -> list[Text]:
     return _card_texts(scene, cells, Detail.FULL)
 
 
+def has_own_panel(scene: Scene) -> bool:
+    return scene.look.me is not None and bool(scene.held_by(scene.look.me))
+
+
+def seats_title(scene: Scene) -> str:
+    return "Others" if has_own_panel(scene) else "Players"
+
+
 def own_title(scene: Scene) -> str:
     look, me = scene.look, scene.look.me
     return "" if me is None else f"You: {_badge(scene, me).plain}{look.title('Player', me)}"
@@ -173,8 +181,9 @@ def _seat_name(scene: Scene, snapshot: Snapshot, seat: int, detail: Detail) -> T
 
 
 def seats(scene: Scene, snapshot: Snapshot, detail: Detail = Detail.FULL) -> RenderableType | None:
-    """Every seat but the viewer's, each with what it holds."""
-    others = [seat for seat in range(len(snapshot["names"])) if seat != scene.look.me]
+    """Each seat with what it holds, less the viewer's if that has a panel of its own."""
+    me = scene.look.me if has_own_panel(scene) else None
+    others = [seat for seat in range(len(snapshot["names"])) if seat != me]
     names = {seat: _seat_name(scene, snapshot, seat, detail) for seat in others}
     if detail == Detail.BRIEF and others:
         return _Roster(scene, names)

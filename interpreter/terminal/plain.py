@@ -149,6 +149,7 @@ class PlainTable:
         """Prints what is new, and says whether the game has moved."""
         self.out.scene(snapshot)
         seat, events = snapshot["view"]["seat"], snapshot["view"]["events"]
+        seat = seat if self.connection.is_shared() else None  # then each has a story of their own
         lines = story.lines(self.look, story.unread(self._read.get(seat, []), events))
         has_news = bool(lines)
         if seat not in self._read and len(lines) > 60:
@@ -181,6 +182,8 @@ class PlainTable:
             self._draw(snapshot)
         self._awaited = []
         if self._asked is None:
+            if snapshot["seats"].count("human") > 1:
+                self.out.print(self.look.sentence([seat, ": your move"], you=False))
             self.out.print(*_question(self.form))
         if self._asked != question_here:
             self.out.print(Text("> ", f"bold {ACCENT}"), end="")
@@ -226,9 +229,13 @@ class PlainTable:
         elif word == "look":
             self.out.forget()
             self._draw(snapshot, exhaustive=True)
-        elif word == "hint":
-            self.out.print(Text("Hint: ") + self.look.sentence(self.connection.hint()["parts"]))
+        elif word == "hint" and form:
+            form.hint = self.connection.hint()
+            advice = self.look.sentence(form.hint["parts"])
+            self.out.print(Text.assemble("Hint: ", advice, (". Type `ok` to play it.", FAINT)))
             return True
+        elif word == "ok" and form and form.hint:
+            form.follow_hint()
         elif word == "undo":
             self.connection.undo()
             self.out.print("Taken back.")

@@ -77,7 +77,7 @@ class Printer:
                 self.panel(heading(drawing.name), drawing)
         for title, contents in (
             ("Table", panels.commons(scene, detail)),
-            ("Players" if me is None else "Others", panels.seats(scene, snapshot)),
+            (panels.seats_title(scene), panels.seats(scene, snapshot)),
             (panels.own_title(scene), None if me is None else panels.holdings(scene, me, detail)),
         ):
             text = self.render(_boxed(title, contents)) if contents else ""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from rich.console import Group, RenderableType
-from rich.segment import Segments
+from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
 from textual import events
@@ -164,7 +164,7 @@ class TableScreen(BaseApp):
                 scene, me, detail
             )
         if name == "seats":
-            return "Players" if me is None else "Others", panels.seats(scene, self.snapshot, detail)
+            return panels.seats_title(scene), panels.seats(scene, self.snapshot, detail)
         return "Table", panels.commons(scene, detail)
 
     def _whole_table(self) -> list[RenderableType]:
@@ -196,8 +196,9 @@ class TableScreen(BaseApp):
 
     def _line(self, text: Text, width: int) -> Row:
         text.truncate(width, overflow="ellipsis")
-        text.no_wrap = True
-        return (rows_of(self.console, text, width) or [[]])[0]
+        if not text.spans:  # rich would leave out the text's own style
+            return [Segment(text.plain, self.console.get_style(text.style))]
+        return list(text.render(self.console))
 
     def draw(self) -> None:
         width, height = max(self.size.width - 2, 20), max(self.size.height - 2, 6)
@@ -242,7 +243,7 @@ class TableScreen(BaseApp):
             margin = max(width - canvas.width, 0) // 2
             rows.append(self._line(rule(heading(drawing.name), width), width))
             self._canvases.append((margin, len(rows), drawing, canvas))
-            rows += rows_of(self.console, Segments(canvas.segments(margin)), width)
+            rows += canvas.lines(margin)
             pointed = (
                 self._inspected[1] if self._inspected and self._inspected[0] is drawing else None
             )

@@ -58,7 +58,16 @@ class Pointer:
 
     def places(self, drawing: Drawing) -> dict[str, int]:
         """The choices that are places on this board, each with its row."""
-        if self.form.field is None or self.form.field["kind"] != drawing.kind:
+        field = self.form.field
+        if field and field["name"] == "column" and field["form"] == "one" and drawing.board["size"]:
+            rows = {choice.label.plain: row for row, choice in enumerate(self.choices)}
+            tops = {
+                place: str(int(x) + 1)
+                for place, (x, y) in drawing.occupants.points.items()
+                if y == 0
+            }
+            return {place: rows[column] for place, column in tops.items() if column in rows}
+        if field is None or field["kind"] != drawing.kind:
             return {}
         values = [
             c.value[0] if isinstance(c.value, list) and len(c.value) == 1 else c.value
@@ -69,6 +78,14 @@ class Pointer:
             for row, v in enumerate(values)
             if isinstance(v, str) and not self.choices[row].blocked
         }
+
+    def click(self, drawing: Drawing, place: str) -> None:
+        """Where a column is being chosen, any square of it will do."""
+        places, points = self.places(drawing), drawing.occupants.points
+        if self.form.field and self.form.field["kind"] != drawing.kind:
+            place = next((top for top in places if points[top][0] == points[place][0]), place)
+        if place in places:
+            self.activate(places[place])
 
     def place(self, drawing: Drawing) -> str | None:
         return next((p for p, row in self.places(drawing).items() if row == self.row), None)
@@ -120,7 +137,7 @@ class Pointer:
             form.gather(form.chosen[:-1])
         elif key in ("escape", "backspace"):
             form.back()
-        elif key.isdigit() and key.isascii() and not grid:
+        elif key.isdigit() and key.isascii() and (not grid or choice.label.plain.isdigit()):
             self._digit(key)
         else:
             return False
@@ -133,6 +150,8 @@ class Pointer:
         choice = self.choices[self.row]
         if step:
             self._set_copies(form.chosen.count(choice.value) + step)
+        elif choice.does == "add" and self._is_ticked and choice.value in form.chosen:
+            self._set_copies(0)
         elif choice.does == "add" and not any(
             c.does == "add" and not c.blocked for c in self.choices
         ):
@@ -179,6 +198,14 @@ class Pointer:
                 self.activate(self.row)
 
     @property
+    def _is_ticked(self) -> bool:
+        """Whether some of several different things are being chosen, as on a check list."""
+        field = self.form.field
+        if field is None or not self.form.is_selection or field["form"] != "several":
+            return False
+        return len(set(field["options"])) == len(field["options"])
+
+    @property
     def _is_split(self) -> bool:
         field = self.form.field
         return self.form.is_selection and field is not None and field["form"] == "split"
@@ -188,6 +215,8 @@ class Pointer:
     def keys(self) -> list[tuple[str, str, str]]:
         if self._is_split:
             return [("right", "←→ or digits", "share")]
+        if self._is_ticked:
+            return [("enter", "↑↓ Enter", "tick"), ("escape", "Esc", "clear")]
         if self.form.is_selection:
             return [("enter", "Enter", "add"), ("left", "←", "remove")]
         back = [("escape", "Esc", "back")] * bool(self.form.partial)
@@ -206,7 +235,7 @@ class Pointer:
         needed = sum(1 + (c.label.cell_len > width - 3) for c in self.choices[:9])
         roomy = max(most - len(top) - min(needed, 8), 1 if most - len(top) > 3 else 0)
         notes = {c.about or c.blocked or "" for c in self.choices if c.does != "done"}
-        notes = {c.about or "-" for c in self.choices} if form.is_selection else notes
+        notes = {c.about for c in self.choices} if form.is_selection else notes
         kept = max(min(max(-(-len(n) * 11 // 10 // width) for n in notes or [""]), roomy, 4), 0)
         note = list(_note(form, choice).wrap(console, width)) if choice else []
         foot = (note + [Text()] * kept)[:kept]  # of one height, so that the rows keep still
@@ -263,8 +292,10 @@ class Pointer:
             label.append(" (not now)")
         if here:
             label.stylize("bold reverse")
-        entry = Text.assemble(("▸" if here else " ", ACCENT), (number, ACCENT), label)
-        if choice.does != "add" or form.field is None:
+        tick = "[x] " if choice.value in form.chosen else "[ ] "
+        tick *= self._is_ticked and choice.does == "add"
+        entry = Text.assemble(("▸" if here else " ", ACCENT), (number, ACCENT), (tick, GOOD), label)
+        if choice.does != "add" or form.field is None or tick:
             return _clickable(entry, row)
         entry.truncate(widest + len(number) + 1, overflow="ellipsis", pad=True)
         entry, held = _clickable(entry, row), form.chosen.count(choice.value)

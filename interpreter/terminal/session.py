@@ -14,7 +14,7 @@ from ..machine.view import View
 from ..syntax.text import printable
 from . import pacing, undo
 from .connection import Field, Hint, Json, Snapshot
-from .fields import address_reasons, next_field
+from .fields import address_reasons, is_vast, next_field
 from .saves import Saved, SaveFile
 
 HUMAN = "human"
@@ -110,6 +110,8 @@ class Session:
     def _is_forced(self, state: State, seat: int) -> bool:
         """Not being asked could betray a secret, but only to another person: bots see no delays."""
         decision = state.decision(seat)
+        if is_vast(decision):
+            return False
         return decision.forced or (len(self.humans) == 1 and decision.picks() == [None])
 
     def snapshot(self, seat: int | None) -> Snapshot:
@@ -157,18 +159,23 @@ class Session:
     def hint(self, seat: int) -> Hint:
         with self._lock:
             decision, view = self.state.decision(seat), self.state.view(seat)
-        value = self._think("search", view, pacing.MOVE_SECONDS)
+        try:
+            value = self._think("search", view, pacing.MOVE_SECONDS)
+        except GameFault:
+            raise IllegalMove(
+                "There is no hint: a rule failed while the bot looked ahead."
+            ) from None
         return Hint(value=value, parts=[decision.describe(value)])
 
-    def undo(self, seat: int) -> int:
-        """Goes back to before the seat's last choice; in an open game, anyone's. Says whose."""
+    def undo(self, seat: int, friends: Sequence[int] = ()) -> int:
+        """Takes back the last choice, if it was this seat's or a friend's. Says whose it was."""
         with self._lock:
             for place in reversed(range(len(self._history))):
                 mover, before = self._history[place]
                 if self._is_forced(before, mover):
                     continue
-                reason = undo.obstacle(before, self.state, seat)
-                if mover != seat:
+                reason = undo.obstacle(before, self.state, mover)
+                if mover not in (seat, *friends):
                     reason = f"{self.names[mover]} has moved since you did"
                 if reason and not self.is_open:
                     raise IllegalMove(f"You cannot take that back: {reason}.")

@@ -48,7 +48,12 @@ def _draws(look: Look, run: list[Json]) -> Text:
     parts, pieces = run[0]["parts"], [piece for event in run for piece in event["pieces"] or ()]
     verb = next((n for n, part in enumerate(parts) if str(part).endswith(" drawn from ")), 0)
     kinds = [s["kind"] for s in look.description["stores"] if s["name"] == run[0]["to"]["name"]]
-    what = look.several(kinds[0], pieces) if pieces else Text(f"{sum(e['count'] for e in run)}")
+    noun = str(parts[0]).partition(" ")[2].removesuffix("s") or "piece"
+    what = (
+        look.several(kinds[0], pieces)
+        if pieces
+        else Text(f"{sum(e['count'] for e in run)} {noun}s")
+    )
     return Text.assemble(what, look.sentence([" were drawn from ", *parts[verb + 1 :]]))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
 
@@ -14,6 +15,7 @@ from textual.binding import Binding, BindingType
 from textual.color import Color
 from textual.containers import VerticalScroll
 from textual.filter import LineFilter
+from textual.geometry import Region
 from textual.screen import ModalScreen
 from textual.strip import Strip
 from textual.theme import Theme
@@ -65,6 +67,7 @@ class BaseApp(App[Any]):
             self.exit()
 
     def show(self) -> Any:
+        gc.freeze()  # or the collector would now and then hold up a key to look at the rulebook
         result = self.run()
         if self.failure:
             raise self.failure
@@ -98,12 +101,16 @@ class Pane(Widget):
         self._height = -1
 
     def put(self, rows: list[Row], height: int | None = None) -> None:
+        """Only the lines that differ are painted again."""
+        old, self.rows = self.rows, rows
         height = len(rows) if height is None else max(height, 0)
         if height != self._height:
             self._height = self.styles.height = height
-        elif rows == self.rows:
+        elif len(rows) == len(old):
+            changed = [y - self.top for y, row in enumerate(rows) if row != old[y]]
+            for y in changed:
+                self.refresh(Region(0, y, self.size.width, 1))
             return
-        self.rows = rows
         self.shift(0)
 
     def shift(self, rows: int) -> None:
@@ -111,7 +118,8 @@ class Pane(Widget):
         self.refresh()
 
     def reveal(self, row: int) -> None:
-        self.shift(max(min(self.top, row - 1), row + 2 - self._height) - self.top)
+        if rows := max(min(self.top, row - 1), row + 2 - self._height) - self.top:
+            self.shift(rows)
 
     def render_line(self, y: int) -> Strip:
         width, row = self.size.width, y + self.top
@@ -143,16 +151,20 @@ class Scroll:
     def __init__(self) -> None:
         self.lines: list[Text] = []
         self.back = 0  # sentences scrolled past
+        self._wrapped: dict[tuple[int, int], tuple[Text, list[Row]]] = {}
 
     def shift(self, lines: int) -> None:
         self.back = max(min(self.back - lines, len(self.lines) - 1), 0)
 
     def rows(self, console: Console, width: int, height: int) -> list[Row]:
         rows: list[Row] = []
+        known, self._wrapped = self._wrapped, {}
         for line in reversed(self.lines[: len(self.lines) - self.back]):
             if len(rows) >= height:
                 break
-            rows[:0] = _hanging(console, line, width)
+            key = (id(line), width)  # the line is kept with its rows, so its id stays its own
+            self._wrapped[key] = known.get(key) or (line, _hanging(console, line, width))
+            rows[:0] = self._wrapped[key][1]
         return rows[-height:] if height > 0 else []
 
 

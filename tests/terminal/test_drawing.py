@@ -78,6 +78,42 @@ def test_places_in_one_spot_and_a_vast_grid_still_draw(tmp_path):
     assert any(place == "c60r1" for row in drawing.draw(Console(), 30)[0].rows for *_, place in row)
 
 
+def test_a_large_grid_shows_starting_values_and_each_players_own_marks():
+    body = """
+    board sea of Square: 9 by 9
+    each Square has:
+        depth: Number = 7
+    each player has:
+        mined[Square]: Flag, private
+    play:
+        a1.depth = 0
+        for p in players:
+            p.mined[if p == first(players) then a1 else b1] = yes
+        for p in players:
+            p chooses n from 1..2
+    winners: players
+    """
+    text = "".join(drawn(boards.drawings(scene_of(game_from(body).start(1)), 10)[0]))
+    assert text.count("D7") == 80 and "MX" in text and "MO" not in text
+
+
+def test_a_deal_is_told_by_hand():
+    scene = scene_of(loaded("hearts").start(1))
+    draws = [
+        line.plain
+        for line in story.lines(scene.look, scene.view["events"])
+        if "drawn" in line.plain
+    ]
+    assert len(draws) == 4 and sum("13 " in line for line in draws) == 3
+
+
+def test_a_card_shows_the_attributes_that_its_text_leaves_out(tmp_path):
+    (tmp_path / "cards.csv").write_text("name,cost,fame,text\nInn,3,5,Pay 3 for a bed.\n")
+    body = 'kind Card(cost: Number, fame: Number) from "cards.csv"\nplay: nothing\nwinners: players'
+    look = Look(rulewright.load(write_game(tmp_path, body)).description)
+    assert look.about("Card", "inn") == "Pay 3 for a bed. (fame 5)"
+
+
 def test_colours_with_one_symbol_get_different_signs():
     look = Look(loaded("island-influence").description)
     for member in look.kinds["Colour"]["members"]:

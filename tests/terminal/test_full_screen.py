@@ -88,6 +88,32 @@ def test_a_square_by_arrows_or_mouse_and_only_legal_ones_are_lit():
     assert [e["value"] for e in json.loads(session.state.save())["inputs"]] == ["a3", "b3"]
 
 
+def test_a_column_by_digit_arrow_or_any_of_its_squares():
+    session = session_of(loaded("connect-four"), ("human", "human"))
+
+    async def script(app, pilot):
+        await pilot.press("7", "left", "enter")
+        x, y = spot(app, " a ")
+        await pilot.click(offset=(x + 1, y - 2))
+
+    on_screen(session, script)
+    moves = [entry["value"] for entry in json.loads(session.state.save())["inputs"]]
+    assert [move[-1] for move in moves] == ["7", "3", "1"]
+
+
+def test_different_cards_are_ticked_and_unticked():
+    session = session_of(loaded("hearts"), ("human", *["random"] * 3))
+    hand = next(z.pieces for z in session.state.view(0).zones if z.owner == 0 and z.pieces)
+
+    async def script(app, pilot):
+        await pilot.press("enter", "up", "enter", "down", "enter", "enter", "enter")
+        assert given(session) == []
+        await pilot.press("enter")
+
+    on_screen(session, script)
+    assert given(session)[0] == list(hand[1:4])
+
+
 def test_rules_hint_and_chat():
     session = session_of(FORMS)
 

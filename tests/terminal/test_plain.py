@@ -65,6 +65,18 @@ def test_help_hint_undo_and_quit(tmp_path):
     assert given == [3] and "rulewright resume" in out
 
 
+def test_a_hint_takes_the_winning_square(tmp_path):
+    words = ("play", "tic-tac-toe", "--seats", "human,human", "--seed", 1)
+    _, out, _ = command(*words, typed="a1\nc3\nundo\nb1\na2\nb2\nhint\nok\n")
+    assert "Hint: square: a3" in out and "Three in a row" in out.split("Game over")[-1]
+
+
+def test_a_split_of_ten_thousand(tmp_path):
+    typed = "1\n1\n1 2 3 4 5\n1=2500\n2=9000\n3\n"
+    given, out = answers(tmp_path, typed, FORMS.replace("20 votes", "10_000 votes"))
+    assert "7,500 of 10,000 left" in out and given[3] == {"apple": 2500, "cherry": 7500}
+
+
 def test_bots_alone_finish_and_a_seed_repeats():
     words = ("play", "connect-four", "--seats", "random,greedy:4", "--seed")
     first = command(*words, 5)
