@@ -10,7 +10,7 @@ from ..syntax.nodes import Node
 from . import calls, functions, operators, references
 from .constants import NotConstant, constant
 from .context import Board, Context, Definition, Meaning, Method, Place, Value, already_reported
-from .expr import EMPTY, NOTHING, Cond, Const, Expr, Fault, Get, Let, Local, Op, Table, op
+from .expr import EMPTY, NOTHING, Cond, Const, Effect, Expr, Fault, Get, Let, Local, Op, Table, op
 from .name_hints import likely_cause
 from .tree import Sentence, Vote
 from .types import FLAG, NONE, NUMBER, UNKNOWN, Datum, Kind, Type
@@ -257,6 +257,9 @@ def sentence(node: Node | None, cx: Context) -> Sentence:
             pieces.append(part.text)
         else:
             found = untested(value(part, cx))
+            if part.kind == "call" and part[0].is_word("openly") and len(part.listed(1)) == 1:
+                for told in found.expr.statements if isinstance(found.expr, Effect) else ():
+                    told.label = Sentence()  # this sentence is its announcement
             pieces.append(found.type)
             values.append(found.expr)
     return Sentence(tuple(pieces), tuple(values))

@@ -132,7 +132,7 @@ class ValueTracer(ABC):
                 )
                 hint = (
                     "If the table may know, first move the piece to a public zone, or write "
-                    "`openly(...)` round the secret. If not, do this under `secretly PLAYER:`."
+                    '`openly(VALUE, "What it is")`. If not, do this under `secretly PLAYER:`.'
                 )
             self.report("secret-leak", span, message, hint)
 

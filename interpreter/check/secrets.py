@@ -8,7 +8,7 @@ from ..syntax.source import Span
 from . import tree
 from .context import Checker
 from .effects import EffectFinder, bound_in, written_by
-from .expr import Const, Expr, Get, Local, Op, Store, substitute
+from .expr import Const, Expr, Get, Local, Op, Store, free_locals, substitute
 from .labels import ANY_INDEX, EVERYONE, PUBLIC, Knowledge, Label, Secret, mixed, opaque
 from .secret_values import ValueTracer
 from .statements import may_continue
@@ -43,7 +43,11 @@ class _Tracer(ValueTracer):
         return result
 
     def public(self, expr: Expr, known: Knowledge, span: Span, what: str) -> None:
-        self.steer(self.label(expr, known, span).content, known, span, what)
+        secret = self.label(expr, known, span).content
+        self.steer(secret, known, span, what)
+        if not known.sees(known.seat, secret):
+            # One mistake, one message: what follows may use these names freely.
+            known.labels.update(dict.fromkeys(free_locals(expr), PUBLIC))
 
     def block(self, body: list[Statement], known: Knowledge) -> None:
         for statement in body:
@@ -136,7 +140,9 @@ class _Tracer(ValueTracer):
         items = PUBLIC
         if isinstance(step, tree.For):
             items = self.label(step.source, known, step.span)
-            self.steer(items.size, known, step.span, "How often this repeats")
+            if not known.sees(known.seat, items.size):
+                self.public(step.source, known, step.span, "How often this repeats")
+                items = PUBLIC
         outer, self.stops, decisions = self.stops, [], self.decisions
         inside = {local for local in bound_in([step]) if local not in known.labels}
         for _ in range(_PASSES):
@@ -157,8 +163,7 @@ class _Tracer(ValueTracer):
         for leaving in self.stops:
             known.merge(leaving)
         self.stops = outer
-        unseen = known.sees(known.seat, items.size) and not known.sees(known.seat, items.content)
-        if unseen and self.decisions > decisions:
+        if self.decisions > decisions and not known.sees(known.seat, items.content):
             self.outlives(step.span, "This loop", items.content)
 
     def _shown_of_every(
@@ -180,6 +185,8 @@ class _Tracer(ValueTracer):
         """Whoever sees either end sees the pieces, and so any local that names them."""
         shown, known.shown = known.shown, frozenset()
         ends, known.shown = [known.secrecy(end) for end in (step.source, step.target)], shown
+        if isinstance(step, tree.Draw) and step.source.store.unlimited:
+            del ends[0]
         viewers = frozenset().union(*(end.seen_by if end else {EVERYONE} for end in ends))
         if isinstance(step, tree.Draw):
             self._not_together(step.span, "A draw")

@@ -105,7 +105,8 @@ class FlowLowering(ValueLowering):
         return code
 
     def block(self, body: list[Statement]) -> None:
-        if body:
+        implied = body and isinstance(body[0], tree.Stop) and body[0].span.text != "stop"
+        if body and not implied:
             blocks = self.program.blocks
             self.emit(ir.Traced([ir.Visit(blocks.setdefault(body[0].span, len(blocks)))]))
         for statement in body:

@@ -199,7 +199,7 @@ def _announce_unless_forced(
     )
     pick = action.written.picks[0] if action.written.name is None else None
     listed = pick.options if pick and pick.form == "one" and not pick.secret else None
-    if listed and not (isinstance(listed, Loop) and listed.mode == "list"):
+    if isinstance(listed, Loop) and listed.mode in ("most", "least"):
         alone = low.simple("equal", low.simple("length", low.pure(listed)), YES)
         loud = loud if alone == NO else [ir.Traced([ir.If([(alone, quiet)], loud)])]
     low.emit(*loud)

@@ -94,7 +94,8 @@ def answer_words(action: tree.Action, chosen: Sequence[Any], label: str = "") ->
     for pick, value in zip(action.picks, chosen, strict=True):
         if value is not None:
             told = words(value, pick.local.type.kind)
-            details += ["; " if details else "", f"{spoken(pick.local.name)}: ", *told]
+            name = f"{spoken(pick.local.name)}: " if len(pick.local.name) > 1 else ""
+            details += ["; " if details else "", name, *told]
     if action.name is None:
         return details
     label = label or ("" if action.label.values else tell(action.label.pieces))

@@ -17,7 +17,7 @@ def result_of(engine: Engine, slots: Slots) -> Result:
     program, seats = engine.program, range(engine.rules.players)
     scores = tuple(int(engine.call(program.named["score"], slots, seat)) for seat in seats)
     winners = tuple(sorted(set(engine.call(program.named["winners"], slots))))
-    parts = []
+    parts: list[tuple[tuple[str, int], ...]] = []
     for seat in seats:
         if len(program.score_parts) == 1:
             parts.append(((program.score_parts[0][0], scores[seat]),))

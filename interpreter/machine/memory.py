@@ -131,7 +131,10 @@ class Memory:
         emptied: bool,
     ) -> None:
         (source, target), (how, arrival), sees = notice.stores, notice.ends, self.engine.sees
-        seen = sees(self.seat, source, start, at_start) or sees(self.seat, target, end, at_end)
+        # A bank looks the same after a draw, so seeing it tells nothing.
+        tells = not (source.unlimited and how != "named")
+        seen = tells and sees(self.seat, source, start, at_start)
+        seen = seen or sees(self.seat, target, end, at_end)
         count = len(pieces) if seen or not (source.screened and target.screened) else None
         if source.is_veiled or target.is_veiled:
             emptied = how == "all" or (emptied and not source.screened)

@@ -74,6 +74,22 @@ def test_a_blind_draw_is_sampled_with_its_true_odds():
     assert 16 < reds < 64  # 40, give or take four standard deviations
 
 
+def test_dice_drawn_from_a_bank_into_a_cup_are_secret():
+    body = """
+        kind Face(pips: 1..6)
+        pile box of Face, unlimited
+        each player has:
+            pile cup of Face, private
+        play:
+            draw 2 from box to players[2].cup
+            players[1] may finish
+        score p: 0
+    """
+    game = game_from(body)
+    assert len({game.start(seed=seed).view(0).to_json() for seed in range(9)}) == 1
+    assert len(dealt(game.start(seed=1).view(0), "cup", 1)) > 10
+
+
 def test_a_peek_is_remembered_by_the_one_who_peeked():
     state = table("show b.hand to a", "ace", "king", "queen")
     assert dealt(state.view(0), "hand", 1) == {("king",)}
