@@ -33,7 +33,8 @@ __all__ = ["wrap"]
 
 _Type = pyspiel.GameType
 _CHANCE, _TERMINAL = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL)
-_PARAMETERS = {"game": "", "players": 0, "options": "", "constant_sum": ""}
+_NO_SUM = -(2**31)  # a parameter is a 32-bit number, and cannot be None
+_PARAMETERS = {"game": "", "players": 0, "options": "", "constant_sum": _NO_SUM}
 _PACKED = "packed:"
 
 
@@ -42,18 +43,23 @@ def wrap(game: Game, *, constant_sum: int | None = None) -> Any:
 
     `constant_sum` vouches that the scores always add up to this, where that cannot be proved.
     """
-    if constant_sum is not None and type(constant_sum) is not int:
-        raise TypeError(f"constant_sum is a whole number, not {constant_sum!r}.")
+    if constant_sum is not None and (type(constant_sum) is not int or abs(constant_sum) >= 2**31):
+        raise ValueError(f"constant_sum is a whole number of 32 bits, not {constant_sum!r}.")
+    return _Game({} if constant_sum is None else {"constant_sum": constant_sum}, loaded(game))
+
+
+def _parameters(game: Game, constant_sum: int) -> dict[str, Any]:
+    """Those from which `_load` makes the same game, short of any that have their default."""
     parameters = {
-        "game": _source(loaded(game)),
+        "game": _source(game),
         "players": game.players,
         "options": ";".join(f"{name}:{quote(str(value))}" for name, value in game.options.items()),
-        # In a game string a bare number would not be read back as text.
-        "constant_sum": "" if constant_sum is None else f"sum:{constant_sum}",
+        "constant_sum": constant_sum,
     }
-    return _Game(parameters, game)
+    return {name: value for name, value in parameters.items() if value != _PARAMETERS[name]}
 
 
+@lru_cache(maxsize=16)
 def _source(game: Game) -> str:
     """OpenSpiel saves a game as its parameters, so any but a bundled rulebook goes in whole."""
     files = game._bundle.files
@@ -116,8 +122,8 @@ class _Game(pyspiel.Game):  # type: ignore[misc]
     def __init__(self, parameters: dict[str, Any], game: Game | None = None) -> None:
         game = game or _load(parameters["game"], parameters["players"], parameters["options"])
         self._start, self._scores, self._total = _beginning(game)
-        if vouched := parameters["constant_sum"]:
-            self._total = int(vouched.removeprefix("sum:"))
+        if (vouched := parameters.get("constant_sum", _NO_SUM)) != _NO_SUM:
+            self._total = vouched
         engine, encoding = game._engine, self._start.encoding
         kind = _game_type(
             game.title,
@@ -135,12 +141,13 @@ class _Game(pyspiel.Game):  # type: ignore[misc]
             utility_sum=self._total,
             max_game_length=facts.longest_game(engine, encoding.ranges, encoding.actions),
         )
-        super().__init__(kind, information, parameters)
+        super().__init__(kind, information, _parameters(game, vouched))
 
     def new_initial_state(self) -> _State:
         return _State(self)
 
-    def make_py_observer(self, kind: Any = None, parameters: Any = None) -> _Observer:
+    def make_py_observer(self, kind: Any = None, parameters: Any = None) -> _Observer | None:
+        """None, as OpenSpiel expects, for any kind but all that one player sees."""
         if isinstance(kind, dict):  # how C++ asks for the default observer
             kind, parameters = None, kind
         if parameters:
@@ -148,7 +155,7 @@ class _Game(pyspiel.Game):  # type: ignore[misc]
         if kind and not (
             kind.public_info and kind.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
         ):
-            raise ValueError("An observer sees what one player sees, both public and private.")
+            return None
         return _Observer(self._start, perfect_recall=bool(kind and kind.perfect_recall))
 
     def action_to_string(self, player: int, action: int) -> str:

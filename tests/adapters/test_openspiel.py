@@ -3,13 +3,14 @@
 import copy
 import pickle
 import random
+import re
 import subprocess
 import sys
 
 import pytest
 import rulewright
 from adapters_support import QUICK_AND_FULL, bundled, sealed_bids
-from games import NAMES, game_from
+from games import NAMES, game_from, rulebook
 
 pyspiel = pytest.importorskip("pyspiel")
 
@@ -19,6 +20,7 @@ from open_spiel.python.algorithms import (  # noqa: E402
     cfr,
     expected_game_score,
     exploitability,
+    generate_playthrough,
     ismcts,
     mcts,
     minimax,
@@ -56,14 +58,17 @@ def test_random_sim_test(name, short):
 
 
 def test_cfr_solves_kuhn_poker():
-    game = wrap(bundled("kuhn-poker"))
-    solver = cfr.CFRPlusSolver(game)
-    for _ in range(150):
-        solver.evaluate_and_update_policy()
-    policy = solver.average_policy()
-    values = expected_game_score.policy_value(game.new_initial_state(), [policy] * 2)
-    assert values[0] == pytest.approx(-1 / 18, abs=2e-4)
-    assert exploitability.exploitability(game, policy) < 2e-3
+    def solved(game):
+        solver = cfr.CFRSolver(game)
+        for _ in range(150):
+            solver.evaluate_and_update_policy()
+        policy = solver.average_policy()
+        values = expected_game_score.policy_value(game.new_initial_state(), [policy] * 2)
+        return values[0], exploitability.exploitability(game, policy)
+
+    ours = solved(wrap(bundled("kuhn-poker")))
+    assert ours[0] == pytest.approx(-1 / 18, abs=1e-3)
+    assert ours == pytest.approx(solved(pyspiel.load_game("kuhn_poker")))
 
 
 def test_alpha_beta_finds_the_only_defence_in_tic_tac_toe():
@@ -267,10 +272,19 @@ def test_a_half_made_answer_in_an_unbundled_game_goes_on_in_another_process():
     assert result.stdout == " ".join(map(str, here)) + "\n"
 
 
+def test_a_game_loaded_from_a_file_outlives_it(tmp_path):
+    path = tmp_path / "mine, (new).rules"
+    path.write_text(rulebook("play:\n  for p in players:\n    p may nod\nscore p: 3"))
+    saved = str(pyspiel.load_game("rulewright", {"game": str(path)}))
+    path.unlink()
+    assert play(pyspiel.load_game(saved).new_initial_state(), "nod", "pass").returns() == [3, 3]
+
+
 def test_loading_by_name():
     game = pyspiel.load_game("rulewright(game=goofspiel,options=cards:4)")
     assert game.num_distinct_actions() == game.max_chance_outcomes() == 4
     assert str(pickle.loads(pickle.dumps(game))) == str(game)
+    assert pyspiel.load_game("rulewright(game=goofspiel,constant_sum=0)").utility_sum() == 0
     with pytest.raises(ValueError, match="Name a game"):
         pyspiel.load_game("rulewright")
 
@@ -291,12 +305,22 @@ def test_a_classic_is_the_kind_of_game_that_openspiel_says(name):
         ("if p == holder then 3 else 1", 1, 3, 4),
         ("if p == holder then p.stake else 0", 0, 9, None),
         ("max(-5, min(p.purse, 20))", -5, 20, None),
+        ("2 * count(p.cards) - sum(count(q.cards) for q in players)", -3, 3, 0),
         ("p.purse", -(2**63), 2**63, None),
     ],
 )
 def test_utilities_without_a_header(score, low, high, total):
-    rules = "holder: Player\neach player has:\n  stake: 0..9\n  purse: Number\nplay: nothing\n"
-    game = wrap(game_from(f"{rules}score p: {score}"))
+    rules = """
+        kind Card: ace, king, queen
+        pile stock of Card: each
+        holder: Player
+        each player has:
+            pile cards of Card
+            stake: 0..9
+            purse: Number
+        play: nothing
+        score p: """
+    game = wrap(game_from(rules + score))
     assert (game.min_utility(), game.max_utility(), game.utility_sum()) == (low, high, total)
 
 
@@ -317,8 +341,8 @@ def test_mistakes_are_explained_and_change_nothing():
     assert (len(state.history()), state.current_player()) == (2, 0)
     with pytest.raises(TypeError, match="rulewright.load"):
         wrap("kuhn-poker")
-    public = pyspiel.IIGObservationType(
-        perfect_recall=False, private_info=pyspiel.PrivateInfoType.NONE
-    )
-    with pytest.raises(ValueError, match="what one player sees"):
-        observation.make_observation(game, public)
+
+
+def test_a_playthrough_names_the_moves():
+    text = generate_playthrough.playthrough("rulewright(game=kuhn-poker)", [0, 1, 0, 1])
+    assert re.findall('# Apply action "(.*)"', text) == ["jack", "queen", "bet", "call"]
