@@ -126,7 +126,9 @@ class Form:
                 look.about(kind, option),
                 None if option in field["addable"] else "no more of these",
             )
-            for option in dict.fromkeys(field["options"])
+            for option in list(dict.fromkeys(field["options"]))[
+                :: -1 if kind == "Flag" else 1
+            ]  # yes first
         ]
         if self.is_selection:
             label = Text("Done" if self.chosen or field["low"] else "None")

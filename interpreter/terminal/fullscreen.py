@@ -77,7 +77,7 @@ class FullScreenTable(TableScreen):
                     self._close_pages()
         if view["over"] and not self._has_ended and self.scene:
             self._close_pages()
-            self.push_screen(Page("Game over", [Text(), panels.result(self.scene), Text()]))
+            self.show_result()
         self._has_ended = view["over"]
         self.draw()
 
@@ -150,7 +150,7 @@ class FullScreenTable(TableScreen):
         elif key == "c" and connection.has_chat:
             self._type_chat(True)
         elif key == "enter" and self._has_ended and self.scene:
-            self.push_screen(Page("Game over", [Text(), panels.result(self.scene), Text()]))
+            self.show_result()
         else:
             super().press(key)
 

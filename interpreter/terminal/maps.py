@@ -21,6 +21,7 @@ from .occupants import Occupants, Point
 _LABELS = (18, 15, 12, 10, 8, 7, 6, 5, 4, 3)  # widths to try, before single signs
 _FEW_PLACES = 60
 _SPARED = 3  # lines that a map gives up, if it can keep its labels
+_ROOMY = 20  # lines; with so many it gives up none
 
 
 class Plan(NamedTuple):
@@ -32,7 +33,7 @@ class Plan(NamedTuple):
 
 def _width(name: int, label: int) -> int:
     """A short name still needs room for what stands there."""
-    return min(max(name, 9), label)
+    return min(max(name, 11 if label > 15 else 9), label)
 
 
 def _scaled(points: tuple[Point, ...], left: int, right: int, rows: int) -> list[Spot]:
@@ -101,7 +102,7 @@ def draw_map(
     titles = [look.title(kind, place) for place in places]
     shape = tuple(occupants.points.values()), tuple(map(cell_len, titles))
     plan, lower = _plan(*shape, room), _plan(*shape, (room[0], max(room[1] - _SPARED, 4)))
-    if plan.label > 1 and (lower.label, lower.tall) == (plan.label, plan.tall):
+    if room[1] < _ROOMY and plan.label > 1 and (lower.label, lower.tall) == (plan.label, plan.tall):
         plan = lower
     canvas, spots = (
         Canvas(console, room[0], plan.height),

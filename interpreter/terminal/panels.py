@@ -200,11 +200,12 @@ class _Roster:
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         scene, columns = self.scene, [[Text(), *self.names.values()]]
-        stores = zip(*(scene.by_store(scene.held_by(seat)) for seat in self.names), strict=False)
+        stores = list(zip(*(scene.by_store(scene.held_by(s)) for s in self.names), strict=False))
         shown = [store for store in stores if any(_worth_showing(cells, -1) for cells in store)]
         shown.sort(
             key=lambda s: (s[0][0].kind != "Number", s[0][0].store["visibility"] != "public")
         )
+        shown += [s for s in stores if s not in shown and _worth_showing(s[0], 1)]  # scores of 0
         room = options.max_width - max(name.cell_len for name in self.names.values())
         for store in shown:
             for named in (2, 0):
@@ -253,7 +254,9 @@ def result(scene: Scene) -> RenderableType:
             Text("★ winner" if seat in view["winners"] else "", ACCENT),
         )
     why = look.words(f" {view['ending'].rstrip('.')}." if view["ending"] else "")
-    return Group(Text.assemble(verdict(scene), why), table)
+    prose = (look.description["help"].get(name) for name in ("score", "winners"))
+    notes = [Text(look.words(words).plain, FAINT) for words in prose if words]
+    return Group(Text.assemble(verdict(scene), why), table, *notes)
 
 
 def rules(look: Look, scene: Scene) -> RenderableType:

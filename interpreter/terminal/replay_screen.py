@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from rich.text import Text
 
-from . import panels
 from .look import ACCENT, FAINT, LINE
 from .replaying import Replay
 from .screen import Key, TableScreen
-from .widgets import Page
 
 _PACE = 0.7  # seconds a move
 _STEPS = {"right": 1, "enter": 1, "left": -1, "down": 10, "up": -10, "end": 10**9, "home": -(10**9)}
@@ -29,7 +27,7 @@ class ReplayScreen(TableScreen):
         self.take(replay.snapshot())
         self._playing &= replay.step < replay.last
         if self.scene and self.scene.view["over"] and steps > 0:
-            self.push_screen(Page("Game over", [Text(), panels.result(self.scene), Text()]))
+            self.show_result()
         self.draw()
 
     def press(self, key: str) -> None:

@@ -10,6 +10,7 @@ from rich.text import Text
 from ..machine.state import State
 from . import story
 from .connection import Json, Snapshot
+from .earnings import view_data
 from .lines import Lines
 from .look import FAINT
 from .printer import Printer
@@ -47,7 +48,7 @@ class Replay:
         state = self.states[self.step]
         view = state.open_view() if self.seat is None else state.view(self.seat)
         return Snapshot(
-            view=view.to_data(),
+            view=view_data(view),
             question=None,
             names=self.names,
             seats=self.seats,

@@ -19,7 +19,7 @@ from .connection import Json, Snapshot
 from .look import ACCENT, FAINT, WARNING, Look, heading, joined
 from .panels import Detail
 from .scene import Scene
-from .widgets import BaseApp, Page, Pane, Row, Scroll, rows_of, rule
+from .widgets import GAME_OVER, BaseApp, Page, Pane, Row, Scroll, rows_of, rule
 
 _LOG_ROWS = 4  # the fewest
 _TALL = 30  # rows; from here the right side has room for the other seats
@@ -84,6 +84,10 @@ class TableScreen(BaseApp):
             self.push_screen(Page("Chat", self.chat.lines, at_end=True))
         elif key in ("pageup", "pagedown"):
             self._scroll_log(-4 if key == "pageup" else 4)
+
+    def show_result(self) -> None:
+        if self.scene is not None:
+            self.push_screen(Page(GAME_OVER, [Text(), panels.result(self.scene), Text()]))
 
     def place_clicked(self, drawing: boards.Drawing, place: str) -> None:
         pass
@@ -216,8 +220,9 @@ class TableScreen(BaseApp):
                 self.panes["board"].reveal(top + canvas.row_of(drawing.cursor))
         spare = height - len(board)
         under = [] if board else ["table", "seats", "you"]
-        for name in ("table", "seats")[: 2 if height < _TALL else 1] if board else ():
-            if sum(len(self._section(n, left, Detail.BRIEF)) for n in (*under, name)) <= spare:
+        wanted = Detail.BRIEF if height < _TALL else Detail.EXPLAINED
+        for name, detail in (("table", Detail.BRIEF), ("seats", wanted)) if board else ():
+            if sum(len(self._section(n, left, detail)) for n in (*under, name)) <= spare:
                 under.append(name)
         if not board and sum(len(self._section(n, left, Detail.FLOWING)) for n in under) > spare:
             under.remove("you")

@@ -232,7 +232,7 @@ class Pointer:
                 ("▸ ", ACCENT), choice.label, ("  arrows and Enter, or click", FAINT)
             )
             return [*top, _clickable(here, self.row)]
-        needed = sum(1 + (c.label.cell_len > width - 3) for c in self.choices[:9])
+        needed = sum(1 + (c.label.cell_len > width - 4) for c in self.choices[:9])
         roomy = max(most - len(top) - min(needed, 8), 1 if most - len(top) > 3 else 0)
         notes = {c.about or c.blocked or "" for c in self.choices if c.does != "done"}
         notes = {c.about for c in self.choices} if form.is_selection else notes
@@ -246,7 +246,7 @@ class Pointer:
         """Short choices go in columns if they would not fit in one."""
         count, numbers = len(self.choices), self._numbers()
         widest = max((choice.label.cell_len for choice in self.choices), default=0)
-        size = widest + len(str(count)) + 4
+        size = widest + len(str(count)) + 5
         columns = 1 if count <= room or self.form.is_selection else max(width // size, 1)
         columns = min(columns, -(-count // room) or 1)
         page = room * columns
@@ -261,7 +261,7 @@ class Pointer:
         tall = -(-len(shown) // columns)
         if columns == 1 and not self.form.is_selection:
             entries = [
-                (self._entry(row, numbers[row], width), len(numbers[-1]) + 2) for row in shown
+                (self._entry(row, numbers[row], width), len(numbers[-1]) + 3) for row in shown
             ]
             wrapped = [
                 line for entry, indent in entries for line in hung(console, entry, indent, width)
@@ -270,7 +270,7 @@ class Pointer:
                 return wrapped
         lines = [Text() for _ in range(tall)]
         for row in shown:
-            entry = self._entry(row, numbers[row], min(widest, width - 18))
+            entry = self._entry(row, numbers[row], min(widest, width - 20))
             entry.truncate(width // columns, overflow="ellipsis", pad=True)
             lines[(row - first) % tall].append_text(entry)
         if count > page:
@@ -282,7 +282,7 @@ class Pointer:
     def _entry(self, row: int, number: str, widest: int) -> Text:
         form, choice, here = self.form, self.choices[row], row == self.row
         unnumbered = self._is_split or number == choice.label.plain
-        number = "" if unnumbered else f"{number:>{len(str(len(self.choices)))}} "
+        number = "" if unnumbered else f"{number:>{len(str(len(self.choices)))}}) "
         label = (
             Text(choice.label.plain, FAINT)
             if choice.blocked and choice.does != "add"

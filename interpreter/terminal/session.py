@@ -14,6 +14,7 @@ from ..machine.view import View
 from ..syntax.text import printable
 from . import pacing, undo
 from .connection import Field, Hint, Json, Snapshot
+from .earnings import view_data
 from .fields import address_reasons, is_vast, next_field
 from .saves import Saved, SaveFile
 
@@ -130,9 +131,9 @@ class Session:
 
     def _view_data(self, seat: int | None) -> dict[str, Json]:
         if seat is None:
-            return self.state.open_view().to_data()
+            return view_data(self.state.open_view())
         if seat not in self._data:
-            view = self._view(seat).to_data()
+            view = view_data(self._view(seat))
             if view["decision"]:
                 address_reasons(self.state.decision(seat), view["decision"]["actions"])
             self._data[seat] = _opened(view, self._view_data(None)) if self.is_open else view

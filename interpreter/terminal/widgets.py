@@ -35,6 +35,7 @@ _THEME = Theme(
     surface="#1b212b",
     panel="#263040",
 )
+GAME_OVER = "Game over"
 Row = list[Segment]
 
 
@@ -194,7 +195,9 @@ class Page(ModalScreen[None]):
             self.query_one(VerticalScroll).scroll_end(animate=False)
 
     def on_key(self, event: events.Key) -> None:
-        if event.key in ("escape", "enter", "tab", "question_mark", "l", "L", "q", "space"):
+        if event.key == "q" and self.heading == GAME_OVER:
+            self.app.exit()
+        elif event.key in ("escape", "enter", "tab", "question_mark", "l", "L", "q", "space"):
             event.stop()
             event.prevent_default()
             self._close()

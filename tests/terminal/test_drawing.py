@@ -140,6 +140,23 @@ def test_the_result_says_where_points_came_from():
     assert first.split()[3:6] == ["7", "4", "3"]
 
 
+def test_a_running_total_is_divided_among_the_phases_that_gave_it():
+    body = """
+    each player has:
+        points: Number = 1
+    phase harvest(p: Player): p.points += 4
+    phase pay_tax(p: Player):
+        p.points -= 3
+    play:
+        for p in players:
+            repeat 2 times: harvest(p)
+            pay_tax(p)
+    score p: p.points
+    """
+    parts = session_of(body).snapshot(0)["view"]["score_parts"]
+    assert parts[1] == [("harvest", 8), ("pay_tax", -3), ("at the start", 1)]
+
+
 def test_ascii_keeps_the_width():
     assert to_ascii("╭─ Zoë 花 ♠→") == "+- Zoe ?? S>"
 

@@ -177,7 +177,7 @@ def test_it_fits_when_resized_with_wide_names():
             await pilot.resize_terminal(*size)
             await pilot.pause()
             assert {cell_len(line) for line in lines_of(app)} == {size[0]}
-        assert all(words in text_of(app) for words in ("花子", "Coconut", "Your move", "3 green"))
+        assert all(words in text_of(app) for words in ("花子", "Coconut", "Your move", "3) green"))
 
     on_screen(session, script)
 
