@@ -101,7 +101,8 @@ static void bot_from_bank(Machine *m, BotDealer *dealer, BotKind *kind) {
         if (!allowed.length) allowed = kind->pieces;
         num room = gap->is_slot ? 1 - gap->known.length : allowed.length;
         gap->held = gap->count < 0 ? rw_below(m, room + 1) : gap->count;
-        for (num i = 0; i < gap->held; i++) gap->hand[i] = allowed.items[rw_below(m, allowed.length)];
+        for (num i = 0; i < gap->held; i++)
+            gap->hand[i] = allowed.items[rw_below(m, allowed.length)];
     }
 }
 
@@ -163,7 +164,8 @@ static int bot_lay(Machine *m, BotDealer *dealer, BotGap *gap) {
              && bot_lay_row(m, dealer, gap, gap->bottom, slots[2])))
         return 0;
     memcpy(gap->hand + gap->held, gap->known.items, gap->known.length * sizeof(num));
-    return rw_set(&m->s, (int)slots[gap->slots.length / 2], gap->hand, gap->held + gap->known.length);
+    int loose = (int)slots[gap->slots.length / 2];
+    return rw_set(&m->s, loose, gap->hand, gap->held + gap->known.length);
 }
 
 static num bot_any_below(Machine *m, num limit) {
@@ -188,7 +190,8 @@ static int bot_deal(Machine *m, BotDealer *dealer) {
         num slot = *at++, count = *at++, may_be_none = *at++, lowest = *at++;
         BotList members = bot_read_list(&at);
         num place = bot_any_below(m, count + may_be_none);
-        num value = place == count ? RW_NONE : members.length ? members.items[place] : lowest + place;
+        num value = RW_NONE;
+        if (place < count) value = members.length ? members.items[place] : lowest + place;
         rw_set_number(&m->s, (int)slot, value);
     }
     return 1;

@@ -126,7 +126,7 @@ def native_simulation(library: Library, plan: Plan) -> Iterator[NativeSimulation
         tuning.NO_WINNER,
         tuning.RIVALRY,
     ]
-    arrays = (
+    arrays: tuple[array[Any], ...] = (
         array("q", [*facts, tuning.MOST_EDGES, tuning.WIDEST, tuning.DEALS]),
         array("d", weights),
         array("q", _dealer(plan)),

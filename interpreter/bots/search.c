@@ -115,7 +115,8 @@ static int bot_give(BotSearch *search, int site, int action, num parameters) {
 static int bot_add_edge(BotSearch *search, uint64_t heard, int site, int seat, int action) {
     const State *state = &search->m->s;
     num count = search->edge_count, size = bot_note(search, site, action);
-    search->edges = bot_grown(search, search->edges, &search->edge_room, count + 1, sizeof(BotEdge));
+    search->edges =
+        bot_grown(search, search->edges, &search->edge_room, count + 1, sizeof(BotEdge));
     search->edges[count] = (BotEdge){
         bot_name(state, site, action), bot_heard(state, heard, site, seat, action),
         0.0, 0, 0, action, BOT_NO_EDGE, search->word_count};
@@ -174,7 +175,8 @@ static int bot_descend(BotSearch *search, int own, uint64_t heard, int site, int
     double *promises = search->promises;
     for (int i = 0; i < width; i++) {
         const BotEdge *edge = &search->edges[search->rivals[i]];
-        promises[i] = !edge->visits ? 0.0 : edge->reward / edge->visits + search->weights.exploration
+        promises[i] = !edge->visits ? 0.0 : edge->reward / edge->visits
+            + search->weights.exploration
             * __builtin_sqrt(__builtin_sqrt((double)(edge->chances + node->visits)) / edge->visits);
     }
     bot_note(search, site, action);
@@ -218,7 +220,8 @@ static void bot_judge(BotSearch *search, int cut, num decisions) {
         search->margins[cut] += 1.0;
         double lead = 0.5 + 0.5 * margin / (__builtin_fabs(margin) + search->scales[cut]);
         if (cut) win = RW_PLAYERS > 2 ? lead * lead : lead;
-        else if (winners >> seat & 1) win = (1.0 - weights->haste * (double)decisions) / winner_count;
+        else if (winners >> seat & 1)
+            win = (1.0 - weights->haste * (double)decisions) / winner_count;
         else win = winners ? 0.0 : weights->no_winner / RW_PLAYERS;
         search->rewards[seat] = weights->win_weight * win + (1.0 - weights->win_weight) * lead;
     }
