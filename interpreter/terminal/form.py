@@ -12,6 +12,8 @@ from ..machine.errors import IllegalMove
 from .connection import Connection, Field, Hint, Json
 from .look import FAINT, Look, joined, spoken
 
+_UNWORDED = "Your choice"  # the machine's prompt for a menu that has none
+
 
 @dataclass(frozen=True)
 class Choice:
@@ -52,7 +54,7 @@ class Form:
     def title(self) -> Text:
         if "action" not in self.partial:
             actions = self.decision["actions"]
-            if len(actions) == 1 and list(self.decision["prompt"]) == ["Choose an action"]:
+            if len(actions) == 1 and list(self.decision["prompt"]) == [_UNWORDED]:
                 return self.look.words(actions[0]["label"] + "?" * self.decision["may_pass"])
             return self.look.sentence(self.decision["prompt"], you=False)
         action = next(a for a in self.decision["actions"] if a["name"] == self.partial["action"])

@@ -128,6 +128,10 @@ class Scene:
             count = Text(f"{cell.data['size'] or len(cell.values)} {noun}")
             return count if top is None else count + ", top " + look.one(cell.kind, top)
         known = look.several(cell.kind, cell.values, ordered=not cell.is_zone)
+        if cell.owner is not None and {look.owner(cell.kind, v) for v in cell.values} == {
+            cell.owner
+        }:
+            known = Text(f"{len(cell.values)} ") + look.sign("Player", cell.owner)
         if unseen == 0:
             return known
         rest = Text("secret" if unseen is None else f"{unseen} unseen", FAINT)

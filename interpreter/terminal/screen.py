@@ -41,6 +41,7 @@ class TableScreen(BaseApp):
         names = ("top", "board", "under", "side", "log", "chat", "form", "keys")
         self.panes = {name: Pane(name) for name in names}
         self._events: list[Json] = []
+        self._told: list[Text] = []  # those events as sentences
         self._sections: dict[tuple[str, int, Detail], list[Row]] = {}
         self._canvases: list[tuple[int, int, boards.Drawing, Canvas]] = []
         self._inspected: tuple[boards.Drawing, str] | None = None
@@ -144,6 +145,7 @@ class TableScreen(BaseApp):
         self.snapshot, self._sections, self._inspected = snapshot, {}, None
         if snapshot is None:
             self.scene, self.drawings, self._events, self.story = None, [], [], Scroll()
+            self._told = []
             for name in ("board", "under", "side", "log", "form"):
                 self.panes[name].put([])
             return
@@ -153,11 +155,13 @@ class TableScreen(BaseApp):
         self.scene = Scene(look, view)
         self.drawings = boards.drawings(self.scene, 0)
         if not same or view["events"][: len(self._events)] != self._events:
-            self._events, self.story = [], Scroll()
-        fresh = story.lines(look, view["events"][len(self._events) :])
-        self.story.lines += fresh
-        self.story.back += len(fresh) if self.story.back else 0
-        self._events = view["events"]
+            self._events, self._told, self.story = [], [], Scroll()
+        events, known = view["events"], len(self.story.lines)
+        settled = story.settled(events)
+        self._told += story.lines(look, events[len(self._events) : settled])
+        self.story.lines = self._told + story.lines(look, events[settled:])
+        self.story.shift(known - len(self.story.lines) if self.story.back else 0)
+        self._events = events[:settled]
         self.chat.lines = [story.chat_line(look, entry) for entry in snapshot["chat"]]
 
     def _part(self, scene: Scene, name: str, detail: Detail) -> tuple[str, RenderableType | None]:

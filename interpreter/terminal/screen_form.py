@@ -129,6 +129,8 @@ class Pointer:
             self._set_copies(form.chosen.count(choice.value) + _STEPS[key])
         elif key in _DIRECTIONS:
             self.row = (self.row + sum(_DIRECTIONS[key])) % len(self.choices)
+        elif key in ("plus", "minus"):  # every square can be reached so, however they lie
+            self.row = (self.row + _STEPS[key]) % len(self.choices)
         elif key in ("home", "end"):
             self.row = 0 if key == "home" else len(self.choices) - 1
         elif key in ("enter", "space"):

@@ -7,6 +7,7 @@ from itertools import groupby
 
 from rich.text import Text
 
+from ..machine.values import joined as listed
 from ..syntax.text import printable
 from .connection import Json
 from .look import ACCENT, FAINT, Look, joined, spoken
@@ -44,6 +45,25 @@ def _dealt(events: Sequence[Json]) -> list[Json]:
     return told
 
 
+def _passed(events: Sequence[Json]) -> list[Json]:
+    """Several players who pass on the same thing share a sentence."""
+    told: list[Json] = []
+    for words, run in groupby(events, key=lambda e: e.get("passed") and list(e["parts"][1:])):
+        same = list(run)
+        if words and len({event["seat"] for event in same}) == len(same):
+            same = [{**same[0], "parts": [*listed([[e["seat"]] for e in same]), *words]}]
+        told += same
+    return told
+
+
+def settled(events: Sequence[Json]) -> int:
+    """How many events come before any last passes, which may yet be joined by more."""
+    count = len(events)
+    while count and (events[count - 1].get("passed") or events[count - 1]["quiet"]):
+        count -= 1
+    return count
+
+
 def _draws(look: Look, run: list[Json]) -> Text:
     parts, pieces = run[0]["parts"], [piece for event in run for piece in event["pieces"] or ()]
     verb = next((n for n, part in enumerate(parts) if str(part).endswith(" drawn from ")), 0)
@@ -59,7 +79,7 @@ def _draws(look: Look, run: list[Json]) -> Text:
 
 def lines(look: Look, events: Sequence[Json]) -> list[Text]:
     found = []
-    for event in _dealt([event for event in events if not event["quiet"]]):
+    for event in _passed(_dealt([event for event in events if not event["quiet"]])):
         if event["kind"] == "vote":
             found += _tally(look, event)
             continue

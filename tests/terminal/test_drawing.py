@@ -8,6 +8,8 @@ from rich.cells import cell_len
 from rich.console import Console
 from rulewright.terminal import boards, panels, story
 from rulewright.terminal.ascii import to_ascii
+from rulewright.terminal.form import Form
+from rulewright.terminal.local import LocalConnection
 from rulewright.terminal.look import Look
 from rulewright.terminal.positions import points_of
 from rulewright.terminal.scene import Scene
@@ -155,6 +157,20 @@ def test_a_running_total_is_divided_among_the_phases_that_gave_it():
     """
     parts = session_of(body).snapshot(0)["view"]["score_parts"]
     assert parts[1] == [("harvest", 8), ("pay_tax", -3), ("at the start", 1)]
+
+
+def test_passes_on_one_thing_share_a_sentence_and_a_lone_action_is_the_question():
+    body = 'play:\n    for p in players:\n        p may object "Object": nothing\nwinners: players'
+    session = session_of(body, ("human",) * 3)
+    connection = LocalConnection(session)
+    snapshot, look = connection.snapshot(), Look(connection.description)
+    form = Form(connection, look, snapshot["view"]["decision"], snapshot["question"])
+    assert form.title().plain == "Object?"
+    for seat in range(3):
+        answer(session, seat, None)
+    scene = scene_of(session.state)
+    first = story.lines(scene.look, scene.view["events"])[0]
+    assert first.plain == 'You, Player 2 and Player 3 passed on "Object".'
 
 
 def test_ascii_keeps_the_width():
