@@ -159,11 +159,10 @@ class Moment:
 
     def actions_for(self, value: Json) -> list[int]:
         decision, ids = self._decision, list[int]()
-        place, chosen = Decision(decision._engine, decision._site, decision._slots)._read(value)
+        place, chosen = decision._read(value)  # also sets the parameters that sizes depend on
         action = None if place is None else decision._site.actions[place]
         if action is None or action.written.name:
             ids += self._spell(None, action and action.written.name)
-        decision.check(value)  # sets the parameters that the sizes may depend on
         for pick, picked in zip(action.picks if action else (), chosen, strict=True):
             items = [picked]
             if pick.written.form != "one":

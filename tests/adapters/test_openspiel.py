@@ -172,7 +172,7 @@ GLIMPSE = """
             p may wink
     score p: 0
 """
-# The second seat's last events are the same whichever of the two blocks raised the flag.
+# The second seat must remember which of the two blocks raised the flag.
 EARLY_OR_LATE = """
     each player has:
         flag: Flag
