@@ -254,8 +254,8 @@ def result(scene: Scene) -> RenderableType:
             Text("★ winner" if seat in view["winners"] else "", ACCENT),
         )
     why = look.words(f" {view['ending'].rstrip('.')}." if view["ending"] else "")
-    prose = (look.description["help"].get(name) for name in ("score", "winners"))
-    notes = [Text(look.words(words).plain, FAINT) for words in prose if words]
+    prose = look.description["help"]
+    notes = [Text(look.words(prose[n]).plain, FAINT) for n in ("score", "winners") if n in prose]
     return Group(Text.assemble(verdict(scene), why), table, *notes)
 
 
