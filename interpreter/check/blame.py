@@ -19,7 +19,9 @@ _LIKELY_FIRST = ("removal", "kind_change", "change")
 
 def base_of(bundle: Bundle) -> Bundle | None:
     header = bundle.layers[-2].header if len(bundle.layers) > 1 else None
-    return header and replace(bundle, header=header, layers=bundle.layers[:-1], examples=None)
+    if header is None:
+        return None
+    return replace(bundle, header=header, layers=bundle.layers[:-1], examples=None)
 
 
 def moved_to(cause: Span, diagnostic: Diagnostic) -> Diagnostic:

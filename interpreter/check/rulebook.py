@@ -159,13 +159,17 @@ def _check_routines(rules: Rules) -> None:
 def _score_parts(score: Definition, checker: Checker) -> list[tuple[str, Routine]]:
     """The terms of the score, each named after the rule, variable or zone that it counts."""
     terms, parts = [score.body], []
-    while terms[0].kind == "add":
-        terms[:1] = terms[0].children
+    while terms[0].kind in ("add", "subtract"):
+        left, right = terms[0].children
+        terms[:1] = [
+            left,
+            right if terms[0].kind == "add" else Node("negate", right.span, (right,)),
+        ]
     for term in terms:
         cx = Context(checker, score.scope, pure="a rule")
         seat = cx.bind(score.parameters[0][0].text, written_type(score.parameters[0][2], cx))
         body = Return(term.span, ex.typed(term, cx, NUMBER))
-        named = term
+        named = term[0] if term.kind == "negate" else term
         while named.kind == "call" and named[0].is_word("count") and len(named.listed(1)) == 1:
             named = named[1][0]
         named = named[0] if named.kind == "call" else named

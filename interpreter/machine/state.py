@@ -118,7 +118,8 @@ class State:
         try:
             return step()
         except Halted as halted:
-            raise GameFault(halted.fault, self.seed if seed is None else seed) from None
+            own = None if self._manual else self.seed
+            raise GameFault(halted.fault, own if seed is None else seed) from None
 
     def _driver(self) -> Driver:
         return Driver(self.game._engine, self._position, None if self._manual else self.seed)
@@ -141,7 +142,7 @@ class State:
             )
             self._position = driver.resume(branch, slots, label)
         except (Halted, GameFault) as failure:
-            raise GameFault(failure.args[0], self.seed) from None
+            raise GameFault(failure.args[0], None if self._manual else self.seed) from None
 
     def _answer(self, branch: int | None, slots: Slots, site: ir.Question, answer: Answer) -> None:
         """As `apply`, for an answer that is known to be legal."""
@@ -223,8 +224,11 @@ class State:
         if not played.over:
             played._simulate_clock()
         bits = streams.source(streams.stream_key(seed, "secret block"))
-        while played._position.branches:
-            played._step_at_random(bits)
+        try:
+            while played._position.branches:
+                played._step_at_random(bits)
+        except GameFault as fault:
+            raise GameFault(fault.args[0], seed) from None
         position, engine = played._position, self.game._engine
         if position.result is None:
             key, player = streams.stream_key(seed, "playout"), self.game._player

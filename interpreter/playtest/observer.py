@@ -100,7 +100,8 @@ class Observer:
         should_stop: Callable[[], bool] = lambda: False,
     ) -> Record:
         record = Record(seed, seats)
-        record.offered, record.taken = ([Counter() for _ in seats] for _ in range(2))
+        record.offered = [Counter() for _ in seats]
+        record.taken = [Counter() for _ in seats]
         try:
             self._play(record, max_decisions, should_stop)
         except GameFault as fault:
