@@ -14,7 +14,7 @@ from ..syntax.bundle import load_bundle
 from . import playtesting
 from .common import GAME_HELP, UsageError, chosen_options
 
-_STRONGER, _WEAKER = "search:100", "random"
+_STRONGER, _WEAKER = "search:200", "random"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -130,12 +130,21 @@ def plan(tables: list[tuple[Version, ...]], arguments: argparse.Namespace) -> li
     return [replace(series, games=games) for series in every]
 
 
+def _is_address(text: str) -> bool:
+    found = re.fullmatch(
+        r"(?:(?:tcp|tls|wss?)://)?(?:[\w.-]+|\[[0-9a-fA-F:]+\]):([0-9]{1,5})", text
+    )
+    return bool(found and 0 < int(found[1]) < 2**16)
+
+
 def check_outputs(arguments: argparse.Namespace) -> None:
     """Before any game is played, so that no long run is lost to a slip."""
     if arguments.json and arguments.csv == _STANDARD_OUTPUT:
         raise UsageError("--json and --csv cannot both print. Give --csv a file.")
     if arguments.html and arguments.csv and arguments.html.resolve() == arguments.csv.resolve():
         raise UsageError("--csv and --html need a file each.")
+    if arguments.cluster is not None and not _is_address(arguments.cluster):
+        raise UsageError("--cluster needs a scheduler's address, such as tcp://127.0.0.1:8786.")
     if (arguments.jobs or 0) > _MOST_JOBS:
         raise UsageError(f"--jobs can be at most {_MOST_JOBS}.")
     for path in filter(None, (arguments.html, arguments.csv)):

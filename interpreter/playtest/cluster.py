@@ -47,7 +47,12 @@ class Cluster:
         self._dask: Any = distributed
         self._address, self._remark = printable(address), remark
         self._threads, self._counted = -1, -_RECOUNT_SECONDS
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs tracebacks
+        for name in list(logging.root.manager.loggerDict):
+            if name.startswith("distributed"):  # they log tracebacks for what is explained here
+                logging.getLogger(name).disabled = True
+        if address.startswith(("tls:", "wss:")) and not self._dask.Security().tls_ca_file:
+            cure = "Name them under distributed.comm.tls in Dask's configuration."
+            raise WorkersFailed(f"{self._address} needs TLS certificates. {cure}")
         try:
             self._client = self._dask.Client(
                 address, timeout=_CONNECT_SECONDS, set_as_default=False

@@ -90,7 +90,9 @@ def _balance(table: Data) -> Iterator[Data]:
 
 
 def _use_name(row: Data) -> str:
-    return f'"{row["action"]}: {row["card"]}"' if "card" in row else f'"{row["action"]}"'
+    return (
+        f'"{row["action"].rstrip("?:.")}: {row["card"]}"' if "card" in row else f'"{row["action"]}"'
+    )
 
 
 def _content(tables: list[Data], main: Data) -> Iterator[Data]:
@@ -104,7 +106,7 @@ def _content(tables: list[Data], main: Data) -> Iterator[Data]:
     if shunned := [name for name, n in offered.items() if n >= _OFTEN_OFFERED and not taken[name]]:
         yield finding("warning", f"Often on offer, and never taken: {listing(shunned)}.")
     roles = {row["value"] for row in main["roles"]}
-    cards = [row for row in main["cards"] if row["action"] != DRAWN or row["card"] not in roles]
+    cards = [row for row in main["cards"] if row["card"] not in roles]
     for row in _strongest(main["actions"] + cards, 0):
         did = f'draw "{row["card"]}"' if row["action"] == DRAWN else f"choose {_use_name(row)}"
         won, fair = telling_apart(row["win_rate"], row["fair"])

@@ -9,6 +9,7 @@ from ..syntax.text import counted
 from .comparison import OUTCOMES
 from .figures import Data
 from .outline import Histogram, Line, Outline, Part, Passages, Plot, Table, about, fault_passages
+from .sizing import USUAL_BOT
 from .wording import fine_percent, listing, number, percent, sentence, table_size
 
 _BRIEF = 12
@@ -172,7 +173,11 @@ def _details(table: Data) -> Iterator[Part]:
 
 def _next_steps(report: Data) -> Iterator[str]:
     steps = ["--games N narrows the ranges"]
-    steps += ["--bots greedy plays with more sense"] if set(report["bots"]) == {"random"} else []
+    steps += (
+        []
+        if any("search" in bot for bot in report["bots"])
+        else [f"--bots {USUAL_BOT} plays with more sense"]
+    )
     if len(report["tables"]) < len(report["player_counts"]):
         steps.append("--players all tries every player count")
     if not report["skill"] and report["players"] > 1:

@@ -14,12 +14,13 @@ from .batches import observer_of, thinks
 from .experiment import Series, Version
 
 ALLOWANCE, SKILL_ALLOWANCE, _BATCH = 45_000_000, 10_000_000, 300_000  # microseconds
-_GAME, _MOVE, _THOUGHT, _ITERATION = 150, 200, 1_200, {"greedy": 2, "search": 25}
+_GAME, _MOVE, _THOUGHT, _ITERATION = 150, 200, 1_000, {"greedy": 3, "search": 10}
 _THOUGHTFUL_GAME = 25_000  # the fewer decisions a game has, the weightier they tend to be
 _USUAL_ITERATIONS = {"greedy": 160, "search": 400}
 _PILOT_GAMES, _PILOT_DECISIONS = 12, 2_000
 _SAMPLES = (20, 30, 40, 60, 80, 100, 120, 150, 200, 300, 400, 600, 800, 1_000, 1_500, 2_000)
-_FEWEST_FOR_GREEDY = 80
+# About as quick as greedy, whose short sight stalls some games and so gives false findings.
+USUAL_BOT, _FEWEST_FOR_IT = "search:60", 60
 _FEWEST_BATCHES = 64
 
 
@@ -56,9 +57,9 @@ def sample_size(every: Sequence[Series], allowance: int = ALLOWANCE) -> int:
 
 
 def usual_bot(every: Sequence[Series]) -> str:
-    """Greedy, unless the games are so long that it would finish too few to show anything."""
-    thinking = [replace(series, bots=("greedy",)) for series in every]
-    return "greedy" if sample_size(thinking) >= _FEWEST_FOR_GREEDY else "random"
+    """Random if the games are so long that a search would finish too few to show anything."""
+    thinking = [replace(series, bots=(USUAL_BOT,)) for series in every]
+    return USUAL_BOT if sample_size(thinking) >= _FEWEST_FOR_IT else "random"
 
 
 def batch_size(series: Series) -> int:

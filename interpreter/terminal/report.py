@@ -32,7 +32,7 @@ def progress_bar(games: int, hidden: bool = False) -> Iterator[Callable[[int], N
     """On standard error, and only if that is a terminal."""
     bar = progress.Progress(
         progress.TextColumn("Playing"),
-        progress.BarColumn(),
+        progress.BarColumn(16),  # a full line would wrap when ^C is echoed, and stay behind
         progress.MofNCompleteColumn(),
         progress.TimeRemainingColumn(),
         progress.TextColumn("Ctrl-C reports so far", FAINT),

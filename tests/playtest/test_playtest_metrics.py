@@ -1,5 +1,7 @@
 """Each figure, on a toy game whose answer follows from its rules."""
 
+import json
+
 import pytest
 from playtest_support import DIE, report, run, told, write
 
@@ -299,6 +301,16 @@ def test_skill_against_luck(playtest, monkeypatch, gain, truth):
     assert (found["games"], skill["games"], skill["flagged"]) == (120, 120, truth > 0.9)
     assert covers(skill, truth)
     assert ("Skill counts" if truth > 0.9 else "do not show that skill counts") in told(found)
+
+
+def test_by_default_bots_search_unless_the_game_is_too_long(tmp_path, monkeypatch):
+    monkeypatch.setenv("CC", "no-such-compiler")
+    body = "play:\n    repeat {} times:\n        players[1] may wait: nothing\nwinners: []"
+    short, long = (write(tmp_path, body.format(n), name=f"game{n}") for n in (1, 900))
+    found = json.loads(run("playtest", short, "--games", 4, "--json")[1])
+    assert (found["bots"], found["games"], found["skill"]["games"]) == (["search:60"] * 2, 4, 4)
+    found = json.loads(run("playtest", long, "--games", 1, "--no-skill", "--json")[1])
+    assert (found["bots"], found["skill"]) == (["random"] * 2, None)
 
 
 def test_mixed_bots_take_every_seat_in_turn(playtest, monkeypatch):

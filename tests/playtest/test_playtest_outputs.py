@@ -146,6 +146,8 @@ def test_the_report_fits_80_columns_with_findings_first(tmp_path, monkeypatch):
         ("--players many", 2, "--players all"),
         ("--set need=99", 2, "cannot be `99`"),
         ("--skill random", 2, "two different bots"),
+        ("--cluster=", 2, "needs a scheduler's address"),
+        ("--cluster foo://127.0.0.1:1", 2, "needs a scheduler's address"),
         ("--json --csv", 2, "cannot both print"),
         ("--html toy.rules", 2, "is a rulebook"),
         ("--html missing/a.html", 1, "no folder missing"),
