@@ -2,6 +2,7 @@
 
 The command runs in a real pseudo-terminal against search bots, saving as it goes. A press is
 timed until the last byte of the first screen update that follows it. The target is 100 ms.
+The processor time of the screen's thread, which a busy machine disturbs less, is read from /proc.
 
     python benchmarks/keypress.py [PRESSES]
 """
@@ -44,6 +45,11 @@ def read_update(child, stream, patience):
     return ended
 
 
+def screen_seconds(child):
+    clock = Path(f"/proc/{child.pid}/task/{child.pid}/schedstat")
+    return int(clock.read_text().split()[0]) / 1e9 if clock.exists() else 0.0
+
+
 def measure(save, presses):
     screen, keys = pyte.Screen(80, 24), random.Random(1)
     stream, times = pyte.ByteStream(screen), {"arrow": [], "Enter": [], "bots thinking": []}
@@ -71,10 +77,10 @@ def measure(save, presses):
                 )
             else:
                 continue
-            pressed = time.perf_counter()
+            used, pressed = screen_seconds(child), time.perf_counter()
             child.send(key)
             if ended := read_update(child, stream, 0.3 if sort == "arrow" else 2):
-                times[sort].append(ended - pressed)
+                times[sort].append((ended - pressed, screen_seconds(child) - used))
     finally:
         child.close(force=True)
     return times
@@ -86,12 +92,12 @@ def main():
         midgame_save(save)
         times = measure(save, int(sys.argv[1]) if sys.argv[1:] else 200)
     slowest = 0.0
-    for sort, taken in times.items():
-        if taken:
+    for sort, pairs in times.items():
+        for clock, taken in zip(("wall", "processor"), zip(*pairs, strict=True), strict=False):
             median, late = statistics.median(taken), sorted(taken)[len(taken) * 95 // 100]
             slowest = max(slowest, late)
             print(
-                f"{sort:14} {len(taken):4} presses   median {median * 1e3:4.0f} ms"
+                f"{sort:14} {len(taken):4} presses   {clock:10} median {median * 1e3:4.0f} ms"
                 f"   95th percentile {late * 1e3:4.0f} ms"
             )
     return int(slowest > TARGET)

@@ -48,9 +48,13 @@ class Pacing:
         due = self._due[key][1]
         return max(due, self._quiet_until) if limit is None else due
 
-    def answered(self, view: View, now: float, by_person: bool) -> None:
+    def postpone(self, view: View) -> None:
         assert view.seat is not None
         self._due.pop((view.seat, view._site), None)
+
+    def answered(self, view: View, now: float, by_person: bool) -> None:
+        assert view.seat is not None
+        self.postpone(view)
         if by_person:
             self._moves.clear()
             self._quiet_until = min(self._quiet_until, now)

@@ -88,6 +88,8 @@ def _facts(scene: Scene, cells: list[Cell], skip: int, detail: Detail) -> list[T
     cells = [cell for cell in _worth_showing(cells, skip) if not cell.store["unlimited"]]
     if detail != Detail.BRIEF:
         return [_fact(*row) for row in scene.rows(cells, skip)]
+    decks = [c for c in cells if c.store["shape"] == "deck" and c.store["visibility"] != "public"]
+    cells = [c for c in cells if skip or not (c.is_spent or (c in decks and len(decks) > 1))]
     groups = [
         (g, 0 if g[0].is_spent else 4 if g[0].owner is None else 20) for g in scene.by_store(cells)
     ]

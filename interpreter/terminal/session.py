@@ -297,7 +297,10 @@ class Session:
             self._fail(fault)
             return False
         with self._lock:
-            if (question, spec) == (self._question(seat), self.seats[seat]):
+            unhurried = view.real_clock and view.in_race and view.race_seconds is None
+            if value is None and unhurried and any(map(self.is_asked, self.humans)):
+                self._pacing.postpone(view)  # a pass would leave it out until a person moves
+            elif (question, spec) == (self._question(seat), self.seats[seat]):
                 self._apply_if_legal(seat, value)
         return True
 

@@ -14,7 +14,7 @@ from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.color import Color
 from textual.containers import VerticalScroll
-from textual.filter import LineFilter
+from textual.filter import LineFilter, NoColor
 from textual.geometry import Region
 from textual.screen import ModalScreen
 from textual.strip import Strip
@@ -54,10 +54,11 @@ class BaseApp(App[Any]):
         self.register_theme(_THEME)
         self.theme, self.animation_level = "table", "none"
         self.failure: Exception | None = None
-        self._ascii = [_Ascii()] if ascii_only else []
+        self._plainer: list[LineFilter] = [_Ascii()] if ascii_only else []
+        self._plainer += [NoColor()] if self.no_color else []  # Textual alone would use greys
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        return [*super().get_line_filters(), *self._ascii]
+        return [*super().get_line_filters(), *self._plainer]
 
     def _handle_exception(self, error: Exception) -> None:
         """Textual would print a traceback with local variables, and so with secrets."""

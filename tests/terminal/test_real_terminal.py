@@ -4,7 +4,7 @@ import signal
 import rulewright
 from terminal_support import RACE, SECRETS, command, terminal, write_game
 
-COLOUR = re.compile(rb"[34]8;2;(\d+);(\d+);(\d+)")
+COLOUR = re.compile(rb"[34]8;[25];")
 
 
 def test_the_picker_leads_to_a_game_that_survives_a_kill(tmp_path, monkeypatch):
@@ -32,7 +32,7 @@ def test_ascii_without_colour_and_ctrl_c():
         screen.send("\x03")
         assert screen.status() == 0 and "rulewright resume" in screen.text()
     assert screen.written.isascii() and b"??" not in screen.written
-    assert all(red == green == blue for red, green, blue in COLOUR.findall(screen.written))
+    assert not COLOUR.search(screen.written)
 
 
 def test_no_secret_stays_in_the_scrollback(tmp_path):

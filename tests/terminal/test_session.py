@@ -131,6 +131,14 @@ def test_a_person_can_win_a_race_and_a_slow_one_loses_it():
         session.submit(0, {"action": "grab"}, question)
 
 
+def test_a_bot_that_waits_in_an_open_race_thinks_again(monkeypatch):
+    session = session_of(RACE.replace(" within 4 seconds", ""), clock="real")
+    moves = iter([None, {"action": "grab"}])
+    monkeypatch.setattr(session, "_think", lambda *_: next(moves, None))
+    session.spend(30)
+    assert points(session) == (0, 1)
+
+
 def test_a_race_that_all_must_pass_takes_time():
     body = RACE.replace(' within 4 seconds may grab "Grab it"', " may grab if fuse > 99")
     session = session_of(body, clock="real")
