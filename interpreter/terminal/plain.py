@@ -25,7 +25,7 @@ _COMMANDS = [
     ("2 1", "action 2, and then its first option"),
     ("back", "start this answer again"),
     ("look", "show the whole table"),
-    ("hint", "ask what the search bot would do"),
+    ("hint", "ask what the search bot would do; then `ok` plays it"),
     ("undo", "take back your move, if you have learned nothing since"),
     ("help", "these commands, and the rules of this phase"),
     ("quit", "leave the table"),

@@ -19,6 +19,7 @@ from .fields import address_reasons, is_vast, next_field
 from .saves import Saved, SaveFile
 
 HUMAN = "human"
+_PAINTING = 0.1  # seconds in which a person's move is drawn, before bots compete for the processor
 _CHAT_LINES, _CHAT_LENGTH, _NAME_LENGTH = 200, 300, 20
 
 
@@ -59,7 +60,7 @@ class Session:
         self._views: dict[int, View] = {}
         self._data: dict[int, dict[str, Json]] = {}
         self._forced: dict[int, bool] = {}
-        self._started = False
+        self._started, self._painted = False, 0.0
         self._pacing = pacing.Pacing(state.seed)
         self._now = self._ticked = 0.0
         self._real_clock = bool(state._position.slots[self.game._engine.real_clock])
@@ -156,6 +157,7 @@ class Session:
             if question is None or question != self._question(seat):
                 raise IllegalMove("Too late: the game has moved on.")
             self._apply(seat, value, by_person=True)
+            self._painted = time.monotonic() + _PAINTING
 
     def hint(self, seat: int) -> Hint:
         with self._lock:
@@ -361,7 +363,9 @@ class Session:
     def _run_bots(self) -> None:
         while not self._closed.is_set():
             self._news.clear()
-            if not self.step():
+            with self._lock:
+                pause = self._painted - time.monotonic()
+            if not self._closed.wait(max(pause, 0)) and not self.step():
                 self._news.wait(0.1 if self._real_clock else None)
 
     def _run_clock(self) -> None:

@@ -28,7 +28,7 @@ def test_ascii_without_colour_and_ctrl_c():
     with terminal(
         "play", "island-influence", "--seats", "human,random,random", **settings
     ) as screen:
-        screen.expect("under which colour?")
+        screen.expect("Your move")
         screen.send("\x03")
         assert screen.status() == 0 and "rulewright resume" in screen.text()
     assert screen.written.isascii() and b"??" not in screen.written
