@@ -156,7 +156,7 @@ def _is_never(test: Node) -> bool:
 
 
 def _open_secrets(rules: Rules) -> Iterator[Diagnostic]:
-    """A choice that the whole table hears, put straight into a private variable."""
+    """A choice or roll that the whole table hears, put straight into a private variable."""
     routines = [rules.routines[name] for name in ("setup", "play")]
     seen = set(routines)
     for routine in routines:
@@ -164,13 +164,16 @@ def _open_secrets(rules: Rules) -> Iterator[Diagnostic]:
         for step in _in_the_open(routine.body):
             if isinstance(step, tree.Decide):
                 heard |= {p.local for action in step.actions for p in action.picks if not p.secret}
+            elif isinstance(step, tree.Roll):
+                heard.add(step.into)
             elif isinstance(step, tree.Assign) and isinstance(step.target, Get):
                 store, value = step.target.store, step.value
                 if isinstance(value, Op) and value.name == "within":  # the test of its range
                     value = value.args[0]
+                value = value.value if isinstance(value, Effect) else value
                 if store.visibility != "public" and not store.internal and value in heard:
-                    message = f"`{store.name}` is secret, but everyone hears the choice put in it."
-                    hint = "Make the choice inside `together p in players:` or `secretly p:`."
+                    message = f"`{store.name}` is secret, but everyone hears what is put in it."
+                    hint = "Choose or roll under `secretly p:`, or choose under `together`."
                     yield _warning("open-secret", step.span, message, hint)
             for part in (part for whole in step.expressions() for part in descend(whole)):
                 if isinstance(part, Call) and part.routine not in seen:
@@ -181,9 +184,9 @@ def _open_secrets(rules: Rules) -> Iterator[Diagnostic]:
 def _in_the_open(body: list[tree.Statement]) -> Iterator[tree.Statement]:
     for step in body:
         if not isinstance(step, tree.Sealed):
-            yield step
             for part in (part for whole in step.expressions() for part in descend(whole)):
                 if isinstance(part, Effect):
                     yield from _in_the_open(list(part.statements))
+            yield step
             for block in step.blocks():
                 yield from _in_the_open(block)

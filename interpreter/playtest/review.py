@@ -85,7 +85,7 @@ class Review:
             try:
                 if players == every[-1]:
                     rules = check(bundle, players)
-                    largest = rules if players in proven else lower(rules).rules
+                    largest = rules if proven else lower(rules).rules  # once is enough here
                 elif players not in proven:
                     check(bundle, players)
             except RulebookError as error:
