@@ -37,6 +37,14 @@ def candidates(decision: Decision, most: int, key: int, deadline: float | None) 
     return list(dict.fromkeys([*found, *listed]))[:most]
 
 
+def every_answer(decision: Decision, most: int) -> list[Answer] | None:
+    """None if there may be more than `most`."""
+    if not all(_is_listable(decision, action, most) for action in decision._legal):
+        return None
+    listed = list(islice(_answers(decision, decision._legal), most + 1))
+    return listed if len(listed) <= most else None
+
+
 def _is_listable(decision: Decision, action: ir.Action, most: int) -> bool:
     """Listing selections may take for ever to find a legal one, unless there are few to try."""
     if all(pick.written.form == "one" for pick in action.picks):

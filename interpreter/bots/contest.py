@@ -43,13 +43,16 @@ class Contest:
         usual = min(max(_WORK // (halts + _OVERHEAD), FEWEST), MOST)
         self.limit: float = budget.iterations or (usual if self.deadline is None else float("inf"))
 
-    def winner(self) -> int:
+    def ranking(self) -> list[int]:
+        """The candidates that took part, best first."""
         alive = list(range(field_for(self._left(), len(self.counts))))
+        beaten: list[int] = []
         while len(alive) > 1:
             self._stage(alive, _stages(len(alive)))
             alive.sort(key=self._mean, reverse=True)
-            del alive[(len(alive) + 1) // 2 :]
-        return alive[0]
+            kept = (len(alive) + 1) // 2
+            alive, beaten = alive[:kept], alive[kept:] + beaten
+        return alive + beaten
 
     def _mean(self, candidate: int) -> float:
         count = self.counts[candidate]

@@ -18,6 +18,7 @@ from ..machine.view import View
 from .candidates import candidates
 from .contest import MOST, Budget, Contest, field_for
 from .draws import Draws, key_for
+from .endgame import Prover, is_open_duel
 from .native import library_for, native_simulation
 from .plan import Plan
 from .simulation import PythonSimulation
@@ -26,6 +27,7 @@ NAMES = ("random", "greedy", "search")
 _GREEDY_ITERATIONS, _GREEDY_CANDIDATES = 160, 32
 _CANDIDATES, _MOST_CANDIDATES = 64, 512
 _HORIZON, _HORIZON_WITH_ESTIMATE = 400, 60  # decisions
+_PROVING = 0.1  # the share of a time limit that is kept for the endgame prover
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,11 @@ class Bot:
         if len(answers) == 1:
             return answers[0]
         plan = Plan(view, answers, streams.word(key, 1), horizon, grows_tree=searches)
-        return answers[_best(plan, Budget(iterations, deadline))]
+        if not (searches and is_open_duel(view)):
+            return answers[_ranking(plan, Budget(iterations, deadline))[0]]
+        sooner = deadline and deadline - _PROVING * (self.seconds or 0)
+        ranked = [answers[place] for place in _ranking(plan, Budget(iterations, sooner))]
+        return Prover(view, min(iterations or MOST, MOST), deadline).first_safe(ranked)
 
 
 def random_answer(seed: int, decision: Decision, choices: int) -> Answer:
@@ -76,14 +82,14 @@ def random_answer(seed: int, decision: Decision, choices: int) -> Answer:
     return decision._sample(Draws(key).bits)
 
 
-def _best(plan: Plan, budget: Budget) -> int:
+def _ranking(plan: Plan, budget: Budget) -> list[int]:
     # Both back ends give the same move, so a build is waited for only where it must pay.
     game, is_large = plan.view.game, (budget.iterations or 0) > MOST
     wait = budget.deadline is None and (is_large or game._backend == "native")
     if library := library_for(game, wait):
         with suppress(Unfit), native_simulation(library, plan) as simulation:
-            return Contest(simulation, len(plan.answers), budget).winner()
-    return Contest(PythonSimulation(plan, budget.deadline), len(plan.answers), budget).winner()
+            return Contest(simulation, len(plan.answers), budget).ranking()
+    return Contest(PythonSimulation(plan, budget.deadline), len(plan.answers), budget).ranking()
 
 
 def create(

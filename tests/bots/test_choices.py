@@ -63,6 +63,25 @@ def test_search_expects_the_one_good_reply():
     assert set(moves(first_view(TRAP), "search:3000")) == {"plain"}
 
 
+def test_search_avoids_a_move_that_loses_to_one_exact_line():
+    """The gamble wins 511 times in 512 against random play, and never against the best."""
+    view = first_view("""
+        kind Path: gamble, truce
+        victor: Player or none
+        play:
+            players[1] chooses path from Path
+            if path == truce: end game "A draw"
+            hits = 0
+            repeat 3 times:
+                players[2] chooses key from 1..8
+                if key == 5: hits += 1
+            victor = if hits == 3 then players[2] else players[1]
+        hits: Number
+        winners: players where it == victor
+    """)
+    assert set(moves(view, "search:50")) == {"truce"}
+
+
 GUESS = """
     kind Plan: hide, settle
     each player has:
