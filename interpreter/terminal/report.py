@@ -74,7 +74,7 @@ def _grid(part: Table, lines: list[Line], width: int) -> table.Table:
         for column in zip(part.columns, *(line.cells for line in lines), strict=True)
     ]
     figures = sum(need + 2 for need in needs[part.words :])
-    room = min(width - 2 - figures - min(needs[0], _NAMES) - 2, _PLOT)
+    room = min(width - 2 - figures - min(needs[0] + len(" ★"), _NAMES) - 2, _PLOT)
     has_plots = room >= _NARROWEST_PLOT and any(line.plot for line in lines)
     grid = table.Table(box=None, padding=(0, 1), pad_edge=False, header_style=FAINT)
     for place, column in enumerate(part.columns):
