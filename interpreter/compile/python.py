@@ -59,7 +59,7 @@ class PythonCode:
             pick_repeats=streams.pick_repeats,
             visited=self.visited,
         )
-        self._regions: list[Callable[[Slots], int]] = [
+        self.regions: list[Callable[[Slots], int]] = [
             partial(self._first_run, label) for label in range(max(program.regions) + 1)
         ]
         self._functions: dict[ir.Function, Callable[..., Any]] = {}
@@ -67,7 +67,7 @@ class PythonCode:
 
     def run(self, slots: Slots, label: int) -> int:
         """Runs from a label to the next halt, and gives the number of its site."""
-        regions = self._regions
+        regions = self.regions
         while label >= 0:
             label = regions[label](slots)
         return ~label
@@ -88,8 +88,8 @@ class PythonCode:
 
     def _first_run(self, label: int, slots: Slots) -> int:
         span = self.program.rules.routines["play"].span
-        self._regions[label] = self._define("region", [], self.program.regions[label], span)
-        return self._regions[label](slots)
+        self.regions[label] = self._define("region", [], self.program.regions[label], span)
+        return self.regions[label](slots)
 
     def _first_call(self, function: ir.Function, *args: Any) -> Any:
         return self.function(function)(*args)

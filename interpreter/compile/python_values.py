@@ -201,10 +201,9 @@ class ValueWriter:
             )
         elif name == "within":
             self.line(f"{(held := self.temporary())} = {args[0]}")
-            self.line(
-                f"if {held} is not None and not {args[1]} <= {held} <= {args[2]}: "
-                + self.fail(fault)
-            )
+            is_sum = isinstance(expr.args[0], Op) and expr.args[0].name in _INFIX
+            is_there = "" if is_sum else f"{held} is not None and "
+            self.line(f"if {is_there}not {args[1]} <= {held} <= {args[2]}: {self.fail(fault)}")
             return held
         elif name == "charge":
             work = f"s[{self.program.base[self.program.work]}]"

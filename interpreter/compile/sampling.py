@@ -22,10 +22,10 @@ _PLAIN_TRIES, _SHRINKING_TRIES = 12, 12
 
 
 def called(function: ir.Function) -> Expr:
-    """A call, or the value itself if that is all there is to it."""
-    only = function.code[0]
-    if isinstance(only, ir.Return) and isinstance(only.value, Const | Local):
-        return only.value
+    """A call, or the value or further call that is all there is to it."""
+    match function.code[0]:
+        case ir.Return(value=Const() | Local() | Call(args=()) as value):
+            return value
     return Call(function, (), function.span)
 
 

@@ -20,13 +20,17 @@ class Asker:
         self.site, self.seat_slot, self._code = site, where[site.seat], code
         self.pick_slots = [[where[pick.local] for pick in action.picks] for action in site.actions]
         self._sample: Callable[[Slots], int] = code.function(site.sample)
+        # True if the question is sure to be put. Otherwise the Driver looks into it.
+        self.is_put: Callable[[Slots], object] = (
+            code.function(site.answerable) if site.answerable else lambda slots: site.may_pass
+        )
         # Most decisions pick one member by its name.
         first, self._names = site.actions[0], list[Any]()
         if first.written.name is None and first.picks[0].written.form == "one":
             kind = first.picks[0].local.type.kind
             if kind.is_finite and kind.members and isinstance(encode(0, kind), str):
                 self._names = [member.name for member in kind.members]
-                self._legal = code.function(first.legal)
+                self._legal, self._name_slot = code.function(first.legal), self.pick_slots[0][0]
         self._numbers = {name: number for number, name in enumerate(self._names)}
 
     def sample(self, slots: Slots, bits: Source) -> Answer:
@@ -40,13 +44,13 @@ class Asker:
         if not self._names:
             return value_of(self.site, self.sample(slots, bits))
         slots[BITS], slots[self._work] = bits, 0
-        return None if self._sample(slots) else self._names[slots[self.pick_slots[0][0]]]
+        return None if self._sample(slots) else self._names[slots[self._name_slot]]
 
-    def read(self, slots: Slots, value: Json) -> Answer | None:
+    def read(self, slots: Slots, value: Json) -> tuple[int, tuple[Any, ...]] | None:
         """The answer, left in its slots. None if it is illegal or a pass, which take more care."""
         slots[self._work] = 0
         if type(value) is str and value in self._numbers:
-            slots[self.pick_slots[0][0]] = number = self._numbers[value]
+            slots[self._name_slot] = number = self._numbers[value]
             return (0, (number,)) if self._legal(slots) else None
         if value is None:
             return None

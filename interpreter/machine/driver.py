@@ -2,31 +2,62 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
 from ..compile import ir, streams
 from ..compile.python import BITS, EVENTS, Halted, Slots
 from .engine import Engine
-from .position import Branch, Position, Result
+from .position import Branch, Chain, Position, Result
 from .values import index_of
 
 NET_EFFECT = -1  # in place of a notice's number
+_new = tuple.__new__  # twice as fast as calling a NamedTuple
 
 
 def result_of(engine: Engine, slots: Slots) -> Result:
-    program, seats = engine.program, range(engine.rules.players)
-    scores = tuple(int(engine.call(program.named["score"], slots, seat)) for seat in seats)
-    winners = tuple(sorted(set(engine.call(program.named["winners"], slots))))
+    score, winners = engine.scoring
+    terms, work, spent = engine.program.score_parts, engine.work, slots[engine.work]
+    scores: list[int] = []
     parts: list[tuple[tuple[str, int], ...]] = []
-    for seat in seats:
-        if len(program.score_parts) == 1:
-            parts.append(((program.score_parts[0][0], scores[seat]),))
+    for seat in range(engine.rules.players):
+        slots[work] = 0
+        scores.append(total := int(score(slots, seat)))
+        if len(terms) == 1:
+            parts.append(((terms[0][0], total),))
             continue
-        terms = [(name, int(engine.call(part, slots, seat))) for name, part in program.score_parts]
-        rest = scores[seat] - sum(points for _, points in terms)
-        parts.append((*terms, *([("other", rest)] if terms and rest else [])))
-    ending = engine.checker.text.members[slots[program.base[engine.checker.ending]]].title
-    return Result(scores, winners, ending, tuple(parts))
+        own = [(name, int(engine.call(term, slots, seat))) for name, term in terms]
+        rest = total - sum(points for _, points in own)
+        parts.append((*own, *([("other", rest)] if own and rest else [])))
+    slots[work] = 0
+    won, slots[work] = tuple(sorted(set(winners(slots)))), spent
+    ending = engine.checker.text.members[slots[engine.ending]].title
+    return _new(Result, (tuple(scores), won, ending, tuple(parts)))
+
+
+def play_on(
+    engine: Engine, before: Position, inputs: Chain, slots: Slots, label: int, seed: int | None
+) -> Position:
+    """As `Driver.run`, but quicker when a move leads straight to a question or to the end."""
+    events: list[Any] = []
+    slots[EVENTS], slots[BITS], regions = events, None, engine.traced.regions
+    while label >= 0:
+        label = regions[label](slots)
+    site, slots[EVENTS], spent = ~label, None, slots[engine.work]
+    log = (before.log, (None, events)) if events else before.log
+    if asker := engine.askers[site]:
+        is_put, slots[engine.work] = asker.is_put(slots), spent
+        if is_put:
+            deciding = (slots[asker.seat_slot],)
+            return _new(
+                Position, (slots, site, (), log, inputs, before.counters, None, None, deciding)
+            )
+    elif type(engine.sites[site]) is ir.Finish:
+        result = result_of(engine, slots)
+        return _new(Position, (slots, site, (), log, inputs, before.counters, None, result, ()))
+    driver = Driver(engine, before, seed)
+    driver.inputs = inputs
+    return driver.run(slots, label, events)
 
 
 class Driver:
@@ -97,14 +128,12 @@ class Driver:
             result = result_of(self.engine, slots)
         left = self.race_left if branches else None
         history = (self.log, self.inputs, self.counters)
-        return tuple.__new__(
-            Position, (slots, site.number, branches, *history, left, result, deciding)
-        )
+        return Position(slots, site.number, branches, *history, left, result, deciding)
 
-    def run(self, slots: Slots, label: int) -> Position:
+    def run(self, slots: Slots, label: int, so_far: Iterable[Any] = ()) -> Position:
         """Runs in the open. `slots` must be the caller's own copy."""
         while True:
-            events: list[Any] = []
+            events, so_far = list(so_far), ()
             site = self._until_halt(slots, label, events)
             if events:
                 self.log = (self.log, (None, events))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Callable
 from functools import cached_property
 from itertools import cycle
 from typing import Any
@@ -25,12 +26,14 @@ class Engine:
         self.rules, self.checker = rules, rules.checker
         self.program = lower(rules)
         self.sites = self.program.sites
+        self.questions = {s.number: s for s in self.sites if isinstance(s, ir.Question)}
         self.traced = PythonCode(self.program, "traced")
         self.askers: list[Asker | None] = [None] * len(self.sites)
         self.stores = [store for store in rules.checker.stores if not store.internal]
         self.numbers = {store: number for number, store in enumerate(self.stores)}
         self.work = self.program.base[self.program.work]
         self.steps = self.program.base[self.program.steps]
+        self.ending = self.program.base[self.checker.ending]
         self.real_clock = self.program.base[self.checker.real_clock]
 
     def asker(self, site: ir.Question) -> Asker:
@@ -46,6 +49,12 @@ class Engine:
     @cached_property
     def random(self) -> PythonCode:
         return PythonCode(self.program, "random")
+
+    @cached_property
+    def scoring(self) -> tuple[Callable[..., int], Callable[..., tuple[int, ...]]]:
+        """The code for a seat's score, and for the winners."""
+        named = self.program.named
+        return self.traced.function(named["score"]), self.traced.function(named["winners"])
 
     def fresh_slots(self) -> Slots:
         return [*self.program.initial, None, None]

@@ -14,7 +14,7 @@ from ..compile import streams
 from ..compile.python import Halted
 from ..syntax.bundle import Bundle, bundle_from_files, load_bundle
 from .description import describe
-from .driver import Driver
+from .driver import play_on
 from .engine import Engine
 from .errors import GameFault
 from .playouts import Player, PythonPlayer
@@ -48,6 +48,7 @@ class Game:
         self.min_players, self.max_players = header.min_players, header.max_players
         self.players, self.options = rules.players, rules.options
         self._builds: dict[str, Build] = {}
+        self._blank = Position([], 0, counters=(0,) * len(self._engine.program.streams))
 
     def _native(self, extra: str = "", wait: bool = True) -> Library | None:
         """The game as native code, built with the C in `extra`. None means: use Python.
@@ -85,16 +86,16 @@ class Game:
         self, seed: int | None = None, *, chance: str = "auto", clock: str = "simulated"
     ) -> State:
         """A new game. Without a seed, one is made up, and `state.seed` tells it."""
-        _one_of("chance", chance, ("auto", "manual"))
-        _one_of("clock", clock, ("simulated", "real"))
+        if chance != "auto" or clock != "simulated":
+            _one_of("chance", chance, ("auto", "manual"))
+            _one_of("clock", clock, ("simulated", "real"))
         seed = secrets.randbits(48) if seed is None else operator.index(seed)
         engine, manual = self._engine, chance == "manual"
         slots = engine.fresh_slots()
         slots[engine.real_clock] = int(clock == "real")
-        blank = Position(slots, 0, counters=(0,) * len(engine.program.streams))
         try:
-            position = Driver(engine, blank, None if manual else seed).run(
-                slots, engine.program.start
+            position = play_on(
+                engine, self._blank, None, slots, engine.program.start, None if manual else seed
             )
         except Halted as halted:
             raise GameFault(halted.fault, seed) from None

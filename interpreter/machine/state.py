@@ -12,7 +12,7 @@ from ..compile.python import Halted, Slots
 from . import records
 from .answers import Answer
 from .decision import Decision
-from .driver import Driver, result_of
+from .driver import Driver, play_on, result_of
 from .engine import OPEN
 from .errors import GameFault, IllegalMove
 from .memory import Memory
@@ -91,8 +91,11 @@ class State:
         )
 
     def decision(self, seat: int) -> Decision:
+        position, engine = self._position, self.game._engine
+        if seat in position.deciding and type(seat) is int:
+            return Decision(engine, engine.questions[position.site], position.slots)
         _, slots, site = self._question(seat)
-        return Decision(self.game._engine, site, slots)
+        return Decision(engine, site, slots)
 
     def _standing(self) -> Result:
         return self._position.result or self._guarded(
@@ -125,24 +128,29 @@ class State:
         return Driver(self.game._engine, self._position, None if self._manual else self.seed)
 
     def apply(self, seat: int, value: Json) -> None:
-        branch, before, site = self._question(seat)
-        engine, slots = self.game._engine, before[:]
+        position, engine = self._position, self.game._engine
+        if seat in position.deciding and type(seat) is int:
+            branch, before, site = None, position.slots, engine.questions[position.site]
+        else:
+            branch, before, site = self._question(seat)
+        slots, seed = before[:], None if self._manual else self.seed
         asker = engine.askers[site.number] or engine.asker(site)
         try:
-            answer = asker.read(slots, value)
-            if answer is None:
+            answer: Answer
+            if quick := asker.read(slots, value):
+                answer, label, slots[engine.work] = quick, site.actions[quick[0]].target, 0
+            else:
                 answer = Decision(engine, site, before)._read(value)
                 label = asker.fill(slots, answer)
+            inputs = (position.inputs, ("decision", site.number, slots[asker.seat_slot], answer))
+            if branch is None:
+                self._position = play_on(engine, position, inputs, slots, label, seed)
             else:
-                label, slots[engine.work] = site.actions[answer[0]].target, 0
-            driver = Driver(engine, self._position, None if self._manual else self.seed)
-            driver.inputs = (
-                driver.inputs,
-                ("decision", site.number, slots[asker.seat_slot], answer),
-            )
-            self._position = driver.resume(branch, slots, label)
+                driver = Driver(engine, position, seed)
+                driver.inputs = inputs
+                self._position = driver.resume(branch, slots, label)
         except (Halted, GameFault) as failure:
-            raise GameFault(failure.args[0], None if self._manual else self.seed) from None
+            raise GameFault(failure.args[0], seed) from None
 
     def _answer(self, branch: int | None, slots: Slots, site: ir.Question, answer: Answer) -> None:
         """As `apply`, for an answer that is known to be legal."""
