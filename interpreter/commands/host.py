@@ -59,9 +59,7 @@ def run(arguments: argparse.Namespace) -> int:
     if (arguments.port or 0) >= 2**16:
         raise UsageError("--port needs a number from 0 to 65535.")
     if path := _save_to_go_on_with(arguments):
-        # As for the plain table, news of a damaged file is printed, and so stays out of the chat.
-        quiet = argparse.Namespace(**{**vars(arguments), "plain": True})
-        return go_on(*seating.resumed_session(quiet, path), arguments)
+        return go_on(*seating.resumed_session(arguments, path), arguments)
     with _listener(arguments, None) as listener:
         earlier = _latest_hosted()
         session = _new_session(arguments)

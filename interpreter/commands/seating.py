@@ -148,14 +148,19 @@ def resumed_session(
     session = Session(saved.state, seats, names, save, is_open=is_open, scripted=scripted)
     session.recall(saved)
     if saved.damage:
-        moves = sum("seat" in entry for entry in saved.inputs)
-        news = f"Moves recovered: {moves}. That file is untouched; play goes on in {save.path}."
-        print(printable(f"{path}: {saved.damage} {news}"), file=sys.stderr)
-        if not (scripted or arguments.plain):
-            session.say(None, f"{saved.damage} {news}")
+        print(printable(f"{path}: {recovery_news(session, saved)}"), file=sys.stderr)
     if save.path != path:
         session.write()
     return session, saved
+
+
+def recovery_news(session: Session, saved: Saved) -> str:
+    assert session.save is not None
+    moves = sum("seat" in entry for entry in saved.inputs)
+    return (
+        f"{saved.damage} Moves recovered: {moves}. "
+        f"That file is untouched; play goes on in {session.save.path}."
+    )
 
 
 def sit_down(session: Session, arguments: argparse.Namespace) -> None:
