@@ -7,9 +7,10 @@ from collections import Counter
 
 from ..check.expr import Store
 from ..check.types import Datum, Kind
+from ..machine import values
 from ..syntax.header import Header, Option
 from ..syntax.nodes import Node
-from ..syntax.text import counted
+from ..syntax.text import capitalised, counted
 
 _SEEN = {"public": "everyone", "private": "its owner", "hidden": "nobody"}
 _MOST_LISTED = 8
@@ -17,8 +18,8 @@ _MOST_LISTED = 8
 
 def spoken(name: str) -> str:
     """`take_turn` and `TakeTurn` are both `Take turn`."""
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).replace("_", " ").strip().lower()
-    return words[:1].upper() + words[1:]
+    words = values.spoken(re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower())
+    return capitalised(words.strip())
 
 
 def sentence(text: str) -> str:

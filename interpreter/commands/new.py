@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ..check.rulebook import check
 from ..syntax.bundle import Bundle, load_bundle
-from ..syntax.text import quoted
+from ..syntax.text import capitalised, quoted
 from .common import GAME_HELP, Refusal, UsageError
 from .new_text import game_text, variant_text
 
@@ -27,7 +27,7 @@ def run(arguments: argparse.Namespace) -> int:
     if not (written.isprintable() and _FILE_NAME.fullmatch(os.path.basename(written))):
         raise UsageError(f"{quoted(written)} cannot name a file. Try a name such as `my-game`.")
     path = Path(f"{written}.rules")
-    title = " ".join(word[:1].upper() + word[1:] for word in re.split(r"[-_ ]+", path.stem))
+    title = " ".join(map(capitalised, re.split(r"[-_ ]+", path.stem)))
     title = title.strip() or path.stem
     if arguments.base is None:
         text = game_text(title)

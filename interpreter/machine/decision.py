@@ -16,6 +16,7 @@ from ..compile.python import Halted, Slots
 from ..compile.sampling import FORMS, search_fault
 from ..compile.streams import Source
 from ..syntax import limits
+from ..syntax.text import capitalised
 from .answers import Answer, answer_words, read_action, read_pick, value_of
 from .engine import Engine
 from .errors import GameFault, IllegalMove
@@ -123,7 +124,7 @@ class Decision:
             else tell(self._parts(written.label, action.label))
         )
         names = tuple(pick.local.name for pick in written.picks)
-        return Action(name, label or spoken(name).capitalize(), written.span.prose, names, reason)
+        return Action(name, label or capitalised(spoken(name)), written.span.prose, names, reason)
 
     def _obstacle(self, action: ir.Action) -> str:
         for span, test in action.conditions:

@@ -11,6 +11,7 @@ from ..check.expr import Store
 from ..check.operations import without
 from ..check.types import FLAG, NUMBER
 from ..compile import ir
+from ..syntax.text import capitalised
 from .answers import answer_words, encode_pick
 from .engine import Engine
 from .values import (
@@ -92,7 +93,7 @@ def _place(store: Store, cell: int) -> Json:
 
 def _capital(parts: list[Part]) -> list[Part]:
     first = parts[0]
-    return [first[:1].upper() + first[1:], *parts[1:]] if isinstance(first, str) else parts
+    return [capitalised(first), *parts[1:]] if isinstance(first, str) else parts
 
 
 def _pieces(count: int, store: Store) -> str:

@@ -38,7 +38,9 @@ def decode(value: Json, kind: Kind) -> int | None:
 
 
 def spoken(name: str) -> str:
-    return name.replace("_", " ")
+    """`candidate_a` is said as "candidate A"."""
+    words = name.replace("_", " ")
+    return f"{words[:-1]}{words[-1].upper()}" if words[-2:-1] == " " else words
 
 
 def joined(phrases: list[list[Part]]) -> list[Part]:

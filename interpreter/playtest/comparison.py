@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from fractions import Fraction
 
-from ..syntax.text import counted
+from ..syntax.text import capitalised, counted
 from . import figures, intervals
 from .experiment import Series
 from .figures import Data
@@ -15,7 +15,7 @@ from .observer import lead_basis
 from .roles import role_name
 from .runner import Run
 from .tally import PRODUCTS, Pairs, Tally
-from .wording import CAVEAT, fine_percent, number, sentence, table_size, telling_apart
+from .wording import CAVEAT, fine_percent, number, table_size, telling_apart
 
 _LEVEL = 0.05
 _MOST_FINDINGS = 8  # for one version
@@ -66,7 +66,7 @@ def _row(key: Key, base: Fraction, after: Fraction, variance: float, games: int,
     reach = intervals.reach(variance + (1 / of**2 if of else 0), games)
     return {
         "measure": key[0].replace(" ", "_"),
-        "name": sentence(_names(key)[0]),
+        "name": capitalised(_names(key)[0]),
         "subject": _names(key)[1],
         "is_rate": bool(of),
         "base": float(base),
@@ -137,16 +137,16 @@ def _told(row: Data) -> str:
 def _findings(entry: Data, opening: str, most: int) -> Iterator[Data]:
     moved = [row for row in entry["changes"] if row["flagged"]]
     for row in moved[:most]:
-        yield finding("warning", sentence(opening + _told(row)))
+        yield finding("warning", capitalised(opening + _told(row)))
     if moved[most:]:
         rest = counted(len(moved) - most, "more figure")
-        yield finding("note", sentence(f"{opening}{rest} changed."))
+        yield finding("note", capitalised(f"{opening}{rest} changed."))
     steady = [row for row in entry["changes"] if row["measure"] in ("seat", "role")]
     if entry["identical"]:
-        yield finding("note", sentence(f"{opening}every figure is the same, game for game."))
+        yield finding("note", capitalised(f"{opening}every figure is the same, game for game."))
     elif entry["pairs"] and not moved:
         text = f"no change is clear in {counted(entry['pairs'], 'pair')} of games."
-        yield finding("note", sentence(opening + text))
+        yield finding("note", capitalised(opening + text))
     elif steady and not opening and not any(row["flagged"] for row in steady):
         yield finding("note", "No change in who wins is clear in this sample.")
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..syntax.text import counted
+from ..syntax.text import capitalised, counted
 from .figures import Data
 from .intervals import supported
 from .roles import TURN_ORDER
 from .usage import DRAWN
-from .wording import listing, number, percent, sentence, table_size, telling_apart
+from .wording import listing, number, percent, table_size, telling_apart
 
 # Together 5%. Cards are many, and must not make an unfair seat harder to see.
 _LEVEL_FOR_SEATS, _LEVEL_FOR_CARDS = 0.04, 0.01
@@ -60,7 +60,7 @@ def role_subject(trait: str, value: str) -> str:
 
 def _wins(subject: str, row: Data, players: int) -> str:
     won, fair = telling_apart(row["win_rate"], row["fair"])
-    return f"{sentence(subject)} wins {won} of {table_size(players)} games; fair is {fair}."
+    return f"{capitalised(subject)} wins {won} of {table_size(players)} games; fair is {fair}."
 
 
 def _balance(table: Data) -> Iterator[Data]:
@@ -157,6 +157,6 @@ def findings(report: Data, main: Data) -> list[Data]:
         places = listing([str(block["line"]) for block in missed], 6)
         files = {block["file"] for block in missed}
         where = f", at line{'s' * (len(missed) > 1)} {places}" if len(files) == 1 else ""
-        text = f"{sentence(counted(len(missed), 'part'))} of the rulebook never ran{where}."
+        text = f"{capitalised(counted(len(missed), 'part'))} of the rulebook never ran{where}."
         found.append(finding("note", text))
     return sorted(found, key=lambda entry: ("fault", "warning", "note").index(entry["level"]))

@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
-from ..syntax.text import counted
+from ..syntax.text import capitalised, counted
 from .comparison import OUTCOMES
 from .figures import Data
 from .outline import Histogram, Line, Outline, Part, Passages, Plot, Table, about, fault_passages
 from .sizing import USUAL_BOT
-from .wording import fine_percent, listing, number, percent, sentence, table_size
+from .wording import fine_percent, listing, number, percent, table_size
 
 _BRIEF = 12
 _SPREADS = {
@@ -54,7 +54,7 @@ def _balance(table: Data) -> Iterator[Part]:
     seats = [(f"Seat {row['seat']}", row) for row in table["seats"]]
     last = "Score" if table["lead_by"] == "score" else "Sample"
     yield _win_table(f"Wins by seat, {size}", "Seat", seats, last)
-    if roles := [(sentence(row["role"]), row) for row in table["roles"]]:
+    if roles := [(capitalised(row["role"]), row) for row in table["roles"]]:
         found = _win_table(f"Wins by role, {size}", "Role", roles, "Sample")
         found.note = "A role is what a player has when play begins. Turn order goes clockwise."
         yield found

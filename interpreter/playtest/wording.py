@@ -48,7 +48,3 @@ def lineup(bots: Sequence[str]) -> str:
     if len(counts) == 1:
         return f"{bots[0]} bots"
     return f"{listing([f'{n} {bot}' for bot, n in counts.items()], 20)} bots, with seats rotated"
-
-
-def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:]

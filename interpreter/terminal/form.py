@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from rich.text import Text
 
 from ..machine.errors import IllegalMove
+from ..syntax.text import capitalised
 from .connection import Connection, Field, Hint, Json
 from .look import FAINT, Look, joined, spoken
 
@@ -141,7 +142,7 @@ class Form:
 
     def take(self, choice: Choice) -> None:
         if choice.blocked:
-            raise IllegalMove(choice.blocked[:1].upper() + choice.blocked[1:])
+            raise IllegalMove(capitalised(choice.blocked))
         if choice.does == "pass":
             self._send(None)
         elif choice.does == "send":

@@ -10,7 +10,8 @@ from functools import cached_property
 from rich.color import Color, ColorParseError
 from rich.text import Text
 
-from ..syntax.text import printable
+from ..machine import values
+from ..syntax.text import capitalised, printable
 from .connection import Json
 
 ACCENT, FAINT, WARNING, GOOD = "#e5c07b", "#8a93a3", "#ff8787", "#87d787"
@@ -54,12 +55,11 @@ COLOURS = {
 
 
 def spoken(name: str) -> str:
-    return printable(name).replace("_", " ")
+    return values.spoken(printable(name))
 
 
 def heading(name: str) -> str:
-    words = spoken(name)
-    return words[:1].upper() + words[1:]
+    return capitalised(spoken(name))
 
 
 def reason(words: str) -> str:
