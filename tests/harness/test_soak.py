@@ -25,8 +25,14 @@ def test_every_action_and_piece_is_used(name):
         for store in engine.stores
         for piece in store.stock
     }
+    # Some pieces are there only for the largest table with an option at its highest.
+    games = [loaded(name, players) for players in reversed(counts)] + [
+        rulewright.load(name, counts[-1], {option.name: option.high}, backend="python")
+        for option in loaded(name)._bundle.header.options.values()
+        if option.high is not None
+    ]
     for seed in range(TRACED_GAMES):
-        *_, last = random_states(loaded(name, counts[-1 - seed % len(counts)]), seed)
+        *_, last = random_states(games[seed % len(games)], seed)
         kinds = {store["name"]: store["kind"] for store in last.game.description["stores"]}
         for event in last.open_view().events:
             unused.discard(event.data.get("action"))
