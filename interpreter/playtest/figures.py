@@ -15,7 +15,7 @@ from .experiment import Series, Version
 from .measures import WIN, Key
 from .observer import lead_basis
 from .roles import MOST_VALUES, Role, role_name
-from .tally import SPREADS, Line, Tally
+from .tally import MOST_DRAWN, SPREADS, Line, Tally
 from .usage import DRAWN
 
 Data = dict[str, Any]
@@ -27,15 +27,28 @@ def rate(times: float, trials: int) -> Data:
     return {"rate": times / trials if trials else 0.0, "low": low, "high": high}
 
 
+def _wins_with_as_many_draws(tally: Tally, card: object) -> float:
+    """What the holders of a card would have won, if only the number of their draws mattered."""
+    counts = tally.counts
+    return sum(
+        counts["drew card", card, drawn] * counts["drew and won", drawn] / (WIN * players)
+        for drawn in range(1, MOST_DRAWN + 1)
+        if (players := counts["drew", drawn])
+    )
+
+
 def win_rate(tally: Tally, key: Key, players: int) -> Data:
     """`fair` is what the average player won in the same games. `flagged` is settled later.
 
-    For a choice it is what those who were offered it won, or a seat's edge would pass for a card's.
+    For a choice it is what those who were offered it won, and for a drawn card what those who drew
+    as many pieces won. Otherwise the edge of a seat, or of drawing at all, would pass for a card's.
     """
     held, won = tally.counts["held", *key], tally.counts["won", *key] / WIN
     fair = tally.counts["fair", *key] / (WIN * players * held) if held else 1 / players
     if key[0] == "use" and (offers := tally.counts["held", "offer", *key[1:]]):
         fair = tally.counts["won", "offer", *key[1:]] / (WIN * offers)
+    elif key[:2] == ("use", DRAWN):
+        fair = _wins_with_as_many_draws(tally, key[2]) / held
     found = rate(won, held)
     return {
         "win_rate": found.pop("rate"),

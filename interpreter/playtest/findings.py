@@ -110,12 +110,9 @@ def _content(tables: list[Data], main: Data) -> Iterator[Data]:
     for row in _strongest(main["actions"] + cards, 0):
         did = f'draw "{row["card"]}"' if row["action"] == DRAWN else f"choose {_use_name(row)}"
         won, fair = telling_apart(row["win_rate"], row["fair"])
-        against = (
-            f"; fair is {fair}"
-            if row["action"] == DRAWN
-            else f", against {fair} for all who are offered it"
-        )
-        yield finding("note", f"Players who {did} win {won} of their games{against}.")
+        peers = "draw as many pieces" if row["action"] == DRAWN else "are offered it"
+        text = f"Players who {did} win {won} of their games, against {fair} for all who {peers}."
+        yield finding("note", text)
 
 
 def _course(table: Data) -> Iterator[Data]:

@@ -201,7 +201,7 @@ def _move(notice: ir.Notice) -> _Move | None:
     # A hand or a discard pile is often empty, and nobody would say that it had run out.
     is_supply = source.shape != "slot" and how != "all" and not source.unlimited
     is_supply &= bool(source.stock) or (source.shape == "deck" and source.owner_position is None)
-    holder = f"a {source.indexes[0].name}'s " if source.is_field else ""
+    holder = f"a {source.indexes[0].name.lower()}'s " if source.is_field else ""
     is_luck = how in ("top", "bottom") and target.owner_position is not None
     is_luck &= kind.is_finite and not kind.is_player
     if not (is_supply or is_luck):

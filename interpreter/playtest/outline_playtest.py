@@ -159,8 +159,8 @@ def _details(table: Data) -> Iterator[Part]:
     yield from _course(table)
     note = (
         "By winner: the part of the takings that were the winner's. Takers win: the win rate of "
-        "players who took it, starred if it differs from that of all who were offered it. It may "
-        "be a sign of winning, and not the cause."
+        "players who took it, starred if it differs from that of all who were offered it, or who "
+        "drew as many pieces. It may be a sign of winning, and not the cause."
     )
     for title, names in (("Actions", ("Action",)), ("Cards and pieces", ("Card", "Action"))):
         if rows := table["cards" if len(names) > 1 else "actions"]:

@@ -8,9 +8,11 @@ from itertools import combinations_with_replacement
 
 from .measures import Key, Measures
 from .observer import Fault, Record
+from .usage import DRAWN, Use
 
 SPREADS = ("length", "winning score", "margin", "spread", "lead changes")
 Line = tuple[str, int, int]  # a file, and where in it a block starts
+MOST_DRAWN = 100  # players who drew more pieces are counted with those who drew this many
 PRODUCTS = tuple(combinations_with_replacement(range(4), 2))
 
 
@@ -77,6 +79,14 @@ class Tally:
                 if share:
                     counts["taken by winner", *use] += times * share
                     counts["won", "use", *use] += share
+            self._add_draws(taken, share)
+
+    def _add_draws(self, taken: Counter[Use], share: int) -> None:
+        cards = {card: times for (action, card), times in taken.items() if action == DRAWN}
+        if drawn := min(sum(cards.values()), MOST_DRAWN):
+            self.counts["drew", drawn] += 1
+            self.counts["drew and won", drawn] += share
+            self.counts.update(("drew card", card, drawn) for card in cards)
 
     def _add_fault(self, fault: Fault, games: int, first: int) -> None:
         before, earliest = self.faults.get(fault, (0, first))

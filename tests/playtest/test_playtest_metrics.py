@@ -246,6 +246,21 @@ def test_a_card_that_chance_gives_is_held_against_winning(playtest):
     assert 'Players who draw "ace" win 100% of their games' in told(playtest(body))
 
 
+def test_no_card_is_blamed_where_any_draw_wins(playtest):
+    body = """
+    kind Card: ace, two
+    pile bag of Card, hidden: each
+    each player has:
+        pile hand of Card, private
+    play:
+        let lucky = random(players)
+        draw 1 from bag to lucky.hand
+    winners: players where count(it.hand) > 0
+    """
+    cards = playtest(body)["tables"][0]["cards"]
+    assert [(row["win_rate"], row["fair"], row["flagged"]) for row in cards] == [(1, 1, False)] * 2
+
+
 def test_what_a_bot_only_imagined_has_not_run(playtest, monkeypatch):
     monkeypatch.setenv("CC", "no-such-compiler")  # in Python, bots run the very same code
     body = """
