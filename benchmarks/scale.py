@@ -10,8 +10,10 @@ import subprocess
 import sys
 import tempfile
 import time
+from statistics import median
 
-SPEED = ("island-influence", 2_000)
+SPEED = ("island-influence", 4_000)
+ROUNDS = 5
 MEMORY = ("kuhn-poker", (10_000, 100_000))
 
 
@@ -43,16 +45,21 @@ def playtest(game, games, jobs, *more):
         return report.read(), wall, usage.ru_utime + usage.ru_stime, megabytes
 
 
-def speed():
+def speed_up():
     game, games = SPEED
     runs = [playtest(game, games, jobs) for jobs in (1, 2)]
     for jobs, (_, wall, cpu, _) in enumerate(runs, 1):
         print(f"{game}, {games:,} games, --jobs {jobs}: {wall:.1f} s, {cpu:.1f} s of CPU")
-    print(f"Speed-up: {runs[0][1] / runs[1][1]:.2f}")
     if runs[0][2] < 0.9 * runs[0][1]:
-        print("One job did not have a core to itself, so that speed-up means nothing.")
+        print("One job did not have a core to itself, so this round means nothing.")
     if runs[0][0] != runs[1][0]:
         sys.exit("The two reports differ.")
+    return runs[0][1] / runs[1][1]
+
+
+def speed():
+    ratios = [speed_up() for _ in range(ROUNDS)]
+    print(f"Speed-up: median {median(ratios):.2f}, from {min(ratios):.2f} to {max(ratios):.2f}")
 
 
 def memory():
