@@ -70,7 +70,8 @@ def script(node: Node, cx: Context) -> list[Statement]:
     if node.kind == "expect":
         return [_expect(node[0], cx)]
     if node.kind == "given":
-        zone = moves.zone(node[0], cx)
+        cure = f"`given` is for piles, decks and slots. Write `{node[0].span.text} = ...` alone."
+        zone = moves.zone(node[0], cx, cure=cure)
         pieces = ex.typed(Node("list", node[1].span, (node[1],)), cx, zone.store.type)
         return [Script(span, "given", (pieces, *zone.index), (zone.store.type,), zone.store)]
     if node.kind == "will_give":

@@ -11,7 +11,7 @@ from .tree import Assign, Draw, End, Move, Shuffle, Statement
 from .types import NUMBER, Kind
 
 
-def zone(node: Node, cx: Context, kind: Kind | None = None) -> Get:
+def zone(node: Node, cx: Context, kind: Kind | None = None, cure: str = "") -> Get:
     found = ex.meaning(node, cx)
     if not (isinstance(found, Place) and found.store.is_zone and not found.unbound):
         held = ex.as_value(found, node, cx).type
@@ -20,7 +20,8 @@ def zone(node: Node, cx: Context, kind: Kind | None = None) -> Get:
             hint = f"Say which of the player's zones, as in `{node.span.text}.hand`."
         elif held == NUMBER:
             hint = "Change a number with `+=` and `-=`."
-        raise mistake("not-a-zone", node.span, f"`{node.span.text}` is {held}, not a zone.", hint)
+        cause = f"`{node.span.text}` is {held}, not a zone."
+        raise mistake("not-a-zone", node.span, cause, cure or hint)
     if kind and found.store.type.kind is not kind:
         raise mistake(
             "wrong-type",
