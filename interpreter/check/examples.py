@@ -71,7 +71,7 @@ def script(node: Node, cx: Context) -> list[Statement]:
         return [_expect(node[0], cx)]
     if node.kind == "given":
         cure = f"`given` is for piles, decks and slots. Write `{node[0].span.text} = ...` alone."
-        zone = moves.zone(node[0], cx, cure=cure)
+        zone = moves.zone(node[0], cx, if_variable=cure)
         pieces = ex.typed(Node("list", node[1].span, (node[1],)), cx, zone.store.type)
         return [Script(span, "given", (pieces, *zone.index), (zone.store.type,), zone.store)]
     if node.kind == "will_give":

@@ -11,17 +11,18 @@ from .tree import Assign, Draw, End, Move, Shuffle, Statement
 from .types import NUMBER, Kind
 
 
-def zone(node: Node, cx: Context, kind: Kind | None = None, cure: str = "") -> Get:
+def zone(node: Node, cx: Context, kind: Kind | None = None, if_variable: str = "") -> Get:
     found = ex.meaning(node, cx)
     if not (isinstance(found, Place) and found.store.is_zone and not found.unbound):
         held = ex.as_value(found, node, cx).type
         hint = "Name a pile, deck or slot."
-        if held.kind.is_player and not held.many:
+        if if_variable and isinstance(found, Place):
+            hint = if_variable
+        elif held.kind.is_player and not held.many:
             hint = f"Say which of the player's zones, as in `{node.span.text}.hand`."
         elif held == NUMBER:
             hint = "Change a number with `+=` and `-=`."
-        cause = f"`{node.span.text}` is {held}, not a zone."
-        raise mistake("not-a-zone", node.span, cause, cure or hint)
+        raise mistake("not-a-zone", node.span, f"`{node.span.text}` is {held}, not a zone.", hint)
     if kind and found.store.type.kind is not kind:
         raise mistake(
             "wrong-type",
