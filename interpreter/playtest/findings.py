@@ -154,6 +154,6 @@ def findings(report: Data, main: Data) -> list[Data]:
         places = listing([str(block["line"]) for block in missed], 6)
         files = {block["file"] for block in missed}
         where = f", at line{'s' * (len(missed) > 1)} {places}" if len(files) == 1 else ""
-        text = f"{capitalised(counted(len(missed), 'part'))} of the rulebook never ran{where}."
+        text = f"{counted(len(missed), 'part')} of the rulebook never ran{where}."
         found.append(finding("note", text))
     return sorted(found, key=lambda entry: ("fault", "warning", "note").index(entry["level"]))
