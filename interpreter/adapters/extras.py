@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from ..shell import install_command
 
-def missing(error: ModuleNotFoundError, library: str, extra: str) -> ModuleNotFoundError:
+
+def missing(error: ModuleNotFoundError, library: str, package: str) -> ModuleNotFoundError:
     return ModuleNotFoundError(
-        f"The {library} adapter needs `{error.name}`, which is not installed. Install Rulewright "
-        f"with its extra: in Rulewright's folder, run `pip install '.[{extra}]'`.",
+        f"The {library} adapter needs `{error.name}`, which is not installed. "
+        f"To install it, run: {install_command(package)}",
         name=error.name,
     )

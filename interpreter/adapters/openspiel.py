@@ -15,7 +15,7 @@ from .extras import missing
 try:
     import pyspiel  # type: ignore[import-not-found]
 except ModuleNotFoundError as error:
-    raise missing(error, "OpenSpiel", "openspiel") from None
+    raise missing(error, "OpenSpiel", "open_spiel") from None
 
 import numpy as np
 

@@ -7,6 +7,7 @@ import json
 import shutil
 import textwrap
 
+from .. import shell
 from ..syntax.catalogue import Entry, bundled
 
 _FIELDS = ("name", "title", "summary", "min_players", "max_players", "base")
@@ -29,7 +30,7 @@ def run(arguments: argparse.Namespace) -> int:
         print(f"{name:{width}}  {players:7}  {first}".rstrip())
         for line in rest:
             print(" " * (width + 11) + line)
-    print("\nVariants are indented under their game. To play: rulewright play GAME")
+    print(f"\nVariants are indented under their game. To play: {shell.command('play', 'GAME')}")
     return 0
 
 

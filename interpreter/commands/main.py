@@ -10,6 +10,7 @@ import os
 import sys
 from collections.abc import Sequence
 
+from .. import shell
 from ..machine.errors import GameFault, IllegalMove, SaveError
 from ..syntax.diagnostics import RulebookError, did_you_mean
 from ..syntax.text import printable
@@ -61,7 +62,8 @@ def _dispatch(words: list[str]) -> int:
         words = ["play"]
     command = next((word for word in words if not word.startswith("-")), None)
     if command is not None and command not in COMMANDS:
-        hint = did_you_mean(command, COMMANDS, f"To play a game, type `rulewright play {command}`.")
+        play = f"To play a game, type `{shell.command('play', command)}`."
+        hint = did_you_mean(command, COMMANDS, play)
         raise UsageError(f"There is no command called `{command}`. {hint}")
     parser = _parser(command)
     arguments = parser.parse_args(words)
@@ -82,12 +84,19 @@ def _complain(message: object, status: int) -> int:
     return status
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if arguments is None else arguments)
+def _set_encodings() -> None:
+    """Files and pipes are UTF-8, where Windows would use a code page that lacks most letters."""
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
+            is_chosen = stream.isatty() or "PYTHONIOENCODING" in os.environ
             with contextlib.suppress(io.UnsupportedOperation):
-                stream.reconfigure(errors="replace")  # a suit symbol must not crash an old console
+                # A suit symbol must not crash an old console.
+                stream.reconfigure(encoding=None if is_chosen else "utf-8", errors="replace")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    _set_encodings()
     try:
         status = _dispatch(words)
         sys.stdout.flush()

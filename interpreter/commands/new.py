@@ -5,9 +5,9 @@ from __future__ import annotations
 import argparse
 import os
 import re
-import shlex
 from pathlib import Path
 
+from .. import shell
 from ..check.rulebook import check
 from ..syntax.bundle import Bundle, load_bundle
 from ..syntax.text import capitalised, quoted
@@ -42,11 +42,11 @@ def run(arguments: argparse.Namespace) -> int:
         raise Refusal(
             f"{path} exists already, and is left as it is. Choose another name."
         ) from None
-    typed = shlex.quote(str(path))
     print(f"Wrote {path}. Change it in any text editor, then:")
-    print(f"  rulewright check {typed}\n  rulewright play {typed}")
+    for command in ("check", "play"):
+        print(f"  {shell.command(command, str(path))}")
     if arguments.base is not None:
-        print(f"  rulewright compare {shlex.quote(arguments.base)} {typed}")
+        print(f"  {shell.command('compare', arguments.base, str(path))}")
     return 0
 
 
@@ -59,8 +59,8 @@ def _extends(base: Bundle, path: Path) -> str:
         return source.relative_to(folder).as_posix()
     if folder.name == "variants" and source.parent == folder.parent:
         return f"../{source.name}"
-    beside = shlex.quote(str(base.paths[0].parent / path.stem))
+    beside = str(base.paths[0].parent / path.stem)
     raise Refusal(
         "A rulebook may not read files outside its own folder, so a variant lies beside its base. "
-        f"Type: rulewright new {beside} --from {shlex.quote(str(base.paths[0]))}"
+        f"Type: {shell.command('new', beside, '--from', str(base.paths[0]))}"
     )

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import argparse
-import shlex
 from pathlib import Path
 
+from .. import shell
 from ..machine.errors import GameFault
 from . import resume, seating
 from .common import GAME_HELP, Refusal, UsageError
@@ -33,7 +33,8 @@ def _pick(arguments: argparse.Namespace) -> int:
     from ..terminal.launch import has_terminal, needs_ascii
 
     if arguments.plain or not has_terminal():
-        raise UsageError("Name a game, as in `rulewright play GAME`. `rulewright list` shows them.")
+        ours = shell.command()
+        raise UsageError(f"Name a game, as in `{ours} play GAME`. `{ours} list` shows them.")
     from ..terminal.picker import pick
 
     chosen = pick(arguments.ascii or needs_ascii(), arguments.players)
@@ -54,4 +55,4 @@ def _again(arguments: argparse.Namespace, seed: int | None) -> str:
     words = [
         word for name, value in pairs if value is not None for word in (f"--{name}", str(value))
     ]
-    return shlex.join(["rulewright", "play", arguments.game, *words])
+    return shell.command("play", arguments.game, *words)

@@ -8,7 +8,6 @@ import ctypes
 import importlib.util
 import os
 import platform
-import shlex
 import shutil
 import subprocess
 import sys
@@ -18,7 +17,9 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
+from .. import shell
 from ..syntax.cache import cache_folder, digest
+from .toolchain import system_compiler
 
 _FLAGS = ("-std=gnu11", "-shared", "-fPIC", "-fvisibility=hidden", "-w", "-g0")
 _EXACT = ("-fwrapv", "-ffp-contract=off", "-fno-builtin")
@@ -33,11 +34,29 @@ class BuildFailed(Exception):
     """Says why there is no library, as a sentence for the user."""
 
 
+def _setting(name: str) -> list[str]:
+    """The whole of it may be one path with spaces, as Windows users set it."""
+    text = os.environ.get(name, "")
+    try:
+        return [text] if shutil.which(text) else shell.split(text)
+    except ValueError:
+        raise BuildFailed(f"The environment variable {name} has an unclosed quote.") from None
+
+
+def cure() -> str:
+    """What this user can do about a build that failed."""
+    if os.environ.get("CC", "").strip():
+        return "Correct or remove the environment variable CC, which chooses the compiler."
+    if importlib.util.find_spec("ziglang"):
+        return "Name a compiler that works in the environment variable CC."
+    return f"To get a compiler, run: {shell.install_command('ziglang')}"
+
+
 def compilers() -> list[list[str]]:
     """The commands to try, in order. If CC is set, it is the only one."""
-    if chosen := shlex.split(os.environ.get("CC", "")):
+    if chosen := _setting("CC"):
         return [chosen] if shutil.which(chosen[0]) else []
-    found = [[path] for path in map(shutil.which, ("cc", "gcc", "clang")) if path][:1]
+    found = [[path]] if (path := system_compiler()) else []
     if importlib.util.find_spec("ziglang"):
         found.append([sys.executable, "-m", "ziglang", "cc", "-mcpu=baseline"])
     return found
@@ -55,7 +74,7 @@ def _processor_flags() -> tuple[str, ...]:
 
 def _flags(source: str) -> list[str]:
     effort = "-O1" if len(source) > _LONG_SOURCE else "-O2"
-    own = shlex.split(os.environ.get("CFLAGS", ""))
+    own = _setting("CFLAGS")
     return [*_FLAGS, effort, *_EXACT, *_processor_flags(), *own]
 
 

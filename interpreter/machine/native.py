@@ -20,7 +20,6 @@ from ..compile.python import Halted, Slots
 NONE = -(2**63)
 _LARGEST_MACHINE = 2**27  # numbers; most of that space is never touched
 _TOO_LARGE = "This game is too large for native code."
-_CURE = "Install a C compiler (gcc or clang), or run: pip install ziglang"
 _SIGNATURES = {
     "rw_new": (c_void_p,),
     "rw_free": (None, c_void_p),
@@ -32,6 +31,7 @@ _SIGNATURES = {
     "rw_playouts": (c_int, c_void_p, c_void_p, c_void_p, c_int64, c_uint64, c_int64),
 }
 _told: set[str] = set()
+_telling = threading.Lock()
 
 
 class Unfit(Exception):
@@ -141,11 +141,20 @@ class Build:
             elif lock is fresh:
                 threading.Thread(target=self._run, args=(lock,), daemon=True).start()
         if self._failure:
-            cure = "" if self._failure == _TOO_LARGE else f" {_CURE}"
+            cure = "" if self._failure == _TOO_LARGE else f" {native_build.cure()}"
             if self._required:
                 raise RuntimeError(f"{self._failure}{cure}")
-            if wait and not _told:
-                _told.add(self._failure)
-                said = f"{self._failure} Games run in Python, which is slower.{cure}"
-                print(said, file=sys.stderr)
+            if wait:
+                _tell_once(f"{self._failure} Games run in Python, which is slower.{cure}")
         return self.library
+
+
+def _tell_once(text: str) -> None:
+    """A worker process leaves it to its parent."""
+    import multiprocessing
+
+    if not multiprocessing.parent_process():
+        with _telling:
+            if not _told:
+                _told.add(text)
+                print(text, file=sys.stderr)

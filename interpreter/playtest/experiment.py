@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import shlex
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from .. import shell
 from ..compile import streams
 from ..machine.game import Game
 from ..syntax.bundle import Bundle, bundle_from_files
@@ -21,19 +21,24 @@ class Version:
     """A rulebook with its settings. It carries its own files, so a worker needs no disk."""
 
     label: str
-    typed: str  # what follows `rulewright play`
     settings: tuple[tuple[str, str], ...]  # the options that were set, as they were typed
     players: int
     files: tuple[tuple[str, str], ...]
     backend: str = "auto"
+    command: tuple[str, ...] = ()  # the parts of `replay`, quoted here and not on a worker
 
     @staticmethod
     def of(
         bundle: Bundle, players: int, settings: dict[str, str], typed: str, label: str = ""
     ) -> Version:
-        """Raises RulebookError."""
+        """`typed` is the game as it was named on the command line. Raises RulebookError."""
         files = tuple(bundle.files.items())
-        version = Version(label or bundle.name, typed, tuple(settings.items()), players, files)
+        chosen = tuple(settings.items())
+        flags = [word for name, value in chosen for word in ("--set", f"{name}={value}")]
+        flags += ["--players", "1"] if players == 1 else []
+        mark = shell.quote("a,b").partition("a")[0]  # PowerShell reads a bare comma as a list
+        command = (shell.command("play", typed), mark, shell.join(flags))
+        version = Version(label or bundle.name, chosen, players, files, command=command)
         try:
             version.game  # noqa: B018
         except RulebookError:
@@ -47,9 +52,8 @@ class Version:
         return _load(self, threading.get_ident())
 
     def replay(self, seats: Sequence[str], seed: int) -> str:
-        words = ["rulewright", "play", self.typed, "--seats", ",".join(seats), "--seed", str(seed)]
-        words += [word for name, value in self.settings for word in ("--set", f"{name}={value}")]
-        return shlex.join(words + (["--players", "1"] if len(seats) == 1 else []))
+        start, mark, flags = self.command
+        return f"{start} --seats {mark}{','.join(seats)}{mark} --seed {seed} {flags}".rstrip()
 
 
 @lru_cache(maxsize=256)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import contextlib
-import shlex
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 
+from .. import shell
 from ..check.blame import base_of, blame_variant, moved_to, suspects
 from ..check.examples import settings
 from ..check.rulebook import Rules, check, example_nodes
@@ -118,7 +118,7 @@ class Review:
                 self.diagnostics += error.diagnostics
                 break
             earlier, played = set(self.trials.faults), self.trials.games
-            self.trials.run(loaded, f"rulewright play {shlex.quote(game)}", seed, games)
+            self.trials.run(loaded, shell.command("play", game), seed, games)
             for span in [span for span in self.trials.faults if span not in earlier]:
                 fault = self.trials.faults[span]
                 cause = _cause_in_variant(loaded, fault, seed, self.trials.games - played)

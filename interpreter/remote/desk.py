@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import shlex
-
+from .. import shell
 from ..machine.errors import IllegalMove
 from ..terminal.connection import Snapshot
 from ..terminal.local import LocalConnection
@@ -22,7 +21,7 @@ class Desk:
 
     def invitation(self, seat: int) -> str:
         address = Address(self._host_name, self.table.port, self.table.codes[seat])
-        return f"rulewright join {shlex.quote(str(address))}"
+        return shell.command("join", str(address))
 
     def seats(self) -> list[str]:
         table, session, lines = self.table, self.table.session, []

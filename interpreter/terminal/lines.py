@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import queue
 import sys
 import threading
@@ -51,7 +50,10 @@ class Lines:
         except OSError:  # a script has put text in its place
             return sys.stdin.readline() or None
         # Python's own buffer would hold a lock at exit, if this thread were waiting in it.
-        while b"\n" not in self._unread and (more := os.read(descriptor, _LONGEST)):
-            self._unread = self._unread[:_LONGEST] + more
+        # The raw stream under it has none, and gives UTF-8 from a Windows console.
+        with open(descriptor, "rb", buffering=0, closefd=False) as stream:
+            while b"\n" not in self._unread and (more := stream.read(_LONGEST)):
+                self._unread = self._unread[:_LONGEST] + more
         line, ended, self._unread = self._unread.partition(b"\n")
-        return line.decode(sys.stdin.encoding or "utf-8", "replace") if line or ended else None
+        text = line.decode(sys.stdin.encoding or "utf-8", "replace").removeprefix("\ufeff")
+        return text.removesuffix("\r") if line or ended else None

@@ -153,6 +153,7 @@ def test_an_adapter_needs_only_its_own_library(adapter, library, other):
         hide = f"import sys; sys.modules.update(dict.fromkeys({absent}))"
         return run(f"{hide}\nfrom rulewright.adapters import {adapter}")
 
-    assert f"pip install '.[{adapter}]'" in without(library, "numpy").stderr
+    package = {"openspiel": "open_spiel"}.get(adapter, adapter)
+    assert f"-m pip install {package}" in without(library, "numpy").stderr
     pytest.importorskip(library)
     assert without(other).returncode == 0

@@ -132,8 +132,8 @@ def test_without_a_compiler(compiler, reason, cache, monkeypatch, capsys):
     for _ in range(2):
         assert rulewright.load(GAME).playouts(50) == expected()
     (said,) = capsys.readouterr().err.splitlines()
-    assert reason in said and "pip install ziglang" in said
-    with pytest.raises(RuntimeError, match=f"{reason}.*pip install ziglang"):
+    assert reason in said and "variable CC" in said
+    with pytest.raises(RuntimeError, match=f"{reason}.*variable CC"):
         rulewright.load(GAME, backend="native").playouts(1)
 
 
