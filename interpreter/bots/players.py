@@ -49,8 +49,7 @@ class Bot:
         # The View's own Decision has scratch space, which another thread may be using.
         decision = Decision(view.game._engine, view.decision._site, view._unseen.slots)
         if self.name == "random":
-            events = view._memory.events
-            choices = sum(e.kind == "choice" and e._values[0] == view.seat for e in events)
+            choices = view._memory.choices
             return value_of(decision._site, random_answer(self.seed, decision, choices))
         return value_of(decision._site, self._think(view, decision, deadline))
 

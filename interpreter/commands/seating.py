@@ -76,9 +76,19 @@ def chosen_seats(arguments: argparse.Namespace, players: int | None = None) -> l
 
 
 def chosen_names(arguments: argparse.Namespace, players: int) -> list[str]:
+    from ..terminal.names import clean_name, name_key
+
     names = listed(arguments.names)
     if len(names) > players:
         raise UsageError(f"--names has {len(names)} names, but the game has {players} players.")
+    seats: dict[str, int] = {}
+    for seat, given in enumerate(names + [""] * (players - len(names))):
+        name = clean_name(given, seat)
+        if (first := seats.setdefault(name_key(name), seat)) != seat:
+            raise UsageError(
+                f"--names: seats {first + 1} and {seat + 1} would both be called {name}. "
+                "Give each player a name of their own."
+            )
     return names
 
 
@@ -108,7 +118,7 @@ def new_session(arguments: argparse.Namespace, scripted: bool = False) -> Sessio
 
 def saved_seats(saved: Saved) -> tuple[list[str], list[str]]:
     """Who sat where, and their names. A save made by a script has neither."""
-    from ..terminal.session import clean_name
+    from ..terminal.names import distinct_names
 
     players = saved.state.game.players
 
@@ -121,7 +131,7 @@ def saved_seats(saved: Saved) -> tuple[list[str], list[str]]:
     names = listing("names") or [""] * players
     return (
         [DEFAULT_BOT if seat_problem(kind) else kind for kind in seats],
-        [clean_name(name, seat) for seat, name in enumerate(names)],
+        distinct_names(names, players),
     )
 
 
@@ -185,7 +195,7 @@ def _watch(session: Session, ascii_only: bool) -> None:
     told = 0
     while True:
         going = session.step(skip=60)
-        events = session.state.open_view().events
+        events = session.state.open_view()._memory.events
         out.look.names = session.names
         out.events([event.to_data() for event in events[told:]])
         told = len(events)

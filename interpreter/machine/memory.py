@@ -11,6 +11,7 @@ from ..compile import ir
 from .driver import NET_EFFECT
 from .engine import OPEN, Engine
 from .events import Event
+from .log import Log
 from .recollection import Items, Recollection, Row, mask_of
 
 Key = tuple[int, int]  # a store's number, and a cell
@@ -21,18 +22,19 @@ class Memory:
 
     def __init__(self, engine: Engine, seat: int) -> None:
         self.engine, self.seat = engine, seat
-        self.events: list[Event] = []
+        self.events: Log[Event] = Log()
+        self.choices = 0  # how many of the events are the seat's own
         self.zones: dict[Key, Recollection] = {}
         self.values: dict[Key, tuple[Any, ...]] = {}  # of secret variables: one value, or none
 
     def after(self, entries: Iterable[tuple[int | None, Any]]) -> Memory:
         later = Memory(self.engine, self.seat)
         later.events, later.zones, later.values = (
-            self.events[:],
+            self.events.copy(),
             dict(self.zones),
             dict(self.values),
         )
-        notices = self.engine.program.notices
+        later.choices, notices = self.choices, self.engine.program.notices
         for listener, events in entries:
             if listener is None or self.seat in (listener, OPEN):
                 for number, *values in events:
@@ -76,6 +78,7 @@ class Memory:
 
     def _note(self, notice: ir.Notice, *values: Any) -> None:
         self.events.append(Event(self.engine, notice.kind, notice.number, values))
+        self.choices += notice.kind == "choice" and values[0] == self.seat
 
     def _hear(self, notice: ir.Notice, values: list[Any]) -> None:
         match notice.kind:

@@ -170,7 +170,8 @@ def unpickle_state(
     state._dealt = dealt
     for seat, read, events, zones, values in memories:
         memory = Memory(game._engine, seat)
-        memory.events = [Event(game._engine, *event) for event in events]
+        memory.events.extend(Event(game._engine, *event) for event in events)
+        memory.choices = sum(kind == "choice" and told[0] == seat for kind, _, told in events)
         memory.zones, memory.values = zones, values
         state._memories[seat] = (chains[read], memory)
     return state

@@ -13,6 +13,7 @@ from typing import NoReturn
 from ..syntax import limits
 from ..syntax.text import UNSAFE
 from ..terminal.connection import Json
+from ..terminal.story import as_log
 
 VERSION = 1
 GUEST_MESSAGE_BYTES = 2**16
@@ -115,9 +116,7 @@ def changes(old: Mapping[str, Json], new: Mapping[str, Json]) -> dict[str, Json]
     changed = {key: new[key] for key in TABLE if key not in old or old[key] != new[key]}
     if "events" in changed:
         # The log does not only grow: a move can be undone, and a secret block reorders it.
-        pairs = zip(old.get("events", ()), new["events"], strict=False)
-        differing = (place for place, (was, now) in enumerate(pairs) if was != now)
-        keep = next(differing, min(len(old.get("events", ())), len(new["events"])))
+        keep = as_log(old.get("events", ())).in_common(as_log(new["events"]))
         changed["events"] = {"keep": keep, "add": new["events"][keep:]}
     return changed
 
@@ -128,7 +127,8 @@ def updated(old: Mapping[str, Json], update: Mapping[str, Json]) -> dict[str, Js
     if not all(fits(value, TABLE[key]) for key, value in changed.items()):
         raise Malformed
     if events := changed.get("events"):
-        changed["events"] = old.get("events", [])[: events["keep"]] + events["add"]
+        changed["events"] = as_log(old.get("events", ())).first(events["keep"])
+        changed["events"].extend(events["add"])
     table = {**old, **changed}
     if len(table) < len(TABLE):
         raise Malformed

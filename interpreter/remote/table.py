@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from ..machine.errors import IllegalMove
 from ..syntax.text import printable
 from ..terminal.connection import Json, Snapshot
-from ..terminal.session import HUMAN, Session, clean_name
+from ..terminal.session import HUMAN, Session
 from .address import is_code, new_code
 from .protocol import CHAT_LENGTH, fits
 
@@ -61,6 +61,14 @@ class HostedTable:
         # A race is only fair once everyone is there. After that, the clock waits for nobody.
         session.paused = session.state.view(0).real_clock and bool(session.humans)
         self._save()
+        self._was_saved = session.is_saved
+        session.listeners.append(self._report_saving)
+
+    def _report_saving(self) -> None:
+        """Tells the host when saving fails or recovers. A host with no seat sees no notices."""
+        if self.session.is_saved != self._was_saved:
+            self._was_saved = self.session.is_saved
+            self.on_news(self.session._notice or "The game is being saved again.")
 
     def _save(self) -> None:
         session = self.session
@@ -91,20 +99,12 @@ class HostedTable:
             is_new, was_bot = seat not in self.present, session.seats[seat] != HUMAN
             self.present.add(seat)
             if name or was_bot:
-                session.reseat(seat, HUMAN, self._distinct(name, seat) if name else None)
+                session.reseat(seat, HUMAN, name or None)
             if is_new:
                 verb = "is back" if seat in self._has_come else "has joined"
                 self._announce(f"{session.names[seat]} {verb}.")
             self._has_come.add(seat)
             self._start_clock_if_ready()
-
-    def _distinct(self, name: str, seat: int) -> str:
-        """Nobody can chat under another's name."""
-        taken = [known.casefold() for known in self.session.names]
-        del taken[seat]
-        name = clean_name(name, seat)
-        wanted = (name, *(f"{name[:16]} {number}" for number in range(2, len(taken) + 2)))
-        return next(each for each in wanted if each.casefold() not in taken)
 
     def leave(self, seat: int) -> None:
         with self._lock:
@@ -184,7 +184,7 @@ class HostedTable:
         """An open race keeps its question as it comes round again, so `seen` is tested as well."""
         with self._lock:
             self._check_is_asked(seat, "It is not your move now.")
-            if seen != len(self.session.state.view(seat).events):
+            if seen != len(self.session.state.view(seat)._memory.events):
                 raise IllegalMove("Too late: the game has moved on.")
             self.session.submit(seat, value, question)
 

@@ -11,7 +11,7 @@ Json = Any
 class Snapshot(TypedDict):
     """How things stand, for one seat."""
 
-    view: dict[str, Json]  # View.to_data(), with every event
+    view: dict[str, Json]  # View.to_data(), with every event, in a Log
     question: str | None  # names the decision that is due; it changes when a new one is
     names: list[str]
     seats: list[str]  # "human", or a bot such as "search"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from functools import lru_cache
 
 from ..machine.view import View
 from ..syntax.source import Span
@@ -13,21 +14,15 @@ _MOST_SOURCES = 5
 _HEADING = re.compile(r"\s*(?:(?:phase|change) +(?:\w+\.)?(\w+)|(play|setup) *:)")
 
 
-def view_data(view: View) -> dict[str, Json]:
-    """`view.to_data()`; at the end, with such a score divided among the phases that gave it."""
-    data = view.to_data()
-    if view.over and all(len(parts) <= 1 for parts in view.score_parts):
-        data["score_parts"] = _by_phase(view) or data["score_parts"]
-    return data
-
-
+@lru_cache(maxsize=256)
 def _phase_of(span: Span) -> str:
     above = reversed(span.source.text.split("\n")[: span.line])
     found = next(filter(None, map(_HEADING.match, above)), None)
     return (found[1] or found[2]) if found else "other"
 
 
-def _by_phase(view: View) -> list[list[tuple[str, int]]] | None:
+def by_phase(view: View) -> list[list[tuple[str, int]]] | None:
+    """Each seat's final score, divided among the phases that gave it."""
     totals: dict[str, list[Json]] = {}
     for variable in view.variables:
         if variable.kind == "Number" and variable.index == (variable.owner,):

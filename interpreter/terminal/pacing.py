@@ -38,7 +38,8 @@ class Pacing:
         if not (view.real_clock and view.in_race and view.seat is not None):
             return now
         key, limit = (view.seat, view._site), view.race_seconds
-        moment = 0 if limit is None else len(view.events)  # an open race outlasts others' moves
+        # An open race outlasts others' moves.
+        moment = 0 if limit is None else len(view._memory.events)
         if key not in self._due or self._due[key][0] != moment:
             if limit is None:
                 delay = self._random.uniform(*_BOT_TURN)

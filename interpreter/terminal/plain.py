@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 
 from rich.columns import Columns
@@ -19,6 +20,7 @@ from .look import ACCENT, FAINT, WARNING, joined, reason
 from .printer import Printer
 
 _POLL = 0.1  # seconds
+_OVERLAP = 100  # events
 _COMMANDS = [
     ("2", "the choice numbered 2; its name works too"),
     ("1 1 3", "several pieces, or an order; 1=4 is four of choice 1"),
@@ -43,7 +45,8 @@ class PlainTable:
         self.look, self.input = self.out.look, Lines()
         self.is_typed = sys.stdin is not None and sys.stdin.isatty()
         self.form: Form | None = None
-        self._read: dict[int | None, list[Json]] = {}  # each seat's events so far
+        self._read: dict[int | None, Sequence[Json]] = {}  # each seat's events so far
+        self._reader: int | None = None  # the seat that was last told
         self._chat: list[Json] = []
         self._has_drawn = False
         self._notice = ""
@@ -148,9 +151,17 @@ class PlainTable:
     def _tell(self, snapshot: Snapshot) -> bool:
         """Prints what is new, and says whether the game has moved."""
         self.out.scene(snapshot)
-        seat, events = snapshot["view"]["seat"], snapshot["view"]["events"]
-        seat = seat if self.connection.is_shared() else None  # then each has a story of their own
-        lines = story.lines(self.look, story.unread(self._read.get(seat, []), events))
+        reader, events = snapshot["view"]["seat"], snapshot["view"]["events"]
+        seat = reader if self.connection.is_shared() else None  # then each has a story of their own
+        if seat not in self._read:
+            fresh = story.latest(events)
+        elif seat is None and reader != self._reader:
+            # Seats with no secrets have logs alike, which can differ only near the end.
+            start = max(min(len(self._read[seat]), len(events)) - _OVERLAP, 0)
+            fresh = story.unread(self._read[seat][start:], events[start:])
+        else:
+            fresh = story.unread(self._read[seat], events)
+        lines, self._reader = story.lines(self.look, fresh), reader
         has_news = bool(lines)
         if seat not in self._read and len(lines) > 60:
             lines = [Text("…", FAINT), *lines[-60:]]

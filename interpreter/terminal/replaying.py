@@ -7,14 +7,15 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
+from ..machine.log import Log
 from ..machine.state import State
 from . import story
 from .connection import Json, Snapshot
-from .earnings import view_data
 from .lines import Lines
 from .look import FAINT
 from .printer import Printer
 from .saves import Saved
+from .transcript import Transcripts
 
 
 class Replay:
@@ -27,7 +28,7 @@ class Replay:
         self.description = saved.state.game.description
         moves = [n for n, entry in enumerate(saved.inputs) if "seat" in entry]
         self.states: list[State] = [*(saved.states[n] for n in moves), saved.state]
-        self.step = 0
+        self.step, self._transcripts = 0, Transcripts()
 
     @property
     def last(self) -> int:
@@ -48,7 +49,7 @@ class Replay:
         state = self.states[self.step]
         view = state.open_view() if self.seat is None else state.view(self.seat)
         return Snapshot(
-            view=view_data(view),
+            view=self._transcripts.view_data(view),
             question=None,
             names=self.names,
             seats=self.seats,
@@ -67,7 +68,7 @@ def replay_plain(replay: Replay, ascii_only: bool) -> None:
         out.print(Text("Enter shows the next move. Or type: look, back, end, quit.", FAINT))
     else:
         replay.go(replay.last)
-    read: list[Json] = []
+    read: Log[Json] = Log()
     while True:
         snapshot = replay.snapshot()
         scene, events = out.scene(snapshot), snapshot["view"]["events"]

@@ -99,6 +99,9 @@ class SaveFile:
                     continue
             return cls(path)
 
+    def release(self) -> None:
+        """Lets another table open the file."""
+
     def _text(self, state: State) -> str:
         """`state.save()`, but spelling out only the new inputs, so that a long game stays quick."""
         entries = unchain(state._position.inputs)

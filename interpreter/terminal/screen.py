@@ -40,8 +40,7 @@ class TableScreen(BaseApp):
         self.story, self.chat = Scroll(), Scroll()
         names = ("top", "board", "under", "side", "log", "chat", "form", "keys")
         self.panes = {name: Pane(name) for name in names}
-        self._events: list[Json] = []
-        self._told: list[Text] = []  # those events as sentences
+        self._stories: dict[int | None, story.Story] = {}  # by seat
         self._sections: dict[tuple[str, int, Detail], list[Row]] = {}
         self._canvases: list[tuple[int, int, boards.Drawing, Canvas]] = []
         self._inspected: tuple[boards.Drawing, str] | None = None
@@ -144,24 +143,22 @@ class TableScreen(BaseApp):
         """None empties the screen."""
         self.snapshot, self._sections, self._inspected = snapshot, {}, None
         if snapshot is None:
-            self.scene, self.drawings, self._events, self.story = None, [], [], Scroll()
-            self._told = []
+            self.scene, self.drawings, self.story = None, [], Scroll()
             for name in ("board", "under", "side", "log", "form"):
                 self.panes[name].put([])
             return
         view, look = snapshot["view"], self.look
-        same = (look.names, look.me) == (snapshot["names"], view["seat"])
         look.names, look.me = snapshot["names"], view["seat"]
         self.scene = Scene(look, view)
         self.drawings = boards.drawings(self.scene, 0)
-        if not same or view["events"][: len(self._events)] != self._events:
-            self._events, self._told, self.story = [], [], Scroll()
-        events, known = view["events"], len(self.story.lines)
-        settled = story.settled(events)
-        self._told += story.lines(look, events[len(self._events) : settled])
-        self.story.lines = self._told + story.lines(look, events[settled:])
-        self.story.shift(known - len(self.story.lines) if self.story.back else 0)
-        self._events = events[:settled]
+        told = self._stories.get(look.me)
+        if told is None or told.names != look.names:
+            told = self._stories[look.me] = story.Story(look.names)
+        if self.story.lines is not told.lines:
+            self.story = Scroll()
+        self.story.lines, known = told.lines, len(told.lines)
+        told.follow(look, story.as_log(view["events"]))
+        self.story.shift(min(known - len(told.lines), 0) if self.story.back else 0)
         self.chat.lines = [story.chat_line(look, entry) for entry in snapshot["chat"]]
 
     def _part(self, scene: Scene, name: str, detail: Detail) -> tuple[str, RenderableType | None]:

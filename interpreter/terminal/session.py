@@ -14,17 +14,14 @@ from ..machine.view import View
 from ..syntax.text import printable
 from . import pacing, undo
 from .connection import Field, Hint, Json, Snapshot
-from .earnings import view_data
 from .fields import address_reasons, is_vast, next_field
+from .names import distinct_name, distinct_names
 from .saves import Saved, SaveFile
+from .transcript import Transcripts
 
 HUMAN = "human"
 _PAINTING = 0.1  # seconds in which a person's move is drawn, before bots compete for the processor
-_CHAT_LINES, _CHAT_LENGTH, _NAME_LENGTH = 200, 300, 20
-
-
-def clean_name(name: str, seat: int) -> str:
-    return printable(name).strip()[:_NAME_LENGTH] or f"Player {seat + 1}"
+_CHAT_LINES, _CHAT_LENGTH = 200, 300
 
 
 class Session:
@@ -44,8 +41,7 @@ class Session:
         scripted: bool = False,
     ) -> None:
         self.state, self.game, self.seats, self.save = state, state.game, list(seats), save
-        given = [*names, *[""] * len(seats)]
-        self.names = [clean_name(given[seat], seat) for seat in range(len(seats))]
+        self.names = distinct_names(names, len(seats))
         self.is_open, self.scripted = is_open, scripted
         self.extra: dict[str, Json] = {}  # kept in the save, beside the seats and names
         self.fault: Exception | None = None
@@ -59,6 +55,7 @@ class Session:
         self._history: list[tuple[int, State]] = []  # before each answer at a person's seat
         self._views: dict[int, View] = {}
         self._data: dict[int, dict[str, Json]] = {}
+        self._transcripts = Transcripts()
         self._forced: dict[int, bool] = {}
         self._started, self._painted = False, 0.0
         self._pacing = pacing.Pacing(state.seed)
@@ -95,7 +92,7 @@ class Session:
             return None
         view = self._view(seat)
         lasting = view.real_clock and view.in_race and view.race_seconds is None
-        return f"{view._site}.{self._answers[seat]}.{0 if lasting else len(view.events)}"
+        return f"{view._site}.{self._answers[seat]}.{0 if lasting else len(view._memory.events)}"
 
     def is_asked(self, seat: int) -> bool:
         """Whether a person has a real choice to make. The table makes forced moves for them."""
@@ -132,9 +129,9 @@ class Session:
 
     def _view_data(self, seat: int | None) -> dict[str, Json]:
         if seat is None:
-            return view_data(self.state.open_view())
+            return self._transcripts.view_data(self.state.open_view())
         if seat not in self._data:
-            view = view_data(self._view(seat))
+            view = self._transcripts.view_data(self._view(seat))
             if view["decision"]:
                 address_reasons(self.state.decision(seat), view["decision"]["actions"])
             self._data[seat] = _opened(view, self._view_data(None)) if self.is_open else view
@@ -200,7 +197,9 @@ class Session:
         """Hands a seat to a bot or back to a person, or renames it."""
         with self._lock:
             self.seats[seat] = kind or self.seats[seat]
-            self.names[seat] = self.names[seat] if name is None else clean_name(name, seat)
+            if name is not None:
+                others = self.names[:seat] + self.names[seat + 1 :]
+                self.names[seat] = distinct_name(name, seat, others)
             self._changed()
 
     # Inputs
@@ -239,11 +238,14 @@ class Session:
             if self.save is None:
                 return
             table = {"seats": self.seats, "names": self.names, "over": self.state.over}
+            notice = ""
             try:
                 self.save.write(self.state, {**self.extra, **table})
-                self._notice = ""
             except OSError as error:
-                self._notice = f"The game is not being saved: {error.strerror or error}."
+                notice = f"The game is not being saved: {error.strerror or error}."
+            if notice != self._notice:
+                self._notice = notice
+                self._tell()
 
     @property
     def is_saved(self) -> bool:
@@ -352,6 +354,8 @@ class Session:
         with self._lock:  # so that no save is half written
             self._closed.set()
             self.paused = True
+            if self.save:
+                self.save.release()
         self._news.set()
 
     def _guarded(self, job: Callable[[], None]) -> None:

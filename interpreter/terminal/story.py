@@ -3,25 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, islice, takewhile
 
 from rich.text import Text
 
+from ..machine.log import Log
 from ..machine.values import joined as listed
 from ..syntax.text import printable
 from .connection import Json
 from .look import ACCENT, FAINT, Look, joined, spoken
 
 _BAR = 10  # cells
+_UNSETTLED = 200  # events
+_RETOLD = 3000  # events; `replay` has those before
+
+
+def as_log(entries: Sequence[Json]) -> Log[Json]:
+    """The entries as a Log: the same one, if they are in one already."""
+    return entries if isinstance(entries, Log) else Log(entries)
 
 
 def unread(read: Sequence[Json], entries: Sequence[Json]) -> list[Json]:
     """The new entries. When a secret block closes, a seat's own events settle among the others."""
-    same = 0
-    for old, new in zip(read, entries, strict=False):
-        if old != new:
-            break
-        same += 1
+    same = as_log(read).in_common(as_log(entries))
     known, fresh = list(read[same:]), []
     for entry in entries[same:]:
         if entry in known:
@@ -58,10 +62,33 @@ def _passed(events: Sequence[Json]) -> list[Json]:
 
 def settled(events: Sequence[Json]) -> int:
     """How many events come before any last passes, which may yet be joined by more."""
-    count = len(events)
-    while count and (events[count - 1].get("passed") or events[count - 1]["quiet"]):
-        count -= 1
-    return count
+    last = islice(reversed(events), _UNSETTLED)
+    return len(events) - len(list(takewhile(lambda e: e.get("passed") or e["quiet"], last)))
+
+
+def latest(events: Sequence[Json]) -> list[Json]:
+    """As much as is told to someone who comes to a long game."""
+    return list(islice((event for event in reversed(events) if not event["quiet"]), _RETOLD))[::-1]
+
+
+class Story:
+    """One seat's log as sentences. Only new events are told, unless the past has changed."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self.names = names
+        self.lines: list[Text] = []
+        self._events: Log[Json] = Log()  # those that are told for good
+        self._kept = 0  # the lines that tell them
+
+    def follow(self, look: Look, events: Log[Json]) -> None:
+        """Brings `lines` up to date."""
+        if events.in_common(self._events) < len(self._events):
+            self._events, self._kept = Log(), 0
+        past = events.first(max(settled(events), len(self._events)))
+        del self.lines[self._kept :]
+        self.lines += lines(look, past[len(self._events) :] if self._events else latest(past))
+        self._events, self._kept = past, len(self.lines)
+        self.lines += lines(look, events[len(past) :])
 
 
 def _draws(look: Look, run: list[Json]) -> Text:

@@ -28,7 +28,7 @@ def run_bots(session):
 
 def test_a_snapshot_is_plain_data_without_others_secrets():
     session = session_of(SECRETS)
-    mine, theirs = (json.dumps(session.snapshot(seat)) for seat in (0, 1))
+    mine, theirs = (json.dumps(session.snapshot(seat), default=list) for seat in (0, 1))
     assert "quokka" in mine and "narwhal" in theirs and "seed" not in mine
 
 
