@@ -1,10 +1,13 @@
 """A small, slow evaluator of the state machine, written apart from the back ends to judge them.
 
-It plays at random from one stream, as a playout does, and shares no operation with the compiler.
+It runs the program before optimisation, so it judges the optimiser too. It plays at random from
+one stream, as a playout does, and shares no operation with the compiler.
 """
 
 from rulewright.check import expr as e
-from rulewright.compile import ir
+from rulewright.compile import ir, streams
+from rulewright.compile.lower import lower
+from rulewright.compile.python import BITS, Halted
 
 LARGEST, LONGEST, WORK = 2**63 - 1, 10_000, 2_000_000
 
@@ -276,10 +279,41 @@ class Reference:
         return label
 
     def play(self):
-        """Plays a whole game, and gives every store's cells in the order of a state's slots."""
+        """Plays a whole game, and gives each store's cells."""
         how, detail = "goto", self.program.start
         while not isinstance(detail, ir.Finish):
             label = detail if how == "goto" else self.answer(detail)
             how, detail = self.run(self.program.regions[label])
-        cells = (self.read(s, index) for s in self.program.stores for index in s.every_index())
-        return [tuple(cell) if isinstance(cell, list) else cell for cell in cells]
+        return [
+            (store.name, [self.read(store, index) for index in store.every_index()])
+            for store in _comparable(self.program)
+        ]
+
+
+def _comparable(program):
+    """The count of work depends on the optimiser, as does which races have stores."""
+    races = {s for s in program.stores if s.internal and s not in program.rules.checker.stores}
+    return [s for s in program.stores if s is program.steps or s not in races]
+
+
+def by_reference(game, key):
+    """Each store's cells at the end of a random game, or the fault that stopped it."""
+    try:
+        return Reference(lower(game._engine.rules, optimise=False), key).play()
+    except Stopped as stopped:
+        return stopped.args[0]
+
+
+def by_generated_code(game, key):
+    """The same, from the optimised program on the Python back end."""
+    engine = game._engine
+    program, slots = engine.program, engine.fresh_slots()
+    slots[BITS] = streams.source(key)
+    try:
+        engine.random.run(slots, program.start)
+    except Halted as halted:
+        return halted.fault
+    return [
+        (store.name, [thawed(slots[program.base[store] + cell]) for cell in range(store.cells)])
+        for store in _comparable(program)
+    ]

@@ -84,6 +84,7 @@ _LARGEST_INDEX = 8  # parts of an index worth following through calls
 
 class EffectFinder:
     def __init__(self) -> None:
+        self.play: Routine | None = None  # the game ends when it does
         self._known: dict[Routine, Effects] = {}
         self._open: list[Routine] = []
         self._unsettled: list[Routine] = []  # worked out since the outermost open routine
@@ -95,11 +96,16 @@ class EffectFinder:
             return self._known[routine]
         self._known[routine] = Effects()
         self._open.append(routine)
-        self._known[routine] = self.of_block(routine.body)
+        self._known[routine] = self._of_body(routine)
         self._unsettled.append(self._open.pop())
         if not self._open:
             self._settle()
         return self._known[routine]
+
+    def _of_body(self, routine: Routine) -> Effects:
+        found = self.of_block(routine.body)
+        found.interrupts |= routine is self.play
+        return found
 
     def _settle(self) -> None:
         """A cycle's routines saw only part of each other's effects, so repeat until none grows."""
@@ -107,7 +113,7 @@ class EffectFinder:
         while self._met_cycle:
             self._met_cycle = False
             for routine in unsettled:
-                before, after = self._known[routine], self.of_block(routine.body)
+                before, after = self._known[routine], self._of_body(routine)
                 after.reads, after.writes = after.reads | before.reads, after.writes | before.writes
                 self._met_cycle |= after != before
                 self._known[routine] = after

@@ -166,7 +166,7 @@ def _score_parts(score: Definition, checker: Checker) -> list[tuple[str, Routine
             right if terms[0].kind == "add" else Node("negate", right.span, (right,)),
         ]
     for term in terms:
-        cx = Context(checker, score.scope, pure="a rule")
+        cx = Context(checker, score.scope, pure="a score")
         seat = cx.bind(score.parameters[0][0].text, written_type(score.parameters[0][2], cx))
         body = Return(term.span, ex.typed(term, cx, NUMBER))
         named = term[0] if term.kind == "negate" else term
@@ -212,5 +212,6 @@ def _check_as_a_whole(rules: Rules) -> None:
             message = f"`{deck.name}` is shuffled or secret, so its order is unknown until a draw."
             hint = f"Turn the piece up: `draw 1 from {deck.name} to ZONE as card`."
             checker.report(Diagnostic("deck-order", message, hint, span))
+    rules.effects.play = rules.routines.get("play")
     roots = [rules.routines[name] for name in ("setup", "play") if name in rules.routines]
     check_secrets(roots, checker, rules.effects)

@@ -19,6 +19,7 @@ from ..check.expr import (
     Op,
     Store,
     children,
+    descend,
 )
 from ..check.operations import GIVES_LIST
 from ..check.types import Datum, Kind
@@ -69,6 +70,7 @@ class Bounds:
         self._unique = {kind for kind, held in stock.items() if held.total() == len(held)}
         self._sizes: dict[object, int] = {}
         self._lengths: dict[object, int] = {}
+        self.infallible: set[object] = set()  # functions
 
     def note(self, local: Local, value: Expr) -> None:
         """Records what a local holds, or for a loop's item the list that it comes from."""
@@ -154,6 +156,15 @@ class Bounds:
             case Op():
                 keeps = expr.name in _KEEP_ITEMS and self.is_distinct(expr.args[0])
                 return keeps or expr.name in ("distinct", "span", "walk", "reach")
+        return False
+
+    def can_fail(self, expr: Expr) -> bool:
+        """Whether working this out may stop the game, other than by taking too long."""
+        for part in descend(expr):
+            if isinstance(part, Op | Loop | Fail) and part.fault and not part.fault.endless:
+                return True
+            if isinstance(part, Call) and part.routine not in self.infallible:
+                return True
         return False
 
     def cost(self, expr: Expr) -> int:

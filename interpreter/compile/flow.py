@@ -54,8 +54,8 @@ class _Shared:
 
 
 class FlowLowering(ValueLowering):
-    def __init__(self, program: ir.Program) -> None:
-        super().__init__(program)
+    def __init__(self, program: ir.Program, optimise: bool) -> None:
+        super().__init__(program, optimise)
         self.out: ir.Code = []
         self.on_return: Callable[[Expr | None], None] = lambda value: None
         self.on_stop: ir.Break | ir.Goto = ir.Break()
@@ -211,6 +211,9 @@ class FlowLowering(ValueLowering):
 
         with self.scoped(out=made.code, on_return=leave, loop_depth=0, inline_depth=0):
             lower(made)
+        steps = ir.instructions_in(made.code)
+        if not any(self.bounds.can_fail(e) for step in steps for e in ir.expressions_of(step)):
+            self.bounds.infallible.add(made)
         made.cost = self.bounds.code_cost(made.code)
         if made.cost > CHEAP:
             made.code.insert(0, ir.Do(charge(YES, made.cost, span)))
@@ -316,7 +319,7 @@ class FlowLowering(ValueLowering):
                 self.emit(ir.If(lowered, rest))
                 return
             test = self.value(arm.test)
-            if not isinstance(test, Const):
+            if not (self.optimise and isinstance(test, Const)):
                 lowered.append((test, self._nested_block(arm.body, join)))
             elif test.value:
                 otherwise = arm.body

@@ -31,7 +31,8 @@ from .flow import FlowLowering
 NATURAL_END = "Play is complete"
 
 
-def lower(rules: Rules) -> ir.Program:
+def lower(rules: Rules, optimise: bool = True) -> ir.Program:
+    """Without `optimise`, the program does just what is written, with every check left in."""
     steps, work = (
         Store(name, "variable", NUMBER, initial=0, internal=True) for name in ("steps", "work")
     )
@@ -48,7 +49,7 @@ def lower(rules: Rules) -> ir.Program:
             program.stores.append(store)
         if store.arrivals:
             store.arrivals.initial, store.arrivals.by_holder = store.initial, store.by_holder
-    _Lowering(program).run()
+    _Lowering(program, optimise).run()
     layout.finish(program)
     return program
 
@@ -94,7 +95,7 @@ class _Lowering(FlowLowering):
             self.begin(self.program.examples[-1])
             self.phases = (example.routine,)
             for statement in example.routine.body:
-                if self.interrupts(statement) and not isinstance(statement, tree.Script):
+                if self._may_end_game(statement):
                     self.emit(ir.Assign(onward, Const(after := self.label())))
                     self.block([statement])
                     self.program.callers[after] = ir.Site(statement.span)
@@ -103,6 +104,11 @@ class _Lowering(FlowLowering):
                     self.block([statement])
             self.halt(ir.Finish(example.span))
         self.program.returns.add(onward)
+
+    def _may_end_game(self, statement: Statement) -> bool:
+        if isinstance(statement, tree.Script):
+            return any(map(acts, statement.values))
+        return self.interrupts(statement)
 
     def _only_in_play(self) -> None:
         playing = Get(self.program.rules.checker.playing)
@@ -141,6 +147,8 @@ class _Lowering(FlowLowering):
         )
 
     def trace(self, notice: ir.Notice, *values: Expr) -> None:
+        if self.program.rules.examples:  # they run without a log, but must meet its faults
+            self.emit(*(ir.Do(value) for value in values if self.bounds.can_fail(value)))
         self.emit(ir.Traced([ir.Emit(notice, values)]))
 
     def statement(self, statement: Statement) -> None:

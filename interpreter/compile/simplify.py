@@ -1,4 +1,7 @@
-"""Rewrites one expression, whose parts are already simple, into a cheaper one."""
+"""Rewrites one expression, whose parts are already simple, into a cheaper one.
+
+A rewrite never skips a part that can fail, so a fault shows however the line is written.
+"""
 
 from __future__ import annotations
 
@@ -65,13 +68,17 @@ def _operation(expr: Op, bounds: Bounds) -> Expr:
             return replace(expr, fault=None)
         case "divide_down" | "divide_up" | "modulo", (_, Const(value=divisor)) if divisor:
             return replace(expr, fault=None)
-        case "length", (Loop(mode="list") as loop,):
+        case "length", (Loop(mode="list") as loop,) if not bounds.can_fail(loop.value):
             return _loop(replace(loop, mode="count", value=YES), bounds)
-        case "length", (Op(name="sort" | "reverse" | "rotate") as inner,):
+        case "length", (Op(name="sort" | "reverse" | "rotate") as inner,) if not any(
+            map(bounds.can_fail, inner.args[1:])
+        ):
             return _operation(op("length", inner.args[0]), bounds)
-        case "equal", (Loop(mode="count") as loop, Const(value=0)):
+        case "equal", (Loop(mode="count") as loop, Const(value=0)) if not bounds.can_fail(
+            loop.test
+        ):
             return op("not", replace(loop, mode="any"))
-        case "less", (Const(value=0), Loop(mode="count") as loop):
+        case "less", (Const(value=0), Loop(mode="count") as loop) if not bounds.can_fail(loop.test):
             return replace(loop, mode="any")
         case "has", (Const(value=(only,)), item):
             return op("equal", item, Const(only))
@@ -114,7 +121,12 @@ def _logic(expr: Op) -> Expr:
 
 def _loop(loop: Loop, bounds: Bounds) -> Expr:
     source = loop.source
-    if isinstance(source, Loop) and source.mode == "list" and source.value is source.item:
+    if (
+        isinstance(source, Loop)
+        and source.mode == "list"
+        and source.value is source.item
+        and not (loop.mode == "any" and bounds.can_fail(source.test))  # `any` stops early
+    ):
         same: dict[Local, Expr] = {source.item: loop.item}
         test = _logic(op("and", substitute(source.test, same), loop.test))
         loop = replace(loop, source=source.source, test=test)

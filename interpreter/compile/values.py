@@ -58,8 +58,8 @@ def charge(items: Expr, cost_of_each: int, span: Span) -> Expr:
 
 
 class ValueLowering(ABC):
-    def __init__(self, program: ir.Program) -> None:
-        self.program = program
+    def __init__(self, program: ir.Program, optimise: bool) -> None:
+        self.program, self.optimise = program, optimise
         self.bounds = Bounds(program.rules.checker.stores)
         self.nesting = Nesting(program.rules.graph)
         self.names: dict[Local, Expr] = {}
@@ -83,8 +83,11 @@ class ValueLowering(ABC):
             message = f"Loops and filters lie more than {limits.BLOCK_DEPTH} deep here."
             raise mistake("too-deep", span, message, "Move the inner ones to a rule or phase.")
 
+    def _simplified(self, expr: Expr) -> Expr:
+        return simplify(expr, self.bounds) if self.optimise else expr
+
     def simple(self, name: str, *args: Expr, fault: Fault | None = None) -> Expr:
-        return simplify(Op(name, args, fault), self.bounds)
+        return self._simplified(Op(name, args, fault))
 
     def contents(self, store: Store, index: tuple[Expr, ...]) -> Expr:
         deck = self.program.decks.get(store)
@@ -109,7 +112,7 @@ class ValueLowering(ABC):
                 return self._let([(expr.local, self.pure(expr.value))], expr.body)
             case Cond():
                 test = self.pure(expr.test)
-                if isinstance(test, Const):
+                if self.optimise and isinstance(test, Const):
                     return self._unmetered(expr.then if test.value else expr.otherwise)
                 return Cond(test, self.pure(expr.then), self.pure(expr.otherwise))
             case Loop():
@@ -117,9 +120,9 @@ class ValueLowering(ABC):
             case Call():
                 return self.call(expr, [self.pure(arg) for arg in expr.args])
             case Op(name="length" | "equal" | "less" | "distinct" | "sort"):
-                made = simplify(with_children(expr, self._unmetered), self.bounds)
+                made = self._simplified(with_children(expr, self._unmetered))
                 return with_children(made, self._metered) if isinstance(made, Op) else made
-        return simplify(with_children(expr, self.pure), self.bounds)
+        return self._simplified(with_children(expr, self.pure))
 
     def _end_of(self, end: str, cell: Get) -> Expr:
         deck, index = self.program.decks[cell.store], tuple(map(self.pure, cell.index))
@@ -132,12 +135,12 @@ class ValueLowering(ABC):
         kept = []
         for local, value in bindings:
             self.names[local] = value
-            if not isinstance(value, Const | Local):
+            if not (self.optimise and isinstance(value, Const | Local)):
                 kept.append((made := self.fresh(local), value))
                 self.bounds.note(made, value)
         result = self.pure(body) if kept else self._unmetered(body)
         for local, value in reversed(kept):
-            result = simplify(Let(local, value, result), self.bounds)
+            result = self._simplified(Let(local, value, result))
         return result
 
     def _loop(self, loop: Loop) -> Expr:
@@ -147,9 +150,7 @@ class ValueLowering(ABC):
         self.grow(loop.span)
         test, value = self.pure(loop.test), self.pure(loop.value)
         self.loop_depth -= 1
-        made = simplify(
-            replace(loop, item=item, source=source, test=test, value=value), self.bounds
-        )
+        made = self._simplified(replace(loop, item=item, source=source, test=test, value=value))
         return replace(made, source=self._metered(made.source)) if isinstance(made, Loop) else made
 
     def _metered(self, expr: Expr) -> Expr:
@@ -170,7 +171,8 @@ class ValueLowering(ABC):
         self.grow(call.span)
         only = routine.body[0] if len(routine.body) == 1 else None
         if (
-            routine.is_rule
+            self.optimise
+            and routine.is_rule
             and isinstance(only, Return)
             and only.value
             and not self.nesting.in_cycle(routine)

@@ -54,7 +54,7 @@ def _put(target: Get, pieces: Expr, end: str, span: Span, low: FlowLowering) -> 
     store = target.store
     room = 1 if store.shape == "slot" else limits.LIST_LENGTH
     full = Fault(f"`{store.name}` has no room for this: it holds at most {room:,}.", span)
-    fault = full if low.bounds.pieces.get(store.type.kind, 0) > room else None
+    fault = None if low.optimise and low.bounds.pieces.get(store.type.kind, 0) <= room else full
     if store.shape == "deck":
         top, _, bottom = _parts(target, low)
         if fault:

@@ -12,9 +12,8 @@ from functools import cache
 import pytest
 import rulewright
 from games import NAMES, TABLES, VARIANTS, loaded, random_states
-from reference import Reference
+from reference import by_generated_code, by_reference
 from rulewright.compile import streams
-from rulewright.compile.python import BITS
 from rulewright.machine.examples import run_examples
 from rulewright.syntax.bundle import load_bundle
 
@@ -74,11 +73,10 @@ def test_copies_are_independent_and_have_the_same_future(name, players):
 
 @every_table
 def test_generated_code_agrees_with_the_reference_evaluator(name, players):
-    engine, key = loaded(name, players)._engine, streams.word(players, 0)
-    slots = engine.fresh_slots()
-    slots[BITS] = streams.source(key)
-    engine.random.run(slots, engine.program.start)
-    assert slots[: engine.program.first_local] == Reference(engine.program, key).play()
+    game, key = loaded(name, players), streams.word(players, 0)
+    expected = by_reference(game, key)
+    assert isinstance(expected, list), expected
+    assert by_generated_code(game, key) == expected
 
 
 @every_table
