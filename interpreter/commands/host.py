@@ -82,7 +82,7 @@ def go_on(session: Session, saved: Saved, arguments: argparse.Namespace) -> int:
     session.scripted = False
     if session.save:
         session.save.durable = True
-    with _listener(arguments, past.port) as listener:
+    with closing(session), _listener(arguments, past.port) as listener:
         _print("Going on with the saved game.")
         return _host(session, own_seat, listener, past, arguments)
 
@@ -197,7 +197,7 @@ def _host(
         else "Other computers can join. Nothing is encrypted, so use a network that you trust.",
         f"If the host stops, go on with: {_again(session, arguments)}"
         if session.is_saved
-        else "The game is not being saved, so it cannot go on if the host stops.",
+        else f"{session._notice} It cannot go on if the host stops.",
         COMMANDS,
         "`say WORDS` speaks to the guests, and `quit` closes the table."
         if own_seat is None

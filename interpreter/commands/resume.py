@@ -31,7 +31,8 @@ def run(arguments: argparse.Namespace) -> int:
         from . import host
 
         return host.go_on(session, saved, arguments)
-    if saved.damage and not (session.scripted or arguments.plain):
-        session.say(None, seating.recovery_news(session, saved))  # the full screen covers stderr
+    if not (session.scripted or arguments.plain):  # the full screen covers stderr
+        for news in seating.resuming_news(session, saved, path):
+            session.say(None, news)
     seating.sit_down(session, arguments)
     return seating.take_leave(session)

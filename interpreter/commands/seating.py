@@ -5,6 +5,8 @@ from __future__ import annotations
 import argparse
 import shlex
 import sys
+from collections.abc import Iterator
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -97,6 +99,7 @@ def is_piped() -> bool:
 
 
 def new_session(arguments: argparse.Namespace, scripted: bool = False) -> Session:
+    from ..terminal import origins
     from ..terminal.saves import SaveFile
     from ..terminal.session import Session
 
@@ -105,13 +108,14 @@ def new_session(arguments: argparse.Namespace, scripted: bool = False) -> Sessio
     seats, names = chosen_seats(arguments, game.players), chosen_names(arguments, game.players)
     people = HUMAN in seats
     real = game.description["timed"] and (arguments.clock or ("real" if people else "")) == "real"
-    save = SaveFile.named(arguments.save) if arguments.save else None
     state = game.start(arguments.seed, clock="real" if real else "simulated")
+    save = SaveFile.named(arguments.save) if arguments.save else None
     save = save or (SaveFile.fresh(game.name) if people else None)
     scripted = scripted or not people
     if save:
         save.durable = not scripted
     session = Session(state, seats, names, save, is_open=arguments.open, scripted=scripted)
+    session.extra[origins.SAVE_KEY] = origins.origins(game)
     session.write()
     return session
 
@@ -142,35 +146,50 @@ def resumed_session(
     from ..terminal.saves import SaveFile, read_save
     from ..terminal.session import Session
 
-    saved = read_save(path)
-    seats, names = saved_seats(saved)
-    seats = chosen_seats(arguments, len(seats)) if arguments.seats else seats
-    names = chosen_names(arguments, len(seats)) or names
-    if arguments.save and arguments.save.resolve() != path.resolve():
-        save = SaveFile.named(arguments.save)
-    elif saved.damage:
-        save = SaveFile.fresh(f"{path.stem}-recovered", path.parent)
-    else:
-        save = SaveFile(path)
+    is_copy = arguments.save and arguments.save.resolve() != path.resolve()
+    save = SaveFile(path)
+    with ExitStack() as claims:
+        if not is_copy:  # before it is read, or another table's last move could be missed
+            claims.callback(save.claim().release)
+        saved = read_save(path)
+        seats, names = saved_seats(saved)
+        seats = chosen_seats(arguments, len(seats)) if arguments.seats else seats
+        names = chosen_names(arguments, len(seats)) or names
+        if is_copy:
+            save = SaveFile.named(arguments.save)
+        elif saved.damage:
+            save = SaveFile.fresh(f"{path.stem}-recovered", path.parent)
+        else:
+            claims.pop_all()
+    save.follow(saved.state)
     scripted = scripted or HUMAN not in seats
     save.durable = not scripted
     is_open = getattr(arguments, "open", False)
     session = Session(saved.state, seats, names, save, is_open=is_open, scripted=scripted)
     session.recall(saved)
-    if saved.damage:
-        print(printable(f"{path}: {recovery_news(session, saved)}"), file=sys.stderr)
+    for news in resuming_news(session, saved, path):
+        print(printable(f"{path}: {news}"), file=sys.stderr)
     if save.path != path:
         session.write()
     return session, saved
 
 
-def recovery_news(session: Session, saved: Saved) -> str:
+def resuming_news(session: Session, saved: Saved, path: Path) -> Iterator[str]:
+    """What whoever resumes this save should know first."""
+    from ..terminal import origins
+
     assert session.save is not None
-    moves = sum("seat" in entry for entry in saved.inputs)
-    return (
-        f"{saved.damage} Moves recovered: {moves}. "
-        f"That file is untouched; play goes on in {session.save.path}."
-    )
+    if saved.damage:
+        moves = sum("seat" in entry for entry in saved.inputs)
+        yield (
+            f"{saved.damage} Moves recovered: {moves}. "
+            f"That file is untouched; play goes on in {session.save.path}."
+        )
+    if files := [file.name for file in origins.edited(saved.table.get(origins.SAVE_KEY), path)]:
+        yield (
+            f"The rulebook has been edited since this game began ({', '.join(files)}). "
+            "This game keeps the rules that it began with; start a new one to try the changes."
+        )
 
 
 def sit_down(session: Session, arguments: argparse.Namespace) -> None:

@@ -1,4 +1,4 @@
-"""Save files on disk: written whole after every input, and read back as far as they can be."""
+"""Save files on disk: added to after every input, and read back as far as they can be."""
 
 from __future__ import annotations
 
@@ -10,13 +10,15 @@ import tempfile
 import time
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, takewhile
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO, NamedTuple
+
+from filelock import BaseFileLock, FileLock, Timeout
 
 from ..machine import records
 from ..machine.errors import GameFault, SaveError
-from ..machine.position import unchain
+from ..machine.position import Chain, unchain
 from ..machine.state import State
 
 _INPUTS = '"inputs": [\n'
@@ -66,8 +68,35 @@ class SaveFile:
 
     def __init__(self, path: Path, durable: bool = True) -> None:
         self.path, self.durable = path, durable
-        self._entries: list[Any] = []  # the inputs last written, and a line for each
+        self._lock: BaseFileLock | None = None
+        self._inputs: Chain = None  # those last seen, and a line for each
         self._lines: list[str] = []
+        self._written: _Written | None = None
+
+    def claim(self) -> SaveFile:
+        """Keeps other tables out until `release`, or until this process ends in any way."""
+        target = self.path.resolve()
+        lock = FileLock(target.with_name(f".{target.name}.lock"), timeout=0, thread_local=False)
+        try:
+            if target.parent.is_dir():
+                lock.acquire()
+                self._lock = lock
+        except Timeout:
+            raise SaveError(
+                f"{self.path} is open at another table, and the two would overwrite each other's "
+                "moves. Close that table first, or add `--save NEW.json` to play in another file."
+            ) from None
+        except (OSError, NotImplementedError):
+            pass  # if nothing can be written there, the first write says why
+        return self
+
+    def release(self) -> None:
+        """Lets another table open the file."""
+        lock, self._lock = self._lock, None
+        if lock:
+            with suppress(OSError):
+                os.unlink(lock.lock_file)
+            lock.release()
 
     @classmethod
     def named(cls, path: Path) -> SaveFile:
@@ -79,7 +108,7 @@ class SaveFile:
             )
         if not path.parent.is_dir():
             raise SaveError(f"There is no folder {path.parent} to save in. Make it first.")
-        return cls(path)
+        return cls(path).claim()
 
     @classmethod
     def fresh(cls, stem: str, folder: Path | None = None) -> SaveFile:
@@ -97,42 +126,87 @@ class SaveFile:
             except OSError:
                 if os.path.lexists(path):
                     continue
-            return cls(path)
+            return cls(path).claim()
 
-    def release(self) -> None:
-        """Lets another table open the file."""
-
-    def _text(self, state: State) -> str:
-        """`state.save()`, but spelling out only the new inputs, so that a long game stays quick."""
-        entries = unchain(state._position.inputs)
-        if ("simulate",) in entries:
-            return state.save()
-        if entries[: len(self._entries)] != self._entries:
-            self._lines = []
-        fresh = entries[len(self._lines) :]
+    def follow(self, state: State) -> int:
+        """Spells out the inputs that are new, and says how many of the lines before still stand."""
+        chain, fresh = state._position.inputs, []
+        while chain is not self._inputs and chain is not None:
+            chain, entry = chain
+            fresh.append(entry)
+        fresh.reverse()
+        if chain is not self._inputs:  # a move was taken back
+            pairs = zip(unchain(self._inputs), fresh, strict=False)
+            kept = sum(1 for _ in takewhile(lambda pair: pair[0] is pair[1], pairs))
+            del self._lines[kept:], fresh[:kept]
+        standing, self._inputs = len(self._lines), state._position.inputs
         self._lines += [json.dumps(records.input_data(state.game, entry)) for entry in fresh]
-        self._entries, bare = entries, state.copy()
-        bare._position = state._position._replace(inputs=None)
-        head = bare.save().partition(_INPUTS)[0]
-        return "".join((head, _INPUTS, ",\n".join(self._lines), "\n]}\n"))
+        return standing
 
     def write(self, state: State, table: dict[str, Any]) -> None:
-        """`table` goes first, as a key that `rulewright.restore` passes over."""
-        text, target = (
-            f'{{"table": {json.dumps(table)}, {self._text(state)[1:]}',
-            self.path.resolve(),
-        )
+        """`table` goes first, as a key that `rulewright.restore` passes over.
+
+        What changes with every move goes last, so that a move rewrites only the end of the file.
+        """
+        before, self._written = self._written, None
+        standing, about = self.follow(state), json.dumps(table)
+        streams = zip(state.game._engine.program.streams, state._position.counters, strict=True)
+        ending = f'\n], "streams": {json.dumps(dict(streams))}}}\n'.encode()
+        if before and (about, standing, _stamp(self.path)) == before[:3]:
+            lines = [""] * bool(standing) + self._lines[standing:]
+            self._append(",\n".join(lines).encode() + ending, before.ending)
+        else:
+            text = _head(state, table) + ",\n".join(self._lines)
+            self._replace(text.encode() + ending)
+        self._written = _Written(about, len(self._lines), _stamp(self.path), ending)
+
+    def _append(self, data: bytes, old_ending: bytes) -> None:
+        """If this is cut short, the file still holds every earlier input for `read_save`."""
+        with self.path.open("r+b") as file:
+            file.seek(-len(old_ending), os.SEEK_END)
+            self._put(file, data)
+
+    def _replace(self, data: bytes) -> None:
+        target = self.path.resolve()
         handle, draft = tempfile.mkstemp(prefix=f".{target.name}.", dir=target.parent)
         try:
-            with open(handle, "w", encoding="utf-8", newline="\n") as file:
-                file.write(text)
-                if self.durable:
-                    file.flush()
-                    os.fsync(handle)
+            with open(handle, "wb") as file:
+                self._put(file, data)
             os.replace(draft, target)
         except BaseException:
             Path(draft).unlink(missing_ok=True)
             raise
+
+    def _put(self, file: BinaryIO, data: bytes) -> None:
+        file.write(data)
+        file.flush()
+        if self.durable:
+            os.fsync(file.fileno())
+
+
+class _Written(NamedTuple):
+    """How this table left its file."""
+
+    table: str
+    inputs: int
+    stamp: tuple[int, ...] | None
+    ending: bytes
+
+
+def _stamp(path: Path) -> tuple[int, ...] | None:
+    with suppress(FileNotFoundError):
+        status = path.stat()
+        return status.st_ino, status.st_size, status.st_mtime_ns
+    return None
+
+
+def _head(state: State, table: dict[str, Any]) -> str:
+    """The first line of the file."""
+    bare = state.copy()
+    bare._position = state._position._replace(inputs=None)
+    head = {"table": table, **json.loads(bare.save())}
+    del head["streams"], head["inputs"]
+    return f"{json.dumps(head)[:-1]}, {_INPUTS}"
 
 
 @dataclass

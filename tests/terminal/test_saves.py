@@ -1,12 +1,14 @@
 import json
 import shutil
+import signal
 from pathlib import Path
 
 import pytest
 import rulewright
 from games import loaded, random_states
+from rulewright.remote.table import HostedTable, Hosting
 from rulewright.terminal.saves import SaveFile, read_save
-from terminal_support import FORMS, SECRETS, answer, command, session_of, write_game
+from terminal_support import FORMS, SECRETS, answer, command, session_of, terminal, write_game
 
 ONES = "1\n" * 300
 
@@ -140,3 +142,90 @@ def test_replay_shows_one_seats_view_or_everything(tmp_path):
     assert drawn in command("replay", path, "--seat", 2)[1]
     assert drawn in command("replay", path, "--open")[1]
     assert command("replay", path, "--seat", 3)[0] == 2
+
+
+def test_a_save_that_is_open_is_refused_to_a_second_table(save):
+    text, first = save.read_text(), SaveFile(save).claim()
+    for verb in ("resume", "host"):
+        status, _, errors = command(verb, save, typed=ONES)
+        assert status == 1 and "open at another table" in errors
+    assert "Game over" in command("resume", save, "--save", save.with_name("c.json"), typed=ONES)[1]
+    assert save.read_text() == text
+    first.release()
+    assert "Game over" in command("resume", save, typed=ONES)[1]
+    assert sorted(path.name for path in save.parent.iterdir()) == [
+        "c.json",
+        "game.rules",
+        save.name,
+    ]
+
+
+def test_a_table_that_is_killed_leaves_its_save_free(tmp_path):
+    path = tmp_path / "save.json"
+    with terminal(
+        "play", "tic-tac-toe", "--plain", "--seats", "human,human", "--save", path
+    ) as one:
+        one.expect("your move")
+        one.send("5\n")
+        one.expect("Player 2: your move")
+        assert command("resume", path)[0] == 1
+        one.child.kill(signal.SIGKILL)
+        one.child.wait()
+    status, out, _ = command("resume", path)
+    assert status == 0 and "Player 2: your move" in out
+
+
+def test_resume_says_when_the_rulebook_has_been_edited(save, monkeypatch):
+    monkeypatch.chdir(save.parent.parent)
+    assert command("resume", save, typed="1\n")[2] == ""
+    write_game(save.parent, FORMS.replace("20 votes", "30 votes"))
+    assert "edited since this game began (game.rules)" in command("resume", save)[2]
+    (save.parent / "game.rules").unlink()
+    assert command("resume", save)[2] == ""
+
+
+@pytest.mark.parametrize("names", ["Ann,ann", "Mary Ann,maryann", "Zoë,ZOE\u0308", "player 2"])
+def test_two_players_cannot_be_given_one_name(names):
+    status, _, errors = command("play", "tic-tac-toe", "--names", names)
+    assert status == 2 and "seats 1 and 2 would both be called" in errors
+
+
+def test_a_name_that_is_taken_is_numbered_in_a_save_and_for_a_newcomer():
+    session = session_of(SECRETS, names=["Ann", "ann"])
+    assert session.names == ["Ann", "ann 2"]
+    session.reseat(0, name="ANN2")
+    assert session.names == ["ANN2 2", "ann 2"]
+
+
+def test_a_file_that_was_removed_or_cut_short_is_written_whole_again(tmp_path):
+    file, states = SaveFile(tmp_path / "save.json"), random_states(loaded("hearts"), 1)
+    for harm in (lambda: None, file.path.unlink, lambda: file.path.write_text("{")):
+        harm()
+        file.write(state := next(states), {})
+        assert rulewright.restore(file.path.read_text()) == state
+
+
+def test_a_move_that_is_half_written_loses_no_earlier_one(tmp_path):
+    session = session_of(SECRETS, ("human", "human"), save=SaveFile(tmp_path / "save.json"))
+    answer(session, 1, True)
+    old, inputs = session.save.path.read_bytes(), read_save(session.save.path).inputs
+    answer(session, 0, True)
+    new = session.save.path.read_bytes()
+    for cut in range(old.rindex(b"\n]"), len(new), 7):
+        session.save.path.write_bytes(new[:cut] + old[cut:])
+        assert read_save(session.save.path).inputs[: len(inputs)] == inputs
+
+
+def test_a_host_hears_at_once_when_saving_fails_and_when_it_recovers(tmp_path):
+    folder, news = tmp_path / "drive", []
+    folder.mkdir()
+    session = session_of(SECRETS, ("human", "human"), save=SaveFile(folder / "save.json"))
+    HostedTable(session, None, 1, Hosting()).on_news = news.append
+    shutil.rmtree(folder)
+    answer(session, 0, True)
+    answer(session, 1, True)
+    assert news == ["The game is not being saved: No such file or directory."]
+    folder.mkdir()
+    answer(session, 0, True)
+    assert news[1:] == ["The game is being saved again."]
+    assert read_save(session.save.path).state == session.state
