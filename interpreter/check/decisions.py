@@ -9,7 +9,7 @@ from . import expressions as ex
 from . import operators, statements
 from .context import Context, Value
 from .expr import Expr, Get, Loop, op
-from .tree import Action, Decide, Pick, Race, Sentence, Statement
+from .tree import Action, Deadline, Decide, Pick, Race, Sentence, Statement
 from .types import FLAG, NUMBER, Type
 
 
@@ -26,16 +26,20 @@ def decision(node: Node, cx: Context) -> Statement:
         seat = here.bind(chooser[0].text, player)
         race = Race(seat, everyone, within)
     else:
-        seat = ex.typed(chooser, cx.inner(pure="the player of a decision"), player)
+        who = chooser[0] if chooser.kind == "timed" else chooser
+        seat = ex.typed(who, cx.inner(pure="the player of a decision"), player)
     made = Decide(node.span, seat, Sentence(), [], question.kind.startswith("optional"), race=race)
+    limit, before = chooser[1] if chooser.kind == "timed" else None, cx.inner()
+    made.deadline = deadline(limit, None, player, before)
     if otherwise := node.parts[2]:
         made.otherwise = statements.block(otherwise[0], outside)
         if question.kind == "single" and not statements.may_continue(made.otherwise):
             cx.names.update(here.names)
             here = cx
     if question.kind == "single":
-        made.prompt = ex.sentence(question.parts[2], here.inner(pure="a prompt"))
+        made.prompt = ex.sentence(question.parts[3], here.inner(pure="a prompt"))
         picks = [_pick(question[0], here, clamps=True)]
+        made.deadline = deadline(limit, question.parts[2], picks[0].local.type, before)
         conditions = _conditions(question.parts[1], here)
         made.actions = [Action(node.span, None, Sentence(), picks, conditions, [])]
         return made
@@ -47,6 +51,21 @@ def decision(node: Node, cx: Context) -> Statement:
             raise mistake("duplicate-name", action[0].span, message, "Give it another name.")
         made.actions.append(_action(action, here.inner()))
     return made
+
+
+def deadline(
+    limit: Node | None, default: Node | None, answer: Type, cx: Context
+) -> Deadline | None:
+    """What `within LIMIT seconds` and `default DEFAULT` say, for an answer of that type."""
+    if limit is None and default:
+        message = "A `default` is the answer when one player's time runs out, and none is set here."
+        hint = "Give a limit, as in `p within 20 seconds chooses`. A race has `else:` instead."
+        raise mistake("misplaced", default.span, message, hint)
+    if limit is None:
+        return None
+    seconds = ex.typed(limit, cx.inner(pure="a time limit"), NUMBER)
+    value = ex.typed(default, cx.inner(pure="a default"), answer) if default else None
+    return Deadline(seconds, value)
 
 
 def _action(node: Node, cx: Context) -> Action:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from enum import IntEnum
 
 from ..syntax.diagnostics import Diagnostic
 from ..syntax.source import Span
@@ -31,11 +32,20 @@ from .tree import Return, Routine, Statement, statements_in
 _KEEP_SIZE = ("sort", "reverse", "rotate")
 
 
+class Cover(IntEnum):
+    """How far a secret block has gone towards letting a secret decide who is asked."""
+
+    NONE = 0
+    SWAYED = 1  # a secret has steered play
+    NEEDED = 2  # and a decision has followed
+
+
 @dataclass
 class Outcome:
     result: Label = PUBLIC
     shown: frozenset[tuple[Expr, Expr]] | None = None
     decides: bool = False
+    cover: Cover = Cover.NONE
 
 
 class ValueTracer(ABC):
@@ -45,6 +55,7 @@ class ValueTracer(ABC):
         self.checker, self.effects = checker, effects
         self.decisions = 0
         self.in_together = False
+        self.cover = Cover.NONE
         self._outcomes: dict[object, Outcome] = {}
 
     @abstractmethod
@@ -120,6 +131,11 @@ class ValueTracer(ABC):
         known.labels[local] = label
         local.secret |= not known.sees(known.seat, label.content)
 
+    def sway(self, known: Knowledge) -> None:
+        """From here on, the course of a secret block is itself a secret."""
+        if known.seat:
+            self.cover = max(self.cover, Cover.SWAYED)
+
     def steer(self, secret: Secret | None, known: Knowledge, span: Span, what: str) -> None:
         """Play takes its course from this value, so those who follow play must see it."""
         if secret and not known.sees(known.seat, secret):
@@ -142,6 +158,8 @@ class ValueTracer(ABC):
         for part in parts[1:]:
             if acts(part):
                 self.steer(test, known, span, "Whether this happens")
+                if test:
+                    self.sway(known)
                 branch = known.copy()
                 found |= self.label(part, branch, span)
                 known.merge(branch)
@@ -163,7 +181,7 @@ class ValueTracer(ABC):
             self.hold(parameter, label, inner)
             if parameter.type.kind.is_finite:
                 inner.name(parameter, known.symbol(arg))
-        facts = (known.shown, known.among, known.seat, self.in_together)
+        facts = (known.shown, known.among, known.seat, self.in_together, self.cover)
         key = (routine, tuple(args), tuple(inner.symbols.items()), facts)
         outcome = self._outcomes.get(key)
         if outcome is None:
@@ -173,7 +191,9 @@ class ValueTracer(ABC):
             self.checker.calls.append((call.span, routine.from_module))
             result = self._rule(routine, inner) if routine.is_rule else self.phase(routine, inner)
             self.checker.calls.pop()
-            outcome = self._outcomes[key] = Outcome(result, inner.shown, self.decisions > before)
+            outcome = Outcome(result, inner.shown, self.decisions > before, self.cover)
+            self._outcomes[key] = outcome
+        self.cover = max(self.cover, outcome.cover)
         if not routine.is_rule:
             known.forget(self.effects.of_routine(routine).written)
             known.shown = known.shown if outcome.shown is None else outcome.shown

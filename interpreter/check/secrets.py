@@ -8,9 +8,9 @@ from ..syntax.source import Span
 from . import tree
 from .context import Checker
 from .effects import EffectFinder, bound_in, written_by
-from .expr import Const, Expr, Get, Local, Op, Store, free_locals, substitute
+from .expr import Const, Expr, Get, Local, Op, Store, acts, free_locals, substitute
 from .labels import ANY_INDEX, EVERYONE, PUBLIC, Knowledge, Label, Secret, mixed, opaque
-from .secret_values import ValueTracer
+from .secret_values import Cover, ValueTracer
 from .statements import may_continue
 from .tree import Routine, Statement
 
@@ -24,6 +24,11 @@ def check_secrets(roots: list[Routine], checker: Checker, effects: EffectFinder)
     for store in checker.stores:
         if store.seen_by and isinstance(rule := store.seen_by.body[0], tree.Return) and rule.value:
             tracer.public(rule.value, Knowledge(), rule.span, "Who sees this")
+
+
+def reads_secret(expr: Expr, span: Span, checker: Checker, effects: EffectFinder) -> bool:
+    """Whether a condition's value depends on anything that not everyone sees."""
+    return _Tracer(checker, effects).label(expr, Knowledge(), span).content is not None
 
 
 class _Tracer(ValueTracer):
@@ -42,12 +47,13 @@ class _Tracer(ValueTracer):
         self.returns = outer
         return result
 
-    def public(self, expr: Expr, known: Knowledge, span: Span, what: str) -> None:
+    def public(self, expr: Expr, known: Knowledge, span: Span, what: str) -> Secret | None:
         secret = self.label(expr, known, span).content
         self.steer(secret, known, span, what)
         if not known.sees(known.seat, secret):
             # One mistake, one message: what follows may use these names freely.
             known.labels.update(dict.fromkeys(free_locals(expr), PUBLIC))
+        return secret
 
     def block(self, body: list[Statement], known: Knowledge) -> None:
         for statement in body:
@@ -80,6 +86,7 @@ class _Tracer(ValueTracer):
                 self._not_together(span, "Chance")
                 self.public(step.options, known, span, "This random pick")
                 known.labels[step.into] = PUBLIC
+                self.sway(known)
             case tree.Show():
                 self._show(step, known)
             case tree.Say():
@@ -132,7 +139,8 @@ class _Tracer(ValueTracer):
     def _if(self, step: tree.If, known: Knowledge) -> None:
         branches = []
         for arm in step.arms:
-            self.public(arm.test, known, arm.span, "This test")
+            if self.public(arm.test, known, arm.span, "This test"):
+                self.sway(known)
             branches.append((arm.body, known.copy()))
         self._branches([*branches, (step.otherwise, known.copy())], known)
 
@@ -140,6 +148,8 @@ class _Tracer(ValueTracer):
         items = PUBLIC
         if isinstance(step, tree.For):
             items = self.label(step.source, known, step.span)
+            if items.size:
+                self.sway(known)
             if not known.sees(known.seat, items.size):
                 self.public(step.source, known, step.span, "How often this repeats")
                 items = PUBLIC
@@ -198,14 +208,30 @@ class _Tracer(ValueTracer):
             return
         if step.pieces is None:
             return
-        self.label(step.pieces, known, step.span)
-        named = step.pieces
+        moved, named = self.label(step.pieces, known, step.span), step.pieces
         if isinstance(named, Op) and named.name == "make" and len(named.args) == 1:
             named = named.args[0]
+        if moved.content and not known.seat:
+            step.betrays = step.betrays or self._betrayed(step, named, moved, viewers, known)
         if isinstance(named, Local) and (label := known.labels.get(named, PUBLIC)).content:
             content = label.content.also_seen_by(viewers)
             screened = step.source.store.screened and step.target.store.screened
             known.labels[named] = Label(content, content if screened else None, label.stale)
+
+    def _betrayed(
+        self, step: tree.Move, named: Expr, moved: Label, viewers: frozenset[Expr], known: Knowledge
+    ) -> str | None:
+        """The secret that a move gives away, other than the pieces that leave a secret zone."""
+        source, target = step.source.store, step.target.store
+        if source.visibility != "public":
+            if isinstance(named, Local | Get) or acts(named):
+                return None
+            beside = Knowledge({}, dict(known.symbols), known.shown, known.among)
+            beside.shown |= {(known.symbol(step.source), EVERYONE)}
+            moved = self.label(step.pieces or named, beside, step.span)
+        if moved.content and not all(known.sees(seat, moved.content) for seat in viewers):
+            return moved.content.name
+        return moved.size.name if moved.size and not (source.screened and target.screened) else None
 
     def _show(self, step: tree.Show, known: Knowledge) -> None:
         label, viewers = self.label(step.value, known, step.span), frozenset[Expr]([EVERYONE])
@@ -239,7 +265,8 @@ class _Tracer(ValueTracer):
         inner.among |= {(seat, known.symbol(step.seats))}
         self.in_together = step.alone is None
         self.block(step.body, inner)
-        self.in_together = False
+        step.needs_cover |= self.cover == Cover.NEEDED
+        self.in_together, self.cover = False, Cover.NONE
         effects = self.effects.of_block(step.body)
         known.forget(effects.written)
         if step.alone:
@@ -271,6 +298,9 @@ class _Tracer(ValueTracer):
             self._not_in_secret(step.span, "A decision by someone else")
         self.decisions += 1
         known.expire()
+        self.cover = Cover.NEEDED if self.cover else Cover.NONE
+        if step.deadline:
+            self.public(step.deadline.seconds, known, step.span, "This time limit")
 
         def read(expr: Expr | None, span: Span, asking: Knowledge) -> Secret | None:
             secret = self.label(expr, asking, span).content if expr else None
@@ -300,6 +330,11 @@ class _Tracer(ValueTracer):
             for span, test in action.conditions:
                 read(test, span, asking)
             branches.append((action.body, asking))
+        if step.deadline and (default := step.deadline.default):
+            if step.actions[0].picks[0].secret:
+                read(default, step.span, known)
+            else:
+                self.public(default, known, step.span, "This default")
         if step.may_pass or step.otherwise is not None:
             branches.append((step.otherwise or [], known.copy()))
         self._branches(branches, known)

@@ -113,6 +113,7 @@ class Move(Statement):
     target: Get
     pieces: Expr | None  # a list; None is everything
     end: End = "top"
+    betrays: str | None = None  # a secret that decides what someone who lacks it sees move
 
     def expressions(self) -> tuple[Expr, ...]:
         return (self.pieces or EMPTY, *self.source.index, *self.target.index)
@@ -181,6 +182,7 @@ class Sealed(Statement):
     seats: Expr
     body: list[Statement]
     alone: Expr | None = None  # the seat of `secretly`, as written
+    needs_cover: bool = False  # whether its player is asked may depend on a secret
 
     def expressions(self) -> tuple[Expr, ...]:
         return (self.seats,)
@@ -249,6 +251,14 @@ class Race:
 
 
 @dataclass(eq=False)
+class Deadline:
+    """A time limit on the real clock, and the answer that a lone choice then gets."""
+
+    seconds: Expr
+    default: Expr | None = None
+
+
+@dataclass(eq=False)
 class Decide(Statement):
     seat: Expr
     prompt: Sentence
@@ -257,11 +267,13 @@ class Decide(Statement):
     otherwise: list[Statement] | None = None
     race: Race | None = None
     reads_secret: bool = False
+    deadline: Deadline | None = None
 
     def expressions(self) -> tuple[Expr, ...]:
         race = (self.race.seats, self.race.within or NO) if self.race else ()
         asked = (part for action in self.actions for part in action.expressions())
-        return (*race, self.seat, *self.prompt.values, *asked)
+        timed = (self.deadline.seconds, self.deadline.default or NO) if self.deadline else ()
+        return (*race, self.seat, *timed, *self.prompt.values, *asked)
 
     def blocks(self) -> tuple[list[Statement], ...]:
         return (*(action.body for action in self.actions), self.otherwise or [])

@@ -5,8 +5,8 @@ from __future__ import annotations
 from ..syntax.diagnostics import did_you_mean, mistake
 from ..syntax.nodes import Node
 from ..syntax.source import Span
+from . import decisions, operators, statements
 from . import expressions as ex
-from . import operators, statements
 from .context import Context, Meaning, Place, Value
 from .expr import NO, YES, Const, Expr, Fault, Get, Local, Loop, Op, op
 from .tree import Action, Assign, Decide, Do, For, Pick, Sealed, Sentence, Statement, Tally, Vote
@@ -78,17 +78,19 @@ def _clear(vote: Vote, span: Span, totals: bool) -> Statement:
 
 
 def _one_each(node: Node, vote: Vote, voter: Local, cx: Context) -> list[Statement]:
-    prompt = ex.sentence(node.parts[4], cx.inner(pure="a prompt"))
+    prompt = ex.sentence(node.parts[6], cx.inner(pure="a prompt"))
     vote.question = "" if prompt.values else "".join(map(str, prompt.pieces))
     prompt.pieces = prompt.pieces or (f"Vote on {vote.name.replace('_', ' ')}",)
     choice = Local(vote.name, Type(vote.kind))
     pick = Pick(choice, "one", Get(vote.options), node.span)
-    return [
-        Decide(
-            node.span, voter, prompt, [Action(node.span, None, Sentence(), [pick], [], [], True)]
-        ),
-        Assign(node.span, Get(vote.cast, (voter, choice)), YES),
-    ]
+    ballot = Action(node.span, None, Sentence(), [pick], [], [], True)
+    asked = Decide(node.span, voter, prompt, [ballot])
+    counted = Assign(node.span, Get(vote.cast, (voter, choice)), YES)
+    asked.deadline = decisions.deadline(node.parts[4], node.parts[5], choice.type, cx)
+    if asked.deadline and asked.deadline.default is None:
+        ballot.body, asked.otherwise = [counted], []  # whoever is late casts nothing
+        return [asked]
+    return [asked, counted]
 
 
 def cast(node: Node, cx: Context) -> list[Statement]:

@@ -47,7 +47,7 @@ def _sources(documents: list[Document]) -> set[Source]:
 def find_warnings(rules: Rules) -> list[Diagnostic]:
     layer, own = rules.bundle.layers[-1], own_sources(rules.bundle)
     found = [*_never_used(rules), *_unused_modules(rules), *_misspelt_columns(rules)]
-    found += _open_secrets(rules)
+    found += [*_open_secrets(rules), *_telling_moves(rules)]
     for declaration in layer.declarations:
         if declaration.kind != "example":
             nodes = every_node(declaration)
@@ -179,6 +179,20 @@ def _open_secrets(rules: Rules) -> Iterator[Diagnostic]:
                 if isinstance(part, Call) and part.routine not in seen:
                     seen.add(part.routine)
                     routines.append(part.routine)
+
+
+def _telling_moves(rules: Rules) -> Iterator[Diagnostic]:
+    for step in (step for routine in rules.graph for step in tree.statements_in(routine.body)):
+        if isinstance(step, tree.Move) and step.betrays:
+            message = (
+                f"The secret `{step.betrays}` decides what moves here, "
+                "so those who see the move can work it out."
+            )
+            hint = (
+                "To keep it secret, move from a `hidden` zone or under `secretly p:`, and always "
+                'as many pieces. If the table may know, write `openly(VALUE, "What it is")`.'
+            )
+            yield _warning("telling-move", step.span, message, hint)
 
 
 def _in_the_open(body: list[tree.Statement]) -> Iterator[tree.Statement]:

@@ -201,6 +201,15 @@ class Site:
 
 
 @dataclass(eq=False)
+class Timer:
+    """A decision's time limit. Only ticks of the real clock touch it, so playouts never do."""
+
+    left: Local  # seconds
+    announce: Function  # emits the news that time is up
+    default: Function | None
+
+
+@dataclass(eq=False)
 class Question(Site):
     """A decision. `sample` sets parameters at random and gives an action's place in `actions`.
 
@@ -218,6 +227,8 @@ class Question(Site):
     sample: Function
     sealed: bool  # other seats do not learn the answer
     answerable: Function | None = None  # whether any action is legal, if that needs no sampling
+    timer: Timer | None = None
+    is_cover: bool = False  # see Fork.cover
 
 
 @dataclass(eq=False)
@@ -244,6 +255,10 @@ class Fork(Site):
     seat: Local
     answered: Store | None = None  # in a race: by seat, not none once it has answered
     within: Local | None = None  # in a race: seconds allowed
+    # Where a seat that was asked nothing is sent, with `covered` set to it, for a question that
+    # changes nothing. Only a table goes there: in a playout nobody is watching.
+    cover: Label | None = None
+    covered: Local | None = None
 
 
 @dataclass(eq=False)

@@ -17,6 +17,8 @@ def successors(site: ir.Site) -> list[ir.Label]:
             return targets if site.otherwise is None else [*targets, site.otherwise]
         case ir.Chance() | ir.Scripted():
             return [site.next]
+        case ir.Fork() if site.cover is not None:
+            return [site.head, site.cover]
         case ir.Fork() | ir.Join():
             return [site.head]
     return []
@@ -28,6 +30,8 @@ def functions_of(site: ir.Site) -> list[ir.Function]:
     if not isinstance(site, ir.Question):
         return []
     found = [site.sample, *site.prompt, *([site.answerable] if site.answerable else [])]
+    if site.timer:
+        found += [site.timer.announce, *([site.timer.default] if site.timer.default else [])]
     for action in site.actions:
         found += [
             action.attempt,
@@ -44,6 +48,8 @@ def functions_of(site: ir.Site) -> list[ir.Function]:
 def _set_by(site: ir.Site) -> set[Local]:
     if isinstance(site, ir.Question):
         return {pick.local for action in site.actions for pick in action.picks}
+    if isinstance(site, ir.Fork) and site.covered:
+        return {site.covered}
     return {site.into} if isinstance(site, ir.Chance) else set()
 
 
@@ -60,7 +66,7 @@ def _read_by(site: ir.Site) -> set[Local]:
         found |= read - own
     match site:
         case ir.Question():
-            found.add(site.seat)
+            found |= {site.seat, *([site.timer.left] if site.timer else [])}
         case ir.Chance():
             found |= free_locals(site.options)
         case ir.Fork():

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from ..check import tree
+from ..check.effects import calls_in
 from ..check.expr import (
     NO,
     NOTHING,
@@ -31,6 +32,9 @@ from ..syntax.source import Span
 from . import ir, sampling, zones
 from .flow import FlowLowering
 from .trends import only_gets_harder
+
+_COVER_PROMPT = "You have nothing to decide. The others cannot tell, so take your time."
+_COVER_SECONDS = 30  # stands for a time limit that is only known inside the block
 
 
 def checkpoint(low: FlowLowering) -> None:
@@ -155,12 +159,29 @@ def _is_possible(action: tree.Action) -> Expr:
     return all_of([*(test for _, test in opening), rest])
 
 
+def _timer(deadline: tree.Deadline, who: Local, span: Span, low: FlowLowering) -> ir.Timer:
+    left = Local("seconds", NUMBER, reassigned=True)
+    low.emit(ir.Assign(left, low.pure(deadline.seconds)))
+    late = tree.Sentence((Type(low.program.rules.checker.player), " ran out of time."))
+    news = ir.Traced([ir.Emit(ir.Notice("say", span, sentence=late), (who,))])
+    announce = low.new_function("late", span, lambda made: low.emit(news, ir.Return(NO)))
+    default = _giving(deadline.default, span, low) if deadline.default else None
+    return ir.Timer(left, announce, default)
+
+
 def _ask(
     step: tree.Decide, seat: Expr, may_pass: bool, otherwise: ir.Label | None, low: FlowLowering
 ) -> list[ir.Action]:
+    low.count_step(step.span)
+    return _question(step, seat, may_pass, otherwise, low).actions
+
+
+def _question(
+    step: tree.Decide, seat: Expr, may_pass: bool, otherwise: ir.Label | None, low: FlowLowering
+) -> ir.Question:
     who = low.hold(seat, "seat")
     who.secret = False
-    low.count_step(step.span)
+    timer = _timer(step.deadline, who, step.span, low) if step.deadline else None
     low.emit(ir.Assign(Get(low.program.work), NO))
     prompt = [_giving(value, step.span, low) for value in step.prompt.values]
     actions = [_action(action, low) for action in step.actions]
@@ -174,8 +195,8 @@ def _ask(
             site.answerable = _giving(
                 Op("or", tuple(map(_is_possible, step.actions))), step.span, low
             )
-    low.halt(site)
-    return actions
+    site.timer = timer
+    return low.halt(site)
 
 
 def _announce(
@@ -254,7 +275,38 @@ def sealed(step: tree.Sealed, low: FlowLowering) -> None:
         for store, index in low.program.rules.effects.of_block(step.body).writes
         if store.is_veiled
     ]
-    _fork(step.span, seat, seats, lambda: low.block(step.body), low).touched = touched
+    fork = _fork(step.span, seat, seats, lambda: low.block(step.body), low)
+    fork.touched = touched
+    if step.needs_cover and not low.program.rules.examples:
+        _cover(step, fork, low)
+
+
+def _cover(step: tree.Sealed, fork: ir.Fork, low: FlowLowering) -> None:
+    """The question for a seat that the block asks nothing, so that being asked tells nothing."""
+    fork.cover, fork.covered = low.label(), Local("covered", step.seat.type)
+    action = tree.Action(step.span, "carry_on", tree.Sentence(), [], [], [])
+    asked = tree.Decide(step.span, step.seat, tree.Sentence((_COVER_PROMPT,)), [action])
+    asked.deadline = _longest_deadline(step.body)
+    with low.scoped(out=[], sealed=True):
+        low.begin(fork.cover)
+        site = _question(asked, fork.covered, False, None, low)
+        site.is_cover = True
+        low.begin(site.actions[0].target)
+        low.halt(ir.Join(step.span, fork.head))
+
+
+def _longest_deadline(body: list[tree.Statement]) -> tree.Deadline | None:
+    bodies, reached, limits = [body], set(), list[Expr]()
+    for block in bodies:
+        for step in tree.statements_in(block):
+            if isinstance(step, tree.Decide) and step.deadline:
+                seconds = step.deadline.seconds
+                limits.append(Const(_COVER_SECONDS) if free_locals(seconds) else seconds)
+        for call in calls_in(block):
+            if call.routine not in reached:
+                reached.add(call.routine)
+                bodies.append(call.routine.body)
+    return tree.Deadline(op("highest", Op("make", tuple(limits)))) if limits else None
 
 
 def _race(step: tree.Decide, race: tree.Race, low: FlowLowering) -> None:

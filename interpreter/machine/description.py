@@ -66,13 +66,14 @@ def describe(engine: Engine) -> dict[str, Json]:
         for board in checker.boards
     ]
     races = any(isinstance(site, ir.Fork) and site.answered for site in engine.sites)
+    deadlines = any(site.timer for site in engine.questions.values())
     return {
         "name": engine.rules.bundle.name,
         "title": header.title,
         "summary": header.summary,
         "players": engine.rules.players,
         "options": engine.rules.options,
-        "timed": races or any(store.is_clock for store in engine.stores),
+        "timed": races or deadlines or any(store.is_clock for store in engine.stores),
         "kinds": {kind.name: _kind(kind) for kind in checker.kinds},
         "stores": [_store(store) for store in engine.stores],
         "boards": boards,

@@ -7,6 +7,7 @@ from typing import Any
 
 from ..compile import ir, streams
 from ..compile.python import BITS, EVENTS, Halted, Slots
+from .deadlines import count_down, time_out
 from .engine import Engine
 from .position import Branch, Chain, Position, Result
 from .values import index_of
@@ -152,26 +153,35 @@ class Driver:
     def open_branch(self, fork: ir.Fork, entry: Slots, seat: int) -> Branch:
         slots = entry[:]
         slots[self.engine.program.slots[fork.pending]] = (seat,)
-        return self.run_branch(Branch(seat, slots, fork.number, ()), slots, fork.head)
+        return self.run_branch(fork, Branch(seat, slots, fork.number, ()), slots, fork.head)
 
-    def run_branch(self, branch: Branch, slots: Slots, label: int) -> Branch:
+    def run_branch(self, fork: ir.Fork, branch: Branch, slots: Slots, label: int) -> Branch:
         events = list(branch.events)
         site = self._until_halt(slots, label, events)
-        return Branch(branch.seat, slots, site.number, tuple(events))
+        if fork.cover and fork.covered and not branch.was_asked and isinstance(site, ir.Join):
+            slots[self.engine.program.slots[fork.covered]] = branch.seat
+            site = self._until_halt(slots, fork.cover, events)
+        was_asked = branch.was_asked or isinstance(site, ir.Question)
+        return Branch(branch.seat, slots, site.number, tuple(events), was_asked)
+
+    @property
+    def _fork(self) -> ir.Fork:
+        fork = self.engine.sites[self.position.site]
+        assert isinstance(fork, ir.Fork)
+        return fork
 
     def resume(self, seat: int | None, slots: Slots, label: int) -> Position:
         """Goes on from a halt, in the open or in the branch of `seat`."""
         if seat is None:
             return self.run(slots, label)
         branches = (
-            self.run_branch(b, slots, label) if b.seat == seat else b
+            self.run_branch(self._fork, b, slots, label) if b.seat == seat else b
             for b in self.position.branches
         )
         return self._settle(self.position.slots, tuple(branches))
 
     def _settle(self, entry: Slots, branches: tuple[Branch, ...]) -> Position:
-        fork = self.engine.sites[self.position.site]
-        assert isinstance(fork, ir.Fork)
+        fork = self._fork
         if self._is_settled(fork, entry, branches):
             return self.run(self._merge(fork, entry, branches), fork.head)
         return self._at(entry, fork, branches)
@@ -245,13 +255,25 @@ class Driver:
             slots[program.base[engine.checker.playing]] = 0  # a move cut short owes no invariant
             return self.run(slots, program.finale)
         if not branches:
-            return self._after_tick(slots)
+            return self._after_tick(slots, seconds)
         if self.race_left is not None:
             self.race_left -= seconds
-        return self._settle(slots, branches)
+        return self._settle(slots, tuple(self._branch_after_tick(b, seconds) for b in branches))
 
-    def _after_tick(self, slots: Slots) -> Position:
+    def _branch_after_tick(self, branch: Branch, seconds: int) -> Branch:
+        site = self.engine.sites[branch.site]
+        if isinstance(site, ir.Question) and count_down(self.engine, site, branch.slots, seconds):
+            label, news = time_out(self.engine, site, branch.slots)
+            branch = branch._replace(events=(*branch.events, *news))
+            return self.run_branch(self._fork, branch, branch.slots, label)
+        return branch
+
+    def _after_tick(self, slots: Slots, seconds: int) -> Position:
         """A choice that needed the time may now be gone."""
         site = self.engine.sites[self.position.site]
-        onward = self._skips(site, slots) if isinstance(site, ir.Question) else None
-        return self._at(slots, site) if onward is None else self.run(slots, onward)
+        if isinstance(site, ir.Question):
+            if (onward := self._skips(site, slots)) is not None:
+                return self.run(slots, onward)
+            if count_down(self.engine, site, slots, seconds):
+                return self.run(slots, *time_out(self.engine, site, slots))
+        return self._at(slots, site)

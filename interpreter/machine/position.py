@@ -35,6 +35,7 @@ class Branch(NamedTuple):
     slots: Slots
     site: int
     events: tuple[Any, ...]
+    was_asked: bool = False
 
 
 class Result(NamedTuple):
@@ -62,6 +63,12 @@ def fingerprint(engine: Engine, slots: Slots, site: int) -> tuple[Any, ...]:
     live = program.live_locals(engine.sites[site], slots)
     stores = slots[max(engine.steps, engine.work) + 1 : program.first_local]
     return (site, *stores, *(slots[program.slots[local]] for local in live))
+
+
+def is_covered(engine: Engine, position: Position) -> bool:
+    """Whether this is a secret block in which being asked would tell a secret."""
+    fork = engine.sites[position.site]
+    return isinstance(fork, ir.Fork) and fork.cover is not None
 
 
 def due(

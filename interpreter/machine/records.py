@@ -65,6 +65,7 @@ def save(state: State) -> str:
         "seed": state.seed,
         "chance": "manual" if state._manual else "auto",
         "clock": "real" if real else "simulated",
+        "covers": True,  # the inputs include the answers to them, unlike those of release 1
         "streams": dict(zip(game._engine.program.streams, position.counters, strict=True)),
         "files": game._bundle.files,
     }
@@ -99,13 +100,25 @@ def steps(record: dict[str, Any]) -> Iterator[State]:
         state = game.start(record["seed"], chance="manual", clock=record["clock"])
     except (RulebookError, ValueError) as error:
         raise SaveError(f"The rules in this save do not load.\n{error}") from None
+    _answer_unrecorded_covers(state, record)
     yield ready(state, record)
     for number, entry in enumerate(record["inputs"], 1):
         try:
             _replay(state, entry)
+            _answer_unrecorded_covers(state, record)
         except IllegalMove as error:
             raise SaveError(f"This save is damaged at input {number}: {error}") from None
         yield ready(state, record)
+
+
+def _answer_unrecorded_covers(state: State, record: dict[str, Any]) -> None:
+    """Seats that a secret block asks nothing have no inputs in a save that lacks `covers`."""
+    while not record.get("covers") and state._position.branches:
+        asked = due(state.game._engine, state._position, ir.Question)
+        cover = next((halt for halt in asked if halt[2].is_cover), None)
+        if cover is None:
+            return
+        state._answer(*cover, (0, ()))
 
 
 def ready(state: State, record: dict[str, Any]) -> State:

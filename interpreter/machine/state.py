@@ -221,6 +221,8 @@ class State:
         if isinstance(site, ir.Chance):
             options = engine.chance_options(site, slots)
             self._resolve(branch, slots, site, options[bits() * len(options) >> 32])
+        elif site.is_cover:
+            self._answer(branch, slots, site, (0, ()))  # playouts skip it, and so spend no bits
         else:
             self._answer(branch, slots, site, Decision(engine, site, slots)._sample(bits))
 

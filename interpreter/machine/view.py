@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING, Any
 
 from ..check.expr import Store
 from ..compile import ir
+from .deadlines import seconds_left
 from .decision import Decision
 from .engine import OPEN
 from .events import Event
 from .memory import Memory
-from .position import Position
+from .position import Position, is_covered
 from .unseen import Dealer, hide
 from .values import Json, encode, index_of, owner_of
 
@@ -65,8 +66,15 @@ class View:
         self._live = [engine.program.slots[x] for x in live if not (at_chance and x.secret)]
         self._unseen = hide(engine, slots, self._live, memory)
         self._fork = position.site if position.branches else None
-        self._done = {b.seat: isinstance(engine.sites[b.site], ir.Join) for b in position.branches}
-        self.race_seconds = position.race_left
+        # Under cover, how soon another seat is done would tell what it was asked.
+        self._covered = is_covered(engine, position)
+        self._done = {
+            b.seat: isinstance(engine.sites[b.site], ir.Join)
+            and (not self._covered or seat in (b.seat, OPEN))
+            for b in position.branches
+        }
+        left = seconds_left(engine, site, slots)
+        self.race_seconds = position.race_left if left is None else left
         self.waiting: tuple[int, ...] = tuple(seat for seat, done in self._done.items() if not done)
         if isinstance(site, ir.Question) and not own:
             self.waiting = (slots[engine.program.slots[site.seat]],)

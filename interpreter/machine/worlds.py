@@ -74,7 +74,7 @@ def _with_branches(view: View, dealt: Position, rng: random.Random, seed: int | 
     driver = Driver(engine, dealt, seed)
     for seat, done in view._done.items():
         if seat == view.seat:
-            branches.append(Branch(seat, dealt.slots, view._site, ()))
+            branches.append(Branch(seat, dealt.slots, view._site, (), was_asked=True))
             continue
         branch = driver.open_branch(fork, dealt.slots, seat)
         while done and isinstance(site := engine.sites[branch.site], ir.Question):
@@ -83,13 +83,13 @@ def _with_branches(view: View, dealt: Position, rng: random.Random, seed: int | 
             passed = view.in_race and view.real_clock and site.otherwise is not None
             label = site.otherwise if passed else _answer_at_random(engine, site, slots, rng)
             assert label is not None
-            branch = driver.run_branch(branch, slots, label)
+            branch = driver.run_branch(fork, branch, slots, label)
         branches.append(branch)
     return dealt._replace(
         site=fork.number,
         branches=tuple(branches),
         counters=driver.counters,
-        race_left=view.race_seconds,
+        race_left=view.race_seconds if view.in_race else None,
     )
 
 

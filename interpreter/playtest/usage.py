@@ -60,7 +60,9 @@ class Usage:
         for site in engine.sites:
             if isinstance(site, ir.Question):
                 entries = (_entry(engine, site, place) for place in range(len(site.actions)))
-                self._entries[site] = [entry for entry in entries if entry.use or entry.cards]
+                self._entries[site] = [
+                    entry for entry in entries if (entry.use or entry.cards) and not site.is_cover
+                ]
 
     @property
     def actions(self) -> set[Use]:

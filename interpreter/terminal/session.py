@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from ..machine.errors import GameFault, IllegalMove
+from ..machine.position import is_covered
 from ..machine.state import State
 from ..machine.view import View
 from ..syntax.text import printable
@@ -109,7 +110,8 @@ class Session:
     def _is_forced(self, state: State, seat: int) -> bool:
         """Not being asked could betray a secret, but only to another person: bots see no delays."""
         decision = state.decision(seat)
-        if is_vast(decision):
+        watched = len(self.humans) > 1 and is_covered(self.game._engine, state._position)
+        if watched or is_vast(decision):
             return False
         return decision.forced or (len(self.humans) == 1 and decision.picks() == [None])
 
@@ -295,6 +297,9 @@ class Session:
             value = (
                 next(view.decision.values()) if spec == HUMAN else self._think(spec, view, seconds)
             )
+            if view._covered and spec != HUMAN and self.humans and not self.scripted:
+                # A bot with nothing to decide must seem to think as long as any other.
+                self._closed.wait(max(started + seconds - time.monotonic(), 0))
             if time.monotonic() - started > seconds / 2:
                 self._pacing.thought(seat)
         except GameFault as fault:

@@ -32,6 +32,26 @@ def test_every_table_and_variant(name, players):
     assert len(ended(same_from_the_start(game, range(10)))) == 10
 
 
+NIGHT = """
+each player has:
+    luck: 0..2, private
+    points: Number
+play:
+    for p in players:
+        secretly p: p.luck = roll(2)
+    together p in players:
+        if p.luck == 2:
+            p within 5 seconds chooses n from 1..9 default 4
+            p.points += n
+score p: p.points
+"""
+
+
+def test_covers_and_time_limits():
+    game = native_from(NIGHT)
+    assert len({repr(slots) for slots, _ in ended(same_from_the_start(game, range(8)))}) > 1
+
+
 def test_the_public_calls_agree():
     native, python = (rulewright.load("hearts", backend=b) for b in ("native", "python"))
     assert native.playouts(20, seed=5) == python.playouts(20, seed=5)
