@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
+from ..check import tree
+from ..check.secrets import reads_secret
 from ..compile import ir
+from ..machine.driver import NET_EFFECT
 from ..machine.game import Game
+from ..machine.position import unchain
 from ..machine.state import State
+from ..machine.view import View
 
 
 def has_secrets(game: Game) -> bool:
@@ -41,4 +46,44 @@ def obstacle(before: State, now: State, seat: int) -> str | None:
         not v.known and (v.name, v.index) in known for v in old.variables
     ):
         return "something has been revealed since"
+    if _has_probed(before, now, old) or _has_tested_ending(before, now, old):
+        return "a secret has been tested since, and even a miss tells you something"
     return None
+
+
+def _has_probed(before: State, now: State, old: View) -> bool:
+    """Whether play has reached into a secret, even if nothing came of it and no event tells."""
+    engine, earlier, later = now.game._engine, before._position, now._position
+    logged = unchain(later.log)[len(unchain(earlier.log)) :]
+    own = [branch.events for branch in later.branches if branch.seat == old.seat]
+    events = [event for some in (*(some for _, some in logged), *own) for event in some]
+    for branch in earlier.branches:
+        if branch.seat == old.seat:
+            events = events[len(branch.events) :]
+    telling = {
+        step.span
+        for routine in engine.rules.graph
+        for step in tree.statements_in(routine.body)
+        if isinstance(step, tree.Move) and step.betrays
+    }
+    for number, *values in events:
+        if number == NET_EFFECT:
+            if values[0] != old.seat:  # another seat's secret block has run
+                return True
+        elif (notice := engine.program.notices[number]).kind == "move":
+            gap = old._unseen.zones.get((notice.stores[0], values[0]))
+            if notice.span in telling or (gap and gap.count != 0):
+                return True
+    return False
+
+
+def _has_tested_ending(before: State, now: State, old: View) -> bool:
+    """An `end when` that did not fire is an answer too. None is tested inside a secret block."""
+    rules, unseen = now.game._engine.rules, old._unseen
+    if before._position.branches and now._position.log is before._position.log:
+        return False
+    has_unknowns = unseen.variables or any(gap.count != 0 for gap in unseen.zones.values())
+    return bool(has_unknowns) and any(
+        reads_secret(ending.test, ending.span, rules.checker, rules.effects)
+        for ending in rules.endings
+    )
