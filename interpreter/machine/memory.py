@@ -212,6 +212,8 @@ def _take(
     before: Recollection, store: Store, how: str, pieces: Items | None, count: int | None
 ) -> tuple[Recollection, Row, int]:
     """What is left, what is known of the pieces that went, and what the unknown ones might be."""
+    if pieces is not None and not store.is_veiled:
+        return before, pieces, 0  # nothing is remembered of a zone that is in plain sight
     blind = pieces is None and how in ("top", "bottom")
     if blind and store.visibility == "hidden" and not getattr(before, how):
         before = before.blurred()

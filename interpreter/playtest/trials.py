@@ -17,6 +17,7 @@ from ..syntax.text import counted
 # Counted in games and decisions, not seconds, so that every machine finds the same faults.
 _FEWEST_GAMES, _MOST_GAMES, _DECISIONS = 2, 50, 1_000
 _LONG_GAME, _LONGEST_GAME, _ESTIMATE_EVERY = 1_000, 10_000, 20
+_EVENTS_TOLD = 500
 
 
 def bot_seed(seed: int, seat: int) -> int:
@@ -41,6 +42,7 @@ class Trials:
             try:
                 state = game.start(seed + played)
                 decisions += _play(state)
+                _show(state, in_words=played == 0)
             except GameFault as fault:
                 self.faults.setdefault(fault.span, _explain(fault, game.players, replay))
                 decisions += _DECISIONS // 10
@@ -80,6 +82,13 @@ def _play(state: State) -> int:
         state.apply(seat, bots[seat].choose(state.view(seat)))
         decisions += 1
     return decisions
+
+
+def _show(state: State, in_words: bool) -> None:
+    """Reads the game for every seat as a table would, even for one that was never asked."""
+    views = [state.view(seat) for seat in range(state.game.players)]
+    for view in (views[0], state.open_view()) if in_words else ():
+        view.to_data(since=max(len(view._memory.events) - _EVENTS_TOLD, 0))
 
 
 def _look_for_the_end(state: State) -> None:
