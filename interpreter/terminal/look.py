@@ -240,7 +240,11 @@ class Look:
             telling = self.kinds[kind]["attributes"] if holds == "Flag" else [name]
             if not (text and any(self._is_told(kind, each) for each in telling)):
                 many = isinstance(held, list | tuple)
-                shown = self.several(holds, held).plain if many else self.title(holds, held)
+                shown = (
+                    self.several(holds, held, ordered=True).plain
+                    if many
+                    else self.title(holds, held)
+                )
                 facts.append(spoken(name) if held is True else f"{spoken(name)} {shown}")
         return " ".join(
             filter(None, (text, f"({'; '.join(facts)})" if text and facts else "; ".join(facts)))

@@ -14,8 +14,8 @@ from .look import ACCENT, FAINT, joined, spoken
 from .scene import Cell, Scene
 
 Point = tuple[float, float]  # y grows downward
-_AHEAD = re.compile(r"head|bound|toward|next|facing|course|destination")
-_BEHIND = re.compile(r"from|last|previous|behind|astern|wake")
+_AHEAD = re.compile(r"(^|_)(head(ing|ed)?|\w*bound|towards?|next|facing|course|destination)(_|$)")
+_BEHIND = re.compile(r"(^|_)(from|last|previous|behind|astern|wake)(_|$)")
 _ARROWS = {
     (1, 0): "→",
     (1, 1): "↘",

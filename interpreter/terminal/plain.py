@@ -31,6 +31,7 @@ _COMMANDS = [
     ("undo", "take back your move, if you have learned nothing since"),
     ("help", "these commands, and the rules of this phase"),
     ("quit", "leave the table"),
+    ("/quit", "with a slash, a command is not taken for a choice of that name"),
 ]
 _HOW = {
     "several": "Type their numbers on one line, as in 1 1 3.",
@@ -202,14 +203,17 @@ class PlainTable:
 
     def _obey(self, line: str, snapshot: Snapshot) -> bool:
         """False to leave."""
-        word, _, rest = line.partition(" ")
-        if line.lower() in ("quit", "q", "exit"):
-            return False
+        command = line.removeprefix("/")
+        word, _, rest = command.partition(" ")
         try:
-            if word.lower() == "say" and self.connection.has_chat:
+            if self.form and command == line and typed.is_choice(self.form, line):
+                self._answer(line)  # the game's own words come first
+            elif command.lower() in ("quit", "q", "exit"):
+                return False
+            elif word.lower() == "say" and self.connection.has_chat:
                 if reply := self.connection.say(rest):
                     print("\n".join(map(printable, reply.split("\n"))))
-            elif not self._command(line.lower(), snapshot) and line:
+            elif not self._command(command.lower(), snapshot) and line:
                 self._answer(line)
         except IllegalMove as error:
             self.out.print(Text.assemble(self.look.words(reason(str(error))), style=WARNING))
@@ -235,8 +239,6 @@ class PlainTable:
             self.out.panel(
                 "Commands", panels.labelled([(k, Text(v)) for k, v in _COMMANDS + extra])
             )
-        elif form and any(word == str(c.value) for c in typed.numbered(form) if c.does == "action"):
-            return False  # the game's own action of that name comes first
         elif word == "look":
             self.out.forget()
             self._draw(snapshot, exhaustive=True)

@@ -12,7 +12,11 @@ from .connection import Json
 from .look import FAINT, Look, clock_face, joined, spoken
 
 _HEAP = 9  # pieces
-_SPENT = re.compile(r"discard|spent|archive|finished|defeated|box|^old_|^used")
+# Whole words only: neither `unspent` nor `ballot_box` is out of play.
+_SPENT = re.compile(
+    r"(^|_)(discard[a-z]*|spent|archive[sd]?|finished|defeated)(?![a-z])"
+    r"|^(the_|game_)?box$|^old_|^used(?![a-z])"
+)
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,13 @@ def _names(choice: Choice) -> set[str]:
     return names | {_key(choice.value)} if isinstance(choice.value, str) else names
 
 
+def is_choice(form: Form, line: str) -> bool:
+    """Whether the line starts with the whole name of something on offer, or barred just now."""
+    words, choices = _key(line).split(), form.choices() + (_pieces(form) if form.whole else [])
+    starts = {" ".join(words[:size]) for size in range(1, min(len(words), 12) + 1)}
+    return any(starts & _names(choice) for choice in choices)
+
+
 def _next_choice(words: list[str], shown: list[Choice], every: list[Choice]) -> Choice:
     """Takes the words of one choice off the front."""
     for size in range(min(len(words), 12), 0, -1):

@@ -190,3 +190,16 @@ def test_every_game_draws_in_every_detail(name):
         for drawing in boards.drawings(scene, 19):
             canvas, _ = drawing.draw(Console(), 43)
             assert canvas.height <= 19 and canvas.width <= 43
+
+
+@pytest.mark.parametrize(
+    ("name", "is_listed"),
+    [(name, True) for name in ("toolbox", "ballot_box", "unspent", "undefeated")]
+    + [(name, False) for name in ("box", "discards", "event_discard", "spent_tools")],
+)
+def test_only_a_whole_word_in_its_name_puts_a_zone_out_of_play(name, is_listed):
+    body = (
+        f"kind Tool: saw, awl\npile {name} of Tool: 2 of each\nplay:\n    nothing\nwinners: players"
+    )
+    scene = scene_of(game_from(body).start(seed=1))
+    assert ("saw" in scene.contents(scene.cells[0]).plain) == is_listed

@@ -141,3 +141,24 @@ def test_a_stream_of_ones_finishes_every_game(name):
     words = ("--seats", "human,random", "--players", loaded(name).players, "--seed", 2)
     status, out, _ = command("play", name, *words, typed="1\n" * 20_000)
     assert status == 0 and "rulewright replay" in out
+
+
+WAYS = """
+kind Way: back, q, exit, quit, help, undo, look, hint
+play:
+    for p in players:
+        p chooses way from Way "Which way?"
+        say "Went {way}."
+winners: players
+"""
+
+
+@pytest.mark.parametrize("way", ["back", "q", "exit", "quit", "help", "undo", "look", "hint"])
+def test_a_choice_wins_over_a_command_of_the_same_name(tmp_path, way):
+    out = command("play", write_game(tmp_path, WAYS, 1), typed=f"{way.upper()}\n")[1]
+    assert f"Went {way}." in out
+
+
+def test_a_slash_reaches_a_command_that_a_choice_hides(tmp_path):
+    out = command("play", write_game(tmp_path, WAYS, 1), typed="/help\n/quit\nback\n")[1]
+    assert "Commands" in out and "Went" not in out
