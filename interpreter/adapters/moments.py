@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import random
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from numbers import Integral
@@ -222,7 +223,11 @@ class Moment:
         """A moment that the seat cannot tell from this one."""
         marks = tuple(mark if other == seat else "" for other, mark in enumerate(self._marks))
         draft = self.draft if seat == self.seat else Draft()
-        twin = Moment(self.view(seat).sample(seed), self.encoding, draft, marks)
+        world, rng = self.view(seat).sample(seed), random.Random(seed)
+        # A View may not say who has finished, but here the seats before this one have.
+        while world.waiting and self.seat is not None and (earlier := world.waiting[0]) < self.seat:
+            world.apply(earlier, world.decision(earlier).sample(rng))
+        twin = Moment(world, self.encoding, draft, marks)
         twin._recalls = {seat: self._recalls.get(seat, Recall())}
         return twin
 
