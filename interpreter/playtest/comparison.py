@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from ..syntax.text import capitalised, counted
-from . import figures, intervals
+from . import figures, intervals, paired
 from .experiment import Series
 from .figures import Data
 from .findings import fault_findings, finding, role_subject
@@ -59,7 +59,9 @@ def _names(key: Key) -> tuple[str, str]:
     return name.format(detail), subject.format(detail)
 
 
-def _row(key: Key, base: Fraction, after: Fraction, variance: float, games: int, of: int) -> Data:
+def _row(
+    key: Key, base: Fraction, after: Fraction, variance: float, games: int, of: int, chance: float
+) -> Data:
     """`of` is 0 for a mean, and for a rate the size of the sample behind it."""
     change = float(after - base)
     # Half a game each way, or a rate that happened not to move would seem known exactly.
@@ -74,21 +76,28 @@ def _row(key: Key, base: Fraction, after: Fraction, variance: float, games: int,
         "change": change,
         "low": None if reach is None else change - reach,
         "high": None if reach is None else change + reach,
-        "p_value": intervals.chance_of_change(change, variance, min(games, of or games)),
+        "p_value": 1.0 if reach is None else chance,
         "flagged": False,
     }
 
 
-def _value_row(key: Key, sums: list[int], games: int) -> Data:
-    base, after, squares = sums
+def _value_row(key: Key, pairs: Pairs, games: int) -> Data:
+    base, after, squares = pairs.values[key]
+    chance = paired.chance_of_change((by, n) for (by, _), n in pairs.differences[key].items())
     variance = intervals.variance_of_mean(after - base, squares, games)
     of = games if key[0] in _SHARES else 0
-    return _row(key, Fraction(base, games), Fraction(after, games), variance, games, of)
+    return _row(key, Fraction(base, games), Fraction(after, games), variance, games, of, chance)
 
 
-def _rate_row(key: Key, sums: list[int], games: int) -> Data:
+def _rate_row(key: Key, pairs: Pairs) -> Data:
     """A role is not in every game, so this is a difference of ratios, by the delta method."""
+    sums, games = pairs.rates[key], pairs.finished
     won, held, won_after, held_after = sums[:4]
+    # A seed's wins are held against the rate of both versions together, which no flip alters.
+    chance = paired.chance_of_change(
+        (more_won * (held + held_after) - more_held * (won + won_after), times)
+        for (more_won, more_held), times in pairs.differences[key].items()
+    )
     base, after = Fraction(won, held), Fraction(won_after, held_after)
     weights = (Fraction(-1, held), base / held, Fraction(1, held_after), -after / held_after)
     squares = sum(
@@ -97,7 +106,7 @@ def _rate_row(key: Key, sums: list[int], games: int) -> Data:
     )
     sample = min(held, held_after, games)
     variance = float(squares / WIN**2) * sample / max(sample - 1, 1)
-    return _row(key, base / WIN, after / WIN, variance, sample, min(held, held_after))
+    return _row(key, base / WIN, after / WIN, variance, sample, min(held, held_after), chance)
 
 
 def _changes(series: Series, pairs: Pairs, tallies: tuple[Tally, Tally], place: int) -> list[Data]:
@@ -108,11 +117,11 @@ def _changes(series: Series, pairs: Pairs, tallies: tuple[Tally, Tally], place: 
     for key, sums in pairs.values.items():
         games = pairs.games if key[0] in ("errors", "unfinished") else pairs.finished
         if any(sums) and (key[0] not in _BY_SCORE or "score" in bases):
-            rows[key] = _value_row(key, sums, games)
+            rows[key] = _value_row(key, pairs, games)
     for key, sums in pairs.rates.items():
         is_dull = key[0] == "role" and key[1:] not in roles
         if sums[1] and sums[3] and not is_dull and (key[0] != "bot" or len(set(series.bots)) > 1):
-            rows[key] = _rate_row(key, sums, pairs.finished)
+            rows[key] = _rate_row(key, pairs)
     order = list(_MEASURES)
     return [rows[key] for key in sorted(rows, key=lambda key: (order.index(key[0]), key))]
 

@@ -55,13 +55,6 @@ def chance_of_rate(wins: float, trials: int, fair: float) -> float:
     return _two_sided(math.sqrt(max(2 * trials * divergence, 0)))
 
 
-def chance_of_change(change: float, variance: float, games: int) -> float:
-    """How often luck alone gives a paired change this large. For yes-or-no data it is McNemar's."""
-    if not change or games < 4:
-        return 1.0
-    return _two_sided(change / math.sqrt(variance + change * change / games))
-
-
 def supported(chances: Sequence[float], level: float) -> list[bool]:
     """Holm's method: the chance of even one false finding among these is at most `level`."""
     found = [False] * len(chances)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from itertools import combinations_with_replacement
 
@@ -111,13 +111,17 @@ class Pairs:
     """The base and one other version, seed by seed.
 
     A value has the two sums and the sum of squared differences. A rate has the sums of its four
-    numbers (won and held, in each version), and then of their PRODUCTS.
+    numbers (won and held, in each version), and then of their PRODUCTS. `differences` counts
+    the seeds by how much each value changed, or by how much a rate's won and held did.
     """
 
     games: int = 0
     finished: int = 0  # in both versions
     values: dict[Key, list[int]] = field(default_factory=dict)
     rates: dict[Key, list[int]] = field(default_factory=dict)
+    differences: defaultdict[Key, Counter[tuple[int, int]]] = field(
+        default_factory=lambda: defaultdict(Counter)
+    )
 
     def add(
         self, faults: list[Fault | None], base: Measures | None, other: Measures | None
@@ -133,9 +137,11 @@ class Pairs:
         for key in base.rates.keys() | other.rates.keys():
             four = (*base.rates.get(key, (0, 0)), *other.rates.get(key, (0, 0)))
             _add(self.rates, key, [*four, *(four[i] * four[j] for i, j in PRODUCTS)])
+            self.differences[key][four[2] - four[0], four[3] - four[1]] += 1
 
     def _add_value(self, key: Key, before: int, after: int) -> None:
         _add(self.values, key, [before, after, (after - before) ** 2])
+        self.differences[key][_rounded(after - before), 0] += 1
 
     def merge(self, other: Pairs) -> None:
         self.games += other.games
@@ -143,6 +149,8 @@ class Pairs:
         for mine, theirs in ((self.values, other.values), (self.rates, other.rates)):
             for key, sums in theirs.items():
                 _add(mine, key, sums)
+        for key, seen in other.differences.items():
+            self.differences[key].update(seen)
 
 
 def _add(totals: dict[Key, list[int]], key: Key, sums: list[int]) -> None:
