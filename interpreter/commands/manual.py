@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import argparse
-import io
-import sys
 from pathlib import Path
 
 from ..syntax.text import printable
 from .common import GAME_HELP, UsageError, at_least, load_game
 from .manual_content import manual
 from .manual_pages import as_html, as_markdown
+from .report_files import writing
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -28,10 +27,9 @@ def run(arguments: argparse.Namespace) -> int:
     game = load_game(arguments.game, arguments)
     parts = manual(game._engine.rules)
     if arguments.html is None:
-        if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
-            sys.stdout.reconfigure(encoding="utf-8")  # a saved manual must keep every letter
         print(as_markdown(parts), end="")
     else:
-        Path(arguments.html).write_text(as_html(game.title, parts), encoding="utf-8")
+        with writing(path := Path(arguments.html)):
+            path.write_text(as_html(game.title, parts), encoding="utf-8")
         print(f"Wrote {printable(arguments.html)}. Open it in a browser to read or print it.")
     return 0

@@ -30,6 +30,7 @@ from ..syntax.diagnostics import RulebookError
 from ..syntax.text import printable
 from ..terminal.report import print_report, progress_bar
 from .common import FAULT, INTERRUPTED, Refusal, UsageError, at_least
+from .report_files import CsvFile, writing
 
 _MAX_DECISIONS = 10_000
 _WORTH_SHARING = 2_000_000  # microseconds of work; a process takes about a second to start
@@ -235,14 +236,14 @@ def _row_writer(
     if path is None:
         return lambda batch: None
     if path == _STANDARD_OUTPUT:
-        writer = csv.writer(sys.stdout, lineterminator="\n")
+        writerows = csv.writer(sys.stdout, lineterminator="\n").writerows
     else:
-        writer = csv.writer(stack.enter_context(path.open("w", encoding="utf-8", newline="")))
+        writerows = stack.enter_context(closing(CsvFile(path))).writerows
     heading = rows.heading(max(len(series.bots) for series in every))
-    writer.writerow(heading)
+    writerows([heading])
 
     def write(batch: list[rows.Row]) -> None:
-        writer.writerows(row + [""] * (len(heading) - len(row)) for row in batch)
+        writerows(row + [""] * (len(heading) - len(row)) for row in batch)
 
     return write
 
@@ -253,7 +254,8 @@ def deliver(
     """`outline` takes whether to leave nothing out. Gives the exit status."""
     try:
         if arguments.html:
-            arguments.html.write_text(page(outline(True)), encoding="utf-8")
+            with writing(arguments.html):
+                arguments.html.write_text(page(outline(True)), encoding="utf-8")
     finally:
         if arguments.json:
             print(json.dumps(report, indent=2))
