@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import logging
+import sys
 import time
+import warnings
 from collections.abc import Callable, Collection
 from concurrent.futures import CancelledError
 from contextlib import suppress
@@ -11,6 +13,7 @@ from functools import cache
 from importlib import resources
 from typing import Any
 
+from ..shell import install_command
 from ..syntax.cache import digest
 from ..syntax.text import printable
 from .batches import Batch, Totals, play_batch
@@ -42,11 +45,12 @@ class Cluster:
         try:
             import distributed
         except ImportError:
-            cure = "Install it with: pip install 'rulewright[cluster]'"
+            cure = f"To install it, run: {install_command('dask[distributed]')}"
             raise WorkersFailed(f"--cluster needs Dask. {cure}") from None
         self._dask: Any = distributed
         self._address, self._remark = printable(address), remark
         self._threads, self._counted = -1, -_RECOUNT_SECONDS
+        self._compared, self._mismatch = set[str](), ""
         for name in list(logging.root.manager.loggerDict):
             if name.startswith("distributed"):  # they log tracebacks for what is explained here
                 logging.getLogger(name).disabled = True
@@ -54,17 +58,37 @@ class Cluster:
             cure = "Name them under distributed.comm.tls in Dask's configuration."
             raise WorkersFailed(f"{self._address} needs TLS certificates. {cure}")
         try:
-            self._client = self._dask.Client(
-                address, timeout=_CONNECT_SECONDS, set_as_default=False
-            )
+            with warnings.catch_warnings(action="ignore"):  # `_compare_versions` says it plainly
+                self._client = self._dask.Client(
+                    address, timeout=_CONNECT_SECONDS, set_as_default=False
+                )
         except (OSError, ValueError, TypeError, RuntimeError):
             raise WorkersFailed(
                 f"No Dask scheduler answers at {self._address}. Start one with `dask scheduler`, "
                 "and give the address that it prints, such as tcp://127.0.0.1:8786."
             ) from None
 
+    def _failed(self, what: str, cure: str) -> WorkersFailed:
+        return WorkersFailed(f"{what} {self._mismatch or cure}")
+
     def _lost(self) -> WorkersFailed:
-        return WorkersFailed(f"The Dask scheduler at {self._address} has gone. Start it again.")
+        return self._failed(f"The Dask scheduler at {self._address} has gone.", "Start it again.")
+
+    def _compare_versions(self) -> None:
+        """Close versions may work together. Others die at the first task, too late to be asked."""
+        found = self._client.get_versions()
+        machines = {f"worker at {at}": each for at, each in found["workers"].items()}
+        ours = {"Python": "{}.{}".format(*sys.version_info), "Dask": self._dask.__version__}
+        for name, machine in {**machines, "scheduler": found["scheduler"]}.items():
+            has = machine["packages"]
+            theirs = {"Python": ".".join(has["python"].split(".")[:2]), "Dask": has["distributed"]}
+            for part, version in ours.items():
+                if theirs[part] != version and not self._mismatch:
+                    self._mismatch = printable(
+                        f"The {name} has {part} {theirs[part]}, but this computer has {version}. "
+                        f"Install the same version of {part} on every machine."
+                    )
+                    self._remark(self._mismatch)
 
     def width(self) -> int:
         """Counted afresh now and then, since workers come and go."""
@@ -72,13 +96,18 @@ class Cluster:
             raise self._lost()
         if time.monotonic() - self._counted >= _RECOUNT_SECONDS:
             try:
-                threads = sum(self._client.nthreads().values())
+                workers = self._client.nthreads()
+                if workers.keys() - self._compared:
+                    self._compare_versions()
+                self._compared, threads = set(workers), sum(workers.values())
             except (OSError, AttributeError):  # the client drops its scheduler on losing it
                 raise self._lost() from None
+            if self._mismatch and not threads:
+                raise self._failed("The workers have died.", "")
             if self._threads and not threads:
                 self._remark(f"Waiting for a worker. Start one with: dask worker {self._address}")
             self._threads, self._counted = threads, time.monotonic()
-        return 8 * max(self._threads, 1)
+        return 8 * self._threads
 
     def submit(self, batch: Batch) -> Any:
         try:
@@ -97,14 +126,14 @@ class Cluster:
         try:
             totals: Totals = future.result()
         except self._dask.KilledWorker:
-            cure = "See that they have enough memory, and read their logs."
-            raise WorkersFailed(f"Several workers died on the same games. {cure}") from None
+            cure = "See that they have enough memory and the same Dask, and read their logs."
+            raise self._failed("Several workers died on the same games.", cure) from None
         except (CancelledError, OSError):
             raise self._lost() from None
         except (ImportError, RuntimeError) as error:
             reason = printable(str(error)).partition(".")[0][:200]
             message = f"The cluster could not run the games ({reason})."
-            raise WorkersFailed(f"{message} {_SAME_VERSION}") from None
+            raise self._failed(message, _SAME_VERSION) from None
         return totals
 
     def close(self) -> None:

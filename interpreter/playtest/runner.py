@@ -70,9 +70,10 @@ def run(
 
     try:
         while not should_stop():
-            for place, batch in islice(batches, max(workers.width() - len(tasks), 0)):
+            width = workers.width()
+            for place, batch in islice(batches, max(width - len(tasks), 0)):
                 tasks.append(_Task(place, workers.submit(batch)))
-            if not tasks:
+            if not tasks and (width or found.is_complete):
                 break
             workers.wait([task.future for task in tasks if task.rows is None])
             collect()

@@ -152,4 +152,4 @@ def test_an_address_with_no_scheduler_is_explained(tmp_path, monkeypatch):
 def test_without_dask_the_cure_is_named(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     status, _, err = run("playtest", write(tmp_path, DIE), "--cluster", "tcp://127.0.0.1:1")
-    assert status == 1 and "rulewright[cluster]" in err
+    assert status == 1 and "-m pip install 'dask[distributed]'" in err
