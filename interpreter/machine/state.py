@@ -61,7 +61,8 @@ class State:
     def _fingerprint(self) -> tuple[Any, ...]:
         position, engine = self._position, self.game._engine
         halts = [(position.slots, position.site), *((b.slots, b.site) for b in position.branches)]
-        return (self.game.name, position.race_left, *(fingerprint(engine, *halt) for halt in halts))
+        setting = (self.game.name, self.game.players, dict(self.game.options))
+        return (setting, position.race_left, *(fingerprint(engine, *halt) for halt in halts))
 
     # What is due
 
