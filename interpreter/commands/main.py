@@ -74,7 +74,10 @@ def _dispatch(words: list[str]) -> int:
     elif command is None:
         parser.print_help()
     else:
-        status: int = arguments.run(arguments)
+        from ..check.stack import deep_stack
+
+        with deep_stack():
+            status: int = arguments.run(arguments)
         return status
     return 0
 

@@ -23,6 +23,7 @@ from ..check.expr import (
     op,
 )
 from ..check.rulebook import Rules
+from ..check.stack import deep_stack
 from ..check.tree import Statement
 from ..check.types import NUMBER
 from . import ir, layout, questions, zones
@@ -31,6 +32,7 @@ from .flow import FlowLowering
 NATURAL_END = "Play is complete"
 
 
+@deep_stack()
 def lower(rules: Rules, optimise: bool = True) -> ir.Program:
     """Without `optimise`, the program does just what is written, with every check left in."""
     steps, work = (

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..check.expr import Fault, Local, Store
+from ..check.stack import deep_stack
 from ..syntax import limits
 from . import ir
 from .native_code import DECISION_FUEL, CodeWriter, site_label
@@ -31,6 +32,7 @@ class Source:
     numbers: int  # about how many a machine holds
 
 
+@deep_stack()
 def write(program: ir.Program, extra: str = "", guarded: bool = False) -> Source:
     """`extra` is C that uses native_questions.h. `guarded` code is for sanitizers only."""
     return _Assembly(program, guarded, bool(extra)).source(extra)

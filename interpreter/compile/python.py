@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from ..check.expr import Const, Fault, Get, Local, Op
 from ..check.operations import OPERATIONS, Failed
+from ..check.stack import deep_stack
 from ..syntax.source import Span
 from . import ir, streams
 from .python_values import ValueWriter, is_flat
@@ -37,6 +38,11 @@ def _by_key(pairs: list[tuple[int, int]]) -> tuple[int, ...]:
     return tuple([item for _, item in sorted(pairs, key=itemgetter(0))])
 
 
+# No function calls itself, so this many fit within Python's usual recursion limit. Any further
+# function that calls others makes room first, which costs time.
+_SHALLOW_CALLERS = 250
+
+
 class PythonCode:
     """One way to run a program.
 
@@ -63,6 +69,7 @@ class PythonCode:
             partial(self._first_run, label) for label in range(max(program.regions) + 1)
         ]
         self._functions: dict[ir.Function, Callable[..., Any]] = {}
+        self._callers = 0
         self._answers: dict[ir.Site, Callable[[Slots], int]] = {}
 
     def run(self, slots: Slots, label: int) -> int:
@@ -94,6 +101,7 @@ class PythonCode:
     def _first_call(self, function: ir.Function, *args: Any) -> Any:
         return self.function(function)(*args)
 
+    @deep_stack()
     def _define(self, name: str, parameters: list[Local], code: ir.Code, span: Span) -> Any:
         writer = _Writer(self.program, self._globals, self.mode)
         heading = f"def {name}({', '.join(['s', *map(writer.local, parameters)])}):"
@@ -112,6 +120,10 @@ class PythonCode:
             if "too many" not in str(error) and isinstance(error, SyntaxError):
                 raise
             raise Halted(Fault("This is nested too deeply to run. Split it up.", span)) from None
+        if writer.called and name not in ("region", "answer"):
+            self._callers += 1
+            if self._callers > _SHALLOW_CALLERS:
+                return deep_stack()(defined[name])
         return defined[name]
 
 

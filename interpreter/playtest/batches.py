@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from .. import bots
+from ..check.stack import deep_stack
 from ..machine.game import Game
 from .experiment import Series
 from .measures import measure
@@ -50,6 +51,7 @@ def thinks(series: Series) -> bool:
     return any(bot != "random" for bot in series.bots)
 
 
+@deep_stack()
 def play_batch(batch: Batch, should_stop: Callable[[], bool] = lambda: False) -> Totals:
     """If it is told to stop, it gives the totals of the games that it has finished."""
     series, totals = batch.series, Totals.empty(batch.series)
