@@ -24,7 +24,7 @@ from .context import (
 )
 from .declared_types import written_type
 from .expr import Call, Const, Expr, Local, op
-from .tree import Arm, Do, If, Return, Routine, Statement
+from .tree import Arm, Assign, Do, If, Return, Routine, Statement, statements_in
 from .types import UNKNOWN, Type, common_type
 
 
@@ -186,6 +186,8 @@ def fill(routine: Routine, body: Node, cx: Context, has_result: bool | None = No
             ex.check_kind_known(found, body)
         routine.result = routine.result or found.type
         routine.body = [Return(body.span, ex.conform(found, body, routine.result))]
+        if cx.results:
+            _check_results(routine, cx)
         return
     mistakes = len(cx.checker.diagnostics)
     routine.body = statements.block(body, cx)
@@ -195,7 +197,7 @@ def fill(routine: Routine, body: Node, cx: Context, has_result: bool | None = No
                 routine.result = common_type(routine.result, gives) or routine.result
             routine.result = routine.result or gives
     if statements.has_gap(routine.body) or len(cx.checker.diagnostics) > mistakes:
-        returns = any(node.kind == "return" and node.parts[0] for node in every_node(body))
+        returns = any(n.kind in ("return", "leave") and n.children for n in every_node(body))
         if routine.result is None and (returns or routine.is_rule):
             raise already_reported()
         return
@@ -221,3 +223,12 @@ def _check_results(routine: Routine, cx: Context) -> None:
             f"`{routine.name}` can reach its end without giving a value.",
             "End it with `return VALUE`.",
         )
+    match routine.body:
+        case [Return(span=span, value=value)] if value and result and len(_returns(routine)) > 1:
+            # A body of one `return` is taken for a formula, which has no other way out.
+            held = Local("result", result)
+            routine.body = [Assign(span, held, value), Return(span, held)]
+
+
+def _returns(routine: Routine) -> list[Return]:
+    return [step for step in statements_in(routine.body) if isinstance(step, Return)]

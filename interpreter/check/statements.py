@@ -39,12 +39,14 @@ from .tree import (
     If,
     Repeat,
     Return,
+    Rounds,
     Say,
     Sealed,
     Sentence,
     Show,
     Statement,
     Stop,
+    Turns,
     statements_in,
 )
 from .types import FLAG, NUMBER, Type
@@ -322,7 +324,7 @@ def _loop(node: Node, cx: Context) -> Statement:
         return For(node.span, item, items.expr, block(node[2], inner))
     if node.kind == "repeat_times":
         rounds = op("span", YES, ex.typed(node[0], cx, NUMBER), fault=ex.too_long(node[0]))
-        return For(node.span, Local("round", NUMBER), rounds, block(node[1], inner))
+        return Rounds(node.span, Local("round", NUMBER), rounds, block(node[1], inner))
     if node.kind == "repeat":
         return Repeat(node.span, block(node[0], inner))
     done = ex.typed(node[0], cx, FLAG)
@@ -341,6 +343,7 @@ def _turns(node: Node, cx: Context) -> list[Statement]:
         body.append(when(until.span, ex.typed(until, cx, FLAG), Stop(span)))
     source, size = items.expr, op("length", order)
     advance = op("add", op("modulo", place, size), YES)
+    eligible: Expr = YES
     if node[1].kind == "where" and isinstance(source, Loop):
         skipped = Local("skipped", NUMBER, reassigned=True)
         eligible = Let(source.item, op("at", order, place), source.test)
@@ -363,7 +366,8 @@ def _turns(node: Node, cx: Context) -> list[Statement]:
         ]
     item = operators.bind_item(node[0].text, items, inner)
     body += [Assign(span, item, op("at", order, place)), *block(node[3], inner)]
-    return [Assign(span, order, source), Assign(span, place, NO), Repeat(span, body)]
+    loop = Turns(span, body, source, eligible, node[1].span)
+    return [Assign(span, order, source), Assign(span, place, NO), loop]
 
 
 def secret_context(cx: Context) -> Context:

@@ -81,12 +81,25 @@ class For(Statement):
         return (self.body,)
 
 
+class Rounds(For):
+    """`repeat N times`. Its source is `1..N`, which may be longer than any list."""
+
+
 @dataclass(eq=False)
 class Repeat(Statement):
     body: list[Statement]
 
     def blocks(self) -> tuple[list[Statement], ...]:
         return (self.body,)
+
+
+@dataclass(eq=False)
+class Turns(Repeat):
+    """`turns`, with the parts of its first line. `body` already holds all that they do."""
+
+    order: Expr
+    eligible: Expr
+    written: Span  # the list
 
 
 @dataclass(eq=False)

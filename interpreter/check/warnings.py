@@ -15,6 +15,7 @@ from .context import every_node
 from .declarations import SPECIAL
 from .expr import Call, Effect, Expr, Get, Op, descend
 from .kinds import DISPLAY_COLUMNS
+from .list_warnings import list_warnings
 from .rulebook import Rules, example_nodes
 
 _LEAVING = {"return": "return", "stop": "stop", "end_game": "end game", "fail": "fail"}
@@ -48,6 +49,7 @@ def find_warnings(rules: Rules) -> list[Diagnostic]:
     layer, own = rules.bundle.layers[-1], own_sources(rules.bundle)
     found = [*_never_used(rules), *_unused_modules(rules), *_misspelt_columns(rules)]
     found += [*_open_secrets(rules), *_telling_moves(rules)]
+    found += list_warnings(rules)
     for declaration in layer.declarations:
         if declaration.kind != "example":
             nodes = every_node(declaration)

@@ -334,6 +334,11 @@ class FlowLowering(ValueLowering):
 
     def lower_for(self, step: tree.For) -> None:
         source = self.value(step.source)
+        if isinstance(step, tree.Rounds) and isinstance(source, Op) and source.name == "span":
+            rounds = source.args[1]
+            if not self.optimise or self.bounds.size(rounds) > limits.LIST_LENGTH:
+                self._count_down(rounds, step)
+                return
         item = self.fresh(step.item)
         self.bounds.note(item, source)
         if self.program.rules.effects.interrupts(step.body):
@@ -346,6 +351,22 @@ class FlowLowering(ValueLowering):
             source = self.keep(source)
             self.emit(ir.Do(charge(op("length", source), cost, step.span)))
         self.emit(ir.For(item, source, body))
+
+    def _count_down(self, rounds: Expr, step: tree.Rounds) -> None:
+        """Repeats without making a list, and pays for each round as it comes."""
+        left = Local("rounds", NUMBER, reassigned=True)
+        self.emit(ir.Assign(left, rounds))
+
+        def body() -> None:
+            self.emit(ir.If([(op("less", left, YES), [self.on_stop])]))
+            self.emit(ir.Assign(left, op("subtract", left, YES)))
+            self.block(step.body)
+
+        if self.program.rules.effects.interrupts(step.body):
+            paid = ir.Do(charge(YES, CHEAP // 4, step.span))
+            self._halting_loop([paid], body)
+        else:
+            self._plain_loop(body, step.span)
 
     def each(self, item: Local, source: Expr, span: Span, lower: Callable[[], object]) -> None:
         """A loop whose body may halt."""
@@ -367,14 +388,22 @@ class FlowLowering(ValueLowering):
             self.count_step(step.span)
             self.block(step.body)
 
-        if not self.interrupts(step):
-            with self.scoped(on_stop=ir.Break(), loop_depth=self.loop_depth + 1):
-                code = self.nested(body)
-            code.insert(1, ir.Do(charge(YES, self.bounds.code_cost(code), step.span)))
-            self.emit(ir.Forever(code))
-            return
+        if self.interrupts(step):
+            self._halting_loop([], body)
+        else:
+            self._plain_loop(body, step.span)
+
+    def _plain_loop(self, body: Callable[[], None], span: Span) -> None:
+        """The body's first instruction may end the loop, and the round is paid for after it."""
+        with self.scoped(on_stop=ir.Break(), loop_depth=self.loop_depth + 1):
+            test, *rest = self.nested(body)
+        paid = ir.Do(charge(YES, self.bounds.code_cost([test, *rest]), span))
+        self.emit(ir.Forever([test, paid, *rest]))
+
+    def _halting_loop(self, opening: ir.Code, body: Callable[[], None]) -> None:
         head, after = self.label(), self.label()
         self.begin(head)
+        self.emit(*opening)
         with self.scoped(on_stop=ir.Goto(after)):
             body()
         self.emit(ir.Goto(head))
