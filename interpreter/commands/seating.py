@@ -188,7 +188,7 @@ def resuming_news(session: Session, saved: Saved, path: Path) -> Iterator[str]:
     if files := [file.name for file in origins.edited(saved.table.get(origins.SAVE_KEY), path)]:
         yield (
             f"The rulebook has been edited since this game began ({', '.join(files)}). "
-            "This game keeps the rules that it began with; start a new one to try the changes."
+            "Play keeps the old rules."
         )
 
 

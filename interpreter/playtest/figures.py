@@ -50,6 +50,8 @@ def win_rate(tally: Tally, key: Key, players: int) -> Data:
     elif key[:2] == ("use", DRAWN):
         fair = _wins_with_as_many_draws(tally, key[2]) / held
     found = rate(won, held)
+    if key[0] != "use":
+        found["among_winners"] = tally.counts["among winners", *key] / (held or 1)
     return {
         "win_rate": found.pop("rate"),
         **found,

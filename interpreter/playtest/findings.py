@@ -16,6 +16,7 @@ _LEVEL_FOR_SEATS, _LEVEL_FOR_CARDS = 0.04, 0.01
 _MOST_OF_A_SORT = 3
 _OFTEN_OFFERED = 50
 _MANY_DRAWS = 0.1
+_MUCH_SHARED = 0.05
 
 
 def finding(level: str, text: str) -> Data:
@@ -58,8 +59,19 @@ def role_subject(trait: str, value: str) -> str:
     )
 
 
+def shares_wins(row: Data) -> bool:
+    """Whether the win rate alone would mislead, as it does for a member of a team."""
+    return bool(row["among_winners"] - row["win_rate"] >= _MUCH_SHARED)
+
+
 def _wins(subject: str, row: Data, players: int) -> str:
     won, fair = telling_apart(row["win_rate"], row["fair"])
+    if shares_wins(row):
+        return (
+            f"{capitalised(subject)} is among the winners in {percent(row['among_winners'])} of "
+            f"{table_size(players)} games. With each win divided among its winners that is {won}; "
+            f"fair is {fair}."
+        )
     return f"{capitalised(subject)} wins {won} of {table_size(players)} games; fair is {fair}."
 
 

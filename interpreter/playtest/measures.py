@@ -17,6 +17,7 @@ class Measures(NamedTuple):
     values: dict[Key, int]  # for each game; what is absent is 0
     rates: dict[Key, tuple[int, int]]  # how much, in units of WIN, out of how many chances
     shares: list[int]  # of the win, by seat
+    winners: list[Key]  # each winner's seat, bot and roles
 
 
 def lead_changes(record: Record) -> int:
@@ -59,7 +60,7 @@ def measure(record: Record) -> Measures:
             rates["comeback",] = (WIN * (bool(winners) and first not in winners), 1)
         if last is not None:
             rates["last at halfway",] = (shares[last], 1)
-    return Measures(values, rates, shares)
+    return Measures(values, rates, shares, [key for seat, key in holders if shares[seat]])
 
 
 def _outcome(winners: int, players: int) -> str:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from ..syntax.text import capitalised, counted
 from .comparison import OUTCOMES
 from .figures import Data
+from .findings import shares_wins
 from .outline import Histogram, Line, Outline, Part, Passages, Plot, Table, about, fault_passages
 from .sizing import USUAL_BOT
 from .wording import fine_percent, listing, number, percent, table_size
@@ -32,6 +33,7 @@ def _interval(row: Data) -> str:
 
 def _win_table(title: str, first: str, rows: list[tuple[str, Data]], last: str) -> Table:
     top = min(math.ceil(10 * max(max(row["high"], row["fair"]) for _, row in rows)) / 10, 1)
+    is_shared = any(shares_wins(row) for _, row in rows)
     lines = [
         Line(
             (
@@ -39,6 +41,7 @@ def _win_table(title: str, first: str, rows: list[tuple[str, Data]], last: str) 
                 fine_percent(row["win_rate"]),
                 _interval(row),
                 percent(row["fair"]),
+                *[percent(row["among_winners"])] * is_shared,
                 number(row["mean_score" if last == "Score" else "sample"]),
             ),
             Plot(row["win_rate"] / top, (row["low"] / top, row["high"] / top), row["fair"] / top),
@@ -46,7 +49,10 @@ def _win_table(title: str, first: str, rows: list[tuple[str, Data]], last: str) 
         )
         for name, row in rows
     ]
-    return Table(title, (first, "Wins", "Range", "Fair", last), lines, scale=("0%", percent(top)))
+    wins, among = ("Share", ["A winner"]) if is_shared else ("Wins", [])
+    return Table(
+        title, (first, wins, "Range", "Fair", *among, last), lines, scale=("0%", percent(top))
+    )
 
 
 def _balance(table: Data) -> Iterator[Part]:

@@ -64,6 +64,7 @@ class Tally:
             counts["won", *key] += won
             counts["held", *key] += held
             counts["fair", *key] += fair * held
+        counts.update(("among winners", *key) for key in measures.winners)
         for seat, role in record.roles:
             counts["seated", *role, seat] += 1
         for share, offered, taken in zip(shares, record.offered, record.taken, strict=True):

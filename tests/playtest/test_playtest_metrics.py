@@ -344,3 +344,23 @@ def test_tic_tac_toe_matches_the_known_odds_of_random_play():
     shared = draws / 2 * ("everybody" in by(found["tables"][0]["outcomes"], "winner"))
     assert covers(found["seats"][0], 737 / 1260 + shared)
     assert found["draws"] / 1_500 == pytest.approx(draws, abs=0.026)
+
+
+def test_a_team_that_always_wins_is_said_to(tmp_path):
+    body = """
+kind Role: rebel, spy
+pile hat of Role, hidden: 3 of rebel, 2 of spy
+each player has:
+    slot role of Role, private
+setup:
+    for p in players: draw 1 from hat to p.role
+play:
+    for p in players:
+        p may shrug: nothing
+winners: players where spy in it.role
+"""
+    found = report("playtest", write(tmp_path, body, players=5), games=40)
+    roles = {row["value"]: row for row in found["tables"][0]["roles"]}
+    assert (roles["spy"]["among_winners"], roles["spy"]["win_rate"]) == (1, 0.5)
+    assert roles["rebel"]["among_winners"] == 0
+    assert 'role "spy" is among the winners in 100% of five-player games' in told(found)
