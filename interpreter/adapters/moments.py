@@ -225,7 +225,7 @@ class Moment:
         draft = self.draft if seat == self.seat else Draft()
         world, rng = self.view(seat).sample(seed), random.Random(seed)
         # A View may not say who has finished, but here the seats before this one have.
-        while world.waiting and self.seat is not None and (earlier := world.waiting[0]) < self.seat:
+        while self.seat in world.waiting and (earlier := world.waiting[0]) != self.seat:
             world.apply(earlier, world.decision(earlier).sample(rng))
         twin = Moment(world, self.encoding, draft, marks)
         twin._recalls = {seat: self._recalls.get(seat, Recall())}
