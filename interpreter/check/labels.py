@@ -65,16 +65,23 @@ class Knowledge:
     shown: frozenset[tuple[Expr, Expr]] = frozenset()  # cell and viewer
     among: frozenset[tuple[Expr, Expr]] = frozenset()  # a seat and a list that holds it
     seat: Expr | None = None  # whose secret block this is
+    reader: tuple[Expr, Expr] | None = None  # whom a value is for: a symbol, and an exact name
+    exact: dict[Local, Expr] = field(default_factory=dict)  # symbols with no call or list in them
+    tests: frozenset[Expr] = frozenset()  # about seats, passed on the way here
 
     def copy(self) -> Knowledge:
-        return replace(self, labels=dict(self.labels), symbols=dict(self.symbols))
+        return replace(
+            self, labels=dict(self.labels), symbols=dict(self.symbols), exact=dict(self.exact)
+        )
 
     def merge(self, other: Knowledge) -> None:
         for local, label in other.labels.items():
             self.labels[local] = self.labels.get(local, label) | label
         self.symbols = {k: v for k, v in self.symbols.items() if other.symbols.get(k) == v}
+        self.exact = {k: v for k, v in self.exact.items() if other.exact.get(k) == v}
         self.shown &= other.shown
         self.among &= other.among
+        self.tests &= other.tests
 
     def symbol(self, expr: Expr) -> Expr:
         if isinstance(expr, Local):
@@ -131,6 +138,9 @@ class Knowledge:
         self.symbols = {local: symbol for local, symbol in self.symbols.items() if holds(symbol)}
         self.shown = frozenset(fact for fact in self.shown if holds(*fact))
         self.among = frozenset(fact for fact in self.among if holds(*fact))
+        self.tests = frozenset(filter(holds, self.tests))
+        self.exact = {local: name for local, name in self.exact.items() if holds(local, name)}
+        self.reader = self.reader if self.reader and holds(*self.reader) else None
         for local, label in self.labels.items():
             if label.content:
                 self.labels[local] = Label(still(label.content), still(label.size), label.stale)

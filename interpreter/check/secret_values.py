@@ -9,6 +9,7 @@ from enum import IntEnum
 from ..syntax.diagnostics import Diagnostic
 from ..syntax.source import Span
 from .context import Checker
+from .deduction import Deducer
 from .effects import EffectFinder
 from .expr import (
     YES,
@@ -53,6 +54,7 @@ class ValueTracer(ABC):
 
     def __init__(self, checker: Checker, effects: EffectFinder) -> None:
         self.checker, self.effects = checker, effects
+        self.deducer = Deducer(checker.player, checker.stores, effects)
         self.decisions = 0
         self.in_together = False
         self.cover = Cover.NONE
@@ -96,14 +98,14 @@ class ValueTracer(ABC):
             case Loop():
                 return self._loop(expr, known, span)
             case Cond() | Op(name="and" | "or"):
-                return self._choice(children(expr), known, span)
+                return self._choice(expr, known, span)
         parts = self.labels(children(expr), known, span)
         content = mixed(*(part.content for part in parts))
         match expr:
             case Call():
                 return self._call(expr, parts, known)
             case Get():
-                own = known.secrecy(expr)
+                own = self._secrecy(expr, known)
                 hides_size = expr.store.screened or not expr.store.is_zone
                 return Label(mixed(content, own), mixed(content, own if hides_size else None))
             case Op(name="length"):
@@ -117,6 +119,14 @@ class ValueTracer(ABC):
             case Op() if expr.name in _KEEP_SIZE:
                 return Label(content, parts[0].size)
         return opaque(content)
+
+    def _secrecy(self, cell: Get, known: Knowledge) -> Secret | None:
+        secret = known.secrecy(cell)
+        if secret and known.reader:
+            symbol, name = known.reader
+            if not known.sees(symbol, secret) and self.deducer.is_viewer(name, cell, known):
+                return secret.also_seen_by(frozenset([symbol]))
+        return secret
 
     def labels(self, parts: tuple[Expr, ...], known: Knowledge, span: Span) -> list[Label]:
         found: list[Label] = []
@@ -147,15 +157,17 @@ class ValueTracer(ABC):
                     f"{what} depends on the secret `{secret.name}`, so the table would learn of it."
                 )
                 hint = (
-                    "If the table may know, first move the piece to a public zone, or write "
+                    "If the table may know, first move the piece to a public zone, "
+                    "`show` it to `players`, or write "
                     '`openly(VALUE, "What it is")`. If not, do this under `secretly PLAYER:`.'
                 )
             self.report("secret-leak", span, message, hint)
 
-    def _choice(self, parts: tuple[Expr, ...], known: Knowledge, span: Span) -> Label:
+    def _choice(self, expr: Cond | Op, known: Knowledge, span: Span) -> Label:
+        parts, is_or = children(expr), isinstance(expr, Op) and expr.name == "or"
         test = self.label(parts[0], known, span).content
         found = opaque(test)
-        for part in parts[1:]:
+        for place, part in enumerate(parts[1:]):
             if acts(part):
                 self.steer(test, known, span, "Whether this happens")
                 if test:
@@ -164,25 +176,51 @@ class ValueTracer(ABC):
                 found |= self.label(part, branch, span)
                 known.merge(branch)
             else:
-                found |= self.label(part, known, span)
+                outcome = not (is_or or (isinstance(expr, Cond) and place == 1))
+                found |= self.label(part, self.deducer.passing(parts[0], outcome, known), span)
         return found
 
     def _loop(self, loop: Loop, known: Knowledge, span: Span) -> Label:
         source = self.label(loop.source, known, span)
         known.labels[loop.item] = opaque(source.content)
-        test, value = self.labels((loop.test, loop.value), known, span)
+        known = self.deducer.within(loop.source, loop.item, known)
+        test = self.label(loop.test, known, span)
+        value = self.label(loop.value, self.deducer.passing(loop.test, True, known), span)
         content = mixed(source.content, test.content, value.content)
         keeps_size = loop.mode in ("list", "sorted") and loop.test == YES
         return Label(content, source.size if keeps_size else content)
 
     def _call(self, call: Call, args: list[Label], known: Knowledge) -> Label:
-        routine, inner = call.routine, Knowledge({}, {}, known.shown, known.among, known.seat)
+        routine, (shown, tests) = call.routine, self.deducer.entering(call.routine, known)
+        inner = Knowledge({}, {}, shown, known.among, known.seat, known.reader, tests=tests)
+        lists = [
+            (p, arg)
+            for p, arg in zip(routine.parameters, call.args, strict=True)
+            if p.type.many and not p.reassigned
+        ]
+        for parameter, arg in lists:
+            inner.shown |= self.deducer.renamed(arg, parameter, parameter.type.kind, known)
         for parameter, label, arg in zip(routine.parameters, args, call.args, strict=True):
             self.hold(parameter, label, inner)
             if parameter.type.kind.is_finite:
                 inner.name(parameter, known.symbol(arg))
-        facts = (known.shown, known.among, known.seat, self.in_together, self.cover)
-        key = (routine, tuple(args), tuple(inner.symbols.items()), facts)
+                self.deducer.name(parameter, arg, known, inner)
+        facts = (
+            inner.shown,
+            tests,
+            known.among,
+            known.seat,
+            known.reader,
+            self.in_together,
+            self.cover,
+        )
+        key = (
+            routine,
+            tuple(args),
+            tuple(inner.symbols.items()),
+            tuple(inner.exact.items()),
+            facts,
+        )
         outcome = self._outcomes.get(key)
         if outcome is None:
             nested = opaque(mixed(*(label.content for label in args)))
@@ -191,12 +229,20 @@ class ValueTracer(ABC):
             self.checker.calls.append((call.span, routine.from_module))
             result = self._rule(routine, inner) if routine.is_rule else self.phase(routine, inner)
             self.checker.calls.pop()
+            if inner.shown:
+                inner.forget(self.deducer.bound_by(routine))
             outcome = Outcome(result, inner.shown, self.decisions > before, self.cover)
             self._outcomes[key] = outcome
         self.cover = max(self.cover, outcome.cover)
         if not routine.is_rule:
             known.forget(self.effects.of_routine(routine).written)
             known.shown = known.shown if outcome.shown is None else outcome.shown
+            for parameter, arg in lists:
+                passed = Knowledge(
+                    shown=self.deducer.renamed(parameter, arg, parameter.type.kind, known)
+                )
+                passed.forget(self.effects.of_routine(routine).written)
+                known.shown |= passed.shown
             if outcome.decides:
                 self.decisions += 1
                 known.expire()

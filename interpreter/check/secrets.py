@@ -7,12 +7,14 @@ from dataclasses import replace
 from ..syntax.source import Span
 from . import tree
 from .context import Checker
+from .deduction import Fact
 from .effects import EffectFinder, bound_in, written_by
 from .expr import Const, Expr, Get, Local, Op, Store, acts, free_locals, substitute
 from .labels import ANY_INDEX, EVERYONE, PUBLIC, Knowledge, Label, Secret, mixed, opaque
 from .secret_values import Cover, ValueTracer
 from .statements import may_continue
 from .tree import Routine, Statement
+from .types import NUMBER
 
 _PASSES = 4
 
@@ -36,6 +38,7 @@ class _Tracer(ValueTracer):
         super().__init__(checker, effects)
         self.returns: list[tuple[Label, Knowledge]] = []
         self.stops: list[Knowledge] = []
+        self.bids: set[Local] = set()  # numbers that a player chose
 
     def phase(self, routine: Routine, known: Knowledge) -> Label:
         outer, self.returns = self.returns, []
@@ -91,6 +94,7 @@ class _Tracer(ValueTracer):
                 self._show(step, known)
             case tree.Say():
                 for value in step.sentence.values:
+                    self._name_bid(value, known)
                     self.public(value, known, span, "This text")
             case tree.Sealed():
                 self._sealed(step, known)
@@ -108,15 +112,33 @@ class _Tracer(ValueTracer):
         message = f"{what} concerns other players, so it cannot happen in a secret block."
         self.report("leaves-secret-block", span, message, "Do it before or after the block.")
 
+    def _name_bid(self, value: Expr, known: Knowledge) -> None:
+        """A chosen number is played in the open, as a piece is, when the table is told it whole."""
+        if isinstance(value, Op) and value.name == "within":  # the test of a variable's range
+            self._name_bid(value.args[0], known)
+        elif isinstance(value, Op) and value.name in ("add", "subtract"):
+            first, second = value.args
+            if isinstance(first, Get) and first.store.visibility == "public":
+                self._name_bid(second, known)
+        elif isinstance(value, Local) and value in self.bids and not known.seat:
+            label = known.labels.get(value, PUBLIC)
+            known.labels[value] = label if label.stale else PUBLIC
+
     def _assign(self, step: tree.Assign, known: Knowledge) -> None:
+        store = step.target.store if isinstance(step.target, Get) else None
+        if store and store.visibility == "public" and not (store.quiet or store.internal):
+            self._name_bid(step.value, known)
         label, target = self.label(step.value, known, step.span), step.target
         if isinstance(target, Local):
             symbol = known.symbol(step.value)
             if target.reassigned:
                 known.forget({target})
+            elif target.type.many:
+                known.shown |= self.deducer.renamed(step.value, target, target.type.kind, known)
             self.hold(target, label, known)
             if target.type.kind.is_finite:
                 known.name(target, symbol)
+                self.deducer.name(target, step.value, known, known)
         elif not known.sees(known.seat, label.content) and target.store.visibility != "hidden":
             shown, known.shown = known.shown, frozenset()
             kept, known.shown = known.secrecy(target), shown
@@ -137,12 +159,27 @@ class _Tracer(ValueTracer):
             vars(known).update(vars(onward[0]))
 
     def _if(self, step: tree.If, known: Knowledge) -> None:
-        branches = []
+        branches, rest = [], known
         for arm in step.arms:
-            if self.public(arm.test, known, arm.span, "This test"):
+            if self.public(arm.test, rest, arm.span, "This test"):
                 self.sway(known)
-            branches.append((arm.body, known.copy()))
-        self._branches([*branches, (step.otherwise, known.copy())], known)
+            branches.append((arm.body, self.deducer.passing(arm.test, True, rest).copy()))
+            rest = self.deducer.passing(arm.test, False, rest)
+        first, before = branches[0][1], known.copy()
+        entered = first.shown
+        self.block(step.arms[0].body, first)
+        shown = first.shown - entered
+        ways = [*branches[1:], (step.otherwise, rest.copy())]
+        self._branches([([], first), *ways] if may_continue(step.arms[0].body) else ways, known)
+        if shown and (tests := self.deducer.tests(step.arms[0].test, True, before)):
+            known.shown |= self._lasting(self.deducer.shown_if(tests, shown), [step])
+
+    def _lasting(self, facts: frozenset[Fact], body: list[Statement]) -> frozenset[Fact]:
+        """Those that hold after this block, whatever it did."""
+        after = Knowledge(shown=facts)
+        after.forget(bound_in(body))
+        after.forget(self.effects.of_block(body).written)
+        return after.shown
 
     def _repeat(self, step: tree.For | tree.Repeat, known: Knowledge) -> None:
         items = PUBLIC
@@ -155,10 +192,20 @@ class _Tracer(ValueTracer):
                 items = PUBLIC
         outer, self.stops, decisions = self.stops, [], self.decisions
         inside = {local for local in bound_in([step]) if local not in known.labels}
+        of_item = Knowledge()
+        if isinstance(step, tree.For):
+            # The list is fixed at the start, so what is known of its items then stays known.
+            of_item = self.deducer.within(step.source, step.item, known)
+            of_item = replace(of_item.copy(), shown=of_item.shown - known.shown)
+            if of_item.shown or of_item.tests:
+                of_item.forget(self.effects.of_block(step.body).written)
+                of_item.forget(bound_in(step.body))
         for _ in range(_PASSES):
             before, turn = known.copy(), known.copy()
             if isinstance(step, tree.For):
                 self.hold(step.item, opaque(items.content), turn)
+                turn.shown |= of_item.shown
+                turn.tests |= of_item.tests
                 if step.item.type.kind.is_player:
                     turn.among |= {(step.item, known.symbol(step.source))}
             self.block(step.body, turn)
@@ -170,6 +217,8 @@ class _Tracer(ValueTracer):
                 break
         if isinstance(step, tree.For) and not self.stops:
             known.shown |= self._shown_of_every(step, shown, inside)
+            if some := self.deducer.shown_of_each(step.source, step.item, shown, known):
+                known.shown |= self._lasting(some, step.body)
         for leaving in self.stops:
             known.merge(leaving)
         self.stops = outer
@@ -261,7 +310,11 @@ class _Tracer(ValueTracer):
             return
         self.decisions += 1
         known.expire()
-        inner = replace(known.copy(), seat=seat)
+        inner = replace(
+            known.copy(),
+            seat=seat,
+            reader=self.deducer.reader(step.alone or step.seat, known),
+        )
         inner.among |= {(seat, known.symbol(step.seats))}
         self.in_together = step.alone is None
         self.block(step.body, inner)
@@ -302,8 +355,12 @@ class _Tracer(ValueTracer):
         if step.deadline:
             self.public(step.deadline.seconds, known, step.span, "This time limit")
 
+        reader = self.deducer.reader(step.seat, known)
+
         def read(expr: Expr | None, span: Span, asking: Knowledge) -> Secret | None:
-            secret = self.label(expr, asking, span).content if expr else None
+            secret = (
+                self.label(expr, replace(asking, reader=reader), span).content if expr else None
+            )
             step.reads_secret |= secret is not None
             if secret and not known.sees(seat, secret):
                 message = f"These choices depend on `{secret.name}`, which the player cannot see."
@@ -327,6 +384,10 @@ class _Tracer(ValueTracer):
                 )
                 self.hold(pick.local, opaque(secret), asking)
                 pick.secret |= secret is not None
+                if pick.form == "one":
+                    asking = self.deducer.within(pick.options, pick.local, asking)
+                    if pick.local.type == NUMBER and not pick.local.reassigned:
+                        self.bids.add(pick.local)
             for span, test in action.conditions:
                 read(test, span, asking)
             branches.append((action.body, asking))

@@ -21,6 +21,14 @@ each player has:
     pile chest of Card, private, screened
     bid: 0..9, private
     points: Number
+    pile brow of Card, seen by players - this
+rule alive = players where it.points > 0
+rule rivals(p: Player) = (players starting at p) - p
+rule strongest(some: list of Player) = some with most best(it)
+rule wears_ace(p: Player) = ace in p.brow
+phase reveal(some: list of Player):
+    for r in some: show r.hand to players
+phase revive(r: Player): r.points += 1
 rule best(p: Player) = max(card.rank for card in p.hand) otherwise 0
 phase boast(who: Player):
     if ace in who.hand: who.points += 1
@@ -65,6 +73,103 @@ p chooses card from q.hand  # secret-leak""",
     "half a showdown": """
 for r in players where it != p: show r.hand to players
 total = best(p)  # secret-leak""",
+    "a showdown among some": """
+for r in alive: show r.hand to players
+total = sum(best(r) for r in alive starting at p) + count(strongest(alive))
+total = count(players where it.points > 0 and ace in it.hand)
+if p in alive: total = best(p)
+for r in alive:
+    if ace in r.hand: r.points -= 1""",
+    "one who was not in it": """
+for r in alive: show r.hand to players
+total = sum(best(r) for r in players)  # secret-leak
+total = count(strongest(players))  # secret-leak
+if p not in alive: total = best(p)  # secret-leak
+if p in alive: total = best(q)  # secret-leak
+if p in alive or total > 0: total = best(p)  # secret-leak
+if p in alive: nothing
+else: total = best(p)  # secret-leak""",
+    "one who joined after it": """
+for r in alive: show r.hand to players
+revive(p)
+total = sum(best(r) for r in alive)  # secret-leak""",
+    "one who joined during it": """
+for r in alive:
+    show r.hand to players
+    revive(p)
+total = sum(best(r) for r in alive)  # secret-leak""",
+    "a hand that changed after it": """
+for r in alive: show r.hand to players
+for r in alive:
+    total = best(r)  # secret-leak
+    draw 1 from stock to q.hand""",
+    "a showdown that stops early": """
+for r in alive:
+    show r.hand to players
+    if r == p: stop
+total = sum(best(r) for r in alive)  # secret-leak""",
+    "a showdown among a named list": """
+let some = alive
+reveal(some)
+revive(p)
+total = count(strongest(some))
+total = count(strongest(alive))  # secret-leak""",
+    "a showdown in a phase": """
+reveal(alive)
+let some = alive
+total = count(strongest(alive)) + count(strongest(some))
+total = count(strongest(crew))  # secret-leak""",
+    "a showdown with an if in it": """
+for r in players:
+    if r.points > 0: show r.hand to players
+total = sum(best(r) for r in alive)""",
+    "a showdown under an if": """
+if p.points > 2:
+    for r in players: show r.hand to players
+if p.points > 2: total = best(p) + best(q)
+if q.points > 2: total = best(p)  # secret-leak
+total = best(p)  # secret-leak""",
+    "an if whose test has changed": """
+if total > 2: show p.hand to players
+else: total = 3
+if total > 2: p.points = best(p)  # secret-leak""",
+    "a showdown to one player": """
+for r in alive: show r.hand to p
+total = sum(best(r) for r in alive)  # secret-leak""",
+    "seen by all but its owner": """
+p chooses card from q.brow
+p may point(r from rivals(p), one from r.brow)
+p may shout if any(wears_ace(r) for r in players where it != p)
+for r in players:
+    if r != p:
+        p chooses other from r.brow
+secretly p:
+    if ace in q.brow: total += 1""",
+    "not seen by its owner": """
+p chooses card from p.brow  # secret-leak
+p chooses one from captain.brow  # secret-leak
+p may point(r from players, other from r.brow)  # secret-leak
+p may shout if any(wears_ace(r) for r in rivals(q))  # secret-leak
+if ace in q.brow: total += 1  # secret-leak""",
+    "another player who may since have changed": """
+if captain != p:
+    captain = q
+    captain = after(captain)
+    p chooses card from captain.brow  # secret-leak""",
+    "an open bid from a private purse": """
+p may raise(n from 1..p.bid):
+    total += n
+    if n > 2: captain = p
+q chooses m from 0..q.bid
+say "{q} bids {m}."
+p chooses reply from m..9""",
+    "a bid that was never named": """
+p chooses n from 0..p.bid
+total = n * 0  # secret-leak""",
+    "a bid is not the purse": """
+p chooses n from 0..p.bid
+total = n
+total = p.bid - n  # secret-leak""",
     "seen by": "captain chooses card from orders",
     "seen by someone who is replaced": """
 let old = captain
