@@ -58,7 +58,7 @@ def declare_grid(node: Node, kind: Kind, cx: Context) -> Board:
 
 
 def declare_map(node: Node, document: Document, cx: Context) -> Board:
-    kind, table = cx.finite_kind(node[1]), document.tables[node[2].text]
+    kind, table = cx.finite_kind(node[1]), document.tables[node[2]]
     if not {"links", "one_way"} & set(table.columns):
         raise mistake(
             "missing-column",
@@ -73,7 +73,8 @@ def declare_map(node: Node, document: Document, cx: Context) -> Board:
             here = kinds.member_named(kind, row.cells["name"].text, row.cells["name"].span)
             kinds.read_display(kind.members[here], row)
             for column in ("links", "one_way"):
-                for entry in row.cells[column].entries() if column in row.cells else []:
+                cell = row.cells.get(column)
+                for entry in cell.entries() if cell and not cell.is_blank else []:
                     there = kinds.member_named(kind, entry.text, entry.span)
                     links[here].append(there)
                     returns += [(there, here)] if column == "links" else []

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from ..syntax import limits
 from ..syntax.bundle import Document
+from ..syntax.cells import Cell
 from ..syntax.diagnostics import Diagnostic, RulebookError, did_you_mean, mistake
 from ..syntax.nodes import Node
 from ..syntax.source import Span
@@ -147,12 +148,14 @@ class Checker:
     scopes: dict[Document, Scope] = field(default_factory=dict)
     builtins: dict[str, Meaning] = field(default_factory=dict)
     tables: dict[tuple[Kind, str], Table] = field(default_factory=dict)
+    row_members: dict[tuple[Kind, Cell], Member] = field(default_factory=dict)  # by name cell
     broken_kinds: set[Kind] = field(default_factory=set)
     used: set[object] = field(default_factory=set)  # stores, kinds, boards, definitions, options
     tops_read: dict[Store, Span] = field(default_factory=dict)
     calls: list[tuple[Span, bool]] = field(default_factory=list)  # with: is it into a module?
     diagnostics: dict[object, Diagnostic] = field(default_factory=dict)
     action_names: set[str] = field(default_factory=set)
+    unhidden: frozenset[str] = frozenset()  # built-in words that no member hides
     instance_count: int = 0
     statement_count: int = 0
     constants: int = 0
@@ -253,8 +256,8 @@ class Context:
             kinds = [kind for scope in scopes for kind in scope.kinds if word in kind.numbers]
             found = next((scope.names[word] for scope in scopes if word in scope.names), None)
             if wanted and wanted.kind in kinds and not _holds(found, wanted.kind):
-                found, kinds = None, [wanted.kind]
-            if found is None and kinds:
+                found = self._member(name, [wanted.kind])
+            if found is None and kinds and word not in self.checker.unhidden:
                 found = self._member(name, kinds)
         found = self.checker.builtins.get(word) if found is None else found
         if found is BROKEN or found in self.checker.broken_kinds:

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ..syntax.diagnostics import RulebookError, did_you_mean, mistake
-from ..syntax.names import identifier
+from ..syntax.diagnostics import RulebookError, did_you_mean, mistake, nearest
 from ..syntax.nodes import Node
 from . import calls, functions, operators, references
 from .constants import NotConstant, constant
@@ -74,6 +73,8 @@ def unknown_name(node: Node, cx: Context) -> RulebookError:
     elif holders:
         who = "p" if holders[0].is_player else "it"
         hint = f"Each {holders[0].name} has its own `{word}`. Say whose, as in `{who}.{word}`."
+    elif word[0].isdigit() and not nearest(word, cx.known_names()):
+        hint = "After a number, leave a space or write `*`."
     elif word in functions.USAGE:
         hint = f"Write it with brackets: `{functions.USAGE[word]}`."
     elif cause := likely_cause(node, len(cx.checker.player.members) if cx.in_example else None):
@@ -147,8 +148,11 @@ def conform(found: Value, node: Node, wanted: Type) -> Expr:
     needed = wanted if wanted == NONE else replace(wanted, optional=False)
     hint = f"Write {needed} here."
     numbers = [name for name, holds in found.type.kind.attributes.items() if holds == NUMBER]
-    if node.kind == "string" and identifier(node.text) in wanted.kind.numbers:
-        hint = f"A member is written without quotes: `{identifier(node.text)}`."
+    member = wanted.kind.find(node.text) if node.kind in ("string", "number") else None
+    if member is not None and (name := wanted.kind.members[member].name).isdigit():
+        hint = f"For the member, write `{wanted.kind.name}.{name}`."
+    elif member is not None:
+        hint = f"A member is written without quotes: `{wanted.kind.members[member].name}`."
     elif wanted == NUMBER and numbers and not found.type.many:
         hint = f"Say which of its numbers, as in `{text}.{numbers[0]}`."
     elif node.is_word("players") and wanted.kind.is_player:

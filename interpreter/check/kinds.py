@@ -4,12 +4,17 @@ from __future__ import annotations
 
 import itertools
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from ..syntax import limits
 from ..syntax.bundle import Document
-from ..syntax.diagnostics import did_you_mean, mistake, nearest
-from ..syntax.names import identifier
+from ..syntax.cells import once_each
+from ..syntax.diagnostics import Diagnostic, RulebookError, did_you_mean, mistake, nearest
+from ..syntax.headings import cure_for
+from ..syntax.names import differ_in_symbols, distinct_names, identifier, spelt_out
 from ..syntax.nodes import Node
+from ..syntax.rows import DISPLAY_COLUMNS
 from ..syntax.source import Span
 from ..syntax.tables import Cell, Row, Table
 from ..syntax.text import counted
@@ -18,7 +23,6 @@ from .context import Context, already_reported
 from .declared_types import written_bounds, written_type
 from .types import FLAG, NUMBER, Datum, Kind, Member, Type
 
-DISPLAY_COLUMNS = ("text", "colour", "symbol", "x", "y")
 _SPELLINGS = {"color": "colour"}
 
 
@@ -54,17 +58,47 @@ def check_size(kind: Kind, size: int, span: Span) -> None:
         )
 
 
+@contextmanager
+def _noting(found: list[Diagnostic]) -> Iterator[None]:
+    try:
+        yield
+    except RulebookError as error:
+        found += error.diagnostics
+
+
+def _report_rows(found: list[Diagnostic], cx: Context) -> None:
+    for diagnostic in once_each(found):
+        cx.checker.report(diagnostic)
+
+
+def _row_names(kind: Kind, table: Table) -> list[str]:
+    """A row with the title of a member has its name, but `Strike+` is not `Strike`."""
+    titles = [row.cells["name"].text for row in table.rows]
+    if table.literal:
+        return list(map(identifier, titles))
+    names = distinct_names(titles)
+    for place, title in enumerate(titles if kind.members else ()):
+        known = kind.find(title)
+        if known is not None:
+            member = kind.members[known]
+            is_new = title != member.name and differ_in_symbols(title, member.title)
+            names[place] = spelt_out(title) if is_new else member.name
+    return names
+
+
 def name_members(kind: Kind, table: Table | None, body: Node, cx: Context, changing: bool) -> None:
     """Names come first, so that any kind's attributes can refer to any other's members."""
     earlier = set(kind.numbers) if changing else set()
-    for row in table.rows if table else []:
-        with cx.checker.recovering():
+    found: list[Diagnostic] = []
+    for row, name in zip(table.rows, _row_names(kind, table), strict=True) if table else []:
+        with _noting(found):
             title = row.cells["name"]
-            name = identifier(title.text)
             if name in earlier:
                 earlier.remove(name)
             else:
                 _add(kind, Member(name, title.text, title.span), title.span)
+            cx.checker.row_members[kind, title] = kind.members[kind.numbers[name]]
+    _report_rows(found, cx)
     for listing in listings(body):
         for member in listing[0].children:
             name, has_values = member[0].text, bool(member.parts[1])
@@ -147,7 +181,7 @@ def _combined_title(kind: Kind, fields: dict[str, int], pattern: Node | None) ->
 
 
 def member_named(kind: Kind, text: str, span: Span) -> int:
-    value = kind.numbers.get(text, kind.numbers.get(identifier(text)))
+    value = kind.find(text)
     if value is None:
         some = ", ".join(list(kind.numbers)[:8]) + (", ..." if len(kind.numbers) > 8 else "")
         raise mistake(
@@ -159,13 +193,20 @@ def member_named(kind: Kind, text: str, span: Span) -> int:
     return value
 
 
+def says_nothing(cell: Cell, holds: Type) -> bool:
+    """A lone dash is an empty cell, unless it is text or the title of a member."""
+    if cell.is_empty or not cell.is_blank:
+        return cell.is_empty
+    return holds.kind.name != "Text" and holds.kind.find(cell.text) is None
+
+
 def _cell_value(cell: Cell, holds: Type, cx: Context) -> Datum:
     if holds.many:
         items: list[int] = []
         for entry in cell.entries():
             times, _, rest = entry.text.partition(" of ")
             repeats = times.isascii() and times.isdigit() and len(times) < 5 and bool(rest)
-            if repeats and identifier(entry.text) not in holds.kind.numbers:
+            if repeats and holds.kind.find(entry.text) is None:
                 entry = Cell(rest, None, entry.span)
             else:
                 times = "1"
@@ -191,34 +232,45 @@ def _cell_value(cell: Cell, holds: Type, cx: Context) -> Datum:
 def read_display(member: Member, row: Row) -> None:
     for column, cell in row.cells.items():
         column = _SPELLINGS.get(column, column)
-        if column in DISPLAY_COLUMNS and not cell.is_empty:
+        if column in DISPLAY_COLUMNS and not (
+            cell.is_blank if column in ("x", "y") else cell.is_empty
+        ):
             member.display[column] = str(cell.number()) if column in ("x", "y") else cell.text
 
 
 def _check_columns(kind: Kind, table: Table, changing: bool) -> None:
     wanted = {identifier(name): holds for name, holds in kind.attributes.items()}
     spare = [c for c in table.columns if c not in (*wanted, "name", "copies", *DISPLAY_COLUMNS)]
+    missing = []
     for name, holds in [*wanted.items(), ("copies", NUMBER.or_none)]:
-        close = None if name in table.columns else nearest(name, spare)
         needed = (
             not changing and holds == holds.item and holds != FLAG and holds.kind.name != "Text"
         )
+        close = None if name in table.columns else nearest(name, spare)
         if close or (needed and name not in table.columns):
-            raise mistake(
-                "missing-column",
-                table.columns[close or "name"] if table.columns else Span(table.source, 1, 1, 1, 1),
-                f"{kind.name} has `{name}`, but this table has no such column.",
-                f"Rename the column `{close}` to `{name}`." if close else f"Add a column `{name}`.",
-            )
+            missing.append((name, close))
+    if missing:
+        name, close = missing[0]
+        absent = " and ".join(f"`{name}`" for name, _ in missing)
+        raise mistake(
+            "missing-column",
+            table.columns[close or "name"],
+            f"{kind.name} has {absent}, but this table has no such column.",
+            f"Rename the column `{close}` to `{name}`."
+            if close
+            else cure_for(name, [table.headings[column] for column in spare]),
+        )
 
 
 def read_attributes(
     kind: Kind, table: Table | None, body: Node, cx: Context, bounds: dict[str, tuple[int, int]]
 ) -> None:
+    found: dict[str, list[Diagnostic]] = {}  # by column
     for row in table.rows if table else []:
-        value = kind.numbers.get(identifier(row.cells["name"].text))
-        if value is not None:
-            _read_row(kind, kind.members[value], row, cx, bounds)
+        if member_of_row := cx.checker.row_members.get((kind, row.cells["name"])):
+            _read_row(kind, member_of_row, row, cx, bounds, found)
+    for in_column in found.values():
+        _report_rows(in_column, cx)
     for listing in listings(body):
         for member in listing[0].children:
             if member[0].text in kind.numbers:
@@ -228,7 +280,7 @@ def read_attributes(
 
 def read_table(node: Node, position: int, document: Document) -> Table | None:
     path = node.parts[position]
-    return document.tables[path.text] if path else None
+    return document.tables[path] if path else None
 
 
 def check_table(kind: Kind, table: Table | None, changing: bool) -> None:
@@ -254,17 +306,22 @@ def _set(
 
 
 def _read_row(
-    kind: Kind, member: Member, row: Row, cx: Context, bounds: dict[str, tuple[int, int]]
+    kind: Kind,
+    member: Member,
+    row: Row,
+    cx: Context,
+    bounds: dict[str, tuple[int, int]],
+    found: dict[str, list[Diagnostic]],
 ) -> None:
-    with cx.checker.recovering():
+    with _noting(found.setdefault("", [])):
         read_display(member, row)
     for name, holds in [*kind.attributes.items(), ("copies", NUMBER)]:
         cell = row.cells.get(identifier(name))
-        blank = cell is None or cell.is_empty
+        blank = cell is None or says_nothing(cell, holds)
         if blank and (name in member.attributes or name == "copies"):
             continue
         member.attributes.setdefault(name, () if holds.many else None if holds.optional else 0)
-        with cx.checker.recovering():
+        with _noting(found.setdefault(name, [])):
             if cell and not blank:
                 _set(member, name, _cell_value(cell, holds, cx), cell.span, bounds)
             elif holds == holds.item and holds.kind not in (FLAG.kind, cx.checker.text):

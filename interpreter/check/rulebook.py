@@ -68,13 +68,33 @@ def check(
     with_examples: Sequence[Node] = (),
 ) -> Rules:
     """Raises RulebookError with every independent mistake."""
+    rules = _checked(bundle, players, options, with_examples, frozenset())
+    if rules.checker.diagnostics:
+        # A card may be called Players. Where the rules fail with that meaning, the word is ours.
+        words = {*rules.checker.builtins, "yes", "no", "none", "each"}
+        hidden = frozenset(w for kind in rules.checker.kinds for w in words & kind.numbers.keys())
+        if hidden:
+            other = _checked(bundle, players, options, with_examples, hidden)
+            rules = min(rules, other, key=lambda each: len(each.checker.diagnostics))
+    if rules.checker.diagnostics:
+        raise RulebookError(sorted(rules.checker.diagnostics.values(), key=_reading_order))
+    return rules
+
+
+def _checked(
+    bundle: Bundle,
+    players: int | None,
+    options: Mapping[str, object] | None,
+    with_examples: Sequence[Node],
+    unhidden: frozenset[str],
+) -> Rules:
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _STACK_DEPTH))
     count = settings.player_count(bundle.header, players)
     values = settings.option_values(bundle.header, options or {})
     player = Kind("Player")
     for seat in range(count):
         player.add(Member(f"player_{seat + 1}", f"Player {seat + 1}"))
-    checker, game = Checker(player), Scope(is_module=False)
+    checker, game = Checker(player, unhidden=unhidden), Scope(is_module=False)
     rules = Rules(bundle, count, values, checker)
     settings.declare_options(bundle.header, values, game, checker)
     declarer = Declarer(bundle, game, checker)
@@ -89,8 +109,6 @@ def check(
         if with_examples:
             _check_examples(with_examples, declarer, examples.example_scope(game, checker), rules)
         _check_as_a_whole(rules)
-    if checker.diagnostics:
-        raise RulebookError(sorted(checker.diagnostics.values(), key=_reading_order))
     return rules
 
 

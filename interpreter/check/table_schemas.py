@@ -12,12 +12,13 @@ from ..syntax import limits
 from ..syntax.bundle import Bundle
 from ..syntax.diagnostics import Diagnostic, RulebookError
 from ..syntax.names import identifier
+from ..syntax.nodes import Node
 from ..syntax.tables import Cell, Table
 from ..syntax.text import quoted
 from . import settings
 from .context import Checker, GivenUp, Scope
 from .declarations import Declarer
-from .kinds import read_table
+from .kinds import read_table, says_nothing
 from .types import FLAG, NUMBER, Kind, Member, Type
 
 Schema = dict[str, Any]
@@ -109,7 +110,7 @@ def table_shapes(bundle: Bundle) -> list[TableShape]:
             if table is None or not isinstance(named, Kind):
                 continue
             title = f"The board {node[0].text}" if node.kind == "board" else f"Each {named.name}"
-            shape = shapes.setdefault(table, TableShape(node[position].text, table, title))
+            shape = shapes.setdefault(table, TableShape(_label(node[position]), table, title))
             shape.columns |= dict.fromkeys(("text", "colour", "symbol"), _TEXT) | shape.columns
             for column in {"x", "y"} - set(shape.types):
                 shape.add(column, NUMBER.or_none)
@@ -121,6 +122,12 @@ def table_shapes(bundle: Bundle) -> list[TableShape]:
     for shape in shapes.values():
         shape.columns = dict(sorted(shape.columns.items()))
     return list(shapes.values())
+
+
+def _label(clause: Node) -> str:
+    """`cards.csv`, or `game.xlsx[Cards]`."""
+    sheet = clause.parts[1]
+    return f"{clause[0].text}[{sheet.text}]" if sheet else clause[0].text
 
 
 def _add_attributes(
@@ -155,7 +162,7 @@ def schema_mistakes(bundle: Bundle) -> list[Diagnostic]:
             is_valid = validator(schema).is_valid
             for row in shape.table.rows if column in shape.table.columns else ():
                 cell = row.cells[column]
-                if cell.is_empty and column not in shape.required:
+                if says_nothing(cell, holds) and column not in shape.required:
                     continue
                 if cell.text not in verdicts:
                     verdicts[cell.text] = is_valid(_as_data(cell, holds))
@@ -176,8 +183,8 @@ def _as_data(cell: Cell, holds: Type) -> Any:
             return cell.number()
         if holds.kind is FLAG.kind:
             return cell.flag()
-        if cell.text not in holds.kind.numbers and holds.kind.is_finite:
-            return identifier(cell.text)
+        if holds.kind.is_finite and (value := holds.kind.find(cell.text)) is not None:
+            return holds.kind.members[value].name
     return cell.text
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 
+from ..syntax.names import identifier, plain_name, spelt_out
 from ..syntax.source import Span
 
 Datum = int | None | tuple[int, ...]
@@ -35,6 +36,13 @@ class Kind:
         self.numbers[member.name] = len(self.members)
         self.members.append(member)
         return len(self.members) - 1
+
+    def find(self, text: str) -> int | None:
+        """The member with this name or title. Signs count where they tell members apart."""
+        if text in self.numbers:
+            return self.numbers[text]
+        spellings = (spelt_out(text), identifier(text), plain_name(text))
+        return next((self.numbers[name] for name in spellings if name in self.numbers), None)
 
     @property
     def values(self) -> tuple[int, ...]:

@@ -9,12 +9,12 @@ from ..syntax.bundle import Bundle, Document
 from ..syntax.diagnostics import Diagnostic, nearest
 from ..syntax.names import identifier
 from ..syntax.nodes import Node
+from ..syntax.rows import BUILT_IN_COLUMNS
 from ..syntax.source import Source, Span
 from . import tree
 from .context import every_node
 from .declarations import SPECIAL
 from .expr import Call, Effect, Expr, Get, Op, descend
-from .kinds import DISPLAY_COLUMNS
 from .list_warnings import list_warnings
 from .rulebook import Rules, example_nodes
 
@@ -50,6 +50,7 @@ def find_warnings(rules: Rules) -> list[Diagnostic]:
     found = [*_never_used(rules), *_unused_modules(rules), *_misspelt_columns(rules)]
     found += [*_open_secrets(rules), *_telling_moves(rules)]
     found += list_warnings(rules)
+    found += rules.bundle.warnings
     for declaration in layer.declarations:
         if declaration.kind != "example":
             nodes = every_node(declaration)
@@ -110,7 +111,7 @@ def _unused_modules(rules: Rules) -> Iterator[Diagnostic]:
 
 def _misspelt_columns(rules: Rules) -> Iterator[Diagnostic]:
     """A table may have columns of notes, but one that is nearly a real column is a slip."""
-    known = {"name", "copies", "links", "one_way", "color", *DISPLAY_COLUMNS}
+    known = set(BUILT_IN_COLUMNS)
     known |= {identifier(name) for kind in rules.checker.kinds for name in kind.attributes}
     for table in rules.bundle.layers[-1].tables.values():
         for column, span in list(table.columns.items())[:200]:

@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ..check.context import Definition, every_node
-from ..check.kinds import DISPLAY_COLUMNS
 from ..check.rulebook import Rules
 from ..check.types import Kind, Type
 from ..syntax.nodes import Node
+from ..syntax.rows import DISPLAY_COLUMNS
 from ..syntax.text import counted
 from .diagram_graph import phase_graph
 from .manual_differences import differences

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from .game import Game
     from .state import State
 
-FORMAT, VERSION = "rulewright save", 1
+FORMAT, VERSION = "rulewright save", 2
 _FIELDS = {
     "files": dict,
     "players": int,
@@ -81,7 +81,7 @@ def read_record(text: str) -> dict[str, Any]:
         raise SaveError(f"This is not a whole save file: {error}.") from None
     if not isinstance(record, dict) or record.get("format") != FORMAT:
         raise SaveError("This is not a Rulewright save file.")
-    if record.get("version") != VERSION:
+    if record.get("version") not in range(1, VERSION + 1):
         raise SaveError(
             f"This save has format version {record.get('version')}. Update Rulewright to open it."
         )

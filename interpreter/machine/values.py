@@ -9,7 +9,6 @@ from typing import Any
 from ..check.expr import Store
 from ..check.tree import Sentence
 from ..check.types import FLAG, NUMBER, Kind, Type
-from ..syntax.names import identifier
 
 Json = Any
 # Words, a seat, or (seat,) for "whose". A table puts the players' names in.
@@ -33,8 +32,7 @@ def decode(value: Json, kind: Kind) -> int | None:
         return int(value) if isinstance(value, bool) else None
     if not isinstance(value, str):
         return None
-    found = kind.numbers.get(value)
-    return kind.numbers.get(identifier(value)) if found is None else found
+    return kind.find(value)
 
 
 def spoken(name: str) -> str:

@@ -6,22 +6,26 @@ import contextlib
 import os
 import posixpath
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from . import limits
 from .cells import Cell
 from .diagnostics import Diagnostic, RulebookError, did_you_mean, mistake
 from .header import FrontMatter, Header, header_allowance, header_lines, read_front_matter
+from .headings import Reading
 from .nodes import Node
 from .parser import SyntaxMistakes, parse_declarations
 from .shelf import Shelf, key_beside, shelve_game
 from .source import Source, Span
-from .tables import SUFFIXES, Table, read_table
+from .tables import SUFFIXES, YAML_SUFFIXES, Table, read_table
 from .text import nowhere, printable, quoted
 from .tokens import Allowance
 
 _MAIN = "main"  # the entry of `Bundle.files` that holds the rulebook's own key
+# An entry of `Bundle.files`. Files stored without it have literal tables: see `Reading.literal`.
+_TABLE_FORMAT = {"tables": "2"}
+_WORKBOOKS = (".xlsx", ".xlsm", ".ods")
 _TABLE_PATHS = {"kind": 2, "kind_change": 1, "board": 2}  # the part that follows `from`
 _WHOLE_BUNDLE_LIMITS = ("too-many-files", "files-too-large", "too-many-words")
 
@@ -34,7 +38,7 @@ class Document:
     header: Header | None  # modules and example files have none
     declarations: list[Node]
     uses: list[Document]
-    tables: dict[str, Table]  # by the path as written after `from`
+    tables: dict[Node, Table]  # by what is written after `from`
 
 
 @dataclass(eq=False)
@@ -45,6 +49,7 @@ class Bundle:
     examples: Document | None  # the last layer's `examples:` file
     files: dict[str, str]  # plain data from which `bundle_from_files` rebuilds all this
     paths: list[Path] = field(default_factory=list)  # the files read from disk
+    warnings: list[Diagnostic] = field(default_factory=list)  # about how the files were read
 
 
 class BundleError(RulebookError):
@@ -71,22 +76,25 @@ def bundle_from_files(files: dict[str, str]) -> Bundle:
         isinstance(key, str) and isinstance(text, str) for key, text in files.items()
     )
     main = files.get(_MAIN, "") if plain else ""
-    if not main.lower().endswith(".rules") or main not in files or len(files) > limits.FILES + 1:
+    if not main.lower().endswith(".rules") or main not in files or len(files) > limits.FILES + 2:
         message = "The copy of the rulebook in here is damaged."
         raise mistake("damaged-files", nowhere("rulebook"), message, "Use another copy.")
-    return _Loader(Shelf(files, {}), main).load()
+    return _Loader(Shelf(files, {}), main, _TABLE_FORMAT.keys().isdisjoint(files)).load()
 
 
 class _Loader:
-    def __init__(self, shelf: Shelf, main: str) -> None:
-        self.shelf, self.main = shelf, main
+    def __init__(self, shelf: Shelf, main: str, literal_tables: bool = False) -> None:
+        self.shelf, self.main, self.literal_tables = shelf, main, literal_tables
         self.mistakes: list[Diagnostic] = []
         self.words = Allowance()
         self.header_values = header_allowance()
         self.module_keys: dict[tuple[str, str], str] = {}  # by name and rulebook
         self.cells = Allowance(of="cells in its tables")
         self.modules: dict[str, Document] = {}
-        self.tables: dict[str, Table | None] = {}
+        self.cells_again = Allowance(5 * limits.WORDS, "cells in tables that it reads again")
+        self.tables: dict[Source, dict[Reading, Table]] = {}
+        self.broken_tables: set[object] = set()  # each is reported once
+        self.attributes: dict[str, list[Node]] = {}  # by the name of the kind
         self.using: list[str] = []  # the modules whose `use` lines are being followed
         self.layer_keys: list[str] = []
 
@@ -115,7 +123,13 @@ class _Loader:
         assert header
         files = {_MAIN: self.main} | {key: s.text for key, s in self.shelf.sources.items()}
         name = printable(posixpath.basename(self.main)[: -len(".rules")])
-        return Bundle(name, header, layers, examples, files, self.shelf.paths)
+        if self.tables and not self.literal_tables:
+            files |= _TABLE_FORMAT
+        tables = [table for readings in self.tables.values() for table in readings.values()]
+        warnings = [*self.shelf.warnings, *(found for t in tables for found in t.warnings)]
+        return Bundle(
+            name, header, layers, examples, files, self.shelf.paths, list(dict.fromkeys(warnings))
+        )
 
     def layers(self) -> list[Document]:
         chain: list[tuple[str, Source, FrontMatter | None]] = []
@@ -203,10 +217,16 @@ class _Loader:
                     module = self.module(name, home)
                     if module not in document.uses:
                         document.uses.append(module)
-            if node.kind in _TABLE_PATHS and (path := node.parts[_TABLE_PATHS[node.kind]]):
+            if node.kind == "kind":
+                self.attributes[node[0].text] = node.listed(1)
+        for node in document.declarations:
+            if node.kind in _TABLE_PATHS and (clause := node.parts[_TABLE_PATHS[node.kind]]):
+                kind = node[node.kind == "board"].text
+                attributes = self.attributes.get(kind, [])
                 with self.going_on():
-                    if table := self.table(key, path.text, path.span):
-                        document.tables[path.text] = table
+                    reading = Reading.of(node, clause, kind, attributes, self.literal_tables)
+                    if table := self.table(key, clause[0].text, clause[0].span, reading):
+                        document.tables[clause] = table
 
     def module(self, name: Node, home: str) -> Document:
         if (name.text, home) not in self.module_keys:
@@ -246,14 +266,27 @@ class _Loader:
         hint = did_you_mean(name.text[:80], known - {name.text}, hint)
         raise mistake("no-such-module", name.span, message, hint)
 
-    def table(self, owner: str, written: str, span: Span) -> Table | None:
-        key = key_beside(owner, written, span)
-        if not key.lower().endswith(SUFFIXES):
+    def table(self, owner: str, written: str, span: Span, reading: Reading) -> Table | None:
+        key, within = key_beside(owner, written, span), posixpath.dirname(owner)
+        if not key.lower().endswith(SUFFIXES + _WORKBOOKS):
             message = f"{quoted(written)} is not a kind of table that can be read."
-            hint = "Save it as CSV or YAML, with a name that ends in `.csv` or `.yaml`."
+            hint = "Save it as `.xlsx`, `.ods`, `.csv` or `.yaml`."
             raise mistake("not-a-table", span, message, hint)
-        if key not in self.tables:
-            self.tables[key] = None  # a broken table is reported once
-            source = self.shelf.read(key, span, posixpath.dirname(owner))
-            self.tables[key] = read_table(source, self.cells)
-        return self.tables[key]
+        if reading.sheet and not key.lower().endswith(YAML_SUFFIXES + _WORKBOOKS):
+            message = f"{quoted(written)} has no sheets."
+            raise mistake("no-such-sheet", reading.sheet.span, message, "Remove `sheet`.")
+        place = (key, reading.sheet and reading.sheet.text)
+        if place in self.broken_tables:
+            return None
+        self.broken_tables.add(place)
+        if key.lower().endswith(_WORKBOOKS):
+            reading = replace(reading, is_sheet=True)
+            source = self.shelf.read_sheet(key, reading, span, within)
+        else:
+            source = self.shelf.read(key, span, within)
+        readings = self.tables.setdefault(source, {})
+        if reading not in readings:
+            allowance = self.cells_again if readings else self.cells
+            readings[reading] = read_table(source, allowance, reading)
+        self.broken_tables.remove(place)
+        return readings[reading]

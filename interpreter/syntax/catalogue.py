@@ -51,7 +51,7 @@ def bundled() -> list[Entry]:
     fronts: dict[str, FrontMatter] = {}
     for name, path in paths.items():
         try:
-            source = clean_source(path.name, decode(path.name, path.read_bytes()))
+            source = clean_source(path.name, decode(path.name, path.read_bytes()).text)
             front = read_front_matter(source, validate=False)
             front.players()
         except (RulebookError, IndexError):

@@ -3,6 +3,8 @@
 FILE_BYTES = 2_000_000
 FILES = 200  # a rulebook with its bases, modules and tables
 TOTAL_BYTES = 4_000_000  # of all those files together
+WORKBOOK_BYTES = 50_000_000  # of one workbook, unpacked
+SHEET_AREA = 2_000_000  # cells from the corner of a sheet to the furthest that is filled
 WORDS = 200_000  # words and signs in all the rules, and likewise cells in all the tables
 HEADER_VALUES = 5_000  # names and values in the headers of a game and its variants
 OPTIONS = 200

@@ -15,11 +15,12 @@ from pathlib import Path
 
 from . import limits
 from .catalogue import bundled_paths, is_game_path
-from .diagnostics import RulebookError, did_you_mean, mistake
+from .diagnostics import Diagnostic, RulebookError, did_you_mean, mistake
 from .header import header_lines
+from .headings import Reading
 from .resources import data_folder
 from .source import Source, Span
-from .text import clean_source, decode, nowhere, quoted
+from .text import clean_source, code_page_warning, decode, nowhere, quoted
 
 
 def key_beside(key: str, written: str, span: Span) -> str:
@@ -45,6 +46,7 @@ class Shelf:
     roots: dict[str, Path]  # by the first part of a key; without any, the disk is never touched
     sources: dict[str, Source] = field(default_factory=dict)  # what has been read
     paths: list[Path] = field(default_factory=list)  # what has been looked for on disk
+    warnings: list[Diagnostic] = field(default_factory=list)
     size: int = 0
     count: int = 0
 
@@ -88,11 +90,9 @@ class Shelf:
         """`span` is where the file is asked for, and no link may lead out of folder `within`."""
         if key in self.sources:
             return self.sources[key]
-        self.count += 1
-        if self.count > limits.FILES:
-            message = f"The rulebook draws on more than {limits.FILES} files."
-            raise mistake("too-many-files", span, message, "Merge some of them.")
+        self.count_file(span)
         path, name = self.path(key), self.name(key)
+        encoding = None
         if key in self.texts:
             text = self.texts[key]
             self.count_bytes(name, len(text), span)
@@ -101,14 +101,47 @@ class Shelf:
         else:
             data = self.read_disk(key, path, span, within)
             self.count_bytes(name, len(data), span)
-            text = decode(name, data)
+            text, encoding = decode(name, data)
         self.sources[key] = clean_source(name, text)
+        if encoding == "cp1252":
+            self.warnings += code_page_warning(self.sources[key])
         return self.sources[key]
 
-    def count_bytes(self, name: str, size: int, span: Span) -> None:
+    def read_sheet(self, key: str, reading: Reading, span: Span, within: str) -> Source:
+        """One sheet of a workbook, as CSV. Only that text travels, under a key of its own."""
+        sheet = reading.sheet
+        own_key = f"{key}:{sheet.text}" if sheet else f"{key}::{reading.kind}"
+        if own_key in self.sources:
+            return self.sources[own_key]
+        self.count_file(span)
+        path, name = self.path(key), self.name(key)
+        if own_key in self.texts:
+            text = self.texts[own_key]
+        elif path is None:
+            raise self.missing(key, span)
+        else:
+            from .workbook import sheet_text
+
+            data = self.read_disk(key, path, span, within)
+            self.check_size(name, len(data), span)
+            text = sheet_text(data, path.name, reading, span)
+        self.count_bytes(name, len(text), span)
+        self.sources[own_key] = clean_source(f"{name}[{sheet.text}]" if sheet else name, text)
+        return self.sources[own_key]
+
+    def count_file(self, span: Span) -> None:
+        self.count += 1
+        if self.count > limits.FILES:
+            message = f"The rulebook draws on more than {limits.FILES} files."
+            raise mistake("too-many-files", span, message, "Merge some of them.")
+
+    def check_size(self, name: str, size: int, span: Span) -> None:
         if size > limits.FILE_BYTES:
             message = f"{quoted(name)} is larger than {limits.FILE_BYTES:,} bytes."
             raise mistake("file-too-large", span, message, "Check that it is the right file.")
+
+    def count_bytes(self, name: str, size: int, span: Span) -> None:
+        self.check_size(name, size, span)
         self.size += size
         if self.size > limits.TOTAL_BYTES:
             message = f"The rulebook's files come to more than {limits.TOTAL_BYTES:,} bytes."

@@ -4,44 +4,46 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from .cells import Cell
 from .diagnostics import RulebookError, mistake
-from .names import identifier
+from .headings import Reading
 from .source import Source, Span
 from .text import start_of
 from .tokens import Allowance
 
+LINE_BREAK = "\u240a"  # inside a cell of a workbook, so that each row keeps its number as a line
 _SEPARATORS = ",;\t|"
 _TITLE_LINES = 100  # how far down the header row is looked for
 
 
-def read_csv(source: Source, allowance: Allowance) -> list[list[Cell]]:
+def read_csv(source: Source, allowance: Allowance, reading: Reading) -> list[list[Cell]]:
     """The rows that hold anything, from the header row on."""
     found = []
-    for separator in _SEPARATORS:
-        start = 0
-        for number, line in enumerate(source.lines[:_TITLE_LINES], 1):
-            if "name" in line.casefold() and not line.startswith("# "):
-                width = _header_width(source, separator, start, number)
-                if width:
-                    found.append((number, -width, _SEPARATORS.index(separator), start))
-                    break
-            start += len(line) + 1
+    start = 0
+    for number, line in enumerate(source.lines[:_TITLE_LINES], 1):
+        if reading.may_be_header(line):
+            for choice, separator in enumerate("," if reading.is_sheet else _SEPARATORS):
+                headings = _headings(source, separator, start, number)
+                if any(fit := reading.fit(headings)):
+                    found.append((fit, -number, len(headings), -choice, start))
+        start += len(line) + 1
     if not found:
-        hint = "Put a row of column headings above the data, and head one column `name`."
-        raise mistake("no-name-column", start_of(source), "No column is headed `name`.", hint)
-    number, _, choice, start = min(found)
-    rows = _rows(source, _SEPARATORS[choice], start, number, allowance)
+        raise reading.no_name_column(start_of(source))
+    _, number, _, choice, start = max(found)
+    rows = _rows(source, _SEPARATORS[-choice], start, -number, allowance)
+    if reading.is_sheet:
+        rows = ([replace(c, text=c.text.replace(LINE_BREAK, "\n")) for c in row] for row in rows)
     return [row for row in rows if any(cell.text for cell in row)]
 
 
-def _header_width(source: Source, separator: str, start: int, number: int) -> int:
+def _headings(source: Source, separator: str, start: int, number: int) -> list[str]:
     try:
         row = next(_rows(source, separator, start, number, Allowance(2_000)))
     except RulebookError:
-        return 0
-    return len(row) if any(identifier(cell.text[:40]) == "name" for cell in row) else 0
+        return []
+    return [cell.text for cell in row]
 
 
 def _rows(

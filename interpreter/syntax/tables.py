@@ -1,88 +1,94 @@
-"""Tables of members and links, from CSV or YAML."""
+"""Tables of members and links, from CSV, YAML or the sheet of a workbook."""
 
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 
-from . import limits
-from .cells import Cell, comma_in_number, whole_number, written
-from .diagnostics import Diagnostic, RulebookError, mistake
-from .names import identifier
+from . import limits, oddities
+from .cells import Cell, comma_in_number, once_each, written
+from .diagnostics import Diagnostic, RulebookError, did_you_mean, mistake
+from .headings import Reading, assign_columns
+from .names import distinct_names, identifier, spelt_out
 from .plain_yaml import Mapping, Sequence, Value, read_yaml
+from .rows import Row, Table
 from .source import Source, Span
 from .spreadsheet import read_csv
 from .text import quoted, start_of
 from .tokens import Allowance, between, just_after
 
-__all__ = ["SUFFIXES", "Cell", "Row", "Table", "read_table"]
+__all__ = ["SUFFIXES", "YAML_SUFFIXES", "Cell", "Row", "Table", "read_table"]
 
-SUFFIXES = (".csv", ".tsv", ".txt", ".yaml", ".yml")
+YAML_SUFFIXES = (".yaml", ".yml")
+SUFFIXES = (".csv", ".tsv", ".txt", *YAML_SUFFIXES)
 _REMARKS = ("note", "notes", "comment", "comments")
-_TOTALS = ("total", "totals", "sum", "grand_total")
 
 
-@dataclass(eq=False)
-class Row:
-    """Has a cell, perhaps empty, for every column of its table. `name` is never empty."""
-
-    cells: dict[str, Cell]
-    span: Span
-
-
-@dataclass(eq=False)
-class Table:
-    source: Source
-    columns: dict[str, Span]  # by `identifier(heading)`, as the cells of a row are
-    rows: list[Row]
-
-
-def read_table(source: Source, allowance: Allowance | None = None) -> Table:
+def read_table(
+    source: Source, allowance: Allowance | None = None, reading: Reading | None = None
+) -> Table:
     """Reads YAML or CSV, as the name of `source` says."""
-    builder = _Builder(source, allowance or Allowance())
-    if source.name.lower().endswith((".yaml", ".yml")):
+    builder = _Builder(source, allowance or Allowance(), reading or Reading())
+    if source.name.lower().endswith(YAML_SUFFIXES):
         builder.from_yaml(read_yaml(source, 1, len(source.lines), builder.allowance))
     else:
-        builder.from_csv(read_csv(source, builder.allowance))
+        builder.from_csv(read_csv(source, builder.allowance, builder.reading))
     return builder.finish()
 
 
 class _Builder:
-    def __init__(self, source: Source, allowance: Allowance) -> None:
-        self.table = Table(source, {}, [])
-        self.allowance = allowance
+    def __init__(self, source: Source, allowance: Allowance, reading: Reading) -> None:
+        self.table = Table(source, literal=reading.literal)
+        self.allowance, self.reading = allowance, reading
         self.mistakes: list[Diagnostic] = []
+        self.is_grid = False
 
     def report(self, code: str, span: Span, message: str, hint: str) -> None:
         self.mistakes.append(Diagnostic(code, message, hint, span))
 
     def add(self, cells: dict[str, Cell], span: Span) -> None:
-        name = cells.get("name")
-        if name and name.items is not None:
+        self.table.rows.append(Row(cells, span))
+
+    def has_name(self, row: Row) -> bool:
+        name = row.cells["name"]
+        if name.items is not None:
             message = "A row has one name, not a list."
             self.report("missing-name", name.span, message, "Put the name in double quotes.")
-        elif name and not name.is_empty:
-            self.table.rows.append(Row(cells, span))
-        elif any(not cell.is_empty for key, cell in cells.items() if key not in _REMARKS):
+        elif name.is_empty and any(c.text for k, c in row.cells.items() if k not in _REMARKS):
             hint = "Give it a `name`, or remove the row."
-            self.report("missing-name", name.span if name else span, "This row has no name.", hint)
-        if len(self.table.rows) > limits.MEMBERS:
-            message = f"The table has more than {limits.MEMBERS:,} rows."
-            hint = "For pieces that are alike, use one row and a `copies` column."
-            raise mistake("too-many-rows", span, message, hint)
+            self.report("missing-name", name.span, "This row has no name.", hint)
+        return bool(name.text)
 
     def finish(self) -> Table:
-        if self.mistakes:
-            raise RulebookError(self.mistakes[: limits.MISTAKES])
-        table = self.table
+        self.stop_at_mistakes()
+        table, reading = self.table, self.reading
+        if not reading.literal and table.columns:
+            assign_columns(table, reading)
         table.columns.setdefault("name", start_of(table.source))
         for row in table.rows:
-            blank = Cell("", None, row.cells["name"].span)
+            blank = Cell("", None, row.cells["name"].span if "name" in row.cells else row.span)
             for column in table.columns:
                 if column not in row.cells:
                     self.allowance.spend(row.span)
                     row.cells[column] = blank
+        if self.is_grid and not reading.literal:
+            oddities.sift_rows(table, reading)
+        table.rows = list(filter(self.has_name, table.rows))
+        if len(table.rows) > limits.MEMBERS:
+            message = f"The table has more than {limits.MEMBERS:,} rows."
+            hint = "For pieces that are alike, use one row and a `copies` column."
+            raise mistake("too-many-rows", table.rows[limits.MEMBERS].span, message, hint)
+        self.stop_at_mistakes()
+        for row in table.rows:  # a name that wraps in its cell is still one line
+            name = row.cells["name"]
+            if "\n" in name.text or "\t" in name.text:
+                row.cells["name"] = Cell(" ".join(name.text.split()), None, name.span)
+        oddities.check_cells(table, reading)
+        table.warnings = once_each(table.warnings)
         return table
+
+    def stop_at_mistakes(self) -> None:
+        if self.mistakes:
+            raise RulebookError(once_each(self.mistakes)[: limits.MISTAKES])
 
     def repeated(self, heading: Cell) -> None:
         message = f"There are two columns called {quoted(identifier(heading.text))}."
@@ -90,19 +96,23 @@ class _Builder:
 
     def from_csv(self, rows: list[list[Cell]]) -> None:
         headings, *body = rows
-        keys = [identifier(cell.text) for cell in headings]
-        for key, heading in zip(keys, headings, strict=True):
-            if key in self.table.columns:
+        self.is_grid, literal = True, self.reading.literal
+        titles = [cell.text for cell in headings]
+        keys = list(map(identifier, titles)) if literal else distinct_names(titles)
+        for place, (key, heading) in enumerate(zip(keys, headings, strict=True)):
+            if key in self.table.columns and self.reading.reads(key):
                 self.repeated(heading)
+            elif key in self.table.columns:
+                keys[place] = ""
             elif key:
-                self.table.columns[key] = heading.span
-        heading_texts = [cell.text for cell in headings]
+                self.table.columns[key], self.table.headings[key] = heading.span, heading.text
+        kept = []
         for row in body:
             texts = [cell.text for cell in row]
             is_comment = texts[0].startswith("# ") and not any(texts[1:])
-            if is_comment or texts == heading_texts:
+            if is_comment or texts == titles:
                 continue
-            if self.splits_a_number(row, len(keys)):
+            if not self.reading.is_sheet and self.splits_a_number(row, len(keys)):
                 continue
             if extra := next((cell for cell in row[len(keys) :] if cell.text), None):
                 message = f"This row has more cells than the {len(keys)} headings."
@@ -114,20 +124,8 @@ class _Builder:
                 self.allowance.spend(cell.span)
             cells = {key: cell for key, cell in zip(keys, row + padding, strict=False) if key}
             self.add(cells, between(row[0].span, row[-1].span))
-        self.check_totals()
-
-    def check_totals(self) -> None:
-        """A row of sums at the foot of a sheet must not become a card called Total."""
-        rows = self.table.rows
-        if len(rows) < 2 or identifier(rows[-1].cells["name"].text) not in _TOTALS:
-            return
-        for column, cell in rows[-1].cells.items():
-            above = sum(whole_number(row.cells[column].text) or 0 for row in rows[:-1])
-            if above and whole_number(cell.text) == above:
-                message = "This row adds up the rows above it, but would be read as one of them."
-                hint = "Remove it. If it really is one of them, move it higher up."
-                self.report("total-row", rows[-1].span, message, hint)
-                return
+            kept.append(row)
+        oddities.check_grid(self.table, headings, kept)
 
     def splits_a_number(self, row: list[Cell], width: int) -> bool:
         """Whether an unquoted `10,000` has pushed the rest of the row along."""
@@ -139,7 +137,30 @@ class _Builder:
                     return True
         return False
 
+    def unwrapped(self, document: Value | None) -> Value | None:
+        """The rows under a top key such as `cards:`."""
+        pairs = document.pairs if isinstance(document, Mapping) else []
+        if sheet := self.reading.sheet:
+            keys = {identifier(key.text): value for key, value in pairs}
+            if identifier(sheet.text) not in keys:
+                message = f"This file has no top key {quoted(sheet.text)}."
+                hint = did_you_mean(sheet.text, keys, "Name one that it has, or remove `sheet`.")
+                raise mistake("no-such-sheet", sheet.span, message, hint)
+            return keys[identifier(sheet.text)]
+        if len(pairs) != 1 or self.reading.literal:
+            return document
+        key, value = pairs[0]
+        if isinstance(value, Mapping):
+            return value if any(isinstance(v, Mapping) for _, v in value.pairs) else document
+        if isinstance(value, Sequence) and (
+            identifier(key.text) == f"{identifier(self.reading.kind)}s"
+            or any(isinstance(item, Mapping) for item in value.items)
+        ):
+            return value
+        return document
+
     def from_yaml(self, document: Value | None) -> None:
+        document = self.unwrapped(document)
         if isinstance(document, Sequence):
             for item in document.items:
                 if isinstance(item, Mapping):
@@ -165,12 +186,12 @@ class _Builder:
             span = document.span if document else start_of(self.table.source)
             hint = "Write a line for each row, such as `ruby: {points: 3}`."
             self.report("bad-table", span, "This file holds no table.", hint)
-        if self.table.rows:
+        if any("name" in row.cells for row in self.table.rows):
             self.table.columns = {"name": self.table.rows[0].span, **self.table.columns}
 
     def cells(self, cells: dict[str, Cell], columns: Mapping) -> dict[str, Cell]:
         for heading, value in columns.pairs:
-            key = identifier(heading.text)
+            key = identifier(heading.text) or spelt_out(heading.text)
             if key in cells:
                 self.repeated(heading)
             elif not key:
@@ -179,6 +200,7 @@ class _Builder:
             else:
                 cells[key] = self.cell(value)
                 self.table.columns.setdefault(key, heading.span)
+                self.table.headings.setdefault(key, heading.text)
         return cells
 
     def cell(self, value: Value) -> Cell:

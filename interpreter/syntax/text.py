@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-import codecs
 import re
 import unicodedata
+from typing import TYPE_CHECKING, NamedTuple
 
 from .diagnostics import Diagnostic, RulebookError, mistake
 from .source import Source, Span
+
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
 
 # Control codes other than tab and newline, changes of writing direction, and lone surrogates.
 UNSAFE = re.compile(
@@ -16,13 +19,9 @@ UNSAFE = re.compile(
 _LINE_END = re.compile(r"\r{0,2}\n|[\r\u2028\u2029]")
 _SPACE = re.compile(r"[\xa0\u1680\u2000-\u200a\u202f\u205f\u3000]")
 _INVISIBLE = re.compile(r"[\xad\u200b\u2060\ufeff]")
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
+# In order of preference. Given every code page to choose from,
+# the library mistakes Windows-1252 for others.
+_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252", "utf_16_le", "utf_16_be"]
 _OTHER_FORMATS = {
     b"PK\x03\x04": "a spreadsheet or word-processor file",
     b"\xd0\xcf\x11\xe0": "a spreadsheet or word-processor file",
@@ -46,33 +45,49 @@ def nowhere(name: str) -> Span:
     return start_of(Source(printable(name), ""))
 
 
-def decode(name: str, data: bytes) -> str:
+class Decoded(NamedTuple):
+    """A file's text, and the encoding in which it was read."""
+
+    text: str
+    encoding: str
+
+
+def decode(name: str, data: bytes) -> Decoded:
+    """The text of a user's file."""
+    from charset_normalizer import from_bytes
+
     for signature, what in _OTHER_FORMATS.items():
         if data.startswith(signature):
             message = f"This file is {what}, not plain text."
             raise mistake("not-text", nowhere(name), message, _SAVE_AS_UTF8)
-    for encoding in _likely_encodings(data):
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError as error:
-            before = data[: error.start].decode(encoding, "replace")
-    line = before.count("\n") + 1
-    span = Span(nowhere(name).source, line, 1, line, 1)
-    message = "Some letters here are damaged, or are not in UTF-8, UTF-16 or Windows-1252."
-    raise mistake("unknown-encoding", span, message, _SAVE_AS_UTF8)
+    # The library ranks by likeness to prose, which a table of suits and emoji is not.
+    fitting = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
+    best = min(filter(_is_plausible, fitting), key=_rank, default=None)
+    if best is None:
+        message = "Some letters here are damaged, or are not in UTF-8, UTF-16 or Windows-1252."
+        raise mistake("unknown-encoding", nowhere(name), message, _SAVE_AS_UTF8)
+    return Decoded(str(best), best.encoding)
 
 
-def _likely_encodings(data: bytes) -> list[str]:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return [encoding]
-    even, odd = data[0::2].count(0), data[1::2].count(0)
-    if max(even, odd) > max(len(data) // 8, 4 * min(even, odd)):
-        return ["utf-16-be" if even > odd else "utf-16-le"]
-    # Windows-1252 reads nearly any bytes, so it would garble damaged UTF-8 or another alphabet.
-    has_utf8 = re.search(rb"[\xc3-\xc5\xce-\xd1][\x80-\xbf]|\xe2[\x80-\x9f][\x80-\xbf]", data)
-    other_alphabet = re.search(rb"[\xc0-\xff]{4}", data)
-    return ["utf-8"] if has_utf8 or other_alphabet else ["utf-8", "cp1252"]
+def _is_plausible(match: CharsetMatch) -> bool:
+    """Nearly any bytes fit UTF-16 without its mark, but only the real thing has lines."""
+    return not match.encoding.startswith("utf_16_") or "\n" in str(match) or "\r" in str(match)
+
+
+def _rank(match: CharsetMatch) -> tuple[bool, int]:
+    return "\0" in str(match), _ENCODINGS.index(match.encoding)
+
+
+def code_page_warning(source: Source) -> list[Diagnostic]:
+    """Shows a word as Windows-1252 spells it, since other code pages look just the same."""
+    for number, line in enumerate(source.lines, 1):
+        if not line.isascii():
+            word = next(w for w in re.finditer(r"[^\s,;|\"]+", line) if not w[0].isascii())
+            span = Span(source, number, word.start() + 1, number, word.end() + 1)
+            message = f"This file was read as Windows-1252, so this says {quoted(word[0])}."
+            hint = f"That is wrong for some languages. {_SAVE_AS_UTF8}"
+            return [Diagnostic("code-page", message, hint, span, "warning")]
+    return []
 
 
 def clean_source(name: str, text: str) -> Source:

@@ -218,20 +218,24 @@ class _Scanner:
             end += 1
         token = self.token("NAME", start, end)
         token.text = unicodedata.normalize("NFC", token.text)
-        if token.text.isidentifier():
+        if f"a{token.text}".isidentifier():
             return token
-        hint = "A name has letters, digits and `_`, and starts with a letter."
+        hint = "A name has only letters, digits and `_`."
         return self.bad(start, end, "bad-name", f"{quoted(token.text)} cannot be a name.", hint)
 
     def numeral(self, start: int, end: int) -> Token:
         written = self.text[start:end]
+        # Cards have names such as `7th_heaven`, and `Card.7`.
+        is_field = start > 1 and re.fullmatch(r"\w\.", self.text[start - 2 : start])
+        if is_field or re.match(r"[0-9_]*[^\W0-9_]", written):
+            return self.word(start, start + len(written.partition(".")[0]))
         if re.fullmatch(r"[0-9_]+\.[0-9]+", written):
             message = f"{quoted(written)} is not a whole number, and rules have no others."
             hint = "Count in smaller units, or divide: `x * 3 / 2 rounded down`."
             return self.bad(start, end, "decimal-number", message, hint)
         if not re.fullmatch(r"[0-9]+(_[0-9]+)*", written):
             message = f"{quoted(written)} is neither a number nor a name."
-            hint = "A name starts with a letter. After a number, leave a space or write `*`."
+            hint = "In a number, `_` stands only between digits, as in `10_000`."
             return self.bad(start, end, "bad-name", message, hint)
         # `[100,200]` is a list, but no list has an item such as `000`.
         groups = len(written) <= 3 and _THOUSANDS.match(self.text, end, end + 24)

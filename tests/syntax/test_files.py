@@ -21,7 +21,7 @@ YAML = "Café:\n    cost: 10,000\n    open: yes\n    links: [a, b]\nNO: {cost: 0
 
 
 def table(name, content, encoding="utf-8"):
-    return read_table(clean_source(name, decode(name, content.encode(encoding))))
+    return read_table(clean_source(name, decode(name, content.encode(encoding)).text))
 
 
 def values(read):
@@ -61,8 +61,7 @@ def test_tables_as_people_save_them(name, content, encoding):
         ("t.csv", "name,cost\na,1,b", "extra-cell"),
         ("t.csv", "name,cost\n,1", "missing-name"),
         ("t.csv", "name,cost\na,10.000", "ambiguous-number"),
-        ("t.csv", "name,cost\na,1\nb,2\nTotal,3", "total-row"),
-        ("t.csv", "name,Cost,cost\n", "repeated-column"),
+        ("t.csv", "name,Copies,copies\n", "repeated-column"),
         ("t.csv", 'name\n"a\nb', "unclosed-quote"),
         ("t.csv", "name\na\u202e", "control-code"),
         ("t.yaml", 'a: {text: "\\e[2J"}', "control-code"),
@@ -125,7 +124,7 @@ def test_a_copied_folder_loads_and_travels_as_plain_data(tmp_path):
         options = bundle.header.options
         assert (options["n"].default, options["n"].high, options["m"].default) == (7, 9, "no")
         assert (bundle.name, bundle.header.max_players) == ("big", 4)
-        assert base.uses[0] is top.uses[0] and "a.csv" in base.tables
+        assert base.uses[0] is top.uses[0] and len(base.tables) == 1
     assert codes(load_bundle, folder) == ["no-such-game"]
 
 
@@ -138,7 +137,7 @@ def test_links_and_pipes_are_refused_along_with_other_mistakes(tmp_path):
     (folder / "loop.rules").write_text("use loop")
     body = 'kind A from "a.csv"\nkind B from "b.csv"\nkind C from "c.csv"\nuse loop\nrule x = 1.5'
     (folder / "g.rules").write_text(GAME + body)
-    expected = "decimal-number outside-folder unreadable-file missing-file use-cycle"
+    expected = "decimal-number use-cycle outside-folder unreadable-file missing-file"
     assert codes(load_bundle, folder) == expected.split()
 
 
