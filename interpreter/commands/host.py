@@ -7,7 +7,6 @@ import errno
 import os
 import secrets
 import select
-import shlex
 import socket
 import sys
 import time
@@ -15,6 +14,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from .. import shell
 from ..machine.errors import IllegalMove, SaveError
 from ..syntax.text import printable
 from . import seating
@@ -64,7 +64,7 @@ def run(arguments: argparse.Namespace) -> int:
         earlier = _latest_hosted()
         session = _new_session(arguments)
         if earlier:
-            _print(f"This is a new game. To go on with your last: rulewright host {earlier}")
+            _print(f"This is a new game. To go on with your last: {earlier}")
         return _host(session, _own_seat(session.humans, arguments), listener, None, arguments)
 
 
@@ -111,7 +111,7 @@ def _latest_hosted() -> str | None:
     with suppress(SaveError, OSError):
         for game in unfinished_games(1):
             if time.time() - game.saved_at < 3600 and SAVE_KEY in read_save(game.path).table:
-                return shlex.quote(str(game.path))
+                return shell.command("host", str(game.path))
     return None
 
 
@@ -219,7 +219,7 @@ def _again(session: Session, arguments: argparse.Namespace) -> str:
     """`--listen` is not kept in the save, so that no file can open a computer to the network."""
     assert session.save is not None
     listen = ["--listen", arguments.listen] * (arguments.listen != LOOPBACK)
-    return shlex.join(["rulewright", "host", str(session.save.path), *listen])
+    return shell.command("host", str(session.save.path), *listen)
 
 
 def _obey(desk: Desk, line: str) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
+from .. import shell
 from . import seating
 from .common import Refusal
 
@@ -24,7 +25,7 @@ def run(arguments: argparse.Namespace) -> int:
     if path is None:
         raise Refusal(
             f"There is no unfinished game in {saves_folder()}. "
-            "Name a file, or start a game with `rulewright play`."
+            f"Name a file, or start a game with `{shell.command('play')}`."
         )
     session, saved = seating.resumed_session(arguments, path, scripted=seating.is_piped())
     if "hosting" in saved.table and not (arguments.seats or arguments.open):

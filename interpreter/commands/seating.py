@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import argparse
-import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from .. import shell
 from ..machine.errors import GameFault
 from ..syntax.text import printable
 from .common import Refusal, UsageError, add_settings, load_game
@@ -230,16 +230,17 @@ def _watch(session: Session, ascii_only: bool) -> None:
 
 def take_leave(session: Session, again: str | None = None) -> int:
     """Says how to come back, or raises what stopped the game. `again` is the command to repeat."""
-    file = shlex.quote(str(session.save.path)) if session.save and session.is_saved else None
+    ours = shell.command()
+    file = shell.quote(str(session.save.path)) if session.save and session.is_saved else None
     if isinstance(session.fault, GameFault):
-        more = f"\n  To watch what led to it: rulewright replay {file} --open" if file else ""
+        more = f"\n  To watch what led to it: {ours} replay {file} --open" if file else ""
         more = f"\n  To see it again: {again}" if again else more
         raise Refusal(f"{session.fault}{more}")
     if session.fault:
         raise session.fault
     if file:
         verb, command = ("Watch it", "replay") if session.state.over else ("Go on", "resume")
-        print(printable(f"The game is saved. {verb} with: rulewright {command} {file}"))
+        print(printable(f"The game is saved. {verb} with: {ours} {command} {file}"))
     elif session.save:
         print(printable(f"The game could not be saved in {session.save.path}."), file=sys.stderr)
     return 0

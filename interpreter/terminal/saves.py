@@ -16,6 +16,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 from filelock import BaseFileLock, FileLock, Timeout
 
+from .. import shell
 from ..machine import records
 from ..machine.errors import GameFault, SaveError
 from ..machine.position import Chain, unchain
@@ -104,7 +105,7 @@ class SaveFile:
         if path.exists() and not (path.is_file() and path.stat().st_size == 0):
             raise SaveError(
                 f"{path} is already there, and a new game would replace it. Choose another name, "
-                f"or if it is a saved game, go on with `rulewright resume {path}`."
+                f"or if it is a saved game, go on with `{shell.command('resume', str(path))}`."
             )
         if not path.parent.is_dir():
             raise SaveError(f"There is no folder {path.parent} to save in. Make it first.")
