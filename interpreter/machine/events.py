@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
@@ -109,7 +110,7 @@ def _move(notice: ir.Notice, start: int, end: int, pieces: Any, count: int | Non
     source, target = notice.stores
     what: list[Part] = ["some pieces may have" if count is None else _pieces(count, source)]
     if pieces is not None:
-        what = words(pieces, source.type.kind)
+        what = words(tuple(Counter(pieces).elements()), source.type.kind)  # like with like
     drawn = notice.ends[0] in ("top", "bottom")
     verb = (
         " moved from " if not drawn else " was drawn from " if count == 1 else " were drawn from "

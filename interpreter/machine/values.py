@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
+from itertools import groupby
 from typing import Any
 
 from ..check.expr import Store
@@ -53,8 +53,8 @@ def words(value: Any, kind: Kind) -> list[Part]:
         if kind is NUMBER.kind or kind is FLAG.kind:
             return joined([words(item, kind) for item in value]) or ["nothing"]
         phrases = []
-        for item, copies in Counter(value).items():
-            name = words(item, kind)
+        for item, run in groupby(value):  # only neighbours are counted, which keeps a list's order
+            name, copies = words(item, kind), len(list(run))
             plain = copies == 1
             phrases.append(
                 name
