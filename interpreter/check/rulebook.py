@@ -109,6 +109,9 @@ def _checked(
         if with_examples:
             _check_examples(with_examples, declarer, examples.example_scope(game, checker), rules)
         _check_as_a_whole(rules)
+        for invariant in [] if with_examples else rules.invariants:
+            with checker.recovering():
+                settings.refuse_if_impossible(invariant.test, invariant.text, invariant.span)
     return rules
 
 

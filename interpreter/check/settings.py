@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 
 from ..syntax.diagnostics import did_you_mean, mistake
 from ..syntax.header import Header, Option
 from ..syntax.source import Span
+from .constants import NotConstant, constant
 from .context import Checker, Scope, Value
-from .expr import Const
+from .expr import Const, Expr
 from .types import FLAG, NUMBER, Kind, Member, Type
 
 Setting = int | bool | str
@@ -80,3 +82,12 @@ def declare_options(
         else:
             meaning = Value(Const(int(value)), FLAG if isinstance(value, bool) else NUMBER)
         scope.declare(name, option.span, meaning)
+
+
+def refuse_if_impossible(invariant: Expr, text: str, span: Span) -> None:
+    """An `always` that the settings alone make false would stop every game, so none starts."""
+    with suppress(NotConstant):
+        if not constant(invariant):
+            message = f"The game cannot be played with these settings: {text}"
+            hint = "Choose options and a number of players for which this line holds."
+            raise mistake("impossible-setting", span, message, hint)
