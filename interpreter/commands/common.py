@@ -10,6 +10,7 @@ from ..syntax.diagnostics import RulebookError
 
 if TYPE_CHECKING:
     from ..machine.game import Game
+    from ..syntax.bundle import Bundle
 
 FAULT, USAGE, INTERRUPTED = 1, 2, 130
 GAME_HELP = "a bundled game's name, a .rules file or a game's folder"
@@ -65,3 +66,11 @@ def load_game(game: str, arguments: argparse.Namespace, players: int | None = No
         if first.code == "bad-setting":
             raise UsageError(f"{first.message} {first.hint}") from None
         raise
+
+
+def warn_of_shadowing(bundle: Bundle) -> None:
+    """A forgotten `change` leaves the game as it was, which nobody should find out by playing."""
+    if shadowed := [found for found in bundle.warnings if found.code == "shadowed-name"]:
+        from ..terminal.diagnostics import print_diagnostics
+
+        print_diagnostics(shadowed)

@@ -12,7 +12,7 @@ from ..playtest.experiment import Version
 from ..playtest.outline_compare import comparison_outline
 from ..syntax.bundle import Bundle, load_bundle
 from . import playtesting
-from .common import GAME_HELP, UsageError, chosen_options
+from .common import GAME_HELP, UsageError, chosen_options, warn_of_shadowing
 
 _MOST_VALUES = 30
 _RANGE = re.compile(r"(-?[0-9]{1,18})\.\.(-?[0-9]{1,18})(?::([0-9]{1,18}))?")
@@ -65,6 +65,7 @@ def run(arguments: argparse.Namespace) -> int:
     base, variant = load_bundle(arguments.base), load_bundle(typed)
     for bundle in (base, variant):
         playtesting.protect(bundle, arguments)
+    warn_of_shadowing(variant)
     settings, named = chosen_options(arguments), playtesting.named_bots(arguments)
     before, after = _own(settings, base, variant), _own(settings, variant, base)
     labels = (base.name, variant.name)

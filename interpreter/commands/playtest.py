@@ -12,7 +12,7 @@ from ..playtest.outline_playtest import playtest_outline
 from ..playtest.report import playtest_report
 from ..syntax.bundle import load_bundle
 from . import playtesting
-from .common import GAME_HELP, UsageError, chosen_options
+from .common import GAME_HELP, UsageError, chosen_options, warn_of_shadowing
 
 _STRONGER, _WEAKER = "search:200", "random"
 
@@ -55,6 +55,7 @@ def run(arguments: argparse.Namespace) -> int:
     playtesting.check_outputs(arguments)
     bundle, settings = load_bundle(arguments.game), chosen_options(arguments)
     playtesting.protect(bundle, arguments)
+    warn_of_shadowing(bundle)
     named, skill = playtesting.named_bots(arguments), _skill_bots(arguments)
     with playtesting.as_usage():
         tables: list[tuple[Version, ...]] = [

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from .. import shell
 from ..machine.errors import GameFault
 from ..syntax.text import printable
-from .common import Refusal, UsageError, add_settings, load_game
+from .common import Refusal, UsageError, add_settings, load_game, warn_of_shadowing
 
 if TYPE_CHECKING:
     from ..terminal.saves import Saved
@@ -105,6 +105,7 @@ def new_session(arguments: argparse.Namespace, scripted: bool = False) -> Sessio
 
     named = len(chosen_seats(arguments))
     game = load_game(arguments.game, arguments, named if named > 1 else None)
+    warn_of_shadowing(game._bundle)
     seats, names = chosen_seats(arguments, game.players), chosen_names(arguments, game.players)
     people = HUMAN in seats
     real = game.description["timed"] and (arguments.clock or ("real" if people else "")) == "real"

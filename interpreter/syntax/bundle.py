@@ -16,6 +16,7 @@ from .header import FrontMatter, Header, header_allowance, header_lines, read_fr
 from .headings import Reading
 from .nodes import Node
 from .parser import SyntaxMistakes, parse_declarations
+from .shadowing import shadow
 from .shelf import Shelf, key_beside, shelve_game
 from .source import Source, Span
 from .tables import SUFFIXES, YAML_SUFFIXES, Table, read_table
@@ -121,12 +122,19 @@ class _Loader:
             raise failure
         header = layers[-1].header
         assert header
+        bundled = sum(key.startswith("rulebooks/") for key in self.layer_keys)
+        own = [*layers[bundled:], *filter(None, [examples])] if bundled < len(layers) else []
+        shadowed = shadow(layers[:bundled], own)
         files = {_MAIN: self.main} | {key: s.text for key, s in self.shelf.sources.items()}
         name = printable(posixpath.basename(self.main)[: -len(".rules")])
         if self.tables and not self.literal_tables:
             files |= _TABLE_FORMAT
         tables = [table for readings in self.tables.values() for table in readings.values()]
-        warnings = [*self.shelf.warnings, *(found for t in tables for found in t.warnings)]
+        warnings = [
+            *shadowed,
+            *self.shelf.warnings,
+            *(found for t in tables for found in t.warnings),
+        ]
         return Bundle(
             name, header, layers, examples, files, self.shelf.paths, list(dict.fromkeys(warnings))
         )
