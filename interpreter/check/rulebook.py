@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -20,6 +19,7 @@ from .declared_types import written_type
 from .effects import EffectFinder
 from .expr import Expr
 from .secrets import check_secrets
+from .stack import deep_stack
 from .tree import Move, Return, Routine, Shuffle, statements_in
 from .types import FLAG, NUMBER, Kind, Member
 
@@ -28,7 +28,6 @@ setup: nothing
 score p: if p in winners then 1 else 0
 winners: players with most score(it)
 """
-_STACK_DEPTH = 20_000  # enough for every pass, within the limits on nesting
 
 
 @dataclass(frozen=True)
@@ -61,6 +60,7 @@ def example_nodes(bundle: Bundle) -> list[Node]:
     return [node for file in files for node in file.declarations if node.kind == "example"]
 
 
+@deep_stack()
 def check(
     bundle: Bundle,
     players: int | None = None,
@@ -88,7 +88,6 @@ def _checked(
     with_examples: Sequence[Node],
     unhidden: frozenset[str],
 ) -> Rules:
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), _STACK_DEPTH))
     count = settings.player_count(bundle.header, players)
     values = settings.option_values(bundle.header, options or {})
     player = Kind("Player")
