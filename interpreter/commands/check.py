@@ -89,6 +89,8 @@ def _summary(game: str, review: Review, listed_unreached: bool) -> str:
         sentences.append(f"{counted(review.examples, 'example')} passed.")
     if review.trials.games:
         sentences.append(f"{counted(review.trials.games, 'trial game')} played.")
+    if cut := review.trials.cut_short:
+        sentences.append(f"{cut:,} stopped early to save time (--trials 1 plays on).")
     if not listed_unreached and (missed := review.unreached()):
         sentences.append(f"They left {counted(len(missed), 'block')} untried (see --unreached).")
     return " ".join(sentences)

@@ -53,6 +53,7 @@ class PythonCode:
     def __init__(self, program: ir.Program, mode: Mode) -> None:
         self.program, self.mode = program, mode
         self.visited = bytearray(len(program.blocks))
+        self.work = [0]  # in `traced` code, the items charged for in every game so far
         self._globals: dict[str, Any] = {f"op_{name}": run for name, run in OPERATIONS.items()}
         self._globals.update(
             __builtins__={"len": len, "tuple": tuple, "sorted": sorted, "ValueError": ValueError},
@@ -64,6 +65,7 @@ class PythonCode:
             pick_some=streams.pick_some,
             pick_repeats=streams.pick_repeats,
             visited=self.visited,
+            work=self.work,
         )
         self.regions: list[Callable[[Slots], int]] = [
             partial(self._first_run, label) for label in range(max(program.regions) + 1)
@@ -139,6 +141,8 @@ class _Writer(ValueWriter):
     def _instruction(self, step: ir.Instruction) -> None:
         match step:
             case ir.Assign(target=Get() as cell):
+                if self.mode == "traced" and cell.store is self.program.work:
+                    self.line(f"work[0] += s[{self.address(cell)}]")
                 value = self.value(step.value)
                 self.line(f"s[{self.address(cell)}] = {value}")
             case ir.Assign(target=Local() as local):

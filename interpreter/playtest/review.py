@@ -21,7 +21,7 @@ from ..syntax.bundle import Bundle, BundleError, load_bundle
 from ..syntax.diagnostics import Diagnostic, RulebookError
 from ..syntax.source import Span
 from ..syntax.text import one_of
-from .trials import Trials
+from .trials import EFFORT, Trials
 
 _BEYOND_LIMITS = ("too-many-mistakes", "too-much-data", "program-too-large")  # slow to find again
 _MOST_SUSPECTS = 8  # each costs another round of trial games
@@ -111,17 +111,19 @@ class Review:
         """`game` is what to type after `rulewright play`."""
         if self.bundle is None or any(found.code != "example-failed" for found in self.errors):
             return
-        for players in _counts(self.bundle):
+        counts = _counts(self.bundle)
+        effort = EFFORT // len(counts) if games is None else None
+        for players in counts:
             try:
                 loaded = Game(self.bundle, players, backend="python")
             except RulebookError as error:
                 self.diagnostics += error.diagnostics
                 break
             earlier, played = set(self.trials.faults), self.trials.games
-            self.trials.run(loaded, shell.command("play", game), seed, games)
+            self.trials.run(loaded, shell.command("play", game), seed, games, effort)
             for span in [span for span in self.trials.faults if span not in earlier]:
                 fault = self.trials.faults[span]
-                cause = _cause_in_variant(loaded, fault, seed, self.trials.games - played)
+                cause = _cause_in_variant(loaded, fault, seed, self.trials.games - played, effort)
                 self.trials.faults[span] = moved_to(cause, fault) if cause else fault
             if any(fault.code == "never-ends" for fault in self.trials.faults.values()):
                 break
@@ -161,7 +163,9 @@ def _without_echoes(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
     return kept
 
 
-def _cause_in_variant(game: Game, fault: Diagnostic, seed: int, games: int) -> Span | None:
+def _cause_in_variant(
+    game: Game, fault: Diagnostic, seed: int, games: int, effort: int | None
+) -> Span | None:
     """The one difference of a variant without which the same trials do not meet this fault."""
     bundle = game._bundle
     base = base_of(bundle)
@@ -171,7 +175,7 @@ def _cause_in_variant(game: Game, fault: Diagnostic, seed: int, games: int) -> S
     for span, without in islice(suspects(bundle, base), _MOST_SUSPECTS):
         with contextlib.suppress(RulebookError):
             trials = Trials()
-            trials.run(Game(without, game.players, backend="python"), "", seed, games)
+            trials.run(Game(without, game.players, backend="python"), "", seed, games, effort)
             causes += [] if trials.faults else [span]
     return causes[0] if len(causes) == 1 else None
 

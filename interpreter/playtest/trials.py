@@ -9,14 +9,18 @@ from ..bots import create
 from ..machine.errors import GameFault
 from ..machine.game import Game
 from ..machine.state import State
+from ..syntax import limits
 from ..syntax.diagnostics import Diagnostic
 from ..syntax.header import read_front_matter
 from ..syntax.source import Span
 from ..syntax.text import counted
 
-# Counted in games and decisions, not seconds, so that every machine finds the same faults.
+# Counted in games, decisions and items, not seconds, so that every machine finds the same faults.
 _FEWEST_GAMES, _MOST_GAMES, _DECISIONS = 2, 50, 1_000
 _LONG_GAME, _LONGEST_GAME, _ESTIMATE_EVERY = 1_000, 10_000, 20
+EFFORT = 40_000_000  # items visited by all the trial games of one rulebook
+_EFFORT_OF_DECISION = 1_000  # asking and answering one takes about as long as visiting this many
+_QUICK_DECISION = 2_000  # the most items for each decision, if the game is to be played out
 _EVENTS_TOLD = 500
 
 
@@ -26,22 +30,34 @@ def bot_seed(seed: int, seat: int) -> int:
 
 @dataclass
 class Trials:
+    """What the trial games have found so far."""
+
     games: int = 0
+    cut_short: int = 0
     faults: dict[Span, Diagnostic] = field(default_factory=dict)
     reached: dict[Span, bool] = field(default_factory=dict)  # each block, by its first statement
 
-    def run(self, game: Game, command: str, seed: int = 1, games: int | None = None) -> None:
-        """`command` is the start of the command line that plays this game."""
-        decisions = 0
+    def run(
+        self,
+        game: Game,
+        command: str,
+        seed: int = 1,
+        games: int | None = None,
+        effort: int | None = None,
+    ) -> None:
+        """`command` starts the command line that plays this game. Play stops at `effort`."""
+        decisions, budget = 0, _Budget(game, effort)
         for played in range(games or _MOST_GAMES):
             if games is None and played >= _FEWEST_GAMES and decisions >= _DECISIONS:
+                break
+            if budget.is_spent:
                 break
             self.games += 1
             seats = ",".join(["random"] * game.players)
             replay = f"To watch it: {command} --seats {seats} --seed {seed + played}"
             try:
                 state = game.start(seed + played)
-                decisions += _play(state)
+                decisions += _play(state, budget)
                 _show(state, in_words=played == 0)
             except GameFault as fault:
                 self.faults.setdefault(fault.span, _explain(fault, game.players, replay))
@@ -51,6 +67,8 @@ class Trials:
             else:
                 if state.over:
                     self._check_scores(state, replay)
+                elif budget.is_spent:
+                    self.cut_short += 1
         engine = game._engine
         for span, block in engine.program.blocks.items():
             self.reached[span] = self.reached.get(span, False) or bool(engine.traced.visited[block])
@@ -68,19 +86,48 @@ class Trials:
                 self.faults.setdefault(header.span, found)
 
 
-def _play(state: State) -> int:
+class _Budget:
+    """Counts the items that play visits: in the rules' loops, and in copying each position."""
+
+    def __init__(self, game: Game, effort: int | None) -> None:
+        self._engine, self._effort = game._engine, effort
+        self._size, self._before = len(game._engine.program.initial), game._engine.traced.work[0]
+        self.decisions = 0
+        self.played_out = 0  # items that playouts visited
+
+    @property
+    def _visited(self) -> int:
+        return self._engine.traced.work[0] - self._before + self.decisions * self._size
+
+    @property
+    def each_decision(self) -> int:
+        return self._visited // max(self.decisions, 1)
+
+    @property
+    def allows_playout(self) -> bool:
+        """A playout cannot be stopped part-way, so it must be quick even at the step limit."""
+        return self._effort is None or self.each_decision <= _QUICK_DECISION
+
+    @property
+    def is_spent(self) -> bool:
+        spent = self._visited + self.played_out + self.decisions * _EFFORT_OF_DECISION
+        return self._effort is not None and spent >= self._effort
+
+
+def _play(state: State, budget: _Budget) -> int:
     """Plays as a table of random bots does, and counts the decisions."""
     bots = [create("random", bot_seed(state.seed, seat)) for seat in range(state.game.players)]
     decisions, engine = 0, state.game._engine
     playing = engine.program.base[engine.checker.playing]
-    while not state.over and decisions < _LONGEST_GAME:
+    while not state.over and decisions < _LONGEST_GAME and not budget.is_spent:
         if decisions % _ESTIMATE_EVERY == 0 and state._position.slots[playing]:
             _estimate(state)
-        if decisions == _LONG_GAME:
-            _look_for_the_end(state.copy())
+        if decisions == _LONG_GAME and budget.allows_playout:
+            budget.played_out += _look_for_the_end(state.copy()) * budget.each_decision
         seat = state.waiting[0]
         state.apply(seat, bots[seat].choose(state.view(seat)))
         decisions += 1
+        budget.decisions += 1
     return decisions
 
 
@@ -91,13 +138,16 @@ def _show(state: State, in_words: bool) -> None:
         view.to_data(since=max(len(view._memory.events) - _EVENTS_TOLD, 0))
 
 
-def _look_for_the_end(state: State) -> None:
-    """A playout reaches the step limit far sooner than bots do."""
+def _look_for_the_end(state: State) -> int:
+    """A playout reaches the step limit far sooner than bots do. Gives the steps that it took."""
     try:
         state.playout()
     except GameFault as fault:
         if fault.endless:
             raise
+        return limits.STEPS  # at most
+    steps: int = state._position.slots[state.game._engine.steps]
+    return steps
 
 
 def _estimate(state: State) -> None:
