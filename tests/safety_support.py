@@ -1,9 +1,14 @@
 """Rulebooks at the limits. `python safety_support.py NAME OVER` checks one under a memory cap."""
 
+import io
 import json
 import sys
+import tempfile
+import zipfile
+from pathlib import Path
 
 from mistakes_support import review
+from rulewright.playtest.review import Review
 from rulewright.syntax import limits
 
 END = "play: nothing\nscore p: 0\n"
@@ -26,6 +31,22 @@ def total_bytes(size):
     text, _ = game("use a, b\n" + END)
     first = padded("", limits.FILE_BYTES)
     return text, {"a.rules": first, "b.rules": padded("", size - len(text) - len(first))}
+
+
+def workbook(area=200, size=0):
+    """A sheet whose filled cells span `area` or just over, in a file that unpacks to at least `size` bytes."""
+    cell = '<row r="{1}"><c r="{0}{1}" t="str"><v>{2}</v></c></row>'
+    cells = [("A", 1, "name"), ("A", 2, "k"), ("AX", -(-area // 50), "far")]
+    sheet = f"<sheetData>{''.join(cell.format(*each) for each in cells)}</sheetData>"
+    with zipfile.ZipFile(Path(__file__).parent / "syntax/samples/cards.xlsx") as sample:
+        parts = {name: sample.read(name) for name in sample.namelist()}
+    parts["xl/worksheets/sheet1.xml"] = f"<worksheet>{sheet}</worksheet>".encode()
+    parts["padding"] = bytes(max(0, size - sum(map(len, parts.values()))))
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, part in parts.items():
+            archive.writestr(name, part)
+    return game('kind K from "t.xlsx" sheet "Notes"\n' + END, t_xlsx=data.getvalue())
 
 
 def files(count):
@@ -110,6 +131,8 @@ def mistakes(count):
 # For each limit: what builds a rulebook of a given size, and the code of the refusal.
 EXACT = {
     "FILE_BYTES": (lambda n: (padded(game(END)[0], n), {}), "file-too-large"),
+    "WORKBOOK_BYTES": (lambda n: workbook(size=n), "file-too-large"),
+    "SHEET_AREA": (workbook, "file-too-large"),
     "FILES": (files, "too-many-files"),
     "TOTAL_BYTES": (total_bytes, "files-too-large"),
     "WORDS": (words, "too-many-words"),
@@ -184,7 +207,15 @@ def codes(name, over):
     limit = getattr(limits, name.split()[0])
     size = limit + over if name in EXACT else 2 * limit if over else limit // 8
     text, others = (EXACT | ROUGH)[name][0](size)
-    return sorted({found.code for found in review(text, others, trials=1).errors})
+    if "t.xlsx" in others:  # a workbook is read only from disk
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "t.xlsx").write_bytes(others["t.xlsx"])
+            Path(folder, "g.rules").write_text(text, encoding="utf-8")
+            looked = Review()
+            looked.read(str(Path(folder, "g.rules")))
+    else:
+        looked = review(text, others, trials=1)
+    return sorted({found.code for found in looked.errors})
 
 
 if __name__ == "__main__":

@@ -17,6 +17,7 @@ from .source import Span
 from .text import quoted
 
 _T = TypeVar("_T")
+LONE_SYNONYM = (1, False, True)  # the `Reading.fit` of a row with just another word for `name`
 _SURELY_COPIES = ("qty", "quantity")
 _PERHAPS_COPIES = re.compile(
     r"(.*_)?(count|amount|amt|num|number|no|nr|n|qty|quantity|copies|copy|freq|frequency)"

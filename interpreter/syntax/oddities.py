@@ -28,7 +28,8 @@ def sift_rows(table: Table, reading: Reading) -> None:
     kept: list[Row] = []
     for row in table.rows:
         numbers = {k: n for k, cell in row.cells.items() if (n := whole_number(cell.text))}
-        adds_up = any(n in (overall[k], section[k]) for k, n in numbers.items())
+        sums = [k for k, n in numbers.items() if n in (overall[k], section[k])]
+        adds_up = bool(sums) if row.cells["name"].text else any(map(reading.reads, sums))
         if len(filled[row]) == 1 and not numbers:
             if not full or is_map or _keeps_heading(table, reading, row, is_wide):
                 kept.append(row)

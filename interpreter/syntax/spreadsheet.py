@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from .cells import Cell
 from .diagnostics import RulebookError, mistake
-from .headings import Reading
+from .headings import LONE_SYNONYM, Reading
 from .source import Source, Span
 from .text import start_of
 from .tokens import Allowance
@@ -21,13 +21,16 @@ _TITLE_LINES = 100  # how far down the header row is looked for
 def read_csv(source: Source, allowance: Allowance, reading: Reading) -> list[list[Cell]]:
     """The rows that hold anything, from the header row on."""
     found = []
-    start = 0
+    start, widest = 0, [0] * len(_SEPARATORS)
     for number, line in enumerate(source.lines[:_TITLE_LINES], 1):
         if reading.may_be_header(line):
             for choice, separator in enumerate("," if reading.is_sheet else _SEPARATORS):
                 headings = _headings(source, separator, start, number)
-                if any(fit := reading.fit(headings)):
+                fit, width = reading.fit(headings), sum(map(bool, headings))
+                # A lone `Card` or `Title` below a row as wide is a value, not a heading.
+                if any(fit) and (fit != LONE_SYNONYM or width > widest[choice]):
                     found.append((fit, -number, len(headings), -choice, start))
+                widest[choice] = max(widest[choice], width)
         start += len(line) + 1
     if not found:
         raise reading.no_name_column(start_of(source))

@@ -53,9 +53,14 @@ class _Builder:
         if name.items is not None:
             message = "A row has one name, not a list."
             self.report("missing-name", name.span, message, "Put the name in double quotes.")
-        elif name.is_empty and any(c.text for k, c in row.cells.items() if k not in _REMARKS):
+        elif name.is_empty:
+            filled = [k for k, cell in row.cells.items() if cell.text and k not in _REMARKS]
             hint = "Give it a `name`, or remove the row."
-            self.report("missing-name", name.span, "This row has no name.", hint)
+            if any(map(self.reading.reads, filled)) or (filled and not self.is_grid):
+                self.report("missing-name", name.span, "This row has no name.", hint)
+            elif filled:  # such as a row that is numbered in advance
+                message = "This row has no name, so it is left out."
+                self.table.warn("missing-name", name.span, message, hint)
         return bool(name.text)
 
     def finish(self) -> Table:

@@ -59,7 +59,7 @@ def test_tables_as_people_save_them(name, content, encoding):
     [
         ("t.csv", "name,cost\na,10,000", "comma-in-number"),
         ("t.csv", "name,cost\na,1,b", "extra-cell"),
-        ("t.csv", "name,cost\n,1", "missing-name"),
+        ("t.csv", "name,copies\n,1", "missing-name"),
         ("t.csv", "name,cost\na,10.000", "ambiguous-number"),
         ("t.csv", "name,Copies,copies\n", "repeated-column"),
         ("t.csv", 'name\n"a\nb', "unclosed-quote"),

@@ -12,7 +12,6 @@ from rulewright.check.rulebook import check
 from rulewright.check.table_schemas import schema_mistakes
 from rulewright.check.warnings import find_warnings
 from rulewright.machine.records import VERSION
-from rulewright.syntax import limits
 from rulewright.syntax.bundle import bundle_from_files, load_bundle
 from rulewright.syntax.diagnostics import RulebookError
 from rulewright.syntax.text import decode
@@ -76,6 +75,8 @@ ONE_EACH = {"a": (1, 1), "b": (1, 3)}
         ("Quantity;Card Name;Worth\n4;A;1\n2;B;3", "", AB, []),
         ("name,qty,worth\nA,\uff14,1\nB,2,\uff13", "", AB, []),
         ("name,worth\nA,1.000\nB,3.000", "", None, ["ambiguous-number"]),
+        ("#,name,worth\n1,A,1\n2,B,3\n3,,\n4,,", "", ONE_EACH, ["missing-name"]),
+        ("Thing,Sort\nA,Token\nB,Card\nC,Token", "", None, ["no-name-column"]),
         ("Title,My game\n\nTitle,Worth\nA,1\nB,3", "", ONE_EACH, []),
         ("Name:,My game\nname,worth\nA,1\nB,3", "", ONE_EACH, []),
         ("Creature,Worth\nA,1\nB,3", "", ONE_EACH, ["no-name-column"]),
@@ -260,11 +261,6 @@ def last_row(cell):
 def test_sparse_and_damaged_workbooks(write, tmp_path, sample, part, old, new, said):
     found = read(write(altered(tmp_path, sample, part, old, new), file=sample))[1]
     assert codes(found)[:1] == said
-
-
-def test_a_workbook_that_unpacks_to_too_much_is_refused(write, tmp_path):
-    data = zipped(tmp_path / "big", {"xl/workbook.xml": " " * (limits.WORKBOOK_BYTES + 1)})
-    assert codes(read(write(data, file="c.xlsx"))[1]) == ["file-too-large"]
 
 
 # The same files in both: 6 Limpet and 3 Strike+ under `Qty`, and a row "Total cards". The score is
