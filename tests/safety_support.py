@@ -34,7 +34,7 @@ def total_bytes(size):
 
 
 def workbook(area=200, size=0):
-    """A sheet whose filled cells span `area` or just over, in a file that unpacks to at least `size` bytes."""
+    """A sheet that spans `area` cells or just over, and unpacks to at least `size` bytes."""
     cell = '<row r="{1}"><c r="{0}{1}" t="str"><v>{2}</v></c></row>'
     cells = [("A", 1, "name"), ("A", 2, "k"), ("AX", -(-area // 50), "far")]
     sheet = f"<sheetData>{''.join(cell.format(*each) for each in cells)}</sheetData>"

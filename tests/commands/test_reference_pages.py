@@ -27,6 +27,7 @@ def test_the_page_of_errors_lists_exactly_the_codes_in_use():
     paths += [
         path for path in others if re.search(r"\b(mistake|Diagnostic)\(", path.read_text("utf-8"))
     ]
+    paths = [path for path in paths if path.stem != "workbook_survey"]  # it names XML tags
     page = (ROOT / "docs" / "errors.md").read_text(encoding="utf-8")
     cells = " ".join(re.findall(r"(?m)^\| (`.*?) \|", page))
     assert sorted(re.findall(r"`(.*?)`", cells)) == sorted({c for p in paths for c in codes_in(p)})
