@@ -54,6 +54,7 @@ def declare_grid(node: Node, kind: Kind, cx: Context) -> Board:
 
     grid = board(_STRAIGHT)
     grid.diagonal = board(_WITH_DIAGONALS)
+    grid.diagonal.lines = grid.lines
     return grid
 
 
@@ -103,7 +104,7 @@ def query(board: Board, name: Node, arguments: list[Node], cx: Context) -> Value
         case "distance":
             other = expressions.typed(arguments[1], cx, place)
             pair = op("add", op("multiply", start, Const(len(board.kind.members))), other)
-            if "distance" not in board.derived:
+            if board.distances is None:
                 cx.checker.spend(name.span, items=min(len(board.kind.members), 1_000) ** 2)
             table = _distances(board, name)
             return Value(Lookup(table, pair), table.type)
@@ -111,10 +112,10 @@ def query(board: Board, name: Node, arguments: list[Node], cx: Context) -> Value
             return Value(_step(board, start, arguments, cx), place.or_none)
         case "lines":
             length, squares = max(expressions.fixed_number(arguments[1], cx), 1), board.kind.members
-            if length not in board.derived:
+            if length not in board.lines:
                 cx.checker.spend(name.span, len(squares), 4 * len(squares) * min(length, 100))
-            table, line = _lines(board, length)
-            return Value(Lookup(table, start), Type(line, many=True))
+            table = _lines(board, length, cx)
+            return Value(Lookup(table, start), table.type)
     steps = expressions.typed(arguments[1], cx, NUMBER)
     through = expressions.typed(arguments[2], cx, place.listed)
     fault = Fault("There are too many walks of this length to try.", name.span)
@@ -130,7 +131,7 @@ def _distances(board: Board, name: Node) -> Table:
             f"`distance` works on boards of up to {_LARGEST_DISTANCE_TABLE:,} places.",
             "Use `reach`, or work it out from columns and rows.",
         )
-    if "distance" not in board.derived:
+    if board.distances is None:
         rows: list[Datum] = []
         for start in range(size):
             found, queue = {start: 0}, [start]
@@ -143,8 +144,8 @@ def _distances(board: Board, name: Node) -> Table:
                         queue.append(there)
             rows += map(found.get, range(size))
         holds = NUMBER.or_none if None in rows else NUMBER
-        board.derived["distance"] = Table(tuple(rows), holds), board.kind
-    return board.derived["distance"][0]
+        board.distances = Table(tuple(rows), holds)
+    return board.distances
 
 
 def _step(board: Board, start: Expr, arguments: list[Node], cx: Context) -> Expr:
@@ -165,12 +166,12 @@ def _step(board: Board, start: Expr, arguments: list[Node], cx: Context) -> Expr
     return Let(square, start, result)
 
 
-def _lines(board: Board, length: int) -> tuple[Table, Kind]:
+def _lines(board: Board, length: int, cx: Context) -> Table:
     """Straight lines of a grid, diagonals included, and which of them cross each square."""
-    if length not in board.derived:
+    if length not in board.lines:
         assert board.size
         columns, rows = board.size
-        line = Kind("Line", attributes={"squares": Type(board.kind, many=True)})
+        line = _line_kind(board)
         crossing: list[list[int]] = [[] for _ in board.kind.members]
         for column, row, (x, y) in itertools.product(
             range(columns), range(rows), _WITH_DIAGONALS[:4]
@@ -181,5 +182,16 @@ def _lines(board: Board, length: int) -> tuple[Table, Kind]:
                 value = line.add(Member(name, name, attributes={"squares": squares}))
                 for square in squares:
                     crossing[square].append(value)
-        board.derived[length] = Table(tuple(map(tuple, crossing)), Type(line, many=True)), line
-    return board.derived[length]
+        board.lines[length] = Table(tuple(map(tuple, crossing)), Type(line, many=True))
+        # Rules that were checked earlier may be given the new lines too.
+        for (kind, name), table in cx.checker.tables.items():
+            if kind is line:
+                table.rows = expressions.table_rows(line, name)
+    return board.lines[length]
+
+
+def _line_kind(board: Board) -> Kind:
+    """One kind holds a grid's lines of every length, so that they can share a list."""
+    for table in board.lines.values():
+        return table.type.kind
+    return Kind("Line", attributes={"squares": Type(board.kind, many=True)}, board=board.name)

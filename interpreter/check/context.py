@@ -48,7 +48,8 @@ class Board:
     links: Table
     size: tuple[int, int] | None = None  # columns and rows of a grid
     diagonal: Board | None = None
-    derived: dict[object, tuple[Table, Kind]] = field(default_factory=dict)
+    distances: Table | None = None
+    lines: dict[int, Table] = field(default_factory=dict)  # by length: those through each square
 
 
 @dataclass(eq=False)

@@ -153,6 +153,8 @@ def conform(found: Value, node: Node, wanted: Type) -> Expr:
         hint = f"For the member, write `{wanted.kind.name}.{name}`."
     elif member is not None:
         hint = f"A member is written without quotes: `{wanted.kind.members[member].name}`."
+    elif str(found.type) == str(needed):
+        hint = f"Two kinds are called {wanted.kind.name}, in different files. Rename one of them."
     elif wanted == NUMBER and numbers and not found.type.many:
         hint = f"Say which of its numbers, as in `{text}.{numbers[0]}`."
     elif node.is_word("players") and wanted.kind.is_player:
@@ -295,9 +297,17 @@ def attribute_table(kind: Kind, name: str, cx: Context) -> Table:
         holds = kind.attributes.get(name, NUMBER)
         if any(name not in member.attributes for member in kind.members) and name != "copies":
             return Table((() if holds.many else 0,) * len(kind.members), holds)  # not yet read
-        rows = tuple(member.attributes.get(name, member.copies) for member in kind.members)
-        cx.checker.tables[kind, name] = Table(rows, holds)
+        cx.checker.tables[kind, name] = Table(table_rows(kind, name), holds)
     return cx.checker.tables[kind, name]
+
+
+def table_rows(kind: Kind, name: str) -> tuple[Datum, ...]:
+    """For each member: an attribute, its copies, or the member `+1` or `-1` round from it."""
+    if name not in ("+1", "-1"):
+        return tuple(member.attributes.get(name, member.copies) for member in kind.members)
+    values = kind.values
+    following = {value: values[(at + int(name)) % len(values)] for at, value in enumerate(values)}
+    return tuple(following.get(value, value) for value in range(len(kind.members)))
 
 
 def overflow(node: Node) -> Fault:

@@ -142,10 +142,8 @@ def _neighbour(node: Node, step: int, cx: Context, wanted: Type | None) -> Value
     kind = found.type.kind
     if not kind.is_finite or not kind.values:
         ex.conform(found, node, Type(cx.checker.player))
-    values = kind.values
-    following = {value: values[(at + step) % len(values)] for at, value in enumerate(values)}
-    rows = tuple(following.get(value, value) for value in range(len(kind.members)))
-    table = cx.checker.tables.setdefault((kind, f"step {step}"), Table(rows, found.type))
+    name = f"{step:+}"
+    table = cx.checker.tables.setdefault((kind, name), Table(ex.table_rows(kind, name), found.type))
     return Value(Lookup(table, found.expr), found.type)
 
 

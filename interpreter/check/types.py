@@ -31,6 +31,7 @@ class Kind:
     attributes: dict[str, Type] = field(default_factory=dict)
     combined: dict[str, tuple[int, ...]] = field(default_factory=dict)  # each field's values
     numbers: dict[str, int] = field(default_factory=dict)  # member name -> value
+    board: str = ""  # every grid has its own kind of Line
 
     def add(self, member: Member) -> int:
         self.numbers[member.name] = len(self.members)
@@ -88,10 +89,11 @@ class Type:
     def __str__(self) -> str:
         if self.kind is UNKNOWN:
             return "an empty list" if self.many else "none"
+        name = f"{self.kind.name} on `{self.kind.board}`" if self.kind.board else self.kind.name
         if self.many:
-            return f"a list of {self.kind.name}"
+            return f"a list of {name}"
         article = "an" if self.kind.name[0] in "AEIOU" else "a"
-        noun = "a yes or no" if self.kind is FLAG.kind else f"{article} {self.kind.name}"
+        noun = "a yes or no" if self.kind is FLAG.kind else f"{article} {name}"
         return f"{noun} or none" if self.optional else noun
 
 

@@ -130,3 +130,37 @@ def test_text_after_the_voters_is_the_prompt():
     score p: 0
     """
     assert game_from(body).start(seed=1).decision(0).prompt == "Agreed?"
+
+
+LINES = """
+board field of Square: 4 by 4
+n: Number
+play:
+    let longest = field.lines(a1, 3)
+    repeat 2 times:
+        n += sum(count(line.squares) for line in longest)
+        longest += field.diagonal.lines(a1, 4)
+score p: n
+"""
+
+
+def test_lines_of_two_lengths_share_a_list():
+    # From a corner, one line of each length runs along each edge and the diagonal.
+    assert game_from(LINES).start(seed=1).scores[0] == 3 * 3 + (3 * 3 + 3 * 4)
+
+
+@pytest.mark.skipif(not compilers(), reason="There is no C compiler.")
+def test_lines_of_two_lengths_in_native_code(monkeypatch):
+    monkeypatch.setenv("CFLAGS", "-O0")
+    assert native_from(LINES)._player.native_playouts(1, 0) == [30, 30]
+
+
+def test_lines_of_two_boards_are_told_apart():
+    body = """
+    board land of Field: 3 by 3
+    board sea of Wave: 3 by 3
+    play: nothing
+    score p: count(land.lines(Field.a1, 3) + sea.lines(Wave.a1, 3))
+    """
+    with pytest.raises(RulebookError, match="Line on `land`, but .* is a list of Line on `sea`"):
+        game_from(body)
