@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from itertools import product
 
 from ..check.expr import Call, Get, Store, descend
+from ..check.stack import deep_stack
 from ..check.types import NUMBER, Datum
 from ..compile import ir
 from ..compile.python import Halted
@@ -24,6 +25,7 @@ def has_secrets(engine: Engine) -> bool:
     return bool(engine.veiled) or any(isinstance(site, ir.Fork) for site in engine.sites)
 
 
+@deep_stack()
 def longest_game(engine: Engine, ranges: Ranges, numbering: Numbering) -> int:
     """In picks. The machine stops any game at its limit on steps, and a decision is a step."""
 
@@ -39,6 +41,7 @@ def longest_game(engine: Engine, ranges: Ranges, numbering: Numbering) -> int:
     return min(decisions * max(series, default=1), _LONGEST_GAME)
 
 
+@deep_stack()
 def score_facts(engine: Engine, ranges: Ranges) -> tuple[Range, int | None]:
     """Bounds on a score, and what the scores add up to if that is provably always the same."""
     endings = _every_score(engine)

@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from numbers import Integral
 from typing import Any, NamedTuple
 
+from ..check.stack import deep_stack
 from ..compile import ir
 from ..machine.decision import Decision
 from ..machine.errors import IllegalMove
@@ -26,6 +27,7 @@ from .sights import Sight, Taken
 class Encoding:
     """All that is worked out once for a game."""
 
+    @deep_stack()
     def __init__(self, game: Game) -> None:
         engine = game._engine
         self.ranges = Ranges(engine.program)
