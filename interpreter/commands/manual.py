@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import argparse
+import io
+import sys
 from pathlib import Path
 
 from ..syntax.text import printable
@@ -27,6 +29,8 @@ def run(arguments: argparse.Namespace) -> int:
     game = load_game(arguments.game, arguments)
     parts = manual(game._engine.rules)
     if arguments.html is None:
+        if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+            sys.stdout.reconfigure(encoding="utf-8")  # a saved manual must keep every letter
         print(as_markdown(parts), end="")
     else:
         with writing(path := Path(arguments.html)):
