@@ -30,7 +30,11 @@ def offered(env):
     return [name for name, legal in zip(env.action_names, mask, strict=True) if legal]
 
 
-@pytest.mark.filterwarnings("error::UserWarning")
+@pytest.mark.filterwarnings(
+    "error::UserWarning",
+    # Older versions say this of every observation that comes with an action mask.
+    "ignore:Observation (space for each agent probably|is not a NumPy array)",
+)
 @pytest.mark.parametrize(("name", "short"), QUICK_AND_FULL)
 def test_api_test_and_seed_test(name, short):
     game = bundled(name, short)

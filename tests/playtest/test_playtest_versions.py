@@ -8,7 +8,8 @@ from playtest_support import COMMAND, DIE, write
 
 # A worker of another Dask announces its version, and dies at its first task.
 OTHER_WORKER = """
-import os, distributed.cli.dask_worker as worker, rulewright.playtest.cluster as cluster
+import os, sys, distributed.cli.dask_worker as worker, rulewright.playtest.cluster as cluster
+sys.modules["distributed"].__version__ = "2023.1.0"
 cluster._play = lambda *arguments: os._exit(1)
 worker.main()
 """
@@ -17,8 +18,8 @@ worker.main()
 @pytest.mark.slow
 def test_a_worker_of_another_version_is_named_as_the_cause(tmp_path):
     distributed = pytest.importorskip("distributed")
-    (record := tmp_path / "distributed-2024.1.0.dist-info").mkdir()
-    (record / "METADATA").write_text("Name: distributed\nVersion: 2024.1.0\n")
+    (record := tmp_path / "distributed-2023.1.0.dist-info").mkdir()
+    (record / "METADATA").write_text("Name: distributed\nVersion: 2023.1.0\n")
     with distributed.LocalCluster(
         n_workers=0, host="127.0.0.1", scheduler_port=0, dashboard_address=None
     ) as scheduler:
@@ -32,5 +33,5 @@ def test_a_worker_of_another_version_is_named_as_the_cause(tmp_path):
                 done = subprocess.run(COMMAND + words, capture_output=True, text=True, timeout=60)
             finally:
                 worker.kill()
-    cause = f"has Dask 2024.1.0, but this computer has {distributed.__version__}."
+    cause = f"has Dask 2023.1.0, but this computer has {distributed.__version__}."
     assert done.returncode == 1 and cause in done.stderr.splitlines()[-1]
