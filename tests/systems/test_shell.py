@@ -2,10 +2,11 @@
 
 import json
 import os
+import subprocess
 import sys
 
 import pytest
-from playtest_support import run
+from playtest_support import COMMAND, DIE, run, write
 from rulewright import shell
 from rulewright.compile import native_build, toolchain
 
@@ -71,3 +72,10 @@ def test_a_mac_has_a_compiler_only_with_its_tools(select, others, expected, monk
     monkeypatch.setattr(sys, "platform", "darwin")
     monkeypatch.setattr("shutil.which", lambda name: others.get(name, f"/usr/bin/{name}"))
     assert toolchain.system_compiler() == expected
+
+
+def test_advice_is_given_once_however_many_jobs_run(tmp_path):
+    words = ["playtest", write(tmp_path, DIE), "--games", "40", "--bots", "search:5", "--jobs", "2"]
+    settings = os.environ | {"CC": "no-such-compiler"}
+    done = subprocess.run(COMMAND + words, env=settings, capture_output=True, text=True)
+    assert (done.returncode, done.stderr.count("No C compiler")) == (0, 1)

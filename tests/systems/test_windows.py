@@ -78,7 +78,8 @@ def windows(checkout, project):
     (checkout / "cafe.rules").write_text(CAFE, encoding="utf-8")
     assert "Setting up Rulewright" in found.cli("list")
     # The compiler is not among the wheels, because it does not run under Wine.
-    said = found.cli("playtest", "cafe.rules", "--games", "4", "--bots", "search:5", "--jobs", "2")
+    # Nor do several jobs: Python's own pool of processes hangs there.
+    said = found.cli("playtest", "cafe.rules", "--games", "4", "--bots", "search:5", "--jobs", "1")
     assert "Fetching a C compiler" in said and said.count("-m pip install ziglang") == 1
     return found
 

@@ -18,7 +18,7 @@ def test_the_picker_leads_to_a_game_that_survives_a_kill(tmp_path, monkeypatch):
         screen.send("\r")
         screen.expect("Player 2: your move")
         screen.child.kill(signal.SIGKILL)
-    (save,) = tmp_path.iterdir()
+    (save,) = tmp_path.glob("*.json")
     assert rulewright.restore(save.read_text()).waiting == (1,)
     assert "You win!" in command("resume", typed="a1\nb1\na2\nb3\n")[1]
 
