@@ -23,7 +23,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-TOOLCHAIN = ROOT / "interpreter/compile/toolchain.py"
+TOOLCHAIN = ROOT / "interpreter/compile/native/toolchain.py"
 WITH_BOTS = {"play", "resume", "host", "playtest", "compare"}
 
 

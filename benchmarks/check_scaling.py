@@ -12,9 +12,9 @@ from functools import partial
 from pathlib import Path
 
 from rulewright.check.context import every_node
-from rulewright.commands.manual_words import setting
-from rulewright.syntax.bundle import load_bundle
-from rulewright.syntax.catalogue import bundled
+from rulewright.loading.bundle import load_bundle
+from rulewright.loading.catalogue import bundled
+from rulewright.publish.manual.words import setting
 
 RUNS = 3
 

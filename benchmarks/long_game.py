@@ -19,14 +19,14 @@ from pathlib import Path
 
 import rulewright
 from rulewright.remote.address import Address, listen
-from rulewright.remote.guest import RemoteConnection
+from rulewright.remote.client import RemoteConnection
+from rulewright.remote.hosted_game import HostedTable, Hosting
 from rulewright.remote.server import Server
-from rulewright.remote.table import HostedTable, Hosting
-from rulewright.terminal.fullscreen import FullScreenTable
-from rulewright.terminal.local import LocalConnection
-from rulewright.terminal.plain import PlainTable
-from rulewright.terminal.saves import SaveFile, read_save
-from rulewright.terminal.session import Session
+from rulewright.session.autosave import SaveFile, read_save
+from rulewright.session.local import LocalConnection
+from rulewright.session.session import Session
+from rulewright.terminal.plain.table import PlainTable
+from rulewright.terminal.tui.table import FullScreenTable
 
 ROUNDS = 40
 RULES = """---

@@ -21,8 +21,8 @@ from pathlib import Path
 import bots_speed
 import rulewright
 from rulewright import bots
-from rulewright.syntax.cache import cache_folder
-from rulewright.syntax.catalogue import bundled
+from rulewright.base.folders import cache_folder
+from rulewright.loading.catalogue import bundled
 
 CLASSICS = ("tic-tac-toe", "connect-four", "goofspiel", "hearts")
 NINE = (

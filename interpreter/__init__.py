@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from . import bots
-    from .machine.decision import Decision
+    from .base.diagnostics import RulebookError
+    from .machine.decisions.decision import Decision
     from .machine.errors import GameFault, IllegalMove, SaveError
     from .machine.events import Event
     from .machine.game import Game, load
-    from .machine.records import restore
+    from .machine.saves import restore
     from .machine.state import State
-    from .machine.view import View
-    from .syntax.diagnostics import RulebookError
+    from .machine.views.view import View
 
 __all__ = [
     "Decision",
@@ -33,17 +33,17 @@ __all__ = [
 
 # Names are imported on first use, so that a command pays only for what it needs.
 _HOMES = {
-    "Decision": ".machine.decision",
+    "Decision": ".machine.decisions.decision",
     "Event": ".machine.events",
     "Game": ".machine.game",
     "GameFault": ".machine.errors",
     "IllegalMove": ".machine.errors",
-    "RulebookError": ".syntax.diagnostics",
+    "RulebookError": ".base.diagnostics",
     "SaveError": ".machine.errors",
     "State": ".machine.state",
-    "View": ".machine.view",
+    "View": ".machine.views.view",
     "load": ".machine.game",
-    "restore": ".machine.records",
+    "restore": ".machine.saves",
 }
 
 

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pytest
 import rulewright
-from games import rulebook
+from rulewright.loading.bundle import bundle_from_text
 from rulewright.machine.examples import run_examples
-from rulewright.syntax.bundle import bundle_from_text
+from support.games import rulebook
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

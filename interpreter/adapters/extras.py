@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..shell import install_command
+from ..base.shell import install_command
 
 
 def missing(error: ModuleNotFoundError, library: str, package: str) -> ModuleNotFoundError:

@@ -20,14 +20,14 @@ except ModuleNotFoundError as error:
 import numpy as np
 
 from ..compile import ir
+from ..loading.bundle import bundle_from_files, load_bundle
+from ..loading.catalogue import bundled_paths
 from ..machine.game import Game, load
 from ..machine.values import Json
-from ..machine.view import View
-from ..syntax.bundle import bundle_from_files, load_bundle
-from ..syntax.catalogue import bundled_paths
-from . import facts
-from .moments import Moment, loaded
-from .ranges import Range
+from ..machine.views.view import View
+from .encoding import facts
+from .encoding.adapter_state import Moment, loaded
+from .encoding.ranges import Range
 
 __all__ = ["wrap"]
 

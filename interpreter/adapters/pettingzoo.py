@@ -19,9 +19,9 @@ from gymnasium import spaces
 from ..machine.errors import GameFault, IllegalMove
 from ..machine.game import Game
 from ..machine.values import Json
-from ..machine.view import View
-from .layout import Tensor
-from .moments import Moment, encoding_of, loaded
+from ..machine.views.view import View
+from .encoding.adapter_state import Moment, encoding_of, loaded
+from .encoding.layout import Tensor
 
 __all__ = ["wrap"]
 

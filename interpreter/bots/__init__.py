@@ -1,6 +1,6 @@
 """Players that see only a View."""
 
-from .native import prepare
 from .players import NAMES, Bot, create
+from .search.native import prepare
 
 __all__ = ["NAMES", "Bot", "create", "prepare"]

@@ -8,9 +8,10 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from ..compile import ir, streams
-from ..machine.answers import Answer
-from ..machine.decision import Decision
+from ..base import rng
+from ..compile import ir
+from ..machine.decisions.answers import Answer
+from ..machine.decisions.decision import Decision
 
 FEW = 16  # so many answers all get a playout, unless the budget is smaller still
 _PATIENCE = 12  # samples in a row that find nothing new, plus one for each answer found
@@ -18,10 +19,10 @@ _PATIENCE = 12  # samples in a row that find nothing new, plus one for each answ
 
 def candidates(decision: Decision, most: int, key: int, deadline: float | None) -> list[Answer]:
     """At most `most` answers, in random order, so that the first few are a fair sample too."""
-    bits = streams.source(key)
+    bits = rng.source(key)
     listable = [action for action in decision._legal if _is_listable(decision, action, most)]
     listed = list(islice(_answers(decision, listable), most + 1))
-    listed = [listed[at] for at in streams.pick_some(tuple(range(len(listed))), len(listed), bits)]
+    listed = [listed[at] for at in rng.pick_some(tuple(range(len(listed))), len(listed), bits)]
     is_whole = len(listable) == len(decision._legal) and len(listed) <= most
     if is_whole and len(listed) <= FEW:
         return listed

@@ -9,19 +9,19 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass
 
-from ..compile import streams
-from ..machine.answers import Answer, value_of
-from ..machine.decision import Decision
+from ..base import rng
+from ..machine.decisions.answers import Answer, value_of
+from ..machine.decisions.decision import Decision
 from ..machine.native import Unfit
 from ..machine.values import Json
-from ..machine.view import View
+from ..machine.views.view import View
 from .candidates import candidates
-from .contest import MOST, Budget, Contest, field_for
-from .draws import Draws, key_for
-from .endgame import Prover, is_open_duel
-from .native import library_for, native_simulation
-from .plan import Plan
-from .simulation import PythonSimulation
+from .chance import Draws, key_for
+from .search.endgame import Prover, is_open_duel
+from .search.native import library_for, native_simulation
+from .search.plan import Plan
+from .search.sequential_halving import MOST, Budget, Contest, field_for
+from .search.simulation import PythonSimulation
 
 NAMES = ("random", "greedy", "search")
 _GREEDY_ITERATIONS, _GREEDY_CANDIDATES = 160, 32
@@ -64,10 +64,10 @@ class Bot:
             iterations = self.iterations or _GREEDY_ITERATIONS
             most, horizon = _GREEDY_CANDIDATES, view.game.players - 1
         most = field_for(iterations, most) if iterations else most
-        answers = candidates(decision, most, streams.word(key, 0), deadline)
+        answers = candidates(decision, most, rng.word(key, 0), deadline)
         if len(answers) == 1:
             return answers[0]
-        plan = Plan(view, answers, streams.word(key, 1), horizon, grows_tree=searches)
+        plan = Plan(view, answers, rng.word(key, 1), horizon, grows_tree=searches)
         if not (searches and is_open_duel(view)):
             return answers[_ranking(plan, Budget(iterations, deadline))[0]]
         sooner = deadline and deadline - _PROVING * (self.seconds or 0)
@@ -77,7 +77,7 @@ class Bot:
 
 def random_answer(seed: int, decision: Decision, choices: int) -> Answer:
     """The random bot's answer once its seat has made that many choices. It needs no View."""
-    key = streams.word(streams.word(streams.stream_key(seed, "bot"), decision.seat), choices)
+    key = rng.word(rng.word(rng.stream_key(seed, "bot"), decision.seat), choices)
     return decision._sample(Draws(key).bits)
 
 

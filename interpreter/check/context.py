@@ -6,16 +6,16 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
-from ..syntax import limits
-from ..syntax.bundle import Document
-from ..syntax.cells import Cell
-from ..syntax.diagnostics import Diagnostic, RulebookError, did_you_mean, mistake
+from ..base import limits
+from ..base.diagnostics import Diagnostic, RulebookError, did_you_mean, mistake
+from ..base.source import Span
+from ..loading.bundle import Document
+from ..loading.cells import Cell
+from ..model.expr import Const, Expr, Get, Local, Store, Table
+from ..model.tree import Routine, Vote
+from ..model.types import FLAG, NUMBER, Kind, Member, Type
 from ..syntax.nodes import Node
-from ..syntax.source import Span
-from .expr import Const, Expr, Get, Local, Store, Table
 from .name_hints import OUR_TYPES
-from .tree import Routine, Vote
-from .types import FLAG, NUMBER, Kind, Member, Type
 
 
 @dataclass(frozen=True)

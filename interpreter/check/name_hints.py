@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from functools import cache
 
+from ..base.resources import data_folder
 from ..syntax.nodes import Node
-from ..syntax.resources import data_folder
 
 _LOOK_BACK = 60  # lines
 _OURS = {

@@ -6,22 +6,25 @@ import contextlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ..syntax.bundle import Bundle
-from ..syntax.diagnostics import Diagnostic, RulebookError, mistake
+from ..base.diagnostics import Diagnostic, RulebookError, mistake
+from ..base.source import Source, Span
+from ..base.stack import deep_stack
+from ..loading.bundle import Bundle
+from ..model.expr import Expr
+from ..model.tree import Move, Return, Routine, Shuffle, statements_in
+from ..model.types import FLAG, NUMBER, Kind, Member
 from ..syntax.nodes import Node
 from ..syntax.parser import parse_declarations
-from ..syntax.source import Source, Span
-from . import calls, cycles, examples, routines, settings, stores
-from . import expressions as ex
+from . import settings
+from .analysis import cycles
+from .analysis.effects import EffectFinder
+from .bodies import calls, examples, routines
+from .bodies import expressions as ex
 from .context import Checker, Context, Definition, GivenUp, Scope, every_node
-from .declarations import SPECIAL, Declarer
-from .declared_types import written_type
-from .effects import EffectFinder
-from .expr import Expr
-from .secrets import check_secrets
-from .stack import deep_stack
-from .tree import Move, Return, Routine, Shuffle, statements_in
-from .types import FLAG, NUMBER, Kind, Member
+from .declarations import stores
+from .declarations.declared_types import written_type
+from .declarations.scopes import SPECIAL, Declarer
+from .secrecy.rules import check_secrets
 
 _DEFAULTS = """\
 setup: nothing

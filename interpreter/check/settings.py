@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 from contextlib import suppress
 
-from ..syntax.diagnostics import did_you_mean, mistake
-from ..syntax.header import Header, Option
-from ..syntax.source import Span
-from .constants import NotConstant, constant
+from ..base.diagnostics import did_you_mean, mistake
+from ..base.source import Span
+from ..loading.header import Header, Option
+from ..model.constants import NotConstant, constant
+from ..model.expr import Const, Expr
+from ..model.types import FLAG, NUMBER, Kind, Member, Type
 from .context import Checker, Scope, Value
-from .expr import Const, Expr
-from .types import FLAG, NUMBER, Kind, Member, Type
 
 Setting = int | bool | str
 _FLAGS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}

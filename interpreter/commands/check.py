@@ -11,11 +11,11 @@ import time
 from collections.abc import Iterable
 from pathlib import Path
 
-from ..playtest.review import Review
-from ..syntax.diagnostics import Diagnostic
-from ..syntax.text import counted, printable
+from ..base.diagnostics import Diagnostic
+from ..base.text import counted, printable
 from ..terminal.diagnostics import print_diagnostics
-from .common import FAULT, GAME_HELP, UsageError, at_least
+from ..verify.stages import Review
+from .common.arguments import FAULT, GAME_HELP, UsageError, at_least
 
 _MOST_SHOWN = 100
 _POLL_SECONDS = 0.2

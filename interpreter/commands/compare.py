@@ -7,12 +7,12 @@ import re
 from functools import partial
 
 from ..check.settings import option_values
-from ..playtest.comparison import comparison_report
-from ..playtest.experiment import Version
-from ..playtest.outline_compare import comparison_outline
-from ..syntax.bundle import Bundle, load_bundle
-from . import playtesting
-from .common import GAME_HELP, UsageError, chosen_options, warn_of_shadowing
+from ..loading.bundle import Bundle, load_bundle
+from ..playtest.output.compare import comparison_outline
+from ..playtest.run.experiment import Version
+from ..playtest.stats.comparison import comparison_report
+from .common import playtesting
+from .common.arguments import GAME_HELP, UsageError, chosen_options, warn_of_shadowing
 
 _MOST_VALUES = 30
 _RANGE = re.compile(r"(-?[0-9]{1,18})\.\.(-?[0-9]{1,18})(?::([0-9]{1,18}))?")

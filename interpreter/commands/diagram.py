@@ -5,9 +5,9 @@ from __future__ import annotations
 import argparse
 
 from ..check.rulebook import check
-from ..syntax.bundle import load_bundle
-from .common import GAME_HELP
-from .diagram_mermaid import flowchart
+from ..loading.bundle import load_bundle
+from ..publish.diagram.mermaid import flowchart
+from .common.arguments import GAME_HELP
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -14,18 +14,18 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from .. import shell
+from ..base import shell
+from ..base.text import printable
 from ..machine.errors import IllegalMove, SaveError
-from ..syntax.text import printable
-from . import seating
-from .common import GAME_HELP, Refusal, UsageError, add_settings, at_least, load_game
-from .seating import HUMAN
+from .common import seating
+from .common.arguments import GAME_HELP, Refusal, UsageError, add_settings, at_least, load_game
+from .common.seating import HUMAN
 
 if TYPE_CHECKING:
-    from ..remote.desk import Desk
-    from ..remote.table import HostedTable, Hosting
-    from ..terminal.saves import Saved
-    from ..terminal.session import Session
+    from ..remote.host_console import Desk
+    from ..remote.hosted_game import HostedTable, Hosting
+    from ..session.autosave import Saved
+    from ..session.session import Session
 
 LOOPBACK, PORT = "127.0.0.1", 7853
 _POLL = 0.1  # seconds
@@ -70,7 +70,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def go_on(session: Session, saved: Saved, arguments: argparse.Namespace) -> int:
     """Opens a saved game with the addresses that it had. `resume` comes here too."""
-    from ..remote.table import SAVE_KEY, Hosting
+    from ..remote.hosted_game import SAVE_KEY, Hosting
 
     unsaid = {"sit": None, "serve": False, "listen": LOOPBACK, "port": None}
     arguments = argparse.Namespace(**{**unsaid, **vars(arguments)})
@@ -89,8 +89,8 @@ def go_on(session: Session, saved: Saved, arguments: argparse.Namespace) -> int:
 
 def _save_to_go_on_with(arguments: argparse.Namespace) -> Path | None:
     """A save in place of the game; or the same command again, with its `--save`."""
-    from ..remote.table import SAVE_KEY
-    from ..terminal.saves import read_save
+    from ..remote.hosted_game import SAVE_KEY
+    from ..session.autosave import read_save
 
     named, kept = Path(arguments.game), arguments.save
     if named.suffix.lower() == ".json" or _is_save(named):
@@ -105,8 +105,8 @@ def _save_to_go_on_with(arguments: argparse.Namespace) -> Path | None:
 
 def _latest_hosted() -> str | None:
     """After a crash it is natural to repeat the command, which starts afresh."""
-    from ..remote.table import SAVE_KEY
-    from ..terminal.saves import read_save, unfinished_games
+    from ..remote.hosted_game import SAVE_KEY
+    from ..session.autosave import read_save, unfinished_games
 
     with suppress(SaveError, OSError):
         for game in unfinished_games(1):
@@ -183,9 +183,9 @@ def _host(
     arguments: argparse.Namespace,
 ) -> int:
     from ..remote.address import is_loopback, reachable_name
-    from ..remote.desk import COMMANDS, Desk
+    from ..remote.host_console import COMMANDS, Desk
+    from ..remote.hosted_game import HostedTable, Hosting
     from ..remote.server import Server
-    from ..remote.table import HostedTable, Hosting
 
     table = HostedTable(session, own_seat, listener.getsockname()[1], past or Hosting())
     desk, table.on_news = Desk(table, reachable_name(listener)), _print
@@ -239,8 +239,8 @@ def _obey(desk: Desk, line: str) -> bool:
 
 def _serve(desk: Desk) -> None:
     """The host has no seat, and so is shown nothing of the game until it is over."""
-    from ..terminal.lines import Lines
-    from ..terminal.printer import Printer
+    from ..terminal.plain.lines import Lines
+    from ..terminal.plain.printer import Printer
 
     table, session = desk.table, desk.table.session
     lines: Lines | None = Lines()
@@ -274,7 +274,7 @@ def _is_in_background() -> bool:
 
 
 def _sit(desk: Desk, seat: int, arguments: argparse.Namespace) -> None:
-    from ..remote.desk import HostSeat
+    from ..remote.host_console import HostSeat
     from ..terminal.launch import has_terminal, run_table
 
     table, full_screen = desk.table, has_terminal() and not arguments.plain

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import argparse
 
-from . import seating
-from .common import FAULT, Refusal, UsageError
+from .common import seating
+from .common.arguments import FAULT, Refusal, UsageError
 
 _PATIENCE, _SCRIPT_PATIENCE = 3600, 60  # seconds for which a lost host is tried again
 
@@ -18,7 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from ..remote.address import Address
-    from ..remote.guest import UNREADABLE, CannotJoin, RemoteConnection
+    from ..remote.client import UNREADABLE, CannotJoin, RemoteConnection
     from ..terminal.launch import run_table
 
     try:

@@ -7,8 +7,8 @@ import json
 import shutil
 import textwrap
 
-from .. import shell
-from ..syntax.catalogue import Entry, bundled
+from ..base import shell
+from ..loading.catalogue import Entry, bundled
 
 _FIELDS = ("name", "title", "summary", "min_players", "max_players", "base")
 

@@ -10,11 +10,11 @@ import os
 import sys
 from collections.abc import Sequence
 
-from .. import shell
+from ..base import shell
+from ..base.diagnostics import RulebookError, did_you_mean
+from ..base.text import printable
 from ..machine.errors import GameFault, IllegalMove, SaveError
-from ..syntax.diagnostics import RulebookError, did_you_mean
-from ..syntax.text import printable
-from .common import FAULT, INTERRUPTED, USAGE, Refusal, UsageError
+from .common.arguments import FAULT, INTERRUPTED, USAGE, Refusal, UsageError
 
 COMMANDS = {
     "list": "show the bundled games and variants",
@@ -74,7 +74,7 @@ def _dispatch(words: list[str]) -> int:
     elif command is None:
         parser.print_help()
     else:
-        from ..check.stack import deep_stack
+        from ..base.stack import deep_stack
 
         with deep_stack():
             status: int = arguments.run(arguments)

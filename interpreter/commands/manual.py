@@ -7,11 +7,11 @@ import io
 import sys
 from pathlib import Path
 
-from ..syntax.text import printable
-from .common import GAME_HELP, UsageError, at_least, load_game
-from .manual_content import manual
-from .manual_pages import as_html, as_markdown
-from .report_files import writing
+from ..base.text import printable
+from ..publish.manual.content import manual
+from ..publish.manual.pages import as_html, as_markdown
+from .common.arguments import GAME_HELP, UsageError, at_least, load_game
+from .common.report_files import writing
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -7,12 +7,12 @@ import os
 import re
 from pathlib import Path
 
-from .. import shell
+from ..base import shell
+from ..base.text import capitalised, quoted
 from ..check.rulebook import check
-from ..syntax.bundle import Bundle, load_bundle
-from ..syntax.text import capitalised, quoted
-from .common import GAME_HELP, Refusal, UsageError
-from .new_text import game_text, variant_text
+from ..loading.bundle import Bundle, load_bundle
+from ..publish.starter import game_text, variant_text
+from .common.arguments import GAME_HELP, Refusal, UsageError
 
 _FILE_NAME = re.compile(r"\w[^<>:\"|?*\\]*")  # fit for every system
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from .. import shell
+from ..base import shell
 from ..machine.errors import GameFault
-from . import resume, seating
-from .common import GAME_HELP, Refusal, UsageError
+from . import resume
+from .common import seating
+from .common.arguments import GAME_HELP, Refusal, UsageError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -35,7 +36,7 @@ def _pick(arguments: argparse.Namespace) -> int:
     if arguments.plain or not has_terminal():
         ours = shell.command()
         raise UsageError(f"Name a game, as in `{ours} play GAME`. `{ours} list` shows them.")
-    from ..terminal.picker import pick
+    from ..terminal.tui.picker import pick
 
     chosen = pick(arguments.ascii or needs_ascii(), arguments.players)
     if chosen is None:

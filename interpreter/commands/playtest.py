@@ -6,13 +6,13 @@ import argparse
 from dataclasses import replace
 
 from ..check.settings import player_count
-from ..playtest import sizing
-from ..playtest.experiment import Series, Version, fill_seats
-from ..playtest.outline_playtest import playtest_outline
-from ..playtest.report import playtest_report
-from ..syntax.bundle import load_bundle
-from . import playtesting
-from .common import GAME_HELP, UsageError, chosen_options, warn_of_shadowing
+from ..loading.bundle import load_bundle
+from ..playtest.output.playtest import playtest_outline
+from ..playtest.run import sizing
+from ..playtest.run.experiment import Series, Version, fill_seats
+from ..playtest.stats.report import playtest_report
+from .common import playtesting
+from .common.arguments import GAME_HELP, UsageError, chosen_options, warn_of_shadowing
 
 _STRONGER, _WEAKER = "search:200", "random"
 

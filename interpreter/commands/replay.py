@@ -5,8 +5,8 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from . import seating
-from .common import Refusal, UsageError, at_least
+from .common import seating
+from .common.arguments import Refusal, UsageError, at_least
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -25,9 +25,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from ..session.autosave import read_save, saved_games, saves_folder
     from ..terminal.launch import has_terminal, needs_ascii
-    from ..terminal.replaying import Replay, replay_plain
-    from ..terminal.saves import read_save, saved_games, saves_folder
+    from ..terminal.plain.replay import Replay, replay_plain
 
     path = arguments.file or next(iter(saved_games()), None)
     if path is None:
@@ -41,7 +41,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.plain or not has_terminal():
         replay_plain(replay, arguments.ascii)
     else:
-        from ..terminal.replay_screen import ReplayScreen
+        from ..terminal.tui.replay import ReplayScreen
 
         ReplayScreen(replay, arguments.ascii or needs_ascii()).show()
     if saved.damage:

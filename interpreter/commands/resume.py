@@ -5,9 +5,9 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from .. import shell
-from . import seating
-from .common import Refusal
+from ..base import shell
+from .common import seating
+from .common.arguments import Refusal
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -19,7 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from ..terminal.saves import saves_folder, unfinished_games
+    from ..session.autosave import saves_folder, unfinished_games
 
     path = arguments.file or next((game.path for game in unfinished_games(1)), None)
     if path is None:

@@ -5,10 +5,10 @@ from __future__ import annotations
 import argparse
 import json
 
-from ..check.table_schemas import DRAFT, Schema, table_shapes
-from ..syntax.bundle import load_bundle
-from ..syntax.header import header_schema
-from .common import GAME_HELP, UsageError
+from ..check.declarations.table_schemas import DRAFT, Schema, table_shapes
+from ..loading.bundle import load_bundle
+from ..loading.header import header_schema
+from .common.arguments import GAME_HELP, UsageError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

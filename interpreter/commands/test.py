@@ -5,13 +5,13 @@ from __future__ import annotations
 import argparse
 import sys
 
+from ..base.diagnostics import RulebookError
+from ..base.text import counted, printable
 from ..check.rulebook import check
+from ..loading.bundle import load_bundle
 from ..machine.examples import run_examples
-from ..syntax.bundle import load_bundle
-from ..syntax.diagnostics import RulebookError
-from ..syntax.text import counted, printable
 from ..terminal.diagnostics import print_diagnostics
-from .common import FAULT, GAME_HELP
+from .common.arguments import FAULT, GAME_HELP
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

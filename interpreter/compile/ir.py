@@ -1,6 +1,6 @@
 """The state machine: regions of structured instructions, joined by jumps and halts.
 
-Expressions are those of check/expr.py, without Effect. Every Call is to a Function, and no
+Expressions are those of model/expr.py, without Effect. Every Call is to a Function, and no
 Function calls itself, however indirectly. A Get of a deck never appears: a deck is three stores.
 """
 
@@ -10,12 +10,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ..check import tree
-from ..check.expr import Expr, Fault, Get, Local, Store
+from ..base.source import Span
 from ..check.rulebook import Rules
-from ..check.tree import Routine, Sentence
-from ..check.types import Datum, Type
-from ..syntax.source import Span
+from ..model import tree
+from ..model.expr import Expr, Fault, Get, Local, Store
+from ..model.tree import Routine, Sentence
+from ..model.types import Datum, Type
 
 Label = int
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from ..check.expr import Store
-from ..check.types import Kind
 from ..compile import ir
+from ..model.expr import Store
+from ..model.types import Kind
 from .engine import Engine
 from .values import Json, encode
 

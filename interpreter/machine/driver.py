@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from ..compile import ir, streams
-from ..compile.python import BITS, EVENTS, Halted, Slots
-from .deadlines import count_down, time_out
+from ..base import rng
+from ..compile import ir
+from ..compile.python.code import BITS, EVENTS, Halted, Slots
+from .decisions.deadlines import count_down, time_out
 from .engine import Engine
 from .position import Branch, Chain, Position, Result
 from .values import index_of
@@ -78,8 +79,8 @@ class Driver:
         """What the seed gives next on this site's stream."""
         assert self.seed is not None
         options = self.engine.chance_options(site, slots)
-        key = streams.stream_key(self.seed, self.engine.program.streams[site.stream])
-        return options[streams.below(key, self.counters[site.stream], len(options))]
+        key = rng.stream_key(self.seed, self.engine.program.streams[site.stream])
+        return options[rng.below(key, self.counters[site.stream], len(options))]
 
     def set_outcome(self, site: ir.Chance, slots: Slots, outcome: int) -> None:
         slots[self.engine.program.slots[site.into]] = outcome

@@ -8,17 +8,18 @@ from functools import cached_property
 from itertools import cycle
 from typing import Any
 
-from ..check.expr import Const, Get, Local, Store
+from ..base import rng
 from ..check.rulebook import Rules
-from ..check.types import Kind
-from ..compile import ir, streams
-from ..compile.lower import lower
-from ..compile.python import BITS, PythonCode, Slots
-from .asker import Asker
+from ..compile import ir
+from ..compile.lower.program import lower
+from ..compile.python.code import BITS, PythonCode, Slots
+from ..model.expr import Const, Get, Local, Store
+from ..model.types import Kind
+from .decisions.asker import Asker
 from .values import index_of, owner_of
 
 OPEN = -1  # in place of a seat: the designer, who sees everything
-_PROBE = tuple(streams.word(0, place) >> 32 for place in range(61))
+_PROBE = tuple(rng.word(0, place) >> 32 for place in range(61))
 
 
 class Engine:

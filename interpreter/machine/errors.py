@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..check.expr import Fault
+from ..model.expr import Fault
 
 
 class IllegalMove(ValueError):

@@ -8,12 +8,12 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
-from ..check.expr import Store
-from ..check.operations import without
-from ..check.types import FLAG, NUMBER
+from ..base.text import capitalised
 from ..compile import ir
-from ..syntax.text import capitalised
-from .answers import answer_words, encode_pick
+from ..model.expr import Store
+from ..model.operations import without
+from ..model.types import FLAG, NUMBER
+from .decisions.answers import answer_words, encode_pick
 from .engine import Engine
 from .values import (
     Json,

@@ -14,20 +14,21 @@ from fractions import Fraction
 from itertools import islice
 from typing import Any
 
-from ..check import examples as written
-from ..check import settings, tree
-from ..check.expr import Fault, Store
-from ..check.operations import common, without
+from ..base import limits
+from ..base.diagnostics import Diagnostic, RulebookError, mistake
+from ..base.source import Span
+from ..check import settings
+from ..check.bodies import examples as written
 from ..check.rulebook import check, example_nodes
 from ..compile import ir
-from ..compile.python import Halted, Slots
-from ..syntax import limits
-from ..syntax.bundle import Bundle
-from ..syntax.diagnostics import Diagnostic, RulebookError, mistake
+from ..compile.python.code import Halted, Slots
+from ..loading.bundle import Bundle
+from ..model import tree
+from ..model.expr import Fault, Store
+from ..model.operations import common, without
 from ..syntax.nodes import Node
-from ..syntax.source import Span
-from .answers import Answer, value_of
-from .decision import Decision
+from .decisions.answers import Answer, value_of
+from .decisions.decision import Decision
 from .engine import Engine
 from .errors import GameFault, IllegalMove
 from .position import fingerprint

@@ -9,10 +9,10 @@ from collections.abc import Mapping
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
+from ..base import rng
 from ..check.rulebook import check
-from ..compile import streams
-from ..compile.python import Halted
-from ..syntax.bundle import Bundle, bundle_from_files, load_bundle
+from ..compile.python.code import Halted
+from ..loading.bundle import Bundle, bundle_from_files, load_bundle
 from .description import describe
 from .driver import play_on
 from .engine import Engine
@@ -106,9 +106,7 @@ class Game:
         if count < 1:
             raise ValueError("Ask for at least one game.")
         try:
-            totals = self._fastest(may_build=True).playouts(
-                count, streams.stream_key(seed, "playouts")
-            )
+            totals = self._fastest(may_build=True).playouts(count, rng.stream_key(seed, "playouts"))
         except Halted as halted:
             raise GameFault(halted.fault, seed) from None
         return [total / count for total in totals]

@@ -98,3 +98,8 @@ class Log(Sequence[T]):
 
     def __repr__(self) -> str:
         return f"Log({list(self)!r})"
+
+
+def as_log(entries: Sequence[T]) -> Log[T]:
+    """The entries as a Log: the same one, if they are in one already."""
+    return entries if isinstance(entries, Log) else Log(entries)

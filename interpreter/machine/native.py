@@ -12,10 +12,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from ctypes import c_int, c_int64, c_uint64, c_void_p
 
-from ..compile import ir, native_build, native_source
-from ..compile.native_build import BuildFailed
-from ..compile.native_shapes import TooLarge
-from ..compile.python import Halted, Slots
+from ..compile import ir
+from ..compile.native import build
+from ..compile.native import source as native_source
+from ..compile.native.build import BuildFailed
+from ..compile.native.shapes import TooLarge
+from ..compile.python.code import Halted, Slots
 
 NONE = -(2**63)
 _LARGEST_MACHINE = 2**27  # numbers; most of that space is never touched
@@ -53,7 +55,7 @@ class Library:
             raise BuildFailed(_TOO_LARGE) from None
         if source.numbers > _LARGEST_MACHINE:
             raise BuildFailed(_TOO_LARGE)
-        self.dll, self.faults = native_build.build(source.text), source.faults
+        self.dll, self.faults = build.build(source.text), source.faults
         for name, (result, *arguments) in _SIGNATURES.items():
             function = getattr(self.dll, name)
             function.restype, function.argtypes = result, arguments
@@ -141,7 +143,7 @@ class Build:
             elif lock is fresh:
                 threading.Thread(target=self._run, args=(lock,), daemon=True).start()
         if self._failure:
-            cure = "" if self._failure == _TOO_LARGE else f" {native_build.cure()}"
+            cure = "" if self._failure == _TOO_LARGE else f" {build.cure()}"
             if self._required:
                 raise RuntimeError(f"{self._failure}{cure}")
             if wait:

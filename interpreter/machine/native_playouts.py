@@ -7,7 +7,7 @@ from array import array
 from collections.abc import Iterator
 
 from ..compile import ir
-from ..compile.python import Slots
+from ..compile.python.code import Slots
 from .engine import Engine
 from .native import Library, Unfit
 from .playouts import PythonPlayer

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Protocol
 
-from ..compile import streams
-from ..compile.python import BITS, Slots
+from ..base import rng
+from ..compile.python.code import BITS, Slots
 from .engine import Engine
 
 
@@ -25,7 +25,7 @@ class PythonPlayer:
 
     def playout(self, slots: Slots, site: int, key: int) -> tuple[Slots, int]:
         code, slots = self.engine.random, slots[:]
-        slots[BITS] = streams.source(key)
+        slots[BITS] = rng.source(key)
         site = code.run(slots, code.answer(slots, self.engine.sites[site]))
         slots[BITS] = None
         return slots, site
@@ -36,7 +36,7 @@ class PythonPlayer:
         score, totals = code.function(engine.program.named["score"]), [0] * engine.rules.players
         for number in range(count):
             slots = fresh[:]
-            slots[BITS] = streams.source(streams.word(key, number))
+            slots[BITS] = rng.source(rng.word(key, number))
             code.run(slots, start)
             for seat in range(len(totals)):
                 slots[engine.work] = 0

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from ..compile import ir
-from ..compile.python import Slots
+from ..compile.python.code import Slots
 from .engine import Engine
 
 # A list that grows at its end and shares the rest: (earlier, newest), or None.

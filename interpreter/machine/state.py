@@ -7,18 +7,19 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from ..compile import ir, streams
-from ..compile.python import Halted, Slots
-from . import records
-from .answers import Answer
-from .decision import Decision
+from ..base import rng
+from ..compile import ir
+from ..compile.python.code import Halted, Slots
+from . import saves
+from .decisions.answers import Answer
+from .decisions.decision import Decision
 from .driver import Driver, play_on, result_of
 from .engine import OPEN
 from .errors import GameFault, IllegalMove
-from .memory import Memory
 from .position import Chain, Position, Result, due, fingerprint, unchain
 from .values import Json, decode, encode
-from .view import View
+from .views.knowledge import Memory
+from .views.view import View
 
 if TYPE_CHECKING:
     from .game import Game
@@ -53,7 +54,7 @@ class State:
         return self.copy()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return records.unpickle_state, records.pickle_state(self)
+        return saves.unpickle_state, saves.pickle_state(self)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, State) and self._fingerprint() == other._fingerprint()
@@ -215,7 +216,7 @@ class State:
 
     # Random play
 
-    def _step_at_random(self, bits: streams.Source) -> None:
+    def _step_at_random(self, bits: rng.Source) -> None:
         """One input, chosen exactly as playout code would choose it."""
         engine = self.game._engine
         branch, slots, site = due(engine, self._position, (ir.Question, ir.Chance))[0]
@@ -234,7 +235,7 @@ class State:
         played._manual = True
         if not played.over:
             played._simulate_clock()
-        bits = streams.source(streams.stream_key(seed, "secret block"))
+        bits = rng.source(rng.stream_key(seed, "secret block"))
         try:
             while played._position.branches:
                 played._step_at_random(bits)
@@ -242,7 +243,7 @@ class State:
             raise GameFault(fault.args[0], seed) from None
         position, engine = played._position, self.game._engine
         if position.result is None:
-            key, player = streams.stream_key(seed, "playout"), self.game._player
+            key, player = rng.stream_key(seed, "playout"), self.game._player
             slots, site = self._guarded(
                 lambda: player.playout(position.slots, position.site, key), seed
             )
@@ -254,7 +255,7 @@ class State:
         """The position with its log and inputs, which a playout leaves to be worked out later."""
         if self._before_playout:
             position, key = self._before_playout
-            again, bits = State(self.game, position, self.seed, manual=True), streams.source(key)
+            again, bits = State(self.game, position, self.seed, manual=True), rng.source(key)
             while not again.over:
                 again._step_at_random(bits)
             self._position, self._before_playout = again._position, None
@@ -290,4 +291,4 @@ class State:
 
     def save(self) -> str:
         """The text of a save file: the rulebook, the settings and every input so far."""
-        return records.save(self)
+        return saves.save(self)

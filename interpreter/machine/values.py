@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
-from ..check.expr import Store
-from ..check.tree import Sentence
-from ..check.types import FLAG, NUMBER, Kind, Type
+from ..model.expr import Store
+from ..model.tree import Sentence
+from ..model.types import FLAG, NUMBER, Kind, Type
 
 Json = Any
 # Words, a seat, or (seat,) for "whose". A table puts the players' names in.

@@ -10,10 +10,10 @@ import logging
 from collections.abc import Mapping
 from typing import NoReturn
 
-from ..syntax import limits
-from ..syntax.text import UNSAFE
-from ..terminal.connection import Json
-from ..terminal.story import as_log
+from ..base import limits
+from ..base.text import UNSAFE
+from ..machine.log import as_log
+from ..present.data import Json
 
 VERSION = 1
 GUEST_MESSAGE_BYTES = 2**16

@@ -18,10 +18,10 @@ from websockets.exceptions import ConnectionClosed
 from websockets.http11 import Request, Response
 
 from ..machine.errors import GameFault, IllegalMove
-from ..terminal.connection import Json
+from ..present.data import Json
 from . import protocol
-from .allowance import Allowance, Allowances
-from .table import HostedTable
+from .hosted_game import HostedTable
+from .rate_limit import Allowance, Allowances
 
 STRANGERS = 32  # connections that have yet to show a code
 _JOIN_SECONDS, _CLOSE_SECONDS = 10, 2

@@ -1,1 +1,1 @@
-"""Text and tables become syntax trees with positions."""
+"""The text of a rulebook becomes a syntax tree with positions."""

@@ -8,10 +8,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from ..base.source import Span
 from .lalr import KEYWORDS, RESERVED, ParseTable, parse_table
+from .lexer import Token, between, just_after
 from .nodes import Node
-from .source import Span
-from .tokens import Token, between, just_after
 
 LAYOUT = ("_NL", "_INDENT", "_DEDENT", "$END")
 _LEAVES = {"NAME": "name", "NUMBER": "number", "COMPARE": "operator"}

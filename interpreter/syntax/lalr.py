@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from .cache import digest, read_cached, write_cached
-from .resources import data_folder
+from ..base.folders import digest, read_cached, write_cached
+from ..base.resources import data_folder
 
 GRAMMAR = (data_folder("grammar") / "rules.lark").read_text(encoding="utf-8")
 KEYWORDS = frozenset(re.findall(r'"([a-z_]+)"', re.sub(r"//.*", "", GRAMMAR)))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from .source import Span
+from ..base.source import Span
 
 
 @dataclass(frozen=True, slots=True, eq=False)

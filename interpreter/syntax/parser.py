@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from . import limits
-from .diagnostics import Diagnostic, RulebookError
+from ..base import limits
+from ..base.diagnostics import Diagnostic, RulebookError
+from ..base.source import Source, Span
+from ..base.text import start_of
 from .driver import Failure, Stack, begin, feed, layout, read
-from .explain import explain, imagined
+from .errors import explain, imagined
 from .lalr import KEYWORDS, RESERVED, parse_table
+from .lexer import Allowance, Line, Token, just_after, tokenise
 from .nodes import Node
-from .source import Source, Span
-from .text import start_of
-from .tokens import Allowance, Line, Token, just_after, tokenise
 
 __all__ = ["KEYWORDS", "RESERVED", "SyntaxMistakes", "parse_declarations"]
 

@@ -10,9 +10,9 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from ..syntax.diagnostics import Diagnostic
-from ..syntax.source import Span
-from ..syntax.text import printable
+from ..base.diagnostics import Diagnostic
+from ..base.source import Span
+from ..base.text import printable
 
 _COLOURS = {"error": "bold red", "warning": "bold yellow"}
 _WIDEST_SOURCE = 160

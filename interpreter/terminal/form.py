@@ -8,10 +8,11 @@ from dataclasses import dataclass
 
 from rich.text import Text
 
+from ..base.text import capitalised
 from ..machine.errors import IllegalMove
-from ..syntax.text import capitalised
-from .connection import Connection, Field, Hint, Json
-from .look import FAINT, Look, joined, spoken
+from ..present.data import Field, Hint, Json
+from ..session.connection import Connection
+from .render.theme import FAINT, Look, joined, spoken
 
 _UNWORDED = "Your choice"  # the machine's prompt for a menu that has none
 

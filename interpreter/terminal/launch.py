@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-from .connection import Connection
+from ..session.connection import Connection
 
 
 def has_terminal() -> bool:
@@ -20,10 +20,10 @@ def needs_ascii() -> bool:
 def run_table(connection: Connection, plain: bool = False, ascii_only: bool = False) -> None:
     """Returns when the player leaves; at the plain table, also when the game ends."""
     if plain or not has_terminal():
-        from .plain import PlainTable
+        from .plain.table import PlainTable
 
         PlainTable(connection, ascii_only).run()
     else:
-        from .fullscreen import play_full_screen
+        from .tui.table import play_full_screen
 
         play_full_screen(connection, ascii_only or needs_ascii())

@@ -12,11 +12,11 @@ from rich.console import Console, RenderableType
 from rich.padding import Padding
 from rich.text import Text
 
-from ..playtest.outline import Histogram, Line, Outline, Passages, Plot, Table
-from ..syntax.text import printable
-from .ascii import to_ascii
+from ..base.text import printable
+from ..playtest.output.outline import Histogram, Line, Outline, Passages, Plot, Table
 from .launch import needs_ascii
-from .look import ACCENT, FAINT, WARNING
+from .render.ascii import to_ascii
+from .render.theme import ACCENT, FAINT, WARNING
 
 _WIDEST, _PLOT, _NARROWEST_PLOT, _NAMES = 100, 28, 9, 24
 _MARKS = {

@@ -7,12 +7,12 @@ import subprocess
 import sys
 
 import pytest
-from games import game_from
+from support.games import game_from
 
 pytest.importorskip("numpy")
 
-from rulewright.adapters import facts  # noqa: E402
-from rulewright.adapters.moments import Moment  # noqa: E402
+from rulewright.adapters.encoding import facts  # noqa: E402
+from rulewright.adapters.encoding.adapter_state import Moment  # noqa: E402
 
 PARTS = """
 kind Suit: hearts, spades
@@ -135,7 +135,7 @@ def run(program, **variables):
 
 def test_ids_and_layouts_are_the_same_in_every_process():
     program = (
-        "import rulewright; from rulewright.adapters.moments import Encoding\n"
+        "import rulewright; from rulewright.adapters.encoding.adapter_state import Encoding\n"
         "found = Encoding(rulewright.load('pistols-and-planks'))\n"
         "print(found.actions.names, found.outcomes.names, found.layout.blocks)"
     )

@@ -9,8 +9,8 @@ import sys
 
 import pytest
 import rulewright
-from adapters_support import QUICK_AND_FULL, bundled, sealed_bids
-from games import NAMES, game_from, rulebook
+from support.adapters import QUICK_AND_FULL, bundled, sealed_bids
+from support.games import NAMES, game_from, rulebook
 
 pyspiel = pytest.importorskip("pyspiel")
 

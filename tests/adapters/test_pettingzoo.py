@@ -6,9 +6,9 @@ import random
 
 import pytest
 import rulewright
-from adapters_support import QUICK_AND_FULL, bundled, sealed_bids
-from games import NAMES, game_from
-from rulewright.syntax import limits
+from rulewright.base import limits
+from support.adapters import QUICK_AND_FULL, bundled, sealed_bids
+from support.games import NAMES, game_from
 
 checks = pytest.importorskip("pettingzoo.test")
 wrap = pytest.importorskip("rulewright.adapters.pettingzoo").wrap

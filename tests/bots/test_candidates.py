@@ -1,8 +1,8 @@
 from math import comb
 
 import pytest
-from games import game_from
 from rulewright.bots.candidates import candidates
+from support.games import game_from
 
 
 def found(question, most=64):

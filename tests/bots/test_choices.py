@@ -1,8 +1,8 @@
 """Small games in which the right move follows from the rules."""
 
 import pytest
-from games import game_from, loaded
 from rulewright import bots
+from support.games import game_from, loaded
 
 SEEDS = range(6)
 

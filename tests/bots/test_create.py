@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
 import pytest
-from games import loaded
 from rulewright import bots
+from support.games import loaded
 
 
 @pytest.fixture

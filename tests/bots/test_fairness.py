@@ -5,8 +5,8 @@ import subprocess
 import sys
 
 import pytest
-from games import NAMES, loaded, random_states
 from rulewright import bots
+from support.games import NAMES, loaded, random_states
 
 
 def some_views(name, wanted):

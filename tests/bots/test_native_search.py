@@ -7,15 +7,15 @@ import threading
 
 import pytest
 import rulewright
-from games import NAMES, loaded, random_states, rulebook
 from rulewright import bots
 from rulewright.bots.candidates import candidates
-from rulewright.bots.native import library_for, native_simulation
-from rulewright.bots.plan import Plan
-from rulewright.bots.simulation import PythonSimulation
-from rulewright.compile import native_build
+from rulewright.bots.search.native import library_for, native_simulation
+from rulewright.bots.search.plan import Plan
+from rulewright.bots.search.simulation import PythonSimulation
+from rulewright.compile.native import build
+from rulewright.loading.bundle import bundle_from_text
 from rulewright.machine.native import Library, Unfit
-from rulewright.syntax.bundle import bundle_from_text
+from support.games import NAMES, loaded, random_states, rulebook
 
 QUICK = ["hearts", "island-influence"]
 
@@ -107,8 +107,8 @@ def test_rewards_are_equal_with_every_sort_of_secret(clock):
 
 
 def test_rewards_are_equal_once_the_tree_is_full(monkeypatch):
-    monkeypatch.setattr("rulewright.bots.plan.MOST_EDGES", 25)
-    monkeypatch.setattr("rulewright.bots.plan.WIDEST", 3)
+    monkeypatch.setattr("rulewright.bots.search.plan.MOST_EDGES", 25)
+    monkeypatch.setattr("rulewright.bots.search.plan.WIDEST", 3)
     game = rulewright.load("tic-tac-toe")
     assert_alike(game, [game.start(seed=1)], horizon=9, playouts=400)
 
@@ -135,9 +135,9 @@ def test_a_bot_thinks_while_its_game_is_being_built(monkeypatch, budget):
         begun.set()
         chosen.wait(60)
         ended.set()
-        raise native_build.BuildFailed("Stopped.")
+        raise build.BuildFailed("Stopped.")
 
-    monkeypatch.setattr(native_build, "build", slow_build)
+    monkeypatch.setattr(build, "build", slow_build)
     view = rulewright.load("tic-tac-toe").start(seed=1).view(0)
     view.decision.check(bots.create("search", **budget).choose(view))
     assert begun.wait(60) and not ended.is_set()
@@ -157,7 +157,7 @@ print(moves)
 
 
 def test_the_search_is_clean_under_the_sanitizers(tmp_path):
-    compiler = next(iter(native_build.compilers()), None) or pytest.skip("no C compiler")
+    compiler = next(iter(build.compilers()), None) or pytest.skip("no C compiler")
     asked = subprocess.run(
         [*compiler, "-print-file-name=libasan.so"], capture_output=True, text=True
     )

@@ -5,7 +5,7 @@ import random
 from itertools import combinations
 
 import pytest
-from games import loaded
+from support.games import loaded
 
 pyspiel = pytest.importorskip("pyspiel")
 openspiel = pytest.importorskip("rulewright.adapters.openspiel")

@@ -6,13 +6,13 @@ import sys
 from pathlib import Path
 
 import pytest
-from games import NAMES, VARIANTS, loaded, rulebook
-from rulewright.check.table_schemas import schema_mistakes
-from rulewright.check.warnings import find_warnings
-from rulewright.playtest.review import Review
-from rulewright.syntax.diagnostics import Diagnostic
-from rulewright.syntax.source import Source, Span
+from rulewright.base.diagnostics import Diagnostic
+from rulewright.base.source import Source, Span
+from rulewright.check.analysis.warnings import find_warnings
+from rulewright.check.declarations.table_schemas import schema_mistakes
 from rulewright.terminal.diagnostics import render
+from rulewright.verify.stages import Review
+from support.games import NAMES, VARIANTS, loaded, rulebook
 
 FINE = "play: nothing\nscore p: 0\n"
 TYPO = "play: nothing\nscore p: cuont(players)\n"

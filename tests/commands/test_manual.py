@@ -6,11 +6,11 @@ from html.parser import HTMLParser
 from pathlib import Path
 
 import pytest
-from games import NAMES, loaded, rulebook
 from markdown_it import MarkdownIt
-from rulewright.commands.diagram_mermaid import flowchart
-from rulewright.commands.manual_content import manual
-from rulewright.commands.manual_pages import as_html, as_markdown
+from rulewright.publish.diagram.mermaid import flowchart
+from rulewright.publish.manual.content import manual
+from rulewright.publish.manual.pages import as_html, as_markdown
+from support.games import NAMES, loaded, rulebook
 
 NASTY = "<script>x</script> | [a](b) ![c](d) *e* `f` &amp;"
 

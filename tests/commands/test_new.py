@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 import rulewright
-from games import NAMES, loaded
-from rulewright.commands.new_text import variant_text
-from rulewright.syntax.bundle import bundle_from_text
+from rulewright.loading.bundle import bundle_from_text
+from rulewright.publish.starter import variant_text
+from support.games import NAMES, loaded
 
 
 def test_a_new_game_is_sound_and_plays(typed):

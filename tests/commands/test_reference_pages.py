@@ -2,7 +2,7 @@ import ast
 import re
 from pathlib import Path
 
-import stdlib_page
+from support import stdlib_page
 
 ROOT = Path(__file__).parents[2]
 MAKERS = ("mistake", "Diagnostic", "report", "give_up", "bad")
@@ -20,9 +20,13 @@ def codes_in(path):
 
 def test_the_page_of_errors_lists_exactly_the_codes_in_use():
     package = ROOT / "interpreter"
-    paths = [path for part in ("syntax", "check") for path in (package / part).glob("*.py")]
+    paths = [
+        path
+        for part in ("base", "syntax", "loading", "model", "check")
+        for path in (package / part).rglob("*.py")
+    ]
     others = [
-        path for path in package.rglob("*.py") if path.parent.name not in ("commands", "terminal")
+        path for path in package.rglob("*.py") if not {"commands", "terminal"} & set(path.parts)
     ]
     paths += [
         path for path in others if re.search(r"\b(mistake|Diagnostic)\(", path.read_text("utf-8"))
@@ -34,5 +38,7 @@ def test_the_page_of_errors_lists_exactly_the_codes_in_use():
 
 
 def test_the_page_of_modules_is_in_step():
-    assert stdlib_page.PAGE.read_text("utf-8") == stdlib_page.page(), "run tests/stdlib_page.py"
+    assert stdlib_page.PAGE.read_text("utf-8") == stdlib_page.page(), (
+        "run tests/support/stdlib_page.py"
+    )
     assert all(node.span.prose for _, nodes in stdlib_page.routines() for node in nodes)

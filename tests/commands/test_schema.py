@@ -3,10 +3,10 @@ from pathlib import Path
 
 import pytest
 import yaml
-from games import rulebook
 from jsonschema import Draft202012Validator
-from rulewright.check.table_schemas import schema_mistakes
-from rulewright.syntax.bundle import load_bundle
+from rulewright.check.declarations.table_schemas import schema_mistakes
+from rulewright.loading.bundle import load_bundle
+from support.games import rulebook
 
 GAME = """
     kind Hue: red, sky_blue

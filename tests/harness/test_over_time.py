@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import pairwise
 
 import pytest
-from games import loaded, random_states
+from support.games import loaded, random_states
 
 NEVER_FALLS = {
     "all-about-trust": ["points", "receipts"],

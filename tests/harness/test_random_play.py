@@ -11,11 +11,11 @@ from functools import cache
 
 import pytest
 import rulewright
-from games import NAMES, TABLES, VARIANTS, loaded, random_states
-from reference import by_generated_code, by_reference
-from rulewright.compile import streams
+from rulewright.base import rng as streams
+from rulewright.loading.bundle import load_bundle
 from rulewright.machine.examples import run_examples
-from rulewright.syntax.bundle import load_bundle
+from support.games import NAMES, TABLES, VARIANTS, loaded, random_states
+from support.reference import by_generated_code, by_reference
 
 every_table = pytest.mark.parametrize(("name", "players"), TABLES)
 every_game = pytest.mark.parametrize("name", NAMES)
@@ -87,7 +87,8 @@ def test_a_sampled_world_gives_its_seat_the_same_view(name, players):
 
 
 SAME_GAMES = """
-import hashlib, json, games
+import hashlib, json
+from support import games
 for name, players in games.TABLES:
     state = games.loaded(name, players).start(seed=5)
     for place, state in zip(range(60), games.random_states(games.loaded(name, players), 5)):

@@ -5,8 +5,8 @@ import random
 from collections import Counter
 
 import pytest
-from games import NAMES, loaded, random_states
 from rulewright import IllegalMove
+from support.games import NAMES, loaded, random_states
 
 every_game = pytest.mark.parametrize("name", NAMES)
 

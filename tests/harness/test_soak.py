@@ -2,8 +2,8 @@
 
 import pytest
 import rulewright
-from games import NAMES, TABLES, loaded, random_states
 from rulewright.compile import ir
+from support.games import NAMES, TABLES, loaded, random_states
 
 pytestmark = pytest.mark.slow
 GAMES, TRACED_GAMES = 1000, 300

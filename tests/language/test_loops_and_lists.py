@@ -1,12 +1,12 @@
 """Long loops, early returns, and warnings about lists."""
 
 import pytest
-from games import game_from, rulebook
-from mistakes_support import review
-from native_support import native_from
-from reference import by_generated_code, by_reference
 from rulewright import GameFault, RulebookError
-from rulewright.compile.native_build import compilers
+from rulewright.compile.native.build import compilers
+from support.games import game_from, rulebook
+from support.mistakes import review
+from support.native import native_from
+from support.reference import by_generated_code, by_reference
 
 LONG = """
 n: Number

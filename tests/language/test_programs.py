@@ -3,8 +3,8 @@
 from pathlib import Path
 
 import pytest
+from rulewright.loading.bundle import load_bundle
 from rulewright.machine.examples import run_examples
-from rulewright.syntax.bundle import load_bundle
 
 TESTS = Path(__file__).parent.parent
 PROGRAMS = sorted([*TESTS.glob("language/*.rules"), *TESTS.glob("stdlib/*.rules")])

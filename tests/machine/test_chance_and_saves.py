@@ -3,8 +3,8 @@ from fractions import Fraction
 
 import pytest
 import rulewright
-from games import game_from, loaded, random_states
-from rulewright.compile import streams
+from rulewright.base import rng
+from support.games import game_from, loaded, random_states
 
 DEAL = """
 kind Card(rank: 1..20)
@@ -22,12 +22,12 @@ score p: sum(card.rank for card in p.hand)
 def test_the_generator_is_splitmix64():
     # The first outputs for the seed 1234567, as published with the algorithm's reference code.
     expected = [6457827717110365317, 3203168211198807973, 9817491932198370423]
-    assert [streams.word(1234567, place) for place in range(3)] == expected
+    assert [rng.word(1234567, place) for place in range(3)] == expected
 
 
 def test_batches_give_the_same_bits_as_single_words():
-    bits = streams.source(2**64 - 5)
-    assert [bits() for _ in range(400)] == [streams.word(2**64 - 5, n) >> 32 for n in range(400)]
+    bits = rng.source(2**64 - 5)
+    assert [bits() for _ in range(400)] == [rng.word(2**64 - 5, n) >> 32 for n in range(400)]
 
 
 def test_one_more_roll_leaves_the_deal_alone():

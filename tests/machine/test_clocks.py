@@ -1,6 +1,6 @@
 import pytest
 import rulewright
-from games import game_from
+from support.games import game_from
 
 RACE = """
 clock sand: 10 seconds

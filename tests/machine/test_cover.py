@@ -5,8 +5,8 @@ import random
 
 import pytest
 import rulewright
-from games import game_from, random_states
-from terminal_support import answer, command, session_of, write_game
+from support.games import game_from, random_states
+from support.terminal import answer, command, session_of, write_game
 
 VILLAGE = """
 kind Role: wolf, sheep

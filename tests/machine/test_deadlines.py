@@ -2,9 +2,9 @@
 
 import pytest
 import rulewright
-from games import game_from, loaded
 from rulewright import GameFault, IllegalMove, RulebookError
-from terminal_support import session_of
+from support.games import game_from, loaded
+from support.terminal import session_of
 
 TABLE = """
 kind Coin: penny, crown

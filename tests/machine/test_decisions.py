@@ -3,8 +3,8 @@ import random
 from collections import Counter
 
 import pytest
-from games import game_from
 from rulewright import IllegalMove
+from support.games import game_from
 
 GOODS = """
 kind Good: cloth, wood, tea

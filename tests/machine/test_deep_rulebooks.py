@@ -5,8 +5,8 @@ import sys
 
 import pytest
 import rulewright
-from games import rulebook
-from rulewright.syntax import limits
+from rulewright.base import limits
+from support.games import rulebook
 
 
 def chain(line, count):

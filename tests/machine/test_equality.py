@@ -1,7 +1,7 @@
 """When two States are equal."""
 
 import rulewright
-from playtest_support import DIE, write
+from support.playtest import DIE, write
 
 
 def test_states_with_different_options_are_not_equal(tmp_path):

@@ -1,6 +1,6 @@
 import pytest
-from games import game_from
 from rulewright import GameFault
+from support.games import game_from
 
 PARTS = """
 kind Coin: copper, gold

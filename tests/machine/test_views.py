@@ -4,7 +4,7 @@ import pickle
 from textwrap import dedent
 
 import pytest
-from games import game_from
+from support.games import game_from
 
 CARDS = """
 kind Card: ace, king, queen, jack, ten, nine

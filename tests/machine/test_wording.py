@@ -1,5 +1,5 @@
 import pytest
-from games import game_from
+from support.games import game_from
 
 
 @pytest.mark.parametrize(

@@ -12,8 +12,8 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
-import release_support as surface  # noqa: E402
 import rulewright  # noqa: E402
+from support import release as surface  # noqa: E402
 
 MOST_MOVES = 120
 

@@ -8,10 +8,10 @@ import shutil
 from pathlib import Path
 
 import pytest
-import release_support as surface
 import rulewright
-from games import loaded
-from release_support import command, outcome
+from support import release as surface
+from support.games import loaded
+from support.release import command, outcome
 
 HERE = Path(__file__).parent
 

@@ -9,7 +9,7 @@ from unittest.mock import patch
 
 import pytest
 import rulewright
-from remote_support import SMUGGLERS, Room
+from support.remote import SMUGGLERS, Room
 
 RELEASE = "377f97d"
 ROOT = Path(__file__).parents[2]

@@ -1,5 +1,5 @@
 import pytest
-from remote_support import Room
+from support.remote import Room
 
 
 @pytest.fixture

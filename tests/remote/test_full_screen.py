@@ -5,7 +5,7 @@ import sys
 from contextlib import suppress
 
 import pytest
-from remote_support import PATIENCE, PROGRAM, SMUGGLERS, until
+from support.remote import PATIENCE, PROGRAM, SMUGGLERS, until
 
 pexpect, pyte = pytest.importorskip("pexpect"), pytest.importorskip("pyte")
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs a pty")

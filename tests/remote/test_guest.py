@@ -7,11 +7,11 @@ import socket
 from contextlib import suppress
 
 import pytest
-from remote_support import GRAB, RAISE, SNAP, sample, stand_in, until
 from rulewright import IllegalMove
 from rulewright.commands.main import main
 from rulewright.remote.address import Address
-from rulewright.remote.guest import RemoteConnection
+from rulewright.remote.client import RemoteConnection
+from support.remote import GRAB, RAISE, SNAP, sample, stand_in, until
 from websockets.exceptions import ConnectionClosed
 
 TYPED = "say Shall we go south?\nundo\nhint\nraise\npass\nsouth\n1\n"

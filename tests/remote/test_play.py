@@ -1,9 +1,9 @@
 """Votes, races, the clock, chat and the seats, as the host judges them."""
 
 import pytest
-from remote_support import GRAB, RAISE, SNAP, until
 from rulewright import IllegalMove
-from rulewright.remote.desk import Desk, HostSeat
+from rulewright.remote.host_console import Desk, HostSeat
+from support.remote import GRAB, RAISE, SNAP, until
 
 
 def test_sealed_votes_are_open_to_all_at_once_and_shown_together(room):

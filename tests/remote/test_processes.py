@@ -8,10 +8,10 @@ from unittest.mock import MagicMock
 
 import pytest
 import rulewright
-from remote_support import RAISE, SMUGGLERS, SNAP, until
 from rulewright.commands.main import main
 from rulewright.remote.address import Address, reachable_name
-from rulewright.remote.table import Hosting
+from rulewright.remote.hosted_game import Hosting
+from support.remote import RAISE, SMUGGLERS, SNAP, until
 
 
 def test_a_game_outlives_a_killed_guest_and_a_killed_host(room, tmp_path):

@@ -6,10 +6,10 @@ import threading
 from contextlib import suppress
 
 import pytest
-from remote_support import PATIENCE, RAISE, until
 from rulewright.remote import protocol
-from rulewright.remote.allowance import Allowance
+from rulewright.remote.rate_limit import Allowance
 from rulewright.remote.server import STRANGERS
+from support.remote import PATIENCE, RAISE, until
 from websockets.exceptions import ConnectionClosed
 
 

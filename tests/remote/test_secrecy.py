@@ -5,11 +5,11 @@ import re
 from itertools import islice
 
 import pytest
-from games import NAMES, loaded, random_states, rulebook
-from remote_support import RAISE, SMUGGLERS, Room
 from rulewright.remote import protocol
-from rulewright.remote.table import HostedTable, Hosting
-from rulewright.terminal.session import Session
+from rulewright.remote.hosted_game import HostedTable, Hosting
+from rulewright.session.session import Session
+from support.games import NAMES, loaded, random_states, rulebook
+from support.remote import RAISE, SMUGGLERS, Room
 
 
 def overheard(seed=1, bribes=(0, 0), vote="north"):

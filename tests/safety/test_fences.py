@@ -3,8 +3,8 @@
 import builtins
 
 import pytest
-from games import game_from, rulebook
 from rulewright.commands.main import main
+from support.games import game_from, rulebook
 
 SECRET = "swordfish"
 END = "play: nothing\nscore p: 0\n"

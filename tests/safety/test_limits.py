@@ -4,9 +4,9 @@ import sys
 from pathlib import Path
 
 import pytest
-import safety_support
-from rulewright.syntax import limits
-from safety_support import EXACT, ROUGH, codes
+from rulewright.base import limits
+from support import safety
+from support.safety import EXACT, ROUGH, codes
 
 REFUSALS = {name: code for name, (_, code) in (EXACT | ROUGH).items()}
 LIMITS = {name: value for name, value in vars(limits).items() if name.isupper()}
@@ -34,11 +34,13 @@ def test_both_sides(name):
 @pytest.mark.parametrize("name", CAPPED)
 def test_both_sides_in_one_gigabyte(name):
     for over, expected in (("0", []), ("1", [REFUSALS[name]])):
-        command = [sys.executable, safety_support.__file__, name, over]
-        assert json.loads(subprocess.check_output(command)) == expected
+        command = [sys.executable, "-m", "support.safety", name, over]
+        assert (
+            json.loads(subprocess.check_output(command, cwd=Path(__file__).parents[1])) == expected
+        )
 
 
 def test_a_flood_of_typos_is_cut_short():
-    text, _ = safety_support.game("score p: 0\nplay:\n" + safety_support.lines("    oops{n}", 900))
-    found = [mistake.code for mistake in safety_support.review(text).errors]
+    text, _ = safety.game("score p: 0\nplay:\n" + safety.lines("    oops{n}", 900))
+    found = [mistake.code for mistake in safety.review(text).errors]
     assert found == ["unknown-name"] * limits.MISTAKES + ["too-many-mistakes"]

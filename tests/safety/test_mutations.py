@@ -1,8 +1,8 @@
 """Real rulebooks and tables with random damage. Each outcome is a success or a clear error."""
 
 import pytest
-from games import NAMES
-from mutation_support import outcome
+from support.games import NAMES
+from support.mutation import outcome
 
 SMALL = ["kuhn-poker", "leduc-poker", "goofspiel", "island-influence", "pistols-and-planks"]
 

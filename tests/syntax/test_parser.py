@@ -5,11 +5,11 @@ import re
 
 import pytest
 from lark import Lark
-from rulewright.syntax import limits
-from rulewright.syntax.diagnostics import RulebookError
+from rulewright.base import limits
+from rulewright.base.diagnostics import RulebookError
+from rulewright.base.source import Source
 from rulewright.syntax.lalr import GRAMMAR
 from rulewright.syntax.parser import KEYWORDS, RESERVED, parse_declarations
-from rulewright.syntax.source import Source
 
 SAMPLE = """kind Suit: red, black
 pile bag of Suit, hidden: 2 of each

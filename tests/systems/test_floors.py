@@ -8,9 +8,10 @@ import pytest
 
 EXTRAS = ["cluster", "openspiel", "pettingzoo", "zig"]
 # The tests that lean on libraries. The rest is our own code.
-TESTS = ["tests/syntax", "tests/commands/test_schema.py", "tests/commands/test_colouring.py"]
+TESTS = ["tests/syntax", "tests/loading", "tests/session"]
+TESTS += ["tests/commands/test_schema.py", "tests/commands/test_colouring.py"]
 TESTS += ["tests/terminal", "tests/remote/test_guest.py"]
-TESTS += ["tests/remote/test_refusals.py", "tests/playtest/test_playtest_outputs.py"]
+TESTS += ["tests/remote/test_refusals.py", "tests/playtest/test_outputs.py"]
 BY_NAME = (
     "(cluster or worker_of_another or ziglang or kuhn and (pettingzoo or openspiel)) and not floors"
 )

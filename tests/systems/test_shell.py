@@ -6,9 +6,9 @@ import subprocess
 import sys
 
 import pytest
-from playtest_support import COMMAND, DIE, run, write
-from rulewright import shell
-from rulewright.compile import native_build, toolchain
+from rulewright.base import shell
+from rulewright.compile.native import build, toolchain
+from support.playtest import COMMAND, DIE, run, write
 
 
 @pytest.fixture
@@ -52,7 +52,7 @@ def test_advice_installs_into_this_python(monkeypatch):
     monkeypatch.setenv("PATH", "")
     monkeypatch.delenv("CC", raising=False)
     monkeypatch.setitem(sys.modules, "ziglang", None)
-    assert native_build.cure().endswith(f"{shell.quote(sys.executable)} -m pip install ziglang")
+    assert build.cure().endswith(f"{shell.quote(sys.executable)} -m pip install ziglang")
 
 
 @pytest.mark.skipif(os.name != "posix", reason="It uses a shell script.")

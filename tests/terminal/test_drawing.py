@@ -3,17 +3,17 @@ import json
 
 import pytest
 import rulewright
-from games import NAMES, game_from, loaded, random_states
 from rich.cells import cell_len
 from rich.console import Console
-from rulewright.terminal import boards, panels, story
-from rulewright.terminal.ascii import to_ascii
+from rulewright.session.local import LocalConnection
 from rulewright.terminal.form import Form
-from rulewright.terminal.local import LocalConnection
-from rulewright.terminal.look import Look
-from rulewright.terminal.positions import points_of
-from rulewright.terminal.scene import Scene
-from terminal_support import SECRETS, answer, session_of, write_game
+from rulewright.terminal.render import boards, panels, story
+from rulewright.terminal.render.ascii import to_ascii
+from rulewright.terminal.render.positions import points_of
+from rulewright.terminal.render.scene import Scene
+from rulewright.terminal.render.theme import Look
+from support.games import NAMES, game_from, loaded, random_states
+from support.terminal import SECRETS, answer, session_of, write_game
 
 RING = ["Aden", "Bari", "Cork", "東京", "Erie", "Faro"]
 

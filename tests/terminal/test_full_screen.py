@@ -3,13 +3,13 @@ import random
 import threading
 
 import pytest
-from games import NAMES, loaded
 from rich.cells import cell_len
-from rulewright.terminal.picker import NewGame, Picker
-from rulewright.terminal.replay_screen import ReplayScreen
-from rulewright.terminal.replaying import Replay
-from rulewright.terminal.saves import SaveFile, read_save
-from terminal_support import (
+from rulewright.session.autosave import SaveFile, read_save
+from rulewright.terminal.plain.replay import Replay
+from rulewright.terminal.tui.picker import NewGame, Picker
+from rulewright.terminal.tui.replay import ReplayScreen
+from support.games import NAMES, loaded
+from support.terminal import (
     FORMS,
     RACE,
     SECRETS,

@@ -5,15 +5,15 @@ import sys
 import tracemalloc
 
 import pytest
-from games import game_from
 from rulewright.remote import protocol
-from rulewright.remote.table import HostedTable, Hosting
-from rulewright.terminal.fullscreen import FullScreenTable
-from rulewright.terminal.local import LocalConnection
-from rulewright.terminal.plain import PlainTable
-from rulewright.terminal.saves import SaveFile, read_save
-from rulewright.terminal.session import Session
-from terminal_support import answer
+from rulewright.remote.hosted_game import HostedTable, Hosting
+from rulewright.session.autosave import SaveFile, read_save
+from rulewright.session.local import LocalConnection
+from rulewright.session.session import Session
+from rulewright.terminal.plain.table import PlainTable
+from rulewright.terminal.tui.table import FullScreenTable
+from support.games import game_from
+from support.terminal import answer
 
 LONG = """
 each player has:

@@ -3,8 +3,8 @@ import shlex
 
 import pytest
 import rulewright
-from games import NAMES, loaded
-from terminal_support import FORMS, RACE, command, write_game
+from support.games import NAMES, loaded
+from support.terminal import FORMS, RACE, command, write_game
 
 
 def answers(tmp_path, typed, body=FORMS):

@@ -2,7 +2,7 @@ import re
 import signal
 
 import rulewright
-from terminal_support import RACE, SECRETS, command, terminal, write_game
+from support.terminal import RACE, SECRETS, command, terminal, write_game
 
 COLOUR = re.compile(rb"[34]8;[25];")
 

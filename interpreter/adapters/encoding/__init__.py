@@ -1,0 +1,1 @@
+"""A game as numbered picks and tensors, which both libraries need."""

@@ -1,0 +1,55 @@
+"""A bot's own chance: the shared generator, which search.c reads in just the same way."""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Sequence
+from typing import TypeVar
+
+from ..base.rng import pick_some, stream_key, word
+from ..machine.views.view import View
+
+T = TypeVar("T")
+
+
+def key_for(seed: int, view: View) -> int:
+    """Differs from one decision to the next, and depends on nothing that the seat cannot see."""
+    # Generated code may hold yes as True or as 1.
+    seen = repr(view._unseen.slots[:-2]).replace("True", "1").replace("False", "0")
+    key = stream_key(seed, "bot")
+    for part in (view.seat or 0, view._site, len(view._memory.events), zlib.crc32(seen.encode())):
+        key = word(key, part)
+    return key
+
+
+class Draws:
+    """Reads one stream. It has the methods of `random.Random` that a View's dealer uses."""
+
+    __slots__ = ("counter", "key")
+
+    def __init__(self, key: int = 0) -> None:
+        self.key, self.counter = key, 0
+
+    def bits(self) -> int:
+        self.counter += 1
+        return word(self.key, self.counter - 1) >> 32
+
+    def randrange(self, limit: int) -> int:
+        if limit >> 32:
+            return (self.bits() << 32 | self.bits()) % limit
+        return self.bits() * limit >> 32
+
+    def randint(self, low: int, high: int) -> int:
+        return low + self.randrange(high - low + 1)
+
+    def choice(self, items: Sequence[T]) -> T:
+        return items[self.randrange(len(items))]
+
+    def choices(self, items: Sequence[T], k: int) -> list[T]:
+        return [self.choice(items) for _ in range(k)]
+
+    def sample(self, items: Sequence[T], k: int) -> list[T]:
+        return [items[at] for at in pick_some(tuple(range(len(items))), k, self.bits)]
+
+    def shuffle(self, items: list[T]) -> None:
+        items[:] = self.sample(items, len(items))

@@ -1,0 +1,64 @@
+"""What a simulation is to do, whichever back end runs it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+from ...compile import ir
+from ...machine.decisions.answers import Answer
+from ...machine.views.view import View
+
+EXPLORATION = 0.35  # how much a seat in the tree favours answers that it has seldom tried
+WIN_WEIGHT = 0.4  # of a reward; the rest is the margin, which still tells moves apart in a rout
+HASTE = 0.0002  # what a win loses for each decision that it takes
+NO_WINNER = 0.9  # of a fair share
+RIVALRY = 0.9375  # below 1, so that a score which everyone shares is still worth raising
+MOST_EDGES = 100_000  # in a tree
+WIDEST = 64  # answers at one node
+DEALS = 8  # tries at a world in which the invariants hold
+
+
+@dataclass(frozen=True)
+class Plan:
+    view: View
+    answers: list[Answer]  # the candidates for the View's decision
+    key: int
+    horizon: int  # decisions that a playout makes before it is judged as it stands
+    grows_tree: bool
+
+    @property
+    def site(self) -> ir.Question:
+        site = self.view.game._engine.sites[self.view._site]
+        assert isinstance(site, ir.Question)
+        return site
+
+    def changed_slots(self) -> dict[int, object]:
+        """Puts a dealt world on the simulated clock, with the rest of a secret block to come."""
+        view, engine = self.view, self.view.game._engine
+        changes: dict[int, object] = {engine.real_clock: 0}
+        fork = None if view._fork is None else engine.sites[view._fork]
+        if isinstance(fork, ir.Fork):
+            # On the real clock an answer ends a race, so whoever has finished has passed.
+            seats = view.waiting if view.in_race and view.real_clock else view._done
+            changes[engine.program.slots[fork.pending]] = tuple(s for s in seats if s != view.seat)
+        return changes
+
+    @property
+    def invariants(self) -> ir.Function | None:
+        """Worth testing only if something is dealt, and only true outside a secret block."""
+        view = self.view
+        if view._fork is None and (view._dealer.gaps or view._unseen.variables):
+            return view.game._engine.program.named.get("invariants")
+        return None
+
+
+class Tally(NamedTuple):
+    rewards: list[float]  # for each candidate that was asked for, summed
+    counts: list[int]  # of its playouts in which no rule failed
+    halts: int  # decisions and draws of chance: a measure of the work done
+
+
+class Simulation(Protocol):
+    def rounds(self, candidates: list[int], first: int, count: int) -> Tally:
+        """Each round deals one world, and plays every candidate out in it with the same luck."""

@@ -1,0 +1,1 @@
+"""Whole-rulebook analyses of the typed tree."""

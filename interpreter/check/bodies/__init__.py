@@ -1,0 +1,1 @@
+"""Checks statements and expressions, and turns them into the typed tree."""

@@ -1,0 +1,207 @@
+"""Calls: matches arguments to parameters, and finds the routine specialised for them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from ...base.diagnostics import mistake
+from ...model.expr import Call, Const, Expr, Fault, Store, op
+from ...model.tree import Routine, Vote
+from ...model.types import NUMBER, UNKNOWN, Kind, Type
+from ...syntax.nodes import Node
+from ..context import Board, Context, Definition, Meaning, Method, Place, Value
+from ..declarations import boards
+from ..declarations.declared_types import written_type
+from . import expressions as ex
+from . import functions, references, routines, statements
+
+
+@dataclass(frozen=True)
+class ZoneArgument:
+    """A zone or variable passed by name. Its first `bound` indexes travel as values."""
+
+    store: Store
+    bound: int
+
+
+Argument = Type | ZoneArgument | Vote | Definition
+
+
+@dataclass(frozen=True)
+class Signature:
+    arguments: tuple[Argument, ...]
+    kinds: tuple[tuple[str, Kind], ...] = ()  # what each kind variable stands for
+
+
+def call(node: Node, cx: Context, wanted: Type | None) -> Value | Expr:
+    """A Value, or a bare Expr if the phase gives none."""
+    callee, given = node[0], functions.arguments(node)
+    found: Meaning | None
+    if callee.kind == "name":
+        found = cx.find(callee)
+        if callee.text in functions.USAGE and not isinstance(found, Definition):
+            return functions.call(node, cx, wanted)
+        if found is None and callee.text == "usual":
+            return usual(node, given, cx)
+        if not isinstance(found, Definition | Kind):
+            # A local or variable may share its name with the rule that computes it.
+            hidden = cx.scope.names.get(callee.text, cx.checker.builtins.get(callee.text))
+            found = hidden if isinstance(hidden, Definition) else found
+            cx.checker.used.add(found)
+        if found is None and callee.text == "chance":
+            hint = (
+                "Use it in an example: `expect chance(CONDITION) == 1/6`. To roll, write `roll(6)`."
+            )
+            raise mistake("misplaced", node.span, "`chance` does not belong here.", hint)
+        if found is None:
+            raise ex.unknown_name(callee, cx)
+    elif callee.kind == "field":
+        holder = ex.meaning(callee[0], cx)
+        if isinstance(holder, Board):
+            return boards.query(holder, callee[1], given, cx)
+        found = references.field_of(holder, callee, cx)
+    else:
+        found = ex.meaning(callee, cx)
+    if isinstance(found, Kind) and found.combined:
+        return _construct(found, given, node, cx)
+    if isinstance(found, Definition | Method):
+        return invoke(found, given, node, cx)
+    indexed = isinstance(found, Place) and found.unbound
+    raise mistake(
+        "not-callable",
+        callee.span,
+        f"`{callee.span.text}` is not a rule or a phase, so round brackets cannot follow it.",
+        "Use square brackets to say which one." if indexed else "Remove the brackets.",
+    )
+
+
+def usual(node: Node, given: list[Node] | None, cx: Context) -> Value | Expr:
+    if cx.usual is None:
+        raise mistake(
+            "misplaced",
+            node.span,
+            "`usual` is the definition underneath a change, and this is not in one.",
+            "Use it inside `change NAME`, or in a member's own rule or phase.",
+        )
+    return cx.usual(given, cx, node)
+
+
+def _construct(kind: Kind, given: list[Node], node: Node, cx: Context) -> Value:
+    ex.check_count(node[0], given, kind.name, list(kind.combined))
+    result: Expr = Const(0)
+    for (name, values), argument in zip(kind.combined.items(), given, strict=True):
+        part = ex.typed(argument, cx, kind.attributes[name])
+        if kind.attributes[name] == NUMBER:
+            fault = Fault(f"No {kind.name} has that {name}.", argument.span)
+            part = op("within", part, Const(values[0]), Const(values[-1]), fault=fault)
+            part = op("subtract", part, Const(values[0]))
+        result = op("add", op("multiply", result, Const(len(values))), part)
+    return Value(result, Type(kind))
+
+
+def invoke(target: Definition | Method, given: list[Node], node: Node, cx: Context) -> Value | Expr:
+    definition = target.definition if isinstance(target, Method) else target
+    signature, values = match_arguments(definition, given, node, cx)
+    if isinstance(target, Method):
+        values.insert(0, target.this.expr)
+    if not definition.is_rule:
+        statements.forbid_in_pure(node, cx, f"The phase `{definition.name}`")
+    return result_of(routines.instance(definition, signature, node.span, cx.checker), values, node)
+
+
+def result_of(
+    routine: Routine, values: list[Expr], node: Node, layer: bool = False
+) -> Value | Expr:
+    made = Call(routine, tuple(values), node.span, layer)
+    return Value(made, routine.result) if routine.result else made
+
+
+def is_kind_variable(name: Node, cx: Context) -> bool:
+    return len(name.text) == 1 and name.text.isupper() and name.text not in cx.scope.names
+
+
+def match_arguments(
+    definition: Definition, given: list[Node], node: Node, cx: Context
+) -> tuple[Signature, list[Expr]]:
+    names = [parameter[0].text for parameter in definition.parameters]
+    ex.check_count(node, given, definition.name, names)
+    home = Context(cx.checker, definition.scope)
+    arguments: list[Argument] = []
+    values: list[Expr] = []
+    for parameter, argument in zip(definition.parameters, given, strict=True):
+        if is_static(parameter):
+            found = _static(parameter, argument, cx, home)
+            if isinstance(found, Place):
+                arguments.append(ZoneArgument(found.store, len(found.index)))
+                values += found.index
+            else:
+                arguments.append(found)
+            continue
+        variable = _kind_name(parameter[2])
+        if variable and is_kind_variable(variable, home) and variable.text not in home.names:
+            passed = ex.value(argument, cx)
+            ex.check_kind_known(passed, argument)
+            home.names[variable.text] = passed.type.kind
+            holds = written_type(parameter[2], home)
+            values.append(ex.conform(passed, argument, holds))
+        else:
+            holds = written_type(parameter[2], home)
+            values.append(ex.typed(argument, cx, holds))
+        arguments.append(holds)
+    kinds = tuple((name, kind) for name, kind in home.names.items() if isinstance(kind, Kind))
+    return Signature(tuple(arguments), kinds), values
+
+
+def is_static(parameter: Node) -> bool:
+    by_name = ("zone_type", "vote_type", "rule_type", "phase_type")
+    return bool(parameter.parts[1]) or parameter[2].kind in by_name
+
+
+def _kind_name(written: Node) -> Node | None:
+    if written.kind == "name":
+        return written
+    if written.kind in ("zone_type", "vote_type", "list_type", "optional_type"):
+        return _kind_name(written[1 if written.kind == "zone_type" else 0])
+    return None
+
+
+def is_generic(parameter: Node, home: Context) -> bool:
+    name = _kind_name(parameter[2])
+    return is_static(parameter) or bool(name and is_kind_variable(name, home))
+
+
+def _fits(name: Node | None, kind: Kind, home: Context) -> bool:
+    if name is None:
+        return kind is NUMBER.kind
+    if is_kind_variable(name, home) and kind is not UNKNOWN:
+        home.names.setdefault(name.text, kind)
+    return home.kind(name) is kind
+
+
+def _static(
+    parameter: Node, argument: Node, cx: Context, home: Context
+) -> Place | Vote | Definition:
+    written, found = parameter[2], ex.meaning(argument, cx)
+    if written.kind in ("rule_type", "phase_type"):
+        if isinstance(found, Definition) and found.is_rule == (written.kind == "rule_type"):
+            return found
+    elif written.kind == "vote_type":
+        if isinstance(found, Vote) and _fits(written[0], found.kind, home):
+            return found
+    elif isinstance(found, Place) and len(found.unbound) == len(parameter.listed(1)):
+        store, pairs = found.store, zip(parameter.listed(1), found.unbound, strict=True)
+        if all(_fits(*pair, home) for pair in [*pairs, (_kind_name(written), store.type.kind)]):
+            if written.kind != "zone_type":
+                if not store.is_zone and written_type(written, home) == store.type:
+                    return found
+            elif store.is_zone and written[0].kind in ("pile", store.shape):
+                return found
+    bound = [f"{name} is {kind}" for name, kind in home.names.items()]
+    hint = "Pass it by name. For something that each player has, write `Player.NAME`."
+    raise mistake(
+        "wrong-type",
+        argument.span,
+        f"`{argument.span.text}` does not fit `{parameter.span.text}`"
+        + (f", where {' and '.join(bound)}." if bound else "."),
+        hint if parameter.parts[1] else f"Pass the name of a {written.span.text}.",
+    )

@@ -1,0 +1,357 @@
+"""Checks an expression against the type that its place in the rulebook wants."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from ...base.diagnostics import RulebookError, did_you_mean, mistake, nearest
+from ...model.constants import NotConstant, constant
+from ...model.expr import (
+    EMPTY,
+    NOTHING,
+    Cond,
+    Const,
+    Effect,
+    Expr,
+    Fault,
+    Get,
+    Let,
+    Local,
+    Op,
+    Table,
+    op,
+)
+from ...model.tree import Sentence, Vote
+from ...model.types import FLAG, NONE, NUMBER, UNKNOWN, Datum, Kind, Type
+from ...syntax.nodes import Node
+from ..context import Board, Context, Definition, Meaning, Method, Place, Value, already_reported
+from ..name_hints import likely_cause
+from . import calls, functions, operators, references
+
+
+def meaning(node: Node, cx: Context, wanted: Type | None = None) -> Meaning:
+    match node.kind:
+        case "name":
+            return _name(node, cx, wanted)
+        case "number":
+            return Value(Const(int(node.text)), NUMBER)
+        case "string":
+            return Value(Const(cx.checker.intern(plain_text(node))), Type(cx.checker.text))
+        case "brackets":
+            return meaning(node[0], cx, wanted)
+        case "field":
+            return references.field(node, cx)
+        case "index":
+            return references.index(node, cx)
+        case "call" | "call_over":
+            return gives_value(node, calls.call(node, cx, wanted))
+    return operators.operator(node, cx, wanted)
+
+
+def _name(node: Node, cx: Context, wanted: Type | None) -> Meaning:
+    found = cx.find(node, wanted)
+    if found is not None:
+        return found
+    match node.text:
+        case "yes" | "no":
+            return Value(Const(int(node.text == "yes")), FLAG)
+        case "none":
+            return Value(NOTHING, NONE)
+        case "usual":
+            return gives_value(node, calls.usual(node, None, cx))
+        case "each" if wanted and wanted.kind.is_finite:
+            copies = [(v,) * wanted.kind.members[v].copies for v in wanted.kind.values]
+            return Value(joined([Const(part) for part in copies], node), wanted.listed)
+    raise unknown_name(node, cx)
+
+
+_NAME_HINTS = {
+    "it": "`it` is the item being tested, after `where`, `with most` or `sorted by`.",
+    "this": "`this` is the member whose rule or phase is running, inside a `kind`.",
+    "each": "`each` works where the kind is clear, as in a zone's contents. Name the kind here.",
+    "true": "Write `yes`.",
+    "false": "Write `no`.",
+    "null": "Write `none`.",
+    "player": "Name one, as in `for p in players:`, and then write `p`.",
+}
+
+
+def unknown_name(node: Node, cx: Context) -> RulebookError:
+    if any(not kind.members for kind in cx.checker.broken_kinds):
+        return already_reported()  # it may be one of the members that could not be read
+    word = node.text
+    holders = [kind for kind, name in cx.checker.fields if name == word]
+    holders += [kind for kind in cx.checker.kinds if word in kind.attributes]
+    if hint := _NAME_HINTS.get(word.casefold()):
+        pass
+    elif holders:
+        who = "p" if holders[0].is_player else "it"
+        hint = f"Each {holders[0].name} has its own `{word}`. Say whose, as in `{who}.{word}`."
+    elif word[0].isdigit() and not nearest(word, cx.known_names()):
+        hint = "After a number, leave a space or write `*`."
+    elif word in functions.USAGE:
+        hint = f"Write it with brackets: `{functions.USAGE[word]}`."
+    elif cause := likely_cause(node, len(cx.checker.player.members) if cx.in_example else None):
+        hint = cause
+    else:
+        cure = "Check the spelling, declare it, or `use` the module that has it."
+        hint = did_you_mean(word, {*cx.known_names(), *functions.USAGE}, cure)
+    return mistake("unknown-name", node.span, f"Nothing here is called `{word}`.", hint)
+
+
+def gives_value(node: Node, result: Value | Expr) -> Value:
+    if isinstance(result, Value):
+        return result
+    raise mistake(
+        "no-value",
+        node.span,
+        f"`{node.span.text}` does something, but gives no value.",
+        "Put it on a line of its own, or end that phase with `return VALUE`.",
+    )
+
+
+def as_value(found: Meaning, node: Node, cx: Context) -> Value:
+    if isinstance(found, Place) and not found.unbound:
+        found = Value(found.cell, found.store.type)
+    elif isinstance(found, Definition | Method):
+        found = gives_value(node, calls.invoke(found, [], node, cx))
+    elif isinstance(found, Kind) and found.is_finite:
+        found = Value(Const(found.values), Type(found, many=True))
+    if isinstance(found, Value):
+        if found.type.optional and found.expr in cx.present:
+            # A phase may have cleared it since the test, so it is still checked in play.
+            return Value(op("present", found.expr, fault=missing(node)), found.type.item)
+        return found
+    text = node.span.text
+    if isinstance(found, Place):
+        hint = f"There is one for each {found.unbound[0].name}. Say which: `{text}[...]`."
+    elif isinstance(found, Vote):
+        hint = f"Ask it something: `{text}.leaders` or `{text}.votes[option]`."
+    elif isinstance(found, Board):
+        hint = f"Ask it something, such as `{text}.next_to(place)`. Its places are `{found.kind}`."
+    else:
+        hint = "Write a value of that type here."
+    raise mistake("not-a-value", node.span, f"`{text}` is not a value by itself.", hint)
+
+
+def untested(found: Value) -> Value:
+    """Where none is welcome, an earlier test for it need not still hold."""
+    if isinstance(found.expr, Op) and found.expr.name == "present":
+        return Value(found.expr.args[0], found.type.or_none)
+    return found
+
+
+def missing(node: Node) -> Fault:
+    return Fault(f"`{node.span.text}` is none here.", node.span)
+
+
+def value(node: Node, cx: Context, wanted: Type | None = None) -> Value:
+    return as_value(meaning(node, cx, wanted), node, cx)
+
+
+def typed(node: Node, cx: Context, wanted: Type) -> Expr:
+    return conform(value(node, cx, wanted), node, wanted)
+
+
+def conform(found: Value, node: Node, wanted: Type) -> Expr:
+    if wanted.accepts(found.type):
+        return untested(found).expr if wanted.optional else found.expr
+    text = node.span.text
+    if wanted.or_none.accepts(found.type) and found.type != NONE:
+        raise may_be_missing(node)
+    needed = wanted if wanted == NONE else replace(wanted, optional=False)
+    hint = f"Write {needed} here."
+    numbers = [name for name, holds in found.type.kind.attributes.items() if holds == NUMBER]
+    member = wanted.kind.find(node.text) if node.kind in ("string", "number") else None
+    if member is not None and (name := wanted.kind.members[member].name).isdigit():
+        hint = f"For the member, write `{wanted.kind.name}.{name}`."
+    elif member is not None:
+        hint = f"A member is written without quotes: `{wanted.kind.members[member].name}`."
+    elif str(found.type) == str(needed):
+        hint = f"Two kinds are called {wanted.kind.name}, in different files. Rename one of them."
+    elif wanted == NUMBER and numbers and not found.type.many:
+        hint = f"Say which of its numbers, as in `{text}.{numbers[0]}`."
+    elif node.is_word("players") and wanted.kind.is_player:
+        hint = "Take them in turn with `for p in players:`, or at once with `together`."
+    elif wanted == FLAG and node.kind == "name" and node.text in found.type.kind.numbers:
+        hint = f"Compare each side of an `or`, or write `... in [..., {text}]`."
+    elif found.type.many and not wanted.many and found.type.kind is wanted.kind:
+        hint = f"Take one of them: `only({text}) otherwise ...`, or go through them with `for`."
+        if node.kind in ("with_most", "with_least") or text.endswith(".leaders"):
+            message = f"`{text}` may be several. What happens on a tie?"
+            raise mistake("forgotten-tie", node.span, message, hint)
+    elif found.type.many and wanted == NUMBER:
+        hint = f"For how many there are, write `count({text})`."
+    elif found.type.many and wanted == FLAG:
+        hint = f"Write `{text} is not empty`."
+    elif wanted == FLAG:
+        hint = f"Compare it with something, as in `{text} == ...`."
+    elif wanted.many and found.type.kind is wanted.kind:
+        hint = f"For a list of one, write `[{text}]`."
+    message = f"This needs {needed}, but `{text}` is {found.type}."
+    raise mistake("wrong-type", node.span, message, hint)
+
+
+def may_be_missing(node: Node) -> RulebookError:
+    return mistake(
+        "may-be-missing",
+        node.span,
+        f"`{node.span.text}` may be none here.",
+        "Say what happens then: add `otherwise ...`, or first test `is not none`.",
+    )
+
+
+def single(node: Node, cx: Context, wanted: Type | None = None) -> Value:
+    """One value that is certainly there."""
+    found = value(node, cx, wanted)
+    return Value(conform(found, node, found.type.item), found.type.item)
+
+
+def listed(node: Node, cx: Context, wanted: Type | None = None) -> Value:
+    found = value(node, cx, wanted and wanted.listed)
+    if found.type.many:
+        return found
+    hint = f"For the numbers up to it, write `1..{node.span.text}`."
+    if node.kind == "subtract" and node[0].kind == "number":
+        hint = f"A range has two dots: `{node[0].text}..{node[1].span.text}`."
+    raise mistake(
+        "wrong-type",
+        node.span,
+        f"This needs a list or a zone, but `{node.span.text}` is {found.type}.",
+        hint if found.type == NUMBER else "Name a zone, a kind, `players`, or a list in `[ ]`.",
+    )
+
+
+def spread(found: Value, node: Node) -> Value:
+    """A list as it is, or one value as a list of one."""
+    if found.type.many:
+        return found
+    return Value(op("make", conform(found, node, found.type.item)), found.type.listed)
+
+
+def seats(node: Node, cx: Context) -> Expr:
+    """A player, a player who may be none, or a list of players, as a list."""
+    wanted = Type(cx.checker.player, many=True)
+    found = value(node, cx, wanted)
+    if found.type == wanted.item.or_none:
+        seat = Local("seat", found.type)
+        return Let(seat, found.expr, Cond(op("equal", seat, NOTHING), EMPTY, op("make", seat)))
+    return conform(spread(found, node), node, wanted)
+
+
+def fixed(node: Node, cx: Context, wanted: Type) -> Datum:
+    try:
+        return constant(typed(node, cx, wanted))
+    except NotConstant:
+        raise mistake(
+            "not-fixed",
+            node.span,
+            f"`{node.span.text}` cannot be worked out before the game starts, or is too large.",
+            "Use numbers, options and members here, and do the rest in `setup`.",
+        ) from None
+
+
+def fixed_number(node: Node, cx: Context) -> int:
+    found = fixed(node, cx, NUMBER)
+    assert isinstance(found, int)
+    return found
+
+
+def plain_text(node: Node) -> str:
+    for part in node.children:
+        if part.kind != "words":
+            raise mistake(
+                "fixed-text",
+                part.span,
+                "This text is fixed, so it cannot hold a value in braces.",
+                "Use `say` to tell the table a value. For a real brace, write it twice.",
+            )
+    return "".join(part.text for part in node.children)
+
+
+def sentence(node: Node | None, cx: Context) -> Sentence:
+    pieces: list[str | Type] = []
+    values: list[Expr] = []
+    for part in node.children if node else []:
+        if part.kind == "words":
+            pieces.append(part.text)
+        else:
+            found = untested(value(part, cx))
+            if part.kind == "call" and part[0].is_word("openly") and len(part.listed(1)) == 1:
+                for told in found.expr.statements if isinstance(found.expr, Effect) else ():
+                    told.label = Sentence()  # this sentence is its announcement
+            pieces.append(found.type)
+            values.append(found.expr)
+    return Sentence(tuple(pieces), tuple(values))
+
+
+def check_count(name: Node, given: list[Node], called: str, wanted: list[str]) -> None:
+    if len(given) != len(wanted):
+        values = "value" if len(wanted) == 1 else "values"
+        raise mistake(
+            "argument-count",
+            name.span,
+            f"`{called}` takes {len(wanted)} {values}, but this gives {len(given)}.",
+            f"Write `{called}({', '.join(wanted)})`." if wanted else f"Write just `{called}`.",
+        )
+
+
+def check_kind_known(found: Value, node: Node) -> None:
+    if found.type.kind is UNKNOWN:
+        raise mistake(
+            "unclear-type",
+            node.span,
+            f"It is not clear what kind of thing `{node.span.text}` stands for.",
+            "Give it a type: `let best: Player or none = none`, or `let xs: list of Card = []`.",
+        )
+
+
+def attribute_table(kind: Kind, name: str, cx: Context) -> Table:
+    if (kind, name) not in cx.checker.tables:
+        holds = kind.attributes.get(name, NUMBER)
+        if any(name not in member.attributes for member in kind.members) and name != "copies":
+            return Table((() if holds.many else 0,) * len(kind.members), holds)  # not yet read
+        cx.checker.tables[kind, name] = Table(table_rows(kind, name), holds)
+    return cx.checker.tables[kind, name]
+
+
+def table_rows(kind: Kind, name: str) -> tuple[Datum, ...]:
+    """For each member: an attribute, its copies, or the member `+1` or `-1` round from it."""
+    if name not in ("+1", "-1"):
+        return tuple(member.attributes.get(name, member.copies) for member in kind.members)
+    values = kind.values
+    following = {value: values[(at + int(name)) % len(values)] for at, value in enumerate(values)}
+    return tuple(following.get(value, value) for value in range(len(kind.members)))
+
+
+def overflow(node: Node) -> Fault:
+    return Fault("This number grows too large: the limit is about 9 billion billion.", node.span)
+
+
+def too_long(node: Node) -> Fault:
+    return Fault("This list is too long, or repeats a negative number of times.", node.span)
+
+
+def arithmetic(name: str, left: Expr, right: Expr, node: Node) -> Op:
+    return op(name, left, right, fault=overflow(node))
+
+
+def joined(lists: list[Expr], node: Node) -> Expr:
+    return lists[0] if len(lists) == 1 else Op("join", tuple(lists), too_long(node))
+
+
+def tested(test: Expr, outcome: bool) -> set[Expr]:
+    """What is known not to be none once `test` has come out this way."""
+    if not isinstance(test, Op):
+        return set()
+    if test.name == "not":
+        return tested(test.args[0], not outcome)
+    if test.name == ("and" if outcome else "or"):
+        return set().union(*(tested(arg, outcome) for arg in test.args))
+    if test.name == "equal" and not outcome and test.args[1] == NOTHING:
+        return {test.args[0]}
+    return set()
+
+
+def is_unordered(found: Value) -> bool:
+    return isinstance(found.expr, Get) and found.expr.store.is_zone

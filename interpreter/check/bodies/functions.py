@@ -1,0 +1,181 @@
+"""The built-in functions."""
+
+from __future__ import annotations
+
+from ...base import limits
+from ...base.diagnostics import mistake
+from ...model.constants import NotConstant, constant
+from ...model.expr import (
+    NO,
+    NOTHING,
+    YES,
+    Cond,
+    Const,
+    Effect,
+    Expr,
+    Fault,
+    Get,
+    Let,
+    Local,
+    Lookup,
+    Loop,
+    Table,
+    descend,
+    op,
+)
+from ...model.tree import Roll, Sentence, Show
+from ...model.types import NUMBER, Type
+from ...syntax.nodes import Node
+from ..context import Context, Value
+from . import expressions as ex
+from . import operators, statements
+
+USAGE = {
+    "count": "count(list)` or `count(list, item)",
+    "sum": "sum(x.points for x in list)",
+    "any": "any(TEST for x in list)",
+    "all": "all(TEST for x in list)",
+    "max": "max(a, b)` or `max(list)",
+    "min": "min(a, b)` or `min(list)",
+    "abs": "abs(number)",
+    "first": "first(list)` or `first(list, how_many)",
+    "last": "last(list)",
+    "only": "only(list)",
+    "distinct": "distinct(list)",
+    "reversed": "reversed(list)",
+    "position": "position(list, item)",
+    "after": "after(player)",
+    "before": "before(player)",
+    "roll": "roll(6)",
+    "random": "random(list)",
+    "openly": 'openly(value)` or `openly(value, "What it is")',
+}
+_ARGUMENTS = {
+    "count": (1, 2),
+    "first": (1, 2),
+    "openly": (1, 2),
+    "position": (2, 2),
+    "max": (1, limits.EXPRESSION_DEPTH),
+    "min": (1, limits.EXPRESSION_DEPTH),
+    "any": (-1, -1),
+    "all": (-1, -1),
+}
+
+
+def call(node: Node, cx: Context, wanted: Type | None) -> Value:
+    name, given = node[0].text, arguments(node)
+    if node.kind == "call_over" and name in ("sum", "any", "all"):
+        return operators.over(name, node[1], cx, None)
+    fewest, most = _ARGUMENTS.get(name, (1, 1))
+    if not fewest <= len(given) <= most:
+        message = f"`{name}` does not take these values."
+        raise mistake("argument-count", node.span, message, f"Write `{USAGE[name]}`.")
+    match name:
+        case "max" | "min":
+            return _extreme(name, given, cx)
+        case "abs":
+            number = Local("number", NUMBER)
+            size = op("greatest", number, op("subtract", NO, number))
+            return Value(Let(number, ex.typed(given[0], cx, NUMBER), size), NUMBER)
+        case "sum":
+            item, numbers = Local("it", NUMBER), ex.typed(given[0], cx, NUMBER.listed)
+            return Value(
+                Loop("sum", item, numbers, YES, item, node.span, ex.overflow(node)), NUMBER
+            )
+        case "after" | "before":
+            return _neighbour(given[0], 1 if name == "after" else -1, cx, wanted)
+        case "roll" | "random":
+            return _chance(node, given[0], cx, wanted)
+        case "openly":
+            return _openly(node, given, cx, wanted)
+    return _of_list(name, given, cx, None if name in ("count", "position") else wanted)
+
+
+def arguments(node: Node) -> list[Node]:
+    """A call's arguments. `f(x for x in xs)` passes one list."""
+    return (
+        [Node("list_over", node[1].span, (node[1],))]
+        if node.kind == "call_over"
+        else node.listed(1)
+    )
+
+
+def _of_list(name: str, given: list[Node], cx: Context, wanted: Type | None) -> Value:
+    items = ex.listed(given[0], cx, wanted)
+    if len(given) == 2 and name == "first":
+        return Value(op("take", items.expr, ex.typed(given[1], cx, NUMBER)), items.type)
+    if len(given) == 2:
+        item = ex.typed(given[1], cx, items.type.item.or_none)
+        if name == "count":
+            return Value(op("count_of", items.expr, item), NUMBER)
+        return Value(op("position", items.expr, item), NUMBER.or_none)
+    if name == "count":
+        return Value(op("length", items.expr), NUMBER)
+    if name in ("distinct", "reversed"):
+        return Value(op("distinct" if name == "distinct" else "reverse", items.expr), items.type)
+    held = Local("items", items.type)
+    size = op("length", held)
+    found = op("equal", size, YES) if name == "only" else op("less", NO, size)
+    item = op("at", held, size if name == "last" else YES)
+    return Value(Let(held, items.expr, Cond(found, item, NOTHING)), items.type.item.or_none)
+
+
+def _never_empty(items: Expr) -> bool:
+    if isinstance(items, Loop):
+        return items.mode == "list" and items.test == YES and _never_empty(items.source)
+    return isinstance(items, Const) and bool(items.value)
+
+
+def _extreme(name: str, given: list[Node], cx: Context) -> Value:
+    if len(given) == 1:
+        numbers = ex.typed(given[0], cx, NUMBER.listed)
+        extreme = op("highest" if name == "max" else "lowest", numbers)
+        return Value(extreme, NUMBER if _never_empty(numbers) else NUMBER.or_none)
+    result = ex.typed(given[0], cx, NUMBER)
+    for other in given[1:]:
+        result = op("greatest" if name == "max" else "least", result, ex.typed(other, cx, NUMBER))
+    return Value(result, NUMBER)
+
+
+def _neighbour(node: Node, step: int, cx: Context, wanted: Type | None) -> Value:
+    found = ex.single(node, cx, wanted)
+    kind = found.type.kind
+    if not kind.is_finite or not kind.values:
+        ex.conform(found, node, Type(cx.checker.player))
+    name = f"{step:+}"
+    table = cx.checker.tables.setdefault((kind, name), Table(ex.table_rows(kind, name), found.type))
+    return Value(Lookup(table, found.expr), found.type)
+
+
+def _chance(node: Node, argument: Node, cx: Context, wanted: Type | None) -> Value:
+    statements.forbid_in_pure(node, cx, f"`{node[0].text}`")
+    is_die = node[0].text == "roll"
+    options: Expr
+    if is_die:
+        sides, gives = ex.typed(argument, cx, NUMBER), NUMBER
+        options = op("span", YES, sides, fault=Fault("This die has too many sides.", node.span))
+        try:
+            stream = f"die {constant(sides)}"
+        except NotConstant:
+            stream = "die"
+    else:
+        items = ex.listed(argument, cx, wanted)
+        ex.check_kind_known(items, argument)
+        options, gives = items.expr, items.type.item
+        named = [part.store.name for part in descend(options) if isinstance(part, Get)]
+        stream = f"random {min(named, default=gives.kind.name)}"
+    result = Local("outcome", gives)
+    return Value(Effect((Roll(node.span, result, options, stream, is_die),), result), gives)
+
+
+def _openly(node: Node, given: list[Node], cx: Context, wanted: Type | None) -> Value:
+    statements.forbid_in_pure(node, cx, "`openly`")
+    found = ex.value(given[0], cx, wanted)
+    label = Sentence((given[0].span.text,))
+    if len(given) == 2:
+        if given[1].kind != "string":
+            ex.conform(Value(Const(0), NUMBER), given[1], Type(cx.checker.text))
+        label = ex.sentence(given[1], cx)
+    told = Local("told", found.type)
+    show = Show(node.span, found.expr, found.type, label, None, told)
+    return Value(Effect((show,), told), found.type)

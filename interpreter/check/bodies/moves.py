@@ -1,0 +1,122 @@
+"""Statements that move pieces: move, draw and shuffle."""
+
+from __future__ import annotations
+
+from ...base.diagnostics import mistake
+from ...model.expr import NO, NOTHING, YES, Cond, Expr, Get, Let, Local, Loop, Op, op
+from ...model.tree import Assign, Draw, End, Move, Shuffle, Statement
+from ...model.types import NUMBER, Kind
+from ...syntax.nodes import Node
+from ..context import Context, Place, Value
+from . import expressions as ex
+
+
+def zone(node: Node, cx: Context, kind: Kind | None = None, if_variable: str = "") -> Get:
+    found = ex.meaning(node, cx)
+    if not (isinstance(found, Place) and found.store.is_zone and not found.unbound):
+        held = ex.as_value(found, node, cx).type
+        hint = "Name a pile, deck or slot."
+        if if_variable and isinstance(found, Place):
+            hint = if_variable
+        elif held.kind.is_player and not held.many:
+            hint = f"Say which of the player's zones, as in `{node.span.text}.hand`."
+        elif held == NUMBER:
+            hint = "Change a number with `+=` and `-=`."
+        raise mistake("not-a-zone", node.span, f"`{node.span.text}` is {held}, not a zone.", hint)
+    if kind and found.store.type.kind is not kind:
+        raise mistake(
+            "wrong-type",
+            node.span,
+            f"`{node.span.text}` holds {found.store.type.kind}, so it has no place for {kind}.",
+            f"Use a zone of {kind}.",
+        )
+    return found.cell
+
+
+def _names_end(node: Node, cx: Context) -> bool:
+    return node.kind == "of" and node[0].text in ("top", "bottom") and cx.find(node[0]) is None
+
+
+def _deck(node: Node, cx: Context, kind: Kind | None = None) -> Get:
+    found = zone(node, cx, kind)
+    if found.store.shape != "deck":
+        raise mistake(
+            "not-a-deck",
+            node.span,
+            f"`{node.span.text}` is a {found.store.shape}, which has no order.",
+            "Declare it as a `deck`. A draw from a pile is random without any shuffle.",
+        )
+    return found
+
+
+def _end(node: Node, cx: Context, kind: Kind | None = None) -> tuple[Get, End]:
+    if _names_end(node, cx):
+        return _deck(node[1], cx, kind), "top" if node[0].text == "top" else "bottom"
+    return zone(node, cx, kind), "top"
+
+
+def end_of_deck(node: Node, cx: Context) -> Value | None:
+    """`top of DECK` or `bottom of DECK` as a value."""
+    if not _names_end(node, cx):
+        return None
+    deck = _deck(node[1], cx)
+    cx.checker.tops_read.setdefault(deck.store, node.span)
+    return Value(op(node[0].text, deck), deck.store.type.item.or_none)
+
+
+def _pieces(node: Node, source: Get, cx: Context) -> Expr:
+    found = ex.value(node, cx, source.store.type)
+    if found.type == NUMBER:
+        raise mistake(
+            "wrong-type",
+            node.span,
+            f"`move` needs to know which pieces, and `{node.span.text}` is only a number.",
+            f"Write `move {node.span.text} of PIECE`, or `draw {node.span.text}` for any pieces.",
+        )
+    return ex.conform(ex.spread(found, node), node, source.store.type)
+
+
+def move(node: Node, cx: Context) -> list[Statement]:
+    source = zone(node[-2], cx)
+    target, end = _end(node[-1], cx, source.store.type.kind)
+    if node.kind == "move":
+        pieces = _pieces(node[1], source, cx)
+        if node.parts[0] and not source.store.unlimited:
+            pieces = op("common", pieces, source)
+        return [Move(node.span, source, target, pieces, end)]
+    if source.store.unlimited:
+        message = f"`{source.store.name}` is unlimited, so there is no moving all of it."
+        raise mistake("unlimited", node.span, message, "Say how many to move.")
+    if node.parts[0] is None:
+        return [Move(node.span, source, target, None, end)]
+    wanted = _pieces(node[0], source, cx)
+    named, piece = Local("named", source.store.type), Local("it", source.store.type.item)
+    matches: Expr = op("has", named, piece)
+    if isinstance(wanted, Op) and wanted.name == "make" and len(wanted.args) == 1:
+        named, wanted = Local("named", piece.type), wanted.args[0]
+        matches = op("equal", named, piece)
+    pieces = Let(named, wanted, Loop("list", piece, source, matches, piece, node.span))
+    return [Move(node.span, source, target, pieces, end)]
+
+
+def draw(node: Node, cx: Context) -> list[Statement]:
+    source, source_end = _end(node[2], cx)
+    target, end = _end(node[3], cx, source.store.type.kind)
+    count, up_to = ex.typed(node[1], cx, NUMBER), bool(node.parts[0])
+    made = Draw(node.span, source, target, count, up_to, source_end, end, None)
+    name, pieces = node.parts[4], source.store.type
+    if name is None:
+        return [made]
+    if count != YES or node[1].kind != "number":
+        made.into = cx.bind(name.text, pieces)
+        return [made]
+    made.into = Local(name.text, pieces)
+    piece: Expr = op("at", made.into, YES)
+    if up_to:
+        piece = Cond(op("equal", op("length", made.into), NO), NOTHING, piece)
+    drawn = cx.bind(name.text, pieces.item.or_none if up_to else pieces.item)
+    return [made, Assign(node.span, drawn, piece)]
+
+
+def shuffle(node: Node, cx: Context) -> list[Statement]:
+    return [Shuffle(node.span, _deck(node[0], cx))]

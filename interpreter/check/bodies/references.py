@@ -1,0 +1,90 @@
+"""Dots and square brackets: attributes, a holder's zones and variables, indexes."""
+
+from __future__ import annotations
+
+from ...base.diagnostics import did_you_mean, mistake
+from ...model.expr import Const, Fault, Lookup, Store, op
+from ...model.tree import Vote
+from ...model.types import NUMBER, Kind, Type
+from ...syntax.nodes import Node
+from ..context import Board, Context, Definition, Meaning, Method, Place, Value, already_reported
+from ..declarations import kinds
+from . import expressions, votes
+
+
+def field(node: Node, cx: Context) -> Meaning:
+    return field_of(expressions.meaning(node[0], cx), node, cx)
+
+
+def field_of(holder: Meaning, node: Node, cx: Context) -> Meaning:
+    name = node[1].text
+    if isinstance(holder, Vote):
+        return votes.field(holder, node[1], cx)
+    if isinstance(holder, Board) and name == "diagonal" and holder.diagonal:
+        return holder.diagonal
+    if isinstance(holder, Kind):
+        if isinstance(store := cx.checker.fields.get((holder, name)), Store):
+            cx.checker.used.add(store)
+            return Place(store)
+        return Value(Const(kinds.member_named(holder, name, node[1].span)), Type(holder))
+    found = expressions.as_value(holder, node[0], cx)
+    kind = found.type.kind
+    if found.type.many:
+        whole = node[0].span.text
+        hint = f"Go through it with `for x in {whole}`, or take one: `only({whole}) otherwise ...`."
+        if name in ("count", "size", "length"):
+            hint = f"Write `count({whole})`."
+        elif node[0].span.text.endswith(".leaders"):
+            expressions.conform(found, node[0], found.type.item)
+        raise mistake("wrong-type", node.span, f"`{whole}` is a list, so it has no `{name}`.", hint)
+    if found.type.optional:
+        raise expressions.may_be_missing(node[0])
+    if name in kind.attributes or (name == "copies" and kind.is_finite):
+        table = expressions.attribute_table(kind, name, cx)
+        cx.checker.used.add((kind, name))
+        return Value(Lookup(table, found.expr), table.type)
+    owned = cx.checker.fields.get((kind, name))
+    cx.checker.used.add(owned)
+    if isinstance(owned, Store):
+        return Place(owned, (found.expr,))
+    if isinstance(owned, Definition):
+        return Method(owned, found)
+    if owned or kind in cx.checker.broken_kinds:
+        raise already_reported()
+    known = [*kind.attributes, *(word for owner, word in cx.checker.fields if owner is kind)]
+    holder_word = "player" if kind.is_player else kind.name
+    cure = f"Declare it under `each {holder_word} has:`." if kind.is_finite else "Remove it."
+    hint = did_you_mean(name, known, f"It has: {', '.join(known)}. {cure}" if known else cure)
+    if isinstance(cx.scope.names.get(name), Place):
+        hint = f"`{name}` belongs to the whole table. Write just `{name}`."
+    message = f"`{node[0].span.text}` is {found.type}, which has no `{name}`."
+    raise mistake("unknown-field", node[1].span, message, hint)
+
+
+def index(node: Node, cx: Context) -> Meaning:
+    holder, given = expressions.meaning(node[0], cx), node[1].children
+    if isinstance(holder, Place) and holder.unbound:
+        if len(given) > len(holder.unbound):
+            wanted = ", ".join(kind.name for kind in holder.unbound)
+            raise mistake(
+                "argument-count",
+                node.span,
+                f"`{node[0].span.text}` has {len(holder.unbound)} in brackets, not {len(given)}.",
+                f"Write `{node[0].span.text}[{wanted}]`.",
+            )
+        pairs = zip(given, holder.unbound, strict=False)
+        more = (expressions.typed(part, cx, Type(kind)) for part, kind in pairs)
+        return Place(holder.store, (*holder.index, *more))
+    items = expressions.as_value(holder, node[0], cx)
+    if not items.type.many or len(given) != 1:
+        raise mistake(
+            "wrong-type",
+            node.span,
+            f"`{node[0].span.text}` is {items.type}, which does not take these brackets.",
+            "Brackets pick one item of a list, or one of several zones or variables.",
+        )
+    fault = Fault(
+        f"`{node[0].span.text}` has no item at that place. Lists count from 1.", node.span
+    )
+    place = expressions.typed(given[0], cx, NUMBER)
+    return Value(op("at", items.expr, place, fault=fault), items.type.item)

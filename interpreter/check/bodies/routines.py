@@ -1,0 +1,234 @@
+"""Builds a routine from a definition and the changes that wrap it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from itertools import groupby
+
+from ...base import limits
+from ...base.diagnostics import mistake
+from ...base.source import Span
+from ...model.expr import Call, Const, Expr, Local, op
+from ...model.tree import Arm, Assign, Do, If, Return, Routine, Statement, statements_in
+from ...model.types import UNKNOWN, Type, common_type
+from ...syntax.nodes import Node
+from ..context import (
+    Change,
+    Checker,
+    Context,
+    Definition,
+    Place,
+    Scope,
+    Value,
+    already_reported,
+    every_node,
+)
+from ..declarations.declared_types import written_type
+from . import calls, piece_changes, statements
+from . import expressions as ex
+
+
+@dataclass
+class Builder:
+    """Makes the layers of one definition, for one set of arguments."""
+
+    definition: Definition
+    signature: calls.Signature
+    checker: Checker
+
+    def open(self, span: Span, scope: Scope, names: list[str]) -> tuple[Routine, Context]:
+        """An empty routine, and a context in which its parameters have these names."""
+        definition = self.definition
+        routine = Routine(definition.name, span, definition.is_rule, from_module=scope.is_module)
+        cx = Context(self.checker, scope, routine, dict(self.signature.kinds))
+        cx.pure = "a rule" if definition.is_rule else None
+        if definition.owner:
+            routine.parameters.append(cx.bind("this", Type(definition.owner)))
+        for name, argument in zip(names, self.signature.arguments, strict=True):
+            if isinstance(argument, Type):
+                routine.parameters.append(cx.bind(name, argument))
+            elif isinstance(argument, calls.ZoneArgument):
+                kinds = argument.store.indexes[: argument.bound]
+                index = tuple(Local(name, Type(kind)) for kind in kinds)
+                routine.parameters += index
+                cx.names[name] = Place(argument.store, index)
+            else:
+                cx.names[name] = argument
+        return routine, cx
+
+    def blank(self, like: Routine | None = None) -> Routine:
+        names = [parameter[0].text for parameter in self.definition.parameters]
+        routine, cx = self.open(self.definition.span, self.definition.scope, names)
+        routine.result = like.result if like else self._declared_result(cx)
+        return routine
+
+    def _declared_result(self, cx: Context) -> Type | None:
+        gives = self.definition.gives
+        return written_type(gives, cx) if isinstance(gives, Node) else gives
+
+    def base(self) -> Routine:
+        names = [parameter[0].text for parameter in self.definition.parameters]
+        routine, cx = self.open(self.definition.span, self.definition.scope, names)
+        routine.result = self._declared_result(cx)
+        fill(routine, self.definition.body, cx)
+        return routine
+
+    def open_change(self, change: Change, under: Routine) -> tuple[Routine, Context]:
+        wanted = [parameter[0].text for parameter in self.definition.parameters]
+        given = change.names.children if change.names else []
+        ex.check_count(change.node, given, self.definition.name, wanted)
+        routine, cx = self.open(change.node.span, change.scope, [name.text for name in given])
+        routine.result = under.result
+        if change.body.kind != "block" and not self.definition.is_rule:
+            raise mistake(
+                "wrong-change",
+                change.body.span,
+                f"`{self.definition.name}` is a phase, so a change to it holds statements.",
+                "Write `:` in place of `=`, with `usual` where the old phase should run.",
+            )
+        return routine, cx
+
+    def offer_usual(self, cx: Context, under: Routine, own: list[Local], more: list[Expr]) -> None:
+        def usual(given: list[Node] | None, here: Context, node: Node) -> Value | Expr:
+            values: list[Expr] = list(own)
+            if given is not None:
+                signature, values = calls.match_arguments(self.definition, given, node, here)
+                values = [*own[: bool(self.definition.owner)], *values]
+                if signature != self.signature:
+                    hint = "Pass `usual` the same zones and kinds, or write it without brackets."
+                    raise mistake("wrong-change", node.span, "`usual` cannot swap these.", hint)
+            if not under.is_rule:
+                statements.forbid_in_pure(node, here, "`usual`")
+            return calls.result_of(under, [*values, *more], node, layer=bool(more))
+
+        cx.usual = usual
+
+    def wrap(self, change: Change, under: Routine) -> Routine:
+        routine, cx = self.open_change(change, under)
+        self.offer_usual(cx, under, routine.parameters, [])
+        fill(routine, change.body, cx, has_result=under.result is not None)
+        return routine
+
+    def dispatch(self, changes: list[Change], under: Routine) -> Routine:
+        """Picks the member's own version, if it has one."""
+        routine, arms = self.blank(under), []
+        for change in changes:
+            with self.checker.recovering():
+                body = [forward(self.wrap(change, under), list(routine.parameters))]
+                test = op("has", Const(change.members), routine.parameters[0])
+                arms.append(Arm(change.node.span, test, body))
+        routine.body = [If(routine.span, arms, [forward(under, list(routine.parameters))])]
+        return routine
+
+    def layers(self) -> Routine:
+        wrappers = [change for change in self.definition.changes if not change.members]
+        if len(wrappers) > limits.CHANGES:
+            message = f"`{self.definition.name}` is changed more than {limits.CHANGES} times."
+            raise mistake("calls-too-deep", wrappers[-1].node.span, message, "Merge the changes.")
+        top = self.base()
+        by_file = groupby(self.definition.changes, lambda c: (bool(c.members), c.node.span.source))
+        for (of_members, _), changes in by_file:
+            if of_members:
+                top = self.dispatch(list(changes), top)
+                continue
+            for change in changes:
+                with self.checker.recovering():
+                    top = self.wrap(change, top)
+        return piece_changes.apply(self, top) if self.definition.piece_changes else top
+
+
+def forward(routine: Routine, values: list[Expr]) -> Statement:
+    made = Call(routine, tuple(values), routine.span)
+    return Return(routine.span, made) if routine.result else Do(routine.span, made)
+
+
+def instance(
+    definition: Definition, signature: calls.Signature, called_at: Span, checker: Checker
+) -> Routine:
+    if signature in definition.instances:
+        entry = definition.instances[signature]
+        if entry is None:
+            raise already_reported()
+        if entry.is_rule and entry.result is None:
+            raise mistake(
+                "call-cycle",
+                called_at,
+                f"The rule `{definition.name}` depends on itself.",
+                "Use another name, or `usual` in a change. If it is meant, declare the rule with "
+                "`gives TYPE nests up to 8`.",
+            )
+        return entry
+    checker.instance_count += 1
+    if len(checker.calls) > limits.CALL_DEPTH or checker.instance_count > limits.PROGRAM_SIZE // 10:
+        message = (
+            f"Rules and phases call one another more than {limits.CALL_DEPTH} deep, or too often."
+        )
+        raise mistake("calls-too-deep", called_at, message, "Flatten some of them.")
+    builder = Builder(definition, signature, checker)
+    checker.calls.append((called_at, definition.scope.is_module))
+    try:
+        with checker.recovering(lambda: definition.instances.__setitem__(signature, None)):
+            # The entry exists before its body, so that a nested call can refer to it.
+            entry = definition.instances[signature] = builder.blank()
+            top = builder.layers()
+            entry.parameters, entry.body, entry.result = top.parameters, top.body, top.result
+            entry.nests = definition.nests
+    finally:
+        checker.calls.pop()
+    return instance(definition, signature, called_at, checker)
+
+
+def fill(routine: Routine, body: Node, cx: Context, has_result: bool | None = None) -> None:
+    """Checks a body, and works out the routine's result if it was not declared."""
+    if body.kind != "block":
+        found = ex.value(body, cx, routine.result)
+        if routine.result is None:
+            ex.check_kind_known(found, body)
+        routine.result = routine.result or found.type
+        routine.body = [Return(body.span, ex.conform(found, body, routine.result))]
+        if cx.results:
+            _check_results(routine, cx)
+        return
+    mistakes = len(cx.checker.diagnostics)
+    routine.body = statements.block(body, cx)
+    if routine.result is None and has_result is None:
+        for _, gives in cx.results:
+            if gives and routine.result:
+                routine.result = common_type(routine.result, gives) or routine.result
+            routine.result = routine.result or gives
+    if statements.has_gap(routine.body) or len(cx.checker.diagnostics) > mistakes:
+        returns = any(n.kind in ("return", "leave") and n.children for n in every_node(body))
+        if routine.result is None and (returns or routine.is_rule):
+            raise already_reported()
+        return
+    _check_results(routine, cx)
+
+
+def _check_results(routine: Routine, cx: Context) -> None:
+    result = routine.result
+    for span, gives in cx.results:
+        if not (result.accepts(gives) if result and gives else result is gives):
+            raise mistake(
+                "wrong-result",
+                span,
+                f"`{routine.name}` gives {result or 'no value'}, but this gives {gives or 'none'}.",
+                "Make every `return` give the same kind of value.",
+            )
+    if (result or routine.is_rule) and (
+        statements.may_continue(routine.body) or result is None or result.kind is UNKNOWN
+    ):
+        raise mistake(
+            "wrong-result",
+            routine.span,
+            f"`{routine.name}` can reach its end without giving a value.",
+            "End it with `return VALUE`.",
+        )
+    match routine.body:
+        case [Return(span=span, value=value)] if value and result and len(_returns(routine)) > 1:
+            # A body of one `return` is taken for a formula, which has no other way out.
+            held = Local("result", result)
+            routine.body = [Assign(span, held, value), Return(span, held)]
+
+
+def _returns(routine: Routine) -> list[Return]:
+    return [step for step in statements_in(routine.body) if isinstance(step, Return)]

@@ -1,0 +1,148 @@
+"""Votes, written out as the decisions and sums that they stand for."""
+
+from __future__ import annotations
+
+from ...base.diagnostics import did_you_mean, mistake
+from ...base.source import Span
+from ...model.expr import NO, YES, Const, Expr, Fault, Get, Local, Loop, Op, op
+from ...model.tree import (
+    Action,
+    Assign,
+    Decide,
+    Do,
+    For,
+    Pick,
+    Sealed,
+    Sentence,
+    Statement,
+    Tally,
+    Vote,
+)
+from ...model.types import NUMBER, Type
+from ...syntax.nodes import Node
+from ..context import Context, Meaning, Place, Value
+from . import decisions, operators, statements
+from . import expressions as ex
+
+_MODES = ("secret", "open", "anonymous")
+_FIELDS = ("leaders", "votes", "cast", "options", "voters")
+
+
+def vote(node: Node, cx: Context) -> list[Statement]:
+    span, name, mode, player = node.span, node[0].text, node[2].text, cx.checker.player
+    if mode not in _MODES:
+        hint = did_you_mean(mode, _MODES, "Write `secret`, `open` or `anonymous`.")
+        raise mistake("bad-vote", node[2].span, f"A vote cannot be `{mode}`.", hint)
+    options = ex.listed(node[1], cx)
+    ex.check_kind_known(options, node[1])
+    kind = options.type.kind
+    if not kind.is_finite:
+        hint = "Vote on members of a kind, on players, or on `Flag` for yes and no."
+        raise mistake("bad-vote", node[1].span, f"A vote cannot be on {options.type}.", hint)
+    written = node.parts[3 if node.kind == "vote" else 4]
+    alias = node[3].text if node.kind == "ballot" else "it"
+    voters: Expr = Const(player.values)
+    if written:
+        found = operators.query(written, cx, Type(player), alias)
+        voters = op("distinct", ex.conform(found, written, Type(player, many=True)))
+    keep = cx.checker.bookkeeping
+    made = Vote(
+        name,
+        kind,
+        mode,
+        keep(f"{name} options", options.type),
+        keep(f"{name} voters", Type(player, many=True)),
+        keep(f"{name}.cast", NUMBER, player, kind),
+        keep(f"{name}.votes", NUMBER, kind),
+    )
+    inner = cx.inner() if mode == "open" else statements.secret_context(cx)
+    voter = inner.bind(alias, Type(player))
+    inner.ballot, inner.names[name] = (made, voter), made
+    ballot = (
+        statements.block(node[5], inner)
+        if node.kind == "ballot"
+        else _one_each(node, made, voter, cx)
+    )
+    option = Local("option", Type(kind))
+    seat = Local("seat", Type(player))
+    total = Loop(
+        "sum", seat, Get(made.voters), YES, Get(made.cast, (seat, option)), span, ex.overflow(node)
+    )
+    cx.names[name] = made
+    return [
+        _clear(made, span, totals=True),
+        Assign(span, Get(made.options), op("distinct", options.expr)),
+        Assign(span, Get(made.voters), voters),
+        (For if mode == "open" else Sealed)(span, voter, Get(made.voters), ballot),
+        For(span, option, Get(made.options), [Assign(span, Get(made.totals, (option,)), total)]),
+        *([_clear(made, span, totals=False)] if mode == "anonymous" else []),
+        Tally(span, made),
+    ]
+
+
+def _clear(vote: Vote, span: Span, totals: bool) -> Statement:
+    option, seat = Local("option", Type(vote.kind)), Local("seat", vote.voters.type.item)
+    forget: list[Statement] = [Assign(span, Get(vote.totals, (option,)), NO)] if totals else []
+    forget.append(
+        For(span, seat, Get(vote.voters), [Assign(span, Get(vote.cast, (seat, option)), NO)])
+    )
+    return For(span, option, Get(vote.options), forget)
+
+
+def _one_each(node: Node, vote: Vote, voter: Local, cx: Context) -> list[Statement]:
+    prompt = ex.sentence(node.parts[6], cx.inner(pure="a prompt"))
+    vote.question = "" if prompt.values else "".join(map(str, prompt.pieces))
+    prompt.pieces = prompt.pieces or (f"Vote on {vote.name.replace('_', ' ')}",)
+    choice = Local(vote.name, Type(vote.kind))
+    pick = Pick(choice, "one", Get(vote.options), node.span)
+    ballot = Action(node.span, None, Sentence(), [pick], [], [], True)
+    asked = Decide(node.span, voter, prompt, [ballot])
+    counted = Assign(node.span, Get(vote.cast, (voter, choice)), YES)
+    asked.deadline = decisions.deadline(node.parts[4], node.parts[5], choice.type, cx)
+    if asked.deadline and asked.deadline.default is None:
+        ballot.body, asked.otherwise = [counted], []  # whoever is late casts nothing
+        return [asked]
+    return [asked, counted]
+
+
+def cast(node: Node, cx: Context) -> list[Statement]:
+    """A voter's cast inside a ballot, or extra votes added to a finished vote."""
+    span, written = node.span, node[0]
+    named = ex.meaning(written[1], cx) if written.kind == "in" else None
+    if isinstance(named, Vote):
+        written = written[0]
+    vote = named if isinstance(named, Vote) else cx.ballot[0] if cx.ballot else None
+    if vote is None:
+        hint = f"Write `cast {written.span.text} in NAME_OF_VOTE`, after that vote."
+        raise mistake("misplaced", span, "It is not clear which vote this is cast in.", hint)
+    wanted = Type(vote.kind, many=True)
+    casts = ex.conform(ex.spread(ex.value(written, cx, wanted), written), written, wanted)
+    option, weight = Local("option", wanted.item), Local("weight", NUMBER)
+    each: Expr = YES
+    if isinstance(casts, Op) and casts.name == "repeat":
+        casts, each = casts.args  # so that `cast 10_000 of x` builds no list
+    in_ballot = cx.ballot[1] if cx.ballot and cx.ballot[0] is vote else None
+    cell = Get(vote.cast, (in_ballot, option)) if in_ballot else Get(vote.totals, (option,))
+    stray = Fault(f"This is not one of the options of `{vote.name}`.", span)
+    count = [
+        Do(span, op("present", op("position", Get(vote.options), option), fault=stray)),
+        Assign(span, cell, ex.arithmetic("add", cell, weight, node)),
+    ]
+    told: list[Statement] = [] if in_ballot else [Tally(span, vote, added=True)]
+    return [Assign(span, weight, each), For(span, option, casts, count), *told]
+
+
+def field(vote: Vote, name: Node, cx: Context) -> Meaning:
+    if name.text == "cast" and vote.mode == "anonymous":
+        message = f"`{vote.name}` is anonymous, so nobody learns who cast what."
+        raise mistake("secret-cast", name.span, message, "Use `votes`, or make the vote `secret`.")
+    if name.text == "leaders":
+        option = Local("it", Type(vote.kind))
+        votes = Get(vote.totals, (option,))
+        return Value(
+            Loop("most", option, Get(vote.options), YES, votes, name.span), vote.options.type
+        )
+    if name.text in _FIELDS:
+        return Place(getattr(vote, "totals" if name.text == "votes" else name.text))
+    hint = did_you_mean(name.text, _FIELDS, f"A vote has: {', '.join(_FIELDS)}.")
+    raise mistake("unknown-field", name.span, f"A vote has no `{name.text}`.", hint)

@@ -1,0 +1,1 @@
+"""Checks what a rulebook declares: kinds, boards, zones and variables."""

@@ -1,0 +1,192 @@
+"""JSON Schemas for a game's tables, made from its kinds, and the check of tables against them."""
+
+from __future__ import annotations
+
+import contextlib
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from ...base import limits
+from ...base.diagnostics import Diagnostic, RulebookError
+from ...base.names import identifier
+from ...base.text import quoted
+from ...loading.bundle import Bundle
+from ...loading.tables.reading import Cell, Table
+from ...model.types import FLAG, NUMBER, Kind, Member, Type
+from ...syntax.nodes import Node
+from .. import settings
+from ..context import Checker, GivenUp, Scope
+from .kinds import read_table, says_nothing
+from .scopes import Declarer
+
+Schema = dict[str, Any]
+DRAFT = "https://json-schema.org/draft/2020-12/schema"
+_TEXT = {"description": "text", "type": ["string", "number", "boolean", "null"]}
+_COUNTED = r"^[0-9]{1,4} of \S"
+
+
+@dataclass
+class TableShape:
+    """What the declarations that read one table ask of it."""
+
+    path: str
+    table: Table
+    title: str
+    columns: dict[str, Schema] = field(default_factory=lambda: {"name": _TEXT})
+    types: dict[str, Type] = field(default_factory=dict)
+    required: list[str] = field(default_factory=list)
+
+    def add(self, column: str, holds: Type, bounds: tuple[int, int] | None = None) -> None:
+        self.types[column], self.columns[column] = holds, _value_schema(holds, bounds)
+
+    def schema(self) -> Schema:
+        """A table is a list of rows, or a mapping from each name to the rest of its row."""
+        row = {"properties": self.columns, "required": self.required}
+        listed = {**row, "required": ["name", *self.required]}
+        keyed = dict(row)
+        if self.required:
+            listed["type"] = keyed["type"] = "object"
+        else:
+            listed["type"], keyed["type"] = ["object", "string", "number"], ["object", "null"]
+            if "links" in self.columns:
+                keyed |= {
+                    "type": [*keyed["type"], "array"],
+                    "items": self.columns["links"]["items"],
+                }
+        whole = {"$schema": DRAFT, "title": self.title, "type": ["array", "object"]}
+        whole_rows = {"items": listed, "additionalProperties": keyed}
+        return {**whole, **whole_rows}
+
+
+def _value_schema(holds: Type, bounds: tuple[int, int] | None) -> Schema:
+    kind = holds.kind
+    if holds.many:
+        item = _value_schema(holds.item, None)
+        entry = {"anyOf": [item, {"type": "string", "pattern": _COUNTED}]}
+        return {"description": str(holds), "type": ["array", "string", "null"], "items": entry}
+    schema: Schema
+    if kind is NUMBER.kind:
+        schema = {"description": "a whole number", "type": "integer"}
+        if bounds:
+            schema["description"] += f" from {bounds[0]} to {bounds[1]}"
+            schema |= {"minimum": bounds[0], "maximum": bounds[1]}
+    elif kind is FLAG.kind:
+        schema = {"description": "yes or no", "enum": [True, False, "yes", "no", None]}
+    elif kind.is_finite:
+        spellings = (word for member in kind.members for word in (member.title, member.name))
+        schema = {"description": str(holds.item), "enum": list(dict.fromkeys(spellings))}
+    else:
+        return _TEXT
+    if holds.optional:
+        described = f"{schema['description']}, or none"
+        return {"description": described, "anyOf": [schema, {"enum": [None, "none"]}]}
+    return schema
+
+
+def table_shapes(bundle: Bundle) -> list[TableShape]:
+    """Needs only the declarations, so it works while the rules or the rows have mistakes."""
+    player = Kind("Player")
+    for seat in range(bundle.header.max_players):
+        player.add(Member(f"player_{seat + 1}", f"Player {seat + 1}"))
+    checker, game = Checker(player), Scope(is_module=False)
+    settings.declare_options(
+        bundle.header, settings.option_values(bundle.header, {}), game, checker
+    )
+    declarer = Declarer(bundle, game, checker)
+    try:
+        declarer.run()
+    except GivenUp:
+        raise RulebookError(checker.diagnostics.values()) from None
+    shapes: dict[Table, TableShape] = {}
+    for document in declarer.documents:
+        for node in document.declarations:
+            if node.kind not in ("kind", "kind_change", "board"):
+                continue
+            position = 1 if node.kind == "kind_change" else 2
+            table = read_table(node, position, document)
+            named = checker.scopes[document].names.get(node[node.kind == "board"].text)
+            if table is None or not isinstance(named, Kind):
+                continue
+            title = f"The board {node[0].text}" if node.kind == "board" else f"Each {named.name}"
+            shape = shapes.setdefault(table, TableShape(_label(node[position]), table, title))
+            shape.columns |= dict.fromkeys(("text", "colour", "symbol"), _TEXT) | shape.columns
+            for column in {"x", "y"} - set(shape.types):
+                shape.add(column, NUMBER.or_none)
+            if node.kind == "board":
+                shape.add("links", Type(named, many=True))
+                shape.add("one_way", Type(named, many=True))
+            else:
+                _add_attributes(shape, named, declarer.bounds.get(named, {}), node.kind != "kind")
+    for shape in shapes.values():
+        shape.columns = dict(sorted(shape.columns.items()))
+    return list(shapes.values())
+
+
+def _label(clause: Node) -> str:
+    """`cards.csv`, or `game.xlsx[Cards]`."""
+    sheet = clause.parts[1]
+    return f"{clause[0].text}[{sheet.text}]" if sheet else clause[0].text
+
+
+def _add_attributes(
+    shape: TableShape, kind: Kind, bounds: dict[str, tuple[int, int]], changing: bool
+) -> None:
+    shape.add("copies", NUMBER.or_none, (0, limits.LIST_LENGTH))
+    for name, holds in kind.attributes.items():
+        needed = holds == holds.item and holds != FLAG and holds.kind.name != "Text"
+        shape.add(identifier(name), holds, bounds.get(name))
+        if needed and not changing and identifier(name) not in shape.required:
+            shape.required.append(identifier(name))
+
+
+def schema_mistakes(bundle: Bundle) -> list[Diagnostic]:
+    """Each cell is first read as people write it (`10,000`, `TRUE`), then judged by its schema."""
+    from jsonschema import Draft202012Validator, ValidationError, validators
+
+    allowed: dict[int, set[object]] = {}
+
+    def enum(_: object, values: list[object], value: object, __: object) -> Iterator[Any]:
+        if id(values) not in allowed:  # the library's own test would take quadratic time
+            allowed[id(values)] = set(values)
+        if isinstance(value, list) or value not in allowed[id(values)]:
+            yield ValidationError("")
+
+    validator = validators.extend(Draft202012Validator, {"enum": enum})  # type: ignore[no-untyped-call]
+    found: list[Diagnostic] = []
+    shapes = table_shapes(bundle)
+    for shape in shapes:
+        for column, holds in shape.types.items():
+            schema, verdicts = shape.columns[column], dict[str, bool]()
+            is_valid = validator(schema).is_valid
+            for row in shape.table.rows if column in shape.table.columns else ():
+                cell = row.cells[column]
+                if says_nothing(cell, holds) and column not in shape.required:
+                    continue
+                if cell.text not in verdicts:
+                    verdicts[cell.text] = is_valid(_as_data(cell, holds))
+                if not verdicts[cell.text] and len(found) < limits.MISTAKES:
+                    message = f"{quoted(cell.text)} does not belong in the column `{column}`."
+                    hint = f"This column holds {schema['description']}."
+                    found.append(Diagnostic("bad-cell", message, hint, cell.span))
+    return found
+
+
+def _as_data(cell: Cell, holds: Type) -> Any:
+    with contextlib.suppress(RulebookError):
+        if holds.many:
+            return [_as_entry(entry, holds.item) for entry in cell.entries()]
+        if cell.is_empty or (holds.optional and cell.text.casefold() == "none"):
+            return None
+        if holds.kind is NUMBER.kind:
+            return cell.number()
+        if holds.kind is FLAG.kind:
+            return cell.flag()
+        if holds.kind.is_finite and (value := holds.kind.find(cell.text)) is not None:
+            return holds.kind.members[value].name
+    return cell.text
+
+
+def _as_entry(cell: Cell, holds: Type) -> Any:
+    return cell.text if re.match(_COUNTED, cell.text) else _as_data(cell, holds)

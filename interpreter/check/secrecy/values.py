@@ -1,0 +1,264 @@
+"""Traces secrets through expressions and calls."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from enum import IntEnum
+
+from ...base.diagnostics import Diagnostic
+from ...base.source import Span
+from ...model.expr import (
+    YES,
+    Call,
+    Cond,
+    Const,
+    Effect,
+    Expr,
+    Get,
+    Let,
+    Local,
+    Loop,
+    Op,
+    acts,
+    children,
+    with_children,
+)
+from ...model.tree import Return, Routine, Statement, statements_in
+from ..analysis.effects import EffectFinder
+from ..context import Checker
+from .deduction import Deducer
+from .labels import PUBLIC, Knowledge, Label, Secret, mixed, opaque
+
+_KEEP_SIZE = ("sort", "reverse", "rotate")
+
+
+class Cover(IntEnum):
+    """How far a secret block has gone towards letting a secret decide who is asked."""
+
+    NONE = 0
+    SWAYED = 1  # a secret has steered play
+    NEEDED = 2  # and a decision has followed
+
+
+@dataclass
+class Outcome:
+    result: Label = PUBLIC
+    shown: frozenset[tuple[Expr, Expr]] | None = None
+    decides: bool = False
+    cover: Cover = Cover.NONE
+
+
+class ValueTracer(ABC):
+    """Each routine is traced once for each way in which it is called."""
+
+    def __init__(self, checker: Checker, effects: EffectFinder) -> None:
+        self.checker, self.effects = checker, effects
+        self.deducer = Deducer(checker.player, checker.stores, effects)
+        self.decisions = 0
+        self.in_together = False
+        self.cover = Cover.NONE
+        self._outcomes: dict[object, Outcome] = {}
+
+    @abstractmethod
+    def block(self, body: list[Statement], known: Knowledge) -> None: ...
+
+    @abstractmethod
+    def phase(self, routine: Routine, known: Knowledge) -> Label: ...
+
+    def report(self, code: str, span: Span, message: str, hint: str) -> None:
+        self.checker.report(Diagnostic(code, message, hint, span))
+
+    def outlives(self, span: Span, what: str, secret: Secret | None) -> None:
+        self.report(
+            "secret-outlives-decision",
+            span,
+            f"{what} holds a secret (`{secret.name if secret else ''}`) while a player decides.",
+            "Move the piece to a zone first, keep it in a private variable, or put the whole "
+            "step in `secretly PLAYER:`.",
+        )
+
+    def label(self, expr: Expr, known: Knowledge, span: Span) -> Label:
+        match expr:
+            case Const():
+                return PUBLIC
+            case Local():
+                found = known.labels.get(expr, PUBLIC)
+                if found.stale:
+                    self.outlives(span, f"`{expr.name}`", found.content)
+                    return PUBLIC
+                return found
+            case Effect():
+                self.block(list(expr.statements), known)
+                return self.label(expr.value, known, span)
+            case Let():
+                self.hold(expr.local, self.label(expr.value, known, span), known)
+                known.name(expr.local, known.symbol(expr.value))
+                return self.label(expr.body, known, span)
+            case Loop():
+                return self._loop(expr, known, span)
+            case Cond() | Op(name="and" | "or"):
+                return self._choice(expr, known, span)
+        parts = self.labels(children(expr), known, span)
+        content = mixed(*(part.content for part in parts))
+        match expr:
+            case Call():
+                return self._call(expr, parts, known)
+            case Get():
+                own = self._secrecy(expr, known)
+                hides_size = expr.store.screened or not expr.store.is_zone
+                return Label(mixed(content, own), mixed(content, own if hides_size else None))
+            case Op(name="length"):
+                return opaque(parts[0].size)
+            case Op(name="make"):
+                return Label(content)
+            case Op(name="join"):
+                return Label(content, mixed(*(part.size for part in parts)))
+            case Op(name="take" | "repeat"):
+                return Label(content, mixed(parts[0].size, parts[1].content))
+            case Op() if expr.name in _KEEP_SIZE:
+                return Label(content, parts[0].size)
+        return opaque(content)
+
+    def _secrecy(self, cell: Get, known: Knowledge) -> Secret | None:
+        secret = known.secrecy(cell)
+        if secret and known.reader:
+            symbol, name = known.reader
+            if not known.sees(symbol, secret) and self.deducer.is_viewer(name, cell, known):
+                return secret.also_seen_by(frozenset([symbol]))
+        return secret
+
+    def labels(self, parts: tuple[Expr, ...], known: Knowledge, span: Span) -> list[Label]:
+        found: list[Label] = []
+        for part in parts:
+            before, earlier = self.decisions, mixed(*(label.content for label in found))
+            found.append(self.label(part, known, span))
+            if self.decisions > before and not known.sees(known.seat, earlier):
+                self.outlives(span, "This line", earlier)
+        return found
+
+    def hold(self, local: Local, label: Label, known: Knowledge) -> None:
+        known.labels[local] = label
+        local.secret |= not known.sees(known.seat, label.content)
+
+    def sway(self, known: Knowledge) -> None:
+        """From here on, the course of a secret block is itself a secret."""
+        if known.seat:
+            self.cover = max(self.cover, Cover.SWAYED)
+
+    def steer(self, secret: Secret | None, known: Knowledge, span: Span, what: str) -> None:
+        """Play takes its course from this value, so those who follow play must see it."""
+        if secret and not known.sees(known.seat, secret):
+            if known.seat:
+                message = f"{what} depends on `{secret.name}`, which this player cannot see."
+                hint = "Let them look first, with `show ... to PLAYER`."
+            else:
+                message = (
+                    f"{what} depends on the secret `{secret.name}`, so the table would learn of it."
+                )
+                hint = (
+                    "If the table may know, first move the piece to a public zone, "
+                    "`show` it to `players`, or write "
+                    '`openly(VALUE, "What it is")`. If not, do this under `secretly PLAYER:`.'
+                )
+            self.report("secret-leak", span, message, hint)
+
+    def _choice(self, expr: Cond | Op, known: Knowledge, span: Span) -> Label:
+        parts, is_or = children(expr), isinstance(expr, Op) and expr.name == "or"
+        test = self.label(parts[0], known, span).content
+        found = opaque(test)
+        for place, part in enumerate(parts[1:]):
+            if acts(part):
+                self.steer(test, known, span, "Whether this happens")
+                if test:
+                    self.sway(known)
+                branch = known.copy()
+                found |= self.label(part, branch, span)
+                known.merge(branch)
+            else:
+                outcome = not (is_or or (isinstance(expr, Cond) and place == 1))
+                found |= self.label(part, self.deducer.passing(parts[0], outcome, known), span)
+        return found
+
+    def _loop(self, loop: Loop, known: Knowledge, span: Span) -> Label:
+        source = self.label(loop.source, known, span)
+        known.labels[loop.item] = opaque(source.content)
+        known = self.deducer.within(loop.source, loop.item, known)
+        test = self.label(loop.test, known, span)
+        value = self.label(loop.value, self.deducer.passing(loop.test, True, known), span)
+        content = mixed(source.content, test.content, value.content)
+        keeps_size = loop.mode in ("list", "sorted") and loop.test == YES
+        return Label(content, source.size if keeps_size else content)
+
+    def _call(self, call: Call, args: list[Label], known: Knowledge) -> Label:
+        routine, (shown, tests) = call.routine, self.deducer.entering(call.routine, known)
+        inner = Knowledge({}, {}, shown, known.among, known.seat, known.reader, tests=tests)
+        lists = [
+            (p, arg)
+            for p, arg in zip(routine.parameters, call.args, strict=True)
+            if p.type.many and not p.reassigned
+        ]
+        for parameter, arg in lists:
+            inner.shown |= self.deducer.renamed(arg, parameter, parameter.type.kind, known)
+        for parameter, label, arg in zip(routine.parameters, args, call.args, strict=True):
+            self.hold(parameter, label, inner)
+            if parameter.type.kind.is_finite:
+                inner.name(parameter, known.symbol(arg))
+                self.deducer.name(parameter, arg, known, inner)
+        facts = (
+            inner.shown,
+            tests,
+            known.among,
+            known.seat,
+            known.reader,
+            self.in_together,
+            self.cover,
+        )
+        key = (
+            routine,
+            tuple(args),
+            tuple(inner.symbols.items()),
+            tuple(inner.exact.items()),
+            facts,
+        )
+        outcome = self._outcomes.get(key)
+        if outcome is None:
+            nested = opaque(mixed(*(label.content for label in args)))
+            self._outcomes[key] = Outcome(nested, None, self.effects.of_routine(routine).interrupts)
+            before = self.decisions
+            self.checker.calls.append((call.span, routine.from_module))
+            result = self._rule(routine, inner) if routine.is_rule else self.phase(routine, inner)
+            self.checker.calls.pop()
+            if inner.shown:
+                inner.forget(self.deducer.bound_by(routine))
+            outcome = Outcome(result, inner.shown, self.decisions > before, self.cover)
+            self._outcomes[key] = outcome
+        self.cover = max(self.cover, outcome.cover)
+        if not routine.is_rule:
+            known.forget(self.effects.of_routine(routine).written)
+            known.shown = known.shown if outcome.shown is None else outcome.shown
+            for parameter, arg in lists:
+                passed = Knowledge(
+                    shown=self.deducer.renamed(parameter, arg, parameter.type.kind, known)
+                )
+                passed.forget(self.effects.of_routine(routine).written)
+                known.shown |= passed.shown
+            if outcome.decides:
+                self.decisions += 1
+                known.expire()
+        return outcome.result
+
+    def _rule(self, rule: Routine, known: Knowledge) -> Label:
+        """A rule may branch on secrets; its result is then as secret as all that it read."""
+        if len(rule.body) == 1 and isinstance(only := rule.body[0], Return) and only.value:
+            return self.label(only.value, known, only.span)
+        read = [
+            self.label(_without_escapes(expression), known, statement.span).content
+            for statement in statements_in(rule.body)
+            for expression in statement.expressions()
+        ]
+        return opaque(mixed(*read))
+
+
+def _without_escapes(expr: Expr) -> Expr:
+    return expr.value if isinstance(expr, Effect) else with_children(expr, _without_escapes)

@@ -1,0 +1,76 @@
+"""What the commands share: exit statuses, and the arguments that choose a game."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from ...base.diagnostics import RulebookError
+
+if TYPE_CHECKING:
+    from ...loading.bundle import Bundle
+    from ...machine.game import Game
+
+FAULT, USAGE, INTERRUPTED = 1, 2, 130
+GAME_HELP = "a bundled game's name, a .rules file or a game's folder"
+
+
+class UsageError(Exception):
+    """The command was typed wrongly. The message says how to type it."""
+
+
+class Refusal(Exception):
+    """The command cannot do its work. The message names the cause and the cure."""
+
+
+def at_least(lowest: int) -> Callable[[str], int]:
+    def read(text: str) -> int:
+        if not (text.isascii() and text.isdigit() and len(text) < 20 and int(text) >= lowest):
+            raise argparse.ArgumentTypeError(f"needs a whole number from {lowest} up, not {text!r}")
+        return int(text)
+
+    return read
+
+
+def add_settings(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--players", type=at_least(1), metavar="N", help="how many play")
+    parser.add_argument("--seed", type=int, metavar="S", help="the same seed gives the same luck")
+    parser.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        metavar="OPTION=VALUE",
+        help="set one of the game's options",
+    )
+
+
+def chosen_options(arguments: argparse.Namespace) -> dict[str, str]:
+    options = {}
+    for setting in arguments.set:
+        name, equals, value = setting.partition("=")
+        if not equals:
+            raise UsageError(f"Write --set OPTION=VALUE, not --set {setting}.")
+        options[name.strip()] = value
+    return options
+
+
+def load_game(game: str, arguments: argparse.Namespace, players: int | None = None) -> Game:
+    """Loads a game with `--players` and `--set`. `players` is for when `--players` is absent."""
+    from ...machine.game import load
+
+    try:
+        return load(game, arguments.players or players, chosen_options(arguments))
+    except RulebookError as error:
+        first = error.diagnostics[0]
+        if first.code == "bad-setting":
+            raise UsageError(f"{first.message} {first.hint}") from None
+        raise
+
+
+def warn_of_shadowing(bundle: Bundle) -> None:
+    """A forgotten `change` leaves the game as it was, which nobody should find out by playing."""
+    if shadowed := [found for found in bundle.warnings if found.code == "shadowed-name"]:
+        from ...terminal.diagnostics import print_diagnostics
+
+        print_diagnostics(shadowed)

@@ -1,0 +1,247 @@
+"""What the commands that open a table share: who sits where, the clock, and the save file."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ...base import shell
+from ...base.text import printable
+from ...machine.errors import GameFault
+from .arguments import Refusal, UsageError, add_settings, load_game, warn_of_shadowing
+
+if TYPE_CHECKING:
+    from ...session.autosave import Saved
+    from ...session.session import Session
+
+HUMAN, DEFAULT_BOT = "human", "search"
+
+
+def add_display(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--plain", action="store_true", help="line by line, not full screen")
+    parser.add_argument("--ascii", action="store_true", help="draw with ASCII only")
+
+
+def add_seats(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--seats",
+        metavar="WHO,WHO,...",
+        help="each is human, search, search:ITERATIONS, greedy or random",
+    )
+    parser.add_argument("--names", metavar="NAME,NAME,...", help="what to call the players")
+    parser.add_argument("--save", type=Path, metavar="FILE", help="where to keep the game")
+    parser.add_argument("--open", action="store_true", help="show every secret, and undo freely")
+
+
+def add_new_game(parser: argparse.ArgumentParser) -> None:
+    add_settings(parser)
+    add_seats(parser)
+    parser.add_argument(
+        "--clock",
+        choices=("real", "simulated"),
+        help="in a timed game; real if a human plays, unless you say otherwise",
+    )
+
+
+def listed(text: str | None) -> list[str]:
+    return [word.strip() for word in text.split(",")] if text else []
+
+
+def seat_problem(kind: object) -> str | None:
+    if kind in (HUMAN, DEFAULT_BOT):
+        return None
+    from ... import bots
+
+    try:
+        bots.create(str(kind))
+    except ValueError as error:
+        return f"{error} A seat may also be `human`."
+    return None
+
+
+def chosen_seats(arguments: argparse.Namespace, players: int | None = None) -> list[str]:
+    """With `players`, the last kind that was named fills the seats that are left."""
+    seats = [kind.lower() for kind in listed(arguments.seats)]
+    for kind in seats:
+        if problem := seat_problem(kind):
+            raise UsageError(f"--seats: {problem}")
+    if players is None:
+        return seats
+    if len(seats) > players:
+        raise UsageError(f"--seats names {len(seats)} seats, but the game has {players} players.")
+    seats = seats or [HUMAN]
+    return seats + [DEFAULT_BOT if seats[-1] == HUMAN else seats[-1]] * (players - len(seats))
+
+
+def chosen_names(arguments: argparse.Namespace, players: int) -> list[str]:
+    from ...session.names import clean_name, name_key
+
+    names = listed(arguments.names)
+    if len(names) > players:
+        raise UsageError(f"--names has {len(names)} names, but the game has {players} players.")
+    seats: dict[str, int] = {}
+    for seat, given in enumerate(names + [""] * (players - len(names))):
+        name = clean_name(given, seat)
+        if (first := seats.setdefault(name_key(name), seat)) != seat:
+            raise UsageError(
+                f"--names: seats {first + 1} and {seat + 1} would both be called {name}. "
+                "Give each player a name of their own."
+            )
+    return names
+
+
+def is_piped() -> bool:
+    return sys.stdin is None or not sys.stdin.isatty()
+
+
+def new_session(arguments: argparse.Namespace, scripted: bool = False) -> Session:
+    from ...session import origins
+    from ...session.autosave import SaveFile
+    from ...session.session import Session
+
+    named = len(chosen_seats(arguments))
+    game = load_game(arguments.game, arguments, named if named > 1 else None)
+    warn_of_shadowing(game._bundle)
+    seats, names = chosen_seats(arguments, game.players), chosen_names(arguments, game.players)
+    people = HUMAN in seats
+    real = game.description["timed"] and (arguments.clock or ("real" if people else "")) == "real"
+    state = game.start(arguments.seed, clock="real" if real else "simulated")
+    save = SaveFile.named(arguments.save) if arguments.save else None
+    save = save or (SaveFile.fresh(game.name) if people else None)
+    scripted = scripted or not people
+    if save:
+        save.durable = not scripted
+    session = Session(state, seats, names, save, is_open=arguments.open, scripted=scripted)
+    session.extra[origins.SAVE_KEY] = origins.origins(game)
+    session.write()
+    return session
+
+
+def saved_seats(saved: Saved) -> tuple[list[str], list[str]]:
+    """Who sat where, and their names. A save made by a script has neither."""
+    from ...session.names import distinct_names
+
+    players = saved.state.game.players
+
+    def listing(key: str) -> list[str]:
+        found = saved.table.get(key)
+        whole = isinstance(found, list) and len(found) == players
+        return found if whole and found and all(isinstance(word, str) for word in found) else []
+
+    seats = listing("seats") or [HUMAN, *[DEFAULT_BOT] * (players - 1)]
+    names = listing("names") or [""] * players
+    return (
+        [DEFAULT_BOT if seat_problem(kind) else kind for kind in seats],
+        distinct_names(names, players),
+    )
+
+
+def resumed_session(
+    arguments: argparse.Namespace, path: Path, scripted: bool = False
+) -> tuple[Session, Saved]:
+    """What is left of a damaged save goes on in a new file."""
+    from ...session.autosave import SaveFile, read_save
+    from ...session.session import Session
+
+    is_copy = arguments.save and arguments.save.resolve() != path.resolve()
+    save = SaveFile(path)
+    with ExitStack() as claims:
+        if not is_copy:  # before it is read, or another table's last move could be missed
+            claims.callback(save.claim().release)
+        saved = read_save(path)
+        seats, names = saved_seats(saved)
+        seats = chosen_seats(arguments, len(seats)) if arguments.seats else seats
+        names = chosen_names(arguments, len(seats)) or names
+        if is_copy:
+            save = SaveFile.named(arguments.save)
+        elif saved.damage:
+            save = SaveFile.fresh(f"{path.stem}-recovered", path.parent)
+        else:
+            claims.pop_all()
+    save.follow(saved.state)
+    scripted = scripted or HUMAN not in seats
+    save.durable = not scripted
+    is_open = getattr(arguments, "open", False)
+    session = Session(saved.state, seats, names, save, is_open=is_open, scripted=scripted)
+    session.recall(saved)
+    for news in resuming_news(session, saved, path):
+        print(printable(f"{path}: {news}"), file=sys.stderr)
+    if save.path != path:
+        session.write()
+    return session, saved
+
+
+def resuming_news(session: Session, saved: Saved, path: Path) -> Iterator[str]:
+    """What whoever resumes this save should know first."""
+    from ...session import origins
+
+    assert session.save is not None
+    if saved.damage:
+        moves = sum("seat" in entry for entry in saved.inputs)
+        yield (
+            f"{saved.damage} Moves recovered: {moves}. "
+            f"That file is untouched; play goes on in {session.save.path}."
+        )
+    if files := [file.name for file in origins.edited(saved.table.get(origins.SAVE_KEY), path)]:
+        yield (
+            f"The rulebook has been edited since this game began ({', '.join(files)}). "
+            "Play keeps the old rules."
+        )
+
+
+def sit_down(session: Session, arguments: argparse.Namespace) -> None:
+    """Runs the session at this terminal until the game ends or the players leave."""
+    from ...session.local import LocalConnection
+    from ...terminal.launch import run_table
+
+    try:
+        if session.humans:
+            run_table(LocalConnection(session), arguments.plain, arguments.ascii)
+        else:
+            _watch(session, arguments.ascii)
+    finally:
+        session.close()
+
+
+def _watch(session: Session, ascii_only: bool) -> None:
+    from ...terminal.plain.printer import Printer
+
+    out = Printer(session.game.description, ascii_only)
+    out.banner()
+    told = 0
+    while True:
+        going = session.step(skip=60)
+        events = session.state.open_view()._memory.events
+        out.look.names = session.names
+        out.events([event.to_data() for event in events[told:]])
+        told = len(events)
+        if not going:
+            break
+    snapshot = session.snapshot(None)
+    scene = out.scene(snapshot)
+    out.table(scene, snapshot)
+    if session.state.over:
+        out.result(scene)
+        print(f"Seed {session.state.seed}.")
+
+
+def take_leave(session: Session, again: str | None = None) -> int:
+    """Says how to come back, or raises what stopped the game. `again` is the command to repeat."""
+    ours = shell.command()
+    file = shell.quote(str(session.save.path)) if session.save and session.is_saved else None
+    if isinstance(session.fault, GameFault):
+        more = f"\n  To watch what led to it: {ours} replay {file} --open" if file else ""
+        more = f"\n  To see it again: {again}" if again else more
+        raise Refusal(f"{session.fault}{more}")
+    if session.fault:
+        raise session.fault
+    if file:
+        verb, command = ("Watch it", "replay") if session.state.over else ("Go on", "resume")
+        print(printable(f"The game is saved. {verb} with: {ours} {command} {file}"))
+    elif session.save:
+        print(printable(f"The game could not be saved in {session.save.path}."), file=sys.stderr)
+    return 0

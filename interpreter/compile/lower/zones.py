@@ -1,0 +1,218 @@
+"""Lowers moves, draws and shuffles into changes of piles and lists."""
+
+from __future__ import annotations
+
+from ...base import limits
+from ...base.source import Span
+from ...model import tree
+from ...model.expr import EMPTY, NO, YES, Call, Const, Expr, Fail, Fault, Get, Local, Op, Store, op
+from ...model.types import NUMBER
+from .. import ir
+from .flow import FlowLowering
+
+
+def cell(written: Get, low: FlowLowering) -> Get:
+    return Get(written.store, tuple(low.keep(index) for index in low.values(written.index)))
+
+
+def viewers(place: Get, low: FlowLowering) -> Expr:
+    """Who sees a `seen by` cell just now. Other cells' viewers follow from their declaration."""
+    rule = place.store.seen_by
+    return Call(low.function(rule), place.index, rule.span) if rule else EMPTY
+
+
+def flat_index(place: Get, low: FlowLowering) -> Expr:
+    found: Expr = NO
+    for kind, index in zip(place.store.indexes, place.index, strict=True):
+        found = low.simple("add", low.simple("multiply", found, Const(len(kind.members))), index)
+    return found
+
+
+def _parts(place: Get, low: FlowLowering) -> tuple[Get, ...]:
+    deck = low.program.decks.get(place.store)
+    stores = (deck.top, deck.pool, deck.bottom) if deck else (place.store,)
+    return tuple(Get(store, place.index) for store in stores)
+
+
+def _size(place: Get, low: FlowLowering) -> Expr:
+    first, *rest = (op("length", part) for part in _parts(place, low))
+    return op("add", first, op("add", *rest)) if rest else first
+
+
+def _is_empty(items: Expr) -> Expr:
+    return op("equal", op("length", items), NO)
+
+
+def _kept(pieces: Expr, low: FlowLowering) -> Expr:
+    """A short literal stays one, so that a back end can move its pieces singly."""
+    if isinstance(pieces, Op) and pieces.name == "make":
+        return Op("make", tuple(low.keep(piece) for piece in pieces.args))
+    return low.keep(pieces, "pieces")
+
+
+def _put(target: Get, pieces: Expr, end: str, span: Span, low: FlowLowering) -> None:
+    store = target.store
+    room = 1 if store.shape == "slot" else limits.LIST_LENGTH
+    full = Fault(f"`{store.name}` has no room for this: it holds at most {room:,}.", span)
+    fault = None if low.optimise and low.bounds.pieces.get(store.type.kind, 0) <= room else full
+    if store.shape == "deck":
+        top, _, bottom = _parts(target, low)
+        if fault:
+            total = op("add", _size(target, low), op("length", pieces))
+            low.emit(ir.Do(op("within", total, NO, Const(room), fault=fault)))
+        part, order = (top, (pieces, top)) if end == "top" else (bottom, (bottom, pieces))
+        low.emit(ir.Assign(part, op("join", *order)))
+    elif not store.unlimited:
+        low.emit(ir.Add(target, pieces, room, fault))
+    if store.arrivals:
+        order_in = Get(store.arrivals, target.index)
+        low.emit(ir.Assign(order_in, op("join", order_in, pieces)))
+
+
+def _left(source: Get, pieces: Expr, low: FlowLowering) -> None:
+    if source.store.arrivals:
+        order_in = Get(source.store.arrivals, source.index)
+        low.emit(ir.Assign(order_in, op("without", order_in, pieces)))
+
+
+def _take(source: Get, pieces: Expr, span: Span, low: FlowLowering) -> None:
+    store = source.store
+    lacking = Fault(f"`{store.name}` does not hold the pieces that this moves.", span)
+    if store.unlimited:
+        absent = low.simple("without", low.simple("distinct", pieces), Const(store.initial))
+        if set(store.type.kind.values) - set(
+            store.initial if isinstance(store.initial, tuple) else ()
+        ):
+            low.emit(ir.If([(op("not", _is_empty(absent)), [ir.Do(Fail(lacking))])]))
+    elif store.shape != "deck":
+        low.emit(ir.Remove(source, pieces, lacking))
+    else:
+        wanted = pieces
+        for part in _parts(source, low):
+            found = low.hold(op("common", wanted, part))
+            low.emit(ir.Assign(part, op("without", part, found)))
+            wanted = low.hold(op("without", wanted, found))
+        low.emit(ir.If([(op("not", _is_empty(wanted)), [ir.Do(Fail(lacking))])]))
+
+
+def _announce(
+    step: tree.Move | tree.Draw, ends: tuple[Get, Get], pieces: Expr, how: str, low: FlowLowering
+) -> None:
+    source, target = ends
+    notice = ir.Notice("move", step.span, (source.store, target.store), (how, step.end))
+    emptied = NO if source.store.unlimited else op("equal", _size(source, low), NO)
+    places = (flat_index(source, low), flat_index(target, low))
+    values = (*places, pieces, viewers(source, low), viewers(target, low), emptied)
+    low.emit(ir.Traced([ir.Emit(notice, values)]))
+
+
+def move(step: tree.Move, low: FlowLowering) -> None:
+    named = _kept(low.value(step.pieces), low) if step.pieces else None
+    source, target = cell(step.source, low), cell(step.target, low)
+    parts = _parts(source, low)
+    if named is not None:
+        pieces = named
+        _take(source, pieces, step.span, low)
+    else:
+        if len(parts) > 1 and target.store.shape == "deck":
+            _move_deck(step, source, target, low)
+            return
+        pieces = low.hold(low.simple("join", *parts), "pieces")
+        low.emit(*(ir.Assign(part, EMPTY) for part in parts))
+    _left(source, pieces, low)
+    _put(target, pieces, step.end, step.span, low)
+    _announce(step, (source, target), pieces, "named" if named else "all", low)
+
+
+def _move_deck(step: tree.Move, source: Get, target: Get, low: FlowLowering) -> None:
+    """One deck onto another. If part of it is shuffled, the two are shuffled together."""
+    parts = _parts(source, low)
+    shuffled = low.hold(op("not", _is_empty(parts[1])))
+    pieces = low.hold(op("join", *parts), "pieces")
+    low.emit(*(ir.Assign(part, EMPTY) for part in parts))
+    _left(source, pieces, low)
+    _put(target, pieces, step.end, step.span, low)
+    _announce(step, (source, target), pieces, "all", low)
+    low.emit(ir.If([(shuffled, low.nested(lambda: shuffle(target, step.span, low)))]))
+
+
+def shuffle(deck: Get, span: Span, low: FlowLowering) -> None:
+    top, pool, bottom = _parts(deck, low)
+    low.emit(ir.Add(pool, op("join", top, bottom)), ir.Assign(top, EMPTY), ir.Assign(bottom, EMPTY))
+    low.emit(
+        ir.Traced([ir.Emit(ir.Notice("shuffle", span, (deck.store,)), (flat_index(deck, low),))])
+    )
+
+
+def roll(options: Expr, into: Local, stream: str, span: Span, low: FlowLowering) -> None:
+    streams, after = low.program.streams, low.label()
+    if stream not in streams:
+        streams.append(stream)
+    low.count_step(span)
+    low.halt(ir.Chance(span, options, into, streams.index(stream), after))
+    low.begin(after)
+
+
+def _stream(store: Store) -> str:
+    return f"{store.indexes[0].name}.{store.name}" if store.is_field else store.name
+
+
+def draw(step: tree.Draw, low: FlowLowering) -> None:
+    count = low.keep(low.value(step.count))
+    source, target = cell(step.source, low), cell(step.target, low)
+    store, span = source.store, step.span
+    drawn = low.fresh(step.into) if step.into else None
+    if drawn:
+        drawn.reassigned = True
+        low.emit(ir.Assign(drawn, EMPTY))
+    after = low.label()
+
+    def one() -> None:
+        if not store.unlimited:
+            empty = op("equal", _size(source, low), NO)
+            if store.refills:
+                refill = Call(low.function(store.refills), source.index, span)
+                low.emit(ir.If([(empty, [ir.Do(refill)])]))
+            failure = ir.Do(
+                Fail(Fault(f"`{store.name}` is empty, so there is nothing to draw.", span))
+            )
+            low.emit(ir.If([(empty, [ir.Goto(after) if step.up_to else failure])]))
+        piece = Local("piece", store.type.item, secret=store.visibility != "public")
+        _take_one(source, piece, step, low)
+        pieces = op("make", piece)
+        _left(source, pieces, low)
+        _put(target, pieces, step.end, span, low)
+        if drawn:
+            low.emit(ir.Assign(drawn, op("join", drawn, pieces)))
+        _announce(step, (source, target), pieces, step.source_end, low)
+
+    if count == YES:
+        one()
+    else:
+        too_many = Fault(f"This draws more than {limits.LIST_LENGTH:,} pieces.", span)
+        low.each(Local("drawn", NUMBER), low.simple("span", YES, count, fault=too_many), span, one)
+    low.begin(after)
+
+
+def _take_one(source: Get, piece: Local, step: tree.Draw, low: FlowLowering) -> None:
+    store, parts = source.store, _parts(source, low)
+    pool, taken = parts[len(parts) // 2], low.label()
+    if len(parts) > 1:
+        near, far = (parts[0], parts[2]) if step.source_end == "top" else (parts[2], parts[0])
+        arms: list[tuple[Expr, ir.Code]] = []
+        for part, usable in ((near, op("not", _is_empty(near))), (far, _is_empty(pool))):
+            place = YES if step.source_end == "top" else op("length", part)
+            take: ir.Code = [
+                ir.Assign(piece, op("at", part, place)),
+                ir.Assign(part, op("drop", part, place)),
+            ]
+            arms.append((usable, [*take, ir.Goto(taken)]))
+        low.emit(ir.If(arms))
+    if store.unlimited and not store.initial:
+        low.emit(
+            ir.Do(Fail(Fault(f"`{store.name}` is empty, so there is nothing to draw.", step.span)))
+        )
+    roll(Const(store.initial) if store.unlimited else pool, piece, _stream(store), step.span, low)
+    if not store.unlimited:
+        low.emit(ir.Remove(pool, op("make", piece)))
+    low.begin(taken)

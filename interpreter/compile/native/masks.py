@@ -1,0 +1,159 @@
+"""Filters a whole bag of bits at once, with masks made from the kinds' constant attributes."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from ...model.constants import NotConstant, constant
+from ...model.expr import (
+    Call,
+    Const,
+    Expr,
+    Get,
+    Local,
+    Lookup,
+    Loop,
+    Op,
+    all_of,
+    conjuncts,
+    descend,
+    free_locals,
+    substitute,
+)
+from ...model.types import Datum
+from .lists import ListWriter, items_of
+from .shapes import Packing
+
+_WIDEST_TABLE = 256
+_WORTH_REMEMBERING = 32  # items
+
+
+class MaskWriter(ListWriter):
+    def sifted(self, loop: Loop) -> tuple[str, Expr] | None:
+        packing = self.shapes.of(loop.source).packing
+        if not packing or packing.form == "counts":
+            return None
+        tests, masked = conjuncts(loop.test), 0
+        while masked < len(tests) and self._is_mask(tests[masked], loop.item, packing):
+            masked += 1
+        if remembered := self._remembered(loop, tests, masked, packing):
+            rest = replace(loop, source=remembered[0], test=all_of(tests[remembered[1] :]))
+            return self.sifted(rest) or (self.bag(rest.source, packing), rest.test)
+        if not masked:
+            return None
+        bag = self.variable(self.bag(loop.source, packing), self.unit.bag(packing))
+        self._keep(bag, all_of(tests[:masked]), loop.item, packing)
+        return bag, all_of(tests[masked:])
+
+    def _remembered(
+        self, loop: Loop, tests: list[Expr], masked: int, packing: Packing
+    ) -> tuple[Expr, int] | None:
+        """A long constant list, filtered by the first tests, if they read nothing but stores."""
+        source, closed = loop.source, 0
+        if not isinstance(source, Const) or len(items_of(source)) < _WORTH_REMEMBERING:
+            return None
+        while closed < len(tests) and self._reads_only_stores(tests[closed], loop.item):
+            closed += 1
+        if closed <= masked or loop.mode == "any" or loop.item is self.unit.memories.item:
+            return None
+        recall = self.unit.memories.recall(loop, all_of(tests[:closed]))
+        return (recall, closed) if recall else None
+
+    def _reads_only_stores(self, test: Expr, item: Local) -> bool:
+        return free_locals(test) <= {item} and self.shapes.is_quiet(test)
+
+    def _by_member(self, expr: Expr, item: Local, packing: Packing) -> dict[int, Datum] | None:
+        """Its value for each member, if it depends on nothing else."""
+        members = min(len(packing.copies), len(item.type.kind.members) or _WIDEST_TABLE)
+        if free_locals(expr) != {item} or any(isinstance(x, Get | Call) for x in descend(expr)):
+            return None
+        if not self.shapes.is_quiet(expr):
+            return None
+        try:
+            return {x: constant(substitute(expr, {item: Const(x)})) for x in range(members)}
+        except (NotConstant, IndexError, TypeError):  # an earlier test guards it
+            return None
+
+    def _is_fixed(self, expr: Expr, item: Local) -> bool:
+        return item not in free_locals(expr) and self.shapes.is_quiet(expr)
+
+    def _comparison(
+        self, test: Op, item: Local, packing: Packing
+    ) -> tuple[dict[int, int], int] | None:
+        """For `equal` or `less`: the numbers on the side that varies, and which side is fixed."""
+        for side in (0, 1):
+            if self._is_fixed(test.args[side], item):
+                values = self._by_member(test.args[1 - side], item, packing) or {}
+                numbers = {x: value for x, value in values.items() if isinstance(value, int)}
+                if values and numbers == values:
+                    spread = max(numbers.values()) - min(numbers.values())
+                    small = max(map(abs, numbers.values())) < 2**32
+                    return (numbers, side) if spread <= _WIDEST_TABLE and small else None
+        return None
+
+    def _is_mask(self, test: Expr, item: Local, packing: Packing) -> bool:
+        if self._is_fixed(test, item) or self._by_member(test, item, packing):
+            return True
+        match test:
+            case Op(name="and" | "or" | "not"):
+                return all(self._is_mask(arg, item, packing) for arg in test.args)
+            case Op(name="has", args=(others, sought)) if sought is item:
+                is_set = packing.form == "set" and self.fits(others, packing)
+                return is_set and self._is_fixed(others, item)
+            case Op(name="equal" | "less"):
+                return self._comparison(test, item, packing) is not None
+        return False
+
+    def _mask(self, packing: Packing, members: list[int]) -> list[int]:
+        return [x for x in members for _ in range(packing.copies[x])]
+
+    def _keep(self, bag: str, test: Expr, item: Local, packing: Packing) -> None:
+        """Leaves only what passes in the variable `bag`."""
+        kind = self.unit.bag(packing)
+        if values := self._by_member(test, item, packing):
+            passed = self._mask(packing, [x for x, value in values.items() if value])
+            self.line(f"{bag} = {kind}_common({bag}, {self.unit.constant_bag(packing, passed)});")
+        elif isinstance(test, Op) and test.name == "and":
+            for part in test.args:
+                self._keep(bag, part, item, packing)
+        elif isinstance(test, Op) and test.name in ("or", "not"):
+            failed = self.variable(bag, kind)
+            for part in test.args:
+                self._keep(passing := self.variable(failed, kind), part, item, packing)
+                self.line(f"{failed} = {kind}_outside({failed}, {passing});")
+            left = failed if test.name == "not" else f"{kind}_outside({bag}, {failed})"
+            self.line(f"{bag} = {left};")
+        else:
+            # With nothing left to test, an index in the test may be none.
+            indexed = any(
+                isinstance(part, Get | Lookup | Op | Call)
+                and part is not test
+                and item not in free_locals(part)
+                for part in descend(test)
+            )
+            with self.under(f"if ({kind}_any({bag}))" if indexed else ""):
+                if self._is_fixed(test, item):
+                    self.line(f"if (!{self.number(test)}) {bag} = ({kind}){{0}};")
+                else:
+                    self.line(
+                        f"{bag} = {kind}_common({bag}, {self._varying(test, item, packing)});"
+                    )
+
+    def _varying(self, test: Expr, item: Local, packing: Packing) -> str:
+        assert isinstance(test, Op)
+        if test.name == "has":
+            return self.bag(test.args[0], packing)
+        found = self._comparison(test, item, packing)
+        assert found
+        numbers, side = found
+        low, high = min(numbers.values()) - 1, max(numbers.values()) + 1
+
+        def passes(own: int, fixed: int) -> bool:
+            return own == fixed if test.name == "equal" else own < fixed if side else fixed < own
+
+        rows = (
+            self._mask(packing, [x for x, own in numbers.items() if passes(own, fixed)])
+            for fixed in range(low, high + 1)
+        )
+        row = f"rw_greatest(rw_least({self.number(test.args[side])}, {high}), {low}) - ({low})"
+        return f"{self.unit.bags(packing, rows)}[{row}]"

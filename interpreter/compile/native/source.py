@@ -1,0 +1,255 @@
+"""The native back end: puts one game's C source together."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ...base import limits
+from ...base.stack import deep_stack
+from ...model.expr import Fault, Local, Store
+from .. import ir
+from .code import DECISION_FUEL, CodeWriter, site_label
+from .shapes import Shapes
+from .unit import Unit, header
+
+_SHORT_LIST = 8  # copied whole, with the rest of the state
+
+_ON_MACHINES = """
+#define rw_forget(m, memories) if (memories) (m)->s.known &= ~(uint64_t)(memories)
+
+static inline int rw_must_pause(Machine *m) {
+    if (m->decisions <= 0 || m->fuel < 0) return 1;
+    m->decisions--;
+    return 0;
+}"""
+
+
+@dataclass(frozen=True)
+class Source:
+    text: str
+    faults: list[Fault]
+    numbers: int  # about how many a machine holds
+
+
+@deep_stack()
+def write(program: ir.Program, extra: str = "", guarded: bool = False) -> Source:
+    """`extra` is C that uses native/runtime/questions.h. `guarded` code is for sanitizers only."""
+    return _Assembly(program, guarded, bool(extra)).source(extra)
+
+
+def _switch(heading: str, on: str, cases: dict[int, str]) -> str:
+    lines = (f"case {case}: return {value};" for case, value in cases.items())
+    return "\n".join(
+        [f"static inline {heading} {{", f"switch ({on}) {{", *lines, "}", "return 0;", "}"]
+    )
+
+
+def _table(kind: str, name: str, rows: Sequence[tuple[object, ...]]) -> str:
+    cells = ",\n".join("{" + ", ".join(map(str, row)) + "}" for row in rows or [(0,)])
+    return f"static const {kind} {name}[] = {{\n{cells}\n}};"
+
+
+class _Assembly:
+    def __init__(self, program: ir.Program, guarded: bool, hooks: bool) -> None:
+        self.program = program
+        self.questions = [site for site in program.sites if isinstance(site, ir.Question)]
+        self.shapes = Shapes(program)
+        self.unit = Unit(program, self.shapes, guarded, hooks)
+        self.holders: list[Store | Local] = [store for store in program.stores if store.cells]
+        self.holders += sorted(program.slots, key=program.slots.__getitem__)
+        self.actions: dict[ir.Action, int] = {}
+        self.picks: list[ir.Pick] = []
+
+    def source(self, extra: str) -> Source:
+        program, unit = self.program, self.unit
+        tables = self._sites()
+        code = [*self._regions(), *self._results()]
+        asks = [*self._asks(), header("questions"), extra] if extra else []
+        functions = [CodeWriter(unit).function(function) for function in unit.wanted]
+        state = self._state()
+        defines = {
+            "PLAYERS": program.rules.players,
+            "SLOTS": len(program.initial),
+            "SITES": len(program.sites),
+            "LIST": limits.LIST_LENGTH,
+            "WORK": limits.WORK,
+            "DECISION_FUEL": DECISION_FUEL,
+            "START": program.start,
+            "AT(site)": f"({site_label(program, 0)} + (site))",
+            "WORK_DONE(m)": unit.work,
+            "HAS_ESTIMATE": int("estimate" in program.named),
+            "HAS_INVARIANTS": int("invariants" in program.named),
+        }
+        parts = [
+            *(f"#define RW_{name} {value}" for name, value in defines.items()),
+            *map(header, ("prelude", "lists", "boards", "sites")),
+            *unit.types,
+            *unit.constants,
+            *self._spoilers(),
+            *state,
+            *self._machine(),
+            *tables,
+            *(f"{heading};" for heading, _ in functions),
+            *(text for _, text in functions),
+            *code,
+            header("machine"),
+            *asks,
+        ]
+        held = sum(self._cells(each) * self._size(each) for each in self.holders)
+        return Source("\n".join([*parts, ""]), unit.faults, held + sum(unit.scratch))
+
+    def _cells(self, holder: Store | Local) -> int:
+        return holder.cells if isinstance(holder, Store) else 1
+
+    def _size(self, holder: Store | Local) -> int:
+        shape = self.shapes.holder(holder)
+        return 1 if shape.packing else 1 + shape.room
+
+    def _state(self) -> list[str]:
+        """Long arrays come last, and only the items in use are copied."""
+        fixed, long, copies, rows = [], [], [], []
+        holder_of: list[int] = []
+        for holder in self.holders:
+            name, shape, cells = (
+                self.unit.field(holder),
+                self.shapes.holder(holder),
+                self._cells(holder),
+            )
+            room, access = max(shape.room, 1) if holder.type.many else 0, ("0", "0")
+            if shape.packing:
+                kind = self.unit.bag(shape.packing)
+                fixed.append(f"_Alignas(num) {kind} {name}[{cells}];")
+                access = (f"{kind}_read", f"{kind}_write")
+            elif room > _SHORT_LIST:
+                long.append(f"struct {{ num n, items[{room}]; }} {name}[{cells}];")
+                to, source = f"to->{name}[i]", f"from->{name}[i]"
+                copy = f"{to}.n = list_copy({to}.items, {source}.items, {source}.n);"
+                copies.append(f"for (int i = 0; i < {cells}; i++) {copy}")
+            else:
+                kind = f"struct {{ num n, items[{room}]; }}" if room else "num"
+                fixed.append(f"{kind} {name}[{cells}];")
+            is_pile = isinstance(holder, Store) and holder.is_zone
+            spoils = f"spoilt_by_{name}" if isinstance(holder, Store) else 0
+            where = (f"offsetof(State, {name})", f"sizeof(((State *)0)->{name}[0])")
+            rows.append((*where, len(holder_of), room, int(is_pile), spoils, *access))
+            holder_of += [len(rows) - 1] * cells
+        return [
+            "typedef struct {",
+            *fixed,
+            *self._memories(),
+            "num long_lists;",
+            *long,
+            "} State;",
+            "static inline void rw_copy(State *to, const State *from) {",
+            "__builtin_memcpy(to, from, offsetof(State, long_lists));",
+            *copies,
+            "}",
+            _table("RwHolder", "rw_holders", rows),
+            f"static const int rw_holder_of[] = {{{','.join(map(str, holder_of))}}};",
+        ]
+
+    def _spoilers(self) -> list[str]:
+        field, spoilt_by = self.unit.field, self.unit.memories.spoilt_by
+        stores = (holder for holder in self.holders if isinstance(holder, Store))
+        return [f"#define spoilt_by_{field(store)} {spoilt_by(store)}u" for store in stores]
+
+    def _memories(self) -> list[str]:
+        packings = [self.shapes.holder(function).packing for function in self.unit.memories.of]
+        kinds = [self.unit.bag(packing) for packing in packings if packing]
+        return ["uint64_t known;", *(f"{kind} memory{n};" for n, kind in enumerate(kinds))]
+
+    def _machine(self) -> list[str]:
+        rooms = sorted(enumerate(self.unit.scratch), key=lambda pair: pair[1])
+        arrays = [f"num t{number}[{room}];" for number, room in rooms]
+        own = "uint64_t random; num decisions, fuel; int fault; jmp_buf escape;"
+        inside, outside = ([], arrays) if self.unit.guarded else (arrays, [])
+        return [
+            f"struct Machine {{ State s; {own}",
+            "void (*before_chance)(Machine *, int stream); void *owner;",
+            *inside,
+            "num spare[RW_LIST]; };",
+            *(f"static {array}" for array in outside),
+            _ON_MACHINES,
+        ]
+
+    def _sites(self) -> list[str]:
+        slots = self.program.slots
+        sites: list[tuple[object, ...]] = []
+        actions: list[tuple[object, ...]] = []
+        for site in self.program.sites:
+            if not isinstance(site, ir.Question):
+                sites.append(("RW_FINISH" if isinstance(site, ir.Finish) else "RW_OTHER",))
+                continue
+            marks = (int(site.sealed), int(site.may_pass))
+            sites.append(("RW_QUESTION", slots[site.seat], *marks, len(site.actions), len(actions)))
+            for action in site.actions:
+                self.actions[action] = len(actions)
+                actions.append((action.target, len(action.picks), len(self.picks)))
+                self.picks += action.picks
+            otherwise = -1 if site.otherwise is None else site.otherwise
+            actions.append((otherwise, 0, 0, self.unit.fault(site.fault)))
+        forms = [
+            (slots[pick.local], f"RW_{pick.written.form.upper()}", int(pick.written.secret))
+            for pick in self.picks
+        ]
+        return [
+            _table("RwSite", "rw_sites", sites),
+            _table("RwAction", "rw_actions", actions),
+            _table("RwPick", "rw_picks", forms),
+        ]
+
+    def _regions(self) -> list[str]:
+        """The C compiler inlines as many regions as is wise, and jumps straight between them."""
+        program, texts, jumps = self.program, [], {}
+        for label, code in program.regions.items():
+            texts.append((writer := CodeWriter(self.unit)).region(label, code))
+            jumps[label] = writer.jumps
+        for site in program.sites:
+            label = site_label(program, site.number)
+            texts.append((writer := CodeWriter(self.unit)).entry(label, site))
+            jumps[label] = writer.jumps
+        texts += ["static int rw_run(Machine *m, int label) {", "go: if (label < 0) return ~label;"]
+        texts += ["switch (label) {", *(f"case {label}: goto at{label};" for label in jumps), "}"]
+        texts.append("rw_fail(m, RW_UNFIT);")
+        for label, onward in jumps.items():
+            ways = "".join(f"if (label == {next_}) goto at{next_}; " for next_ in onward)
+            texts.append(f"at{label}: label = r{label}(m); {ways}goto go;")
+        return [*texts, "}"]
+
+    def _asking(self, heading: str, function: ir.Function | None, *args: str) -> str:
+        call = f"{self.unit.function(function)}({', '.join(['m', *args])})" if function else "0"
+        return f"static inline num {heading} {{ {self.unit.work} = 0; return {call}; }}"
+
+    def _results(self) -> list[str]:
+        return [self._asking("rw_score(Machine *m, int seat)", self.program.named["score"], "seat")]
+
+    def _listing(self, function: ir.Function) -> str:
+        name, packing = self.unit.function(function), self.shapes.holder(function).packing
+        return f"{self.unit.bag(packing)}_list(out, {name}(m))" if packing else f"{name}(m, out)"
+
+    def _asks(self) -> list[str]:
+        named, name = self.program.named, self.unit.function
+        samples = {site.number: f"{name(site.sample)}(m)" for site in self.questions}
+        opens = {
+            number: " && ".join(["1", *(f"{name(test)}(m)" for _, test in action.conditions)])
+            for action, number in self.actions.items()
+        }
+        legal = {number: f"{name(action.legal)}(m)" for action, number in self.actions.items()}
+        options = {number: self._listing(pick.options) for number, pick in enumerate(self.picks)}
+        accepts = {number: f"{name(pick.test)}(m)" for number, pick in enumerate(self.picks)}
+        estimate = named.get("estimate", named["score"])
+        return [
+            self._asking("rw_estimate(Machine *m, int seat)", estimate, "seat"),
+            self._asking("rw_invariants(Machine *m)", named.get("invariants")),
+            "static inline uint32_t rw_winners(Machine *m) {",
+            f"num *out = {self.unit.buffer(self.shapes.holder(named['winners']).room)};",
+            f"uint32_t seats = 0; {self.unit.work} = 0;",
+            f"for (num n = {self._listing(named['winners'])}; n--;) seats |= 1u << (out[n] & 31);",
+            "return seats; }",
+            _switch("int rw_sample(Machine *m, int site)", "site", samples),
+            _switch("num ask_open(Machine *m, int action)", "action", opens),
+            _switch("num ask_legal(Machine *m, int action)", "action", legal),
+            _switch("num ask_options(Machine *m, int pick, num *out)", "pick", options),
+            _switch("num ask_accepts(Machine *m, int pick)", "pick", accepts),
+        ]

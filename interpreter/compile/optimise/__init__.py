@@ -1,0 +1,1 @@
+"""Analyses and rewrites that make the state machine cheaper to run."""

@@ -1,0 +1,1 @@
+"""Finds a rulebook with its bases, modules and tables, and reads them."""

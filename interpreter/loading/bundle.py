@@ -1,0 +1,300 @@
+"""A rulebook with everything that it draws on: its bases, modules and tables."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import posixpath
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from ..base import limits
+from ..base.diagnostics import Diagnostic, RulebookError, did_you_mean, mistake
+from ..base.source import Source, Span
+from ..base.text import nowhere, printable, quoted
+from ..syntax.lexer import Allowance
+from ..syntax.nodes import Node
+from ..syntax.parser import SyntaxMistakes, parse_declarations
+from .cells import Cell
+from .file_loader import Shelf, key_beside, shelve_game
+from .header import FrontMatter, Header, header_allowance, header_lines, read_front_matter
+from .shadowing import shadow
+from .tables.headings import Reading
+from .tables.reading import SUFFIXES, YAML_SUFFIXES, Table, read_table
+
+_MAIN = "main"  # the entry of `Bundle.files` that holds the rulebook's own key
+# An entry of `Bundle.files`. Files stored without it have literal tables: see `Reading.literal`.
+_TABLE_FORMAT = {"tables": "2"}
+_WORKBOOKS = (".xlsx", ".xlsm", ".ods")
+_TABLE_PATHS = {"kind": 2, "kind_change": 1, "board": 2}  # the part that follows `from`
+_WHOLE_BUNDLE_LIMITS = ("too-many-files", "files-too-large", "too-many-words")
+
+
+@dataclass(eq=False)
+class Document:
+    """One parsed `.rules` file."""
+
+    source: Source
+    header: Header | None  # modules and example files have none
+    declarations: list[Node]
+    uses: list[Document]
+    tables: dict[Node, Table]  # by what is written after `from`
+
+
+@dataclass(eq=False)
+class Bundle:
+    name: str  # the file's name without `.rules`
+    header: Header  # the variants' headers merged over their base's
+    layers: list[Document]  # the base game first, then each variant of it
+    examples: Document | None  # the last layer's `examples:` file
+    files: dict[str, str]  # plain data from which `bundle_from_files` rebuilds all this
+    paths: list[Path] = field(default_factory=list)  # the files read from disk
+    warnings: list[Diagnostic] = field(default_factory=list)  # about how the files were read
+
+
+class BundleError(RulebookError):
+    """Also says which files were looked for, so that a broken rulebook can be watched."""
+
+    paths: tuple[Path, ...] = ()
+
+
+def load_bundle(game: str | os.PathLike[str]) -> Bundle:
+    """Loads a bundled game by name, a `.rules` file, or a game's folder."""
+    return _Loader(*shelve_game(game)).load()
+
+
+def bundle_from_text(text: str, name: str = "game", files: dict[str, str] | None = None) -> Bundle:
+    """Loads a rulebook that is not on disk. `files` are its neighbours, by path."""
+    texts = {f"game/{path}": content for path, content in (files or {}).items()}
+    main = f"game/{name}.rules"
+    return _Loader(Shelf.installed({**texts, main: text}), main).load()
+
+
+def bundle_from_files(files: dict[str, str]) -> Bundle:
+    """Rebuilds a bundle from its `files` alone, which may have been tampered with."""
+    plain = isinstance(files, dict) and all(
+        isinstance(key, str) and isinstance(text, str) for key, text in files.items()
+    )
+    main = files.get(_MAIN, "") if plain else ""
+    if not main.lower().endswith(".rules") or main not in files or len(files) > limits.FILES + 2:
+        message = "The copy of the rulebook in here is damaged."
+        raise mistake("damaged-files", nowhere("rulebook"), message, "Use another copy.")
+    return _Loader(Shelf(files, {}), main, _TABLE_FORMAT.keys().isdisjoint(files)).load()
+
+
+class _Loader:
+    def __init__(self, shelf: Shelf, main: str, literal_tables: bool = False) -> None:
+        self.shelf, self.main, self.literal_tables = shelf, main, literal_tables
+        self.mistakes: list[Diagnostic] = []
+        self.words = Allowance()
+        self.header_values = header_allowance()
+        self.module_keys: dict[tuple[str, str], str] = {}  # by name and rulebook
+        self.cells = Allowance(of="cells in its tables")
+        self.modules: dict[str, Document] = {}
+        self.cells_again = Allowance(5 * limits.WORDS, "cells in tables that it reads again")
+        self.tables: dict[Source, dict[Reading, Table]] = {}
+        self.broken_tables: set[object] = set()  # each is reported once
+        self.attributes: dict[str, list[Node]] = {}  # by the name of the kind
+        self.using: list[str] = []  # the modules whose `use` lines are being followed
+        self.layer_keys: list[str] = []
+
+    @contextlib.contextmanager
+    def going_on(self) -> Iterator[None]:
+        """Notes a mistake and goes on, unless the bundle as a whole is beyond a limit."""
+        try:
+            yield
+        except RulebookError as error:
+            too_many = len(self.mistakes) > 3 * limits.MISTAKES
+            if too_many or error.diagnostics[0].code in _WHOLE_BUNDLE_LIMITS:
+                raise
+            self.mistakes += error.diagnostics
+
+    def load(self) -> Bundle:
+        try:
+            layers = self.layers()
+            examples = self.examples(layers[-1]) if layers else None
+        except RulebookError as error:
+            self.mistakes += error.diagnostics
+        if self.mistakes:
+            failure = BundleError(dict.fromkeys(self.mistakes))
+            failure.paths = tuple(self.shelf.paths)
+            raise failure
+        header = layers[-1].header
+        assert header
+        bundled = sum(key.startswith("rulebooks/") for key in self.layer_keys)
+        own = [*layers[bundled:], *filter(None, [examples])] if bundled < len(layers) else []
+        shadowed = shadow(layers[:bundled], own)
+        files = {_MAIN: self.main} | {key: s.text for key, s in self.shelf.sources.items()}
+        name = printable(posixpath.basename(self.main)[: -len(".rules")])
+        if self.tables and not self.literal_tables:
+            files |= _TABLE_FORMAT
+        tables = [table for readings in self.tables.values() for table in readings.values()]
+        warnings = [
+            *shadowed,
+            *self.shelf.warnings,
+            *(found for t in tables for found in t.warnings),
+        ]
+        return Bundle(
+            name, header, layers, examples, files, self.shelf.paths, list(dict.fromkeys(warnings))
+        )
+
+    def layers(self) -> list[Document]:
+        chain: list[tuple[str, Source, FrontMatter | None]] = []
+        key, span = self.main, nowhere(self.shelf.name(self.main))
+        complete = False
+        with self.going_on():
+            while not complete:
+                source = self.shelf.read(key, span, posixpath.dirname(key))
+                self.layer_keys.append(key)
+                chain.append((key, source, None))
+                front = read_front_matter(source, self.header_values)
+                chain[-1] = (key, source, front)
+                if extends := front.cell("extends"):
+                    key, span = self.base_key(key, extends), extends.span
+                complete = extends is None
+        layers: list[Document] = []
+        header = None
+        for key, source, matter in reversed(chain):
+            layer = Document(source, None, [], [], {})
+            layers.append(layer)
+            with self.going_on():
+                if complete and matter:
+                    complete = False  # a variant cannot be judged against a broken base
+                    header = layer.header = matter.over(header)
+                    complete = True
+            with self.going_on():
+                if lines := header_lines(source):
+                    self.fill(layer, key, lines[1] + 1, home=key)
+        return layers
+
+    def base_key(self, key: str, extends: Cell) -> str:
+        written, folder = extends.text, posixpath.dirname(key)
+        in_variants = posixpath.basename(folder) == "variants"
+        if written.endswith(".rules"):
+            upward = in_variants and written.startswith("../") and written.count("/") == 1
+            base = key_beside(folder if upward else key, written[3 * upward :], extends.span)
+            if not upward:
+                self.shelf.check_links(base, folder, extends.span)
+            return self.unless_circular(base, extends)
+        beside = key_beside(key, f"{written}.rules", extends.span)
+        if in_variants and "/" not in written:
+            for near in (key_beside(folder, f"{written}.rules", extends.span), beside):
+                if near != key and self.shelf.has(near):
+                    return self.unless_circular(near, extends)
+        games = self.shelf.bundled_games()
+        if written in games:
+            return self.unless_circular(games[written], extends)
+        hint = "Name a game from `rulewright list`, or a `.rules` file in this folder."
+        hint = did_you_mean(written[:80], games, hint)
+        if self.shelf.has(beside):
+            hint = f"For your own file, write {quoted(f'extends: {written}.rules')}."
+        raise mistake("no-such-game", extends.span, f"There is no game {quoted(written)}.", hint)
+
+    def unless_circular(self, base: str, extends: Cell) -> str:
+        if base in self.layer_keys:
+            message = f"Following {quoted(extends.text)} leads back to this rulebook."
+            raise mistake("extends-cycle", extends.span, message, "Extend the base game instead.")
+        return base
+
+    def examples(self, layer: Document) -> Document | None:
+        if not layer.header or not layer.header.examples:
+            return None
+        span = read_front_matter(layer.source, validate=False).fields["examples"].span
+        key = key_beside(self.main, layer.header.examples, span)
+        source = self.shelf.read(key, span, posixpath.dirname(self.main))
+        if header_lines(source):
+            message = f"{quoted(layer.header.examples)} has a header, like a game."
+            raise mistake("stray-header", span, message, "A file of examples has no header.")
+        document = Document(source, None, [], [], {})
+        self.fill(document, key, 1, home=self.main)
+        return document
+
+    def fill(self, document: Document, key: str, first_line: int, home: str) -> None:
+        """Parses a file and loads what it names. `home` is the rulebook that led to it."""
+        try:
+            document.declarations = parse_declarations(document.source, first_line, self.words)
+        except SyntaxMistakes as error:
+            if len(self.mistakes) > 3 * limits.MISTAKES:
+                raise
+            document.declarations = error.declarations
+            self.mistakes += error.diagnostics
+        for node in document.declarations:
+            for name in node[0].children if node.kind == "use" else ():
+                with self.going_on():
+                    module = self.module(name, home)
+                    if module not in document.uses:
+                        document.uses.append(module)
+            if node.kind == "kind":
+                self.attributes[node[0].text] = node.listed(1)
+        for node in document.declarations:
+            if node.kind in _TABLE_PATHS and (clause := node.parts[_TABLE_PATHS[node.kind]]):
+                kind = node[node.kind == "board"].text
+                attributes = self.attributes.get(kind, [])
+                with self.going_on():
+                    reading = Reading.of(node, clause, kind, attributes, self.literal_tables)
+                    if table := self.table(key, clause[0].text, clause[0].span, reading):
+                        document.tables[clause] = table
+
+    def module(self, name: Node, home: str) -> Document:
+        if (name.text, home) not in self.module_keys:
+            self.module_keys[name.text, home] = self.module_key(name, home)
+        key = self.module_keys[name.text, home]
+        if key in self.using:
+            message = f"The module `{name.text}` ends up using itself."
+            hint = "Move what the modules share into a third one."
+            raise mistake("use-cycle", name.span, message, hint)
+        if key not in self.modules:
+            if len(self.using) >= limits.CALL_DEPTH:
+                message = f"Modules use one another more than {limits.CALL_DEPTH} deep."
+                raise mistake("too-many-files", name.span, message, "Merge some of them.")
+            source = self.shelf.read(key, name.span, posixpath.dirname(key))
+            self.modules[key] = Document(source, None, [], [], {})
+            self.using.append(key)
+            self.fill(self.modules[key], key, 1, home)
+            self.using.pop()
+        return self.modules[key]
+
+    def module_key(self, name: Node, home: str) -> str:
+        folders = [posixpath.dirname(home), "stdlib"]
+        if posixpath.basename(folders[0]) == "variants":
+            folders.insert(1, posixpath.dirname(folders[0]))
+        message = f"There is no module {quoted(name.text)}."
+        for folder in folders:
+            key = f"{folder}/{name.text}.rules"
+            if self.shelf.has(key):
+                if not header_lines(self.shelf.read(key, name.span, folder)):
+                    return key
+                if key not in self.layer_keys:
+                    del self.shelf.sources[key]  # someone's other game has no place in a save
+                message = f"`{name.text}.rules` has a header, so it is a game and not a module."
+        files = [file for folder in folders for file in self.shelf.neighbours(folder)]
+        known = {file.removesuffix(".rules") for file in files if file.endswith(".rules")}
+        hint = f"Put {quoted(f'{name.text}.rules')}, without a header, beside the rulebook."
+        hint = did_you_mean(name.text[:80], known - {name.text}, hint)
+        raise mistake("no-such-module", name.span, message, hint)
+
+    def table(self, owner: str, written: str, span: Span, reading: Reading) -> Table | None:
+        key, within = key_beside(owner, written, span), posixpath.dirname(owner)
+        if not key.lower().endswith(SUFFIXES + _WORKBOOKS):
+            message = f"{quoted(written)} is not a kind of table that can be read."
+            hint = "Save it as `.xlsx`, `.ods`, `.csv` or `.yaml`."
+            raise mistake("not-a-table", span, message, hint)
+        if reading.sheet and not key.lower().endswith(YAML_SUFFIXES + _WORKBOOKS):
+            message = f"{quoted(written)} has no sheets."
+            raise mistake("no-such-sheet", reading.sheet.span, message, "Remove `sheet`.")
+        place = (key, reading.sheet and reading.sheet.text)
+        if place in self.broken_tables:
+            return None
+        self.broken_tables.add(place)
+        if key.lower().endswith(_WORKBOOKS):
+            reading = replace(reading, is_sheet=True)
+            source = self.shelf.read_sheet(key, reading, span, within)
+        else:
+            source = self.shelf.read(key, span, within)
+        readings = self.tables.setdefault(source, {})
+        if reading not in readings:
+            allowance = self.cells_again if readings else self.cells
+            readings[reading] = read_table(source, allowance, reading)
+        self.broken_tables.remove(place)
+        return readings[reading]

@@ -1,0 +1,222 @@
+"""Where a rulebook's files come from, and the fence around them.
+
+A file is known by a key: `game/PATH` for the user's own, `rulebooks/PATH` and `stdlib/PATH` for
+the installed ones. Keys are the same on every machine, so a save can carry its files.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import posixpath
+import stat
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..base import limits
+from ..base.diagnostics import Diagnostic, RulebookError, did_you_mean, mistake
+from ..base.resources import data_folder
+from ..base.source import Source, Span
+from ..base.text import clean_source, code_page_warning, decode, nowhere, quoted
+from .catalogue import bundled_paths, is_game_path
+from .header import header_lines
+from .tables.headings import Reading
+
+
+def key_beside(key: str, written: str, span: Span) -> str:
+    """The key of a path that is written in the file `key`."""
+    parts = [part for part in written.replace("\\", "/").split("/") if part not in ("", ".")]
+    if written.startswith(("/", "\\", "~")) or ":" in written or ".." in parts:
+        raise _outside(written, span)
+    if not parts or any(part.startswith(".") for part in parts):
+        message = f"{quoted(written)} is hidden or has no name, so a rulebook may not read it."
+        raise mistake("outside-folder", span, message, "Use a name that starts with a letter.")
+    return posixpath.join(posixpath.dirname(key), *parts)
+
+
+def _outside(written: str, span: Span) -> RulebookError:
+    message = f"{quoted(written)} leads outside the rulebook's own folder."
+    hint = "Copy the file into that folder, and write just its name."
+    return mistake("outside-folder", span, message, hint)
+
+
+@dataclass
+class Shelf:
+    texts: dict[str, str]  # by key; these come before the disk
+    roots: dict[str, Path]  # by the first part of a key; without any, the disk is never touched
+    sources: dict[str, Source] = field(default_factory=dict)  # what has been read
+    paths: list[Path] = field(default_factory=list)  # what has been looked for on disk
+    warnings: list[Diagnostic] = field(default_factory=list)
+    size: int = 0
+    count: int = 0
+
+    @classmethod
+    def installed(cls, texts: dict[str, str], game_folder: Path | None = None) -> Shelf:
+        roots = {name: data_folder(name) for name in ("rulebooks", "stdlib")}
+        return cls(texts, roots | ({"game": game_folder} if game_folder else {}))
+
+    def path(self, key: str) -> Path | None:
+        root, _, rest = key.partition("/")
+        return self.roots[root] / rest if root in self.roots else None
+
+    def name(self, key: str) -> str:
+        """How messages refer to a file."""
+        path = self.path(key)
+        return str(path) if path and key.startswith("game/") else key.removeprefix("game/")
+
+    def has(self, key: str) -> bool:
+        path = self.path(key)
+        return key in self.texts or (path is not None and os.path.lexists(path))
+
+    def neighbours(self, folder: str) -> list[str]:
+        names = [posixpath.basename(key) for key in self.texts if posixpath.dirname(key) == folder]
+        path = self.path(folder)
+        try:
+            return names + (os.listdir(path) if path else [])
+        except (OSError, ValueError):
+            return names
+
+    def bundled_games(self) -> dict[str, str]:
+        if root := self.roots.get("rulebooks"):
+            paths = bundled_paths().items()
+            return {name: f"rulebooks/{path.relative_to(root).as_posix()}" for name, path in paths}
+        return {
+            posixpath.basename(key).removesuffix(".rules"): key
+            for key in self.texts
+            if key.startswith("rulebooks/") and is_game_path(tuple(key.split("/")[1:]))
+        }
+
+    def read(self, key: str, span: Span, within: str) -> Source:
+        """`span` is where the file is asked for, and no link may lead out of folder `within`."""
+        if key in self.sources:
+            return self.sources[key]
+        self.count_file(span)
+        path, name = self.path(key), self.name(key)
+        encoding = None
+        if key in self.texts:
+            text = self.texts[key]
+            self.count_bytes(name, len(text), span)
+        elif path is None:
+            raise self.missing(key, span)
+        else:
+            data = self.read_disk(key, path, span, within)
+            self.count_bytes(name, len(data), span)
+            text, encoding = decode(name, data)
+        self.sources[key] = clean_source(name, text)
+        if encoding == "cp1252":
+            self.warnings += code_page_warning(self.sources[key])
+        return self.sources[key]
+
+    def read_sheet(self, key: str, reading: Reading, span: Span, within: str) -> Source:
+        """One sheet of a workbook, as CSV. Only that text travels, under a key of its own."""
+        sheet = reading.sheet
+        own_key = f"{key}:{sheet.text}" if sheet else f"{key}::{reading.kind}"
+        if own_key in self.sources:
+            return self.sources[own_key]
+        self.count_file(span)
+        path, name = self.path(key), self.name(key)
+        if own_key in self.texts:
+            text = self.texts[own_key]
+        elif path is None:
+            raise self.missing(key, span)
+        else:
+            from .readers.workbook import sheet_text
+
+            data = self.read_disk(key, path, span, within)
+            self.check_size(name, len(data), span)
+            text = sheet_text(data, path.name, reading, span)
+        self.count_bytes(name, len(text), span)
+        self.sources[own_key] = clean_source(f"{name}[{sheet.text}]" if sheet else name, text)
+        return self.sources[own_key]
+
+    def count_file(self, span: Span) -> None:
+        self.count += 1
+        if self.count > limits.FILES:
+            message = f"The rulebook draws on more than {limits.FILES} files."
+            raise mistake("too-many-files", span, message, "Merge some of them.")
+
+    def check_size(self, name: str, size: int, span: Span) -> None:
+        if size > limits.FILE_BYTES:
+            message = f"{quoted(name)} is larger than {limits.FILE_BYTES:,} bytes."
+            raise mistake("file-too-large", span, message, "Check that it is the right file.")
+
+    def count_bytes(self, name: str, size: int, span: Span) -> None:
+        self.check_size(name, size, span)
+        self.size += size
+        if self.size > limits.TOTAL_BYTES:
+            message = f"The rulebook's files come to more than {limits.TOTAL_BYTES:,} bytes."
+            raise mistake("files-too-large", span, message, "Remove what the game does not use.")
+
+    def check_links(self, key: str, within: str, span: Span) -> None:
+        path, folder = self.path(key), self.path(within)
+        if path and folder and key.startswith("game/"):  # installers may link our own files
+            real, fence = Path(os.path.realpath(path)), Path(os.path.realpath(folder))
+            if not real.is_relative_to(fence) or any(
+                part.startswith(".") for part in real.relative_to(fence).parts
+            ):
+                raise _outside(path.name, span)
+
+    def read_disk(self, key: str, path: Path, span: Span, within: str) -> bytes:
+        if not self.has(key):
+            self.paths.append(path)  # so that a watcher sees it arrive
+            raise self.missing(key, span)
+        self.check_links(key, within, span)
+        self.paths.append(path)
+        try:
+            if not stat.S_ISREG(path.stat().st_mode):
+                message = f"{quoted(path.name)} is not an ordinary file."
+                raise mistake("unreadable-file", span, message, "Name a file of text.")
+            with path.open("rb") as file:
+                return file.read(limits.FILE_BYTES + 1)
+        except OSError as error:
+            message = f"{quoted(path.name)} cannot be read: {error.strerror}."
+            hint = "Check that you may open it, and that no other program has locked it."
+            raise mistake("unreadable-file", span, message, hint) from None
+
+    def missing(self, key: str, span: Span) -> RulebookError:
+        folder, name = posixpath.split(key)
+        hint = did_you_mean(name[:80], self.neighbours(folder), "Put it in the rulebook's folder.")
+        return mistake("missing-file", span, f"There is no file {quoted(name)}.", hint)
+
+
+def shelve_game(game: str | os.PathLike[str]) -> tuple[Shelf, str]:
+    """The shelf and key of the game that a user means."""
+    written = os.fspath(game)
+    shelf = Shelf.installed({})
+    games = shelf.bundled_games()
+    path: Path | None = Path(os.path.expanduser(written)) if written.isprintable() else None
+    if path and written and os.path.isdir(path):
+        path = _rulebook_in(path, alone=written not in games)
+    elif path and not written.lower().endswith(".rules"):
+        path = None if written in games else Path(f"{path}.rules")
+    elif path and os.path.islink(path) and os.path.realpath(path).endswith(".rules"):
+        path = Path(os.path.realpath(path))  # the user's own shortcut to a game
+    if path and os.path.lexists(path):
+        folder, key = path.parent, f"game/{path.name}"
+        if os.path.basename(os.path.realpath(folder)) == "variants":
+            direct = folder.name == "variants" and not folder.is_symlink()
+            folder, key = folder.parent if direct else folder / "..", f"game/variants/{path.name}"
+        return Shelf.installed({}, folder), key
+    if written in games:
+        return shelf, games[written]
+    folder_name, name = os.path.split(written)
+    beside = Shelf({}, {"game": Path(folder_name)}).neighbours("game")
+    known = [*games, *(file for file in beside if file.endswith(".rules"))]
+    hint = "Give the path of a `.rules` file or its folder, or a name from `rulewright list`."
+    message = f"There is no game {quoted(written)}."
+    raise mistake("no-such-game", nowhere(written), message, did_you_mean(name[:80], known, hint))
+
+
+def _rulebook_in(folder: Path, alone: bool) -> Path | None:
+    """NAME/NAME.rules or, if `alone` allows, the one game in a folder that has been renamed."""
+    named = folder / f"{os.path.basename(os.path.abspath(folder))}.rules"
+    if os.path.lexists(named):
+        return named
+    shelf = Shelf({}, {"game": folder})
+    found = []
+    for name in shelf.neighbours("game") if alone else ():
+        with contextlib.suppress(RulebookError):
+            if name.endswith(".rules"):
+                source = shelf.read(f"game/{name}", nowhere(name), "game")
+                found += [folder / name] if header_lines(source) else []
+    return found[0] if len(found) == 1 else None

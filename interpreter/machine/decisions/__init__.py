@@ -1,0 +1,1 @@
+"""What a seat is asked, and the answers that it may give."""

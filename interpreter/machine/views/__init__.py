@@ -1,0 +1,1 @@
+"""What one seat knows, and the games that agree with it."""

@@ -1,0 +1,184 @@
+"""Takes a seat's unknowns out of a state, and deals them afresh."""
+
+from __future__ import annotations
+
+import random
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+from ...compile.python.code import Slots
+from ...model.expr import Store
+from ...model.types import Kind
+from ..engine import Engine
+from .knowledge import Memory
+from .zone_knowledge import Recollection, mask_of
+
+_DEALS = 30
+
+
+@dataclass
+class Gap:
+    """A zone that the seat cannot see."""
+
+    store: Store
+    cell: int
+    memory: Recollection
+    count: int | None  # of pieces not accounted for; None if the zone is screened
+
+
+@dataclass
+class Unseen:
+    """A state's slots with every unknown replaced by a stand-in, and a list of those unknowns."""
+
+    slots: Slots
+    zones: dict[tuple[Store, int], Gap] = field(default_factory=dict)
+    variables: list[tuple[Store, int]] = field(default_factory=list)
+
+
+def _lay(engine: Engine, slots: Slots, gap: Gap, dealt: list[int]) -> None:
+    memory, addresses = gap.memory, engine.addresses(gap.store, gap.cell)
+    if gap.store.shape == "deck":
+        for at, row in ((addresses[0], memory.top), (addresses[2], memory.bottom)):
+            slots[at] = tuple(dealt.pop() if piece is None else piece for piece in row)
+    slots[addresses[len(addresses) // 2]] = tuple(sorted([*memory.known, *dealt]))
+
+
+def hide(engine: Engine, true: Slots, live: list[int], memory: Memory) -> Unseen:
+    """Keeps the stores that the seat sees or remembers, and the locals in the slots `live`."""
+    program = engine.program
+    slots = true[: program.first_local] + engine.fresh_slots()[program.first_local :]
+    for at in live:
+        slots[at] = true[at]
+    slots[engine.steps] = slots[engine.work] = 0
+    unseen = Unseen(slots)
+    for store in engine.veiled:
+        for cell in range(store.cells):
+            if store.internal:
+                slots[program.base[store] + cell] = store.initial
+            else:
+                _hide_cell(engine, unseen, store, cell, memory)
+    return unseen
+
+
+def _hide_cell(engine: Engine, unseen: Unseen, store: Store, cell: int, memory: Memory) -> None:
+    slots = unseen.slots
+    sees = engine.sees(memory.seat, store, cell, engine.viewers(store, cell, slots))
+    if sees and store.shape != "deck":
+        return
+    if not store.is_zone:
+        remembered = memory.value(store, cell)
+        slots[engine.program.base[store] + cell] = remembered[0] if remembered else store.initial
+        unseen.variables += [] if remembered else [(store, cell)]
+        return
+    recollection, pieces = memory.zone(store, cell), engine.contents(store, cell, slots)
+    if sees and recollection.certain != pieces:
+        recollection = Recollection(pieces, size=len(pieces))
+    count = len(pieces) - len(recollection.certain)
+    gap = Gap(
+        store, cell, recollection, None if store.screened and recollection.possible else count
+    )
+    unseen.zones[store, cell] = gap
+    _lay(engine, slots, gap, [0] * (gap.count or 0))
+
+
+def missing_pieces(engine: Engine, unseen: Unseen, kind: Kind) -> list[int] | None:
+    """The pieces that must be somewhere out of sight; None if a bank makes that unknowable."""
+    stock = engine.stock[kind]
+    if stock is None:
+        return None
+    placed: Counter[int] = Counter()
+    for store in engine.stores:
+        if store.is_zone and store.type.kind is kind:
+            for cell in range(store.cells):
+                gap = unseen.zones.get((store, cell))
+                placed.update(
+                    gap.memory.certain if gap else engine.contents(store, cell, unseen.slots)
+                )
+    return sorted((stock - placed).elements())
+
+
+class Dealer:
+    """Deals worlds that agree with what a seat has seen."""
+
+    def __init__(self, engine: Engine, unseen: Unseen) -> None:
+        self.engine, self.unseen = engine, unseen
+        self.gaps: dict[Kind, list[Gap]] = {}
+        for gap in unseen.zones.values():
+            if gap.count != 0:
+                self.gaps.setdefault(gap.store.type.kind, []).append(gap)
+        self.pools = {kind: missing_pieces(engine, unseen, kind) for kind in self.gaps}
+        for kind, gaps in self.gaps.items():
+            # The choosiest zones are served first, and screened ones take what is left.
+            pool = mask_of(self.pools[kind] or kind.values)
+            gaps.sort(key=lambda gap: (gap.count is None, (gap.memory.possible & pool).bit_count()))  # noqa: B023
+
+    def deal(self, rng: random.Random) -> Slots:
+        slots = self.unseen.slots[:]
+        for kind, gaps in self.gaps.items():
+            pool = self.pools[kind]
+            hands = _from_bank(gaps, kind, rng) if pool is None else _from_pool(gaps, pool, rng)
+            for gap, hand in zip(gaps, hands, strict=True):
+                _lay(self.engine, slots, gap, hand)
+        for store, cell in self.unseen.variables:
+            slots[self.engine.program.base[store] + cell] = _any_value(store, rng)
+        return slots
+
+
+def _any_value(store: Store, rng: random.Random) -> Any:
+    values = store.type.kind.values
+    count = store.bounds[1] - store.bounds[0] + 1 if store.bounds else len(values)
+    place = rng.randrange(count + store.type.optional)
+    return None if place == count else store.bounds[0] + place if store.bounds else values[place]
+
+
+def _from_bank(gaps: list[Gap], kind: Kind, rng: random.Random) -> list[list[int]]:
+    hands = []
+    for gap in gaps:
+        allowed = [
+            piece for piece in kind.values if gap.memory.possible >> piece & 1
+        ] or kind.values
+        room = 1 - len(gap.memory.known) if gap.store.shape == "slot" else len(allowed)
+        hands.append(
+            rng.choices(allowed, k=rng.randint(0, room) if gap.count is None else gap.count)
+        )
+    return hands
+
+
+def _from_pool(gaps: list[Gap], pool: list[int], rng: random.Random) -> list[list[int]]:
+    for attempt in range(_DEALS + 1):
+        masks = [gap.memory.possible if attempt < _DEALS else -1 for gap in gaps]
+        if hands := _try_deal(gaps, masks, rng.sample(pool, len(pool)), rng):
+            return hands
+    raise AssertionError("the unseen pieces do not fit the unseen zones")
+
+
+def _try_deal(
+    gaps: list[Gap], masks: list[int], left: list[int], rng: random.Random
+) -> list[list[int]] | None:
+    hands: list[list[int]] = [[] for _ in gaps]
+    for place, gap in enumerate(gaps):
+        if gap.count is None:
+            break
+        later = 0
+        for mask in masks[place + 1 :]:
+            later |= mask
+        # Pieces that no later zone can hold have to go here.
+        fitting = sorted((x for x in left if masks[place] >> x & 1), key=lambda x: later >> x & 1)  # noqa: B023
+        if len(fitting) < gap.count:
+            return None
+        hands[place] = rng.sample(fitting[: gap.count], gap.count)
+        for piece in hands[place]:
+            left.remove(piece)
+        rng.shuffle(left)
+    for piece in left:
+        homes = [
+            hand
+            for gap, mask, hand in zip(gaps, masks, hands, strict=True)
+            if gap.count is None and mask >> piece & 1
+            if gap.store.shape != "slot" or not (hand or gap.memory.known)
+        ]
+        if not homes:
+            return None
+        rng.choice(homes).append(piece)
+    return hands

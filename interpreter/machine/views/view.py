@@ -1,0 +1,228 @@
+"""All that one seat knows. It is the only thing that bots, tables and guests are given."""
+
+from __future__ import annotations
+
+import json
+import random
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from itertools import groupby
+from typing import TYPE_CHECKING, Any
+
+from ...compile import ir
+from ...model.expr import Store
+from ..decisions.deadlines import seconds_left
+from ..decisions.decision import Decision
+from ..engine import OPEN
+from ..events import Event
+from ..position import Position, is_covered
+from ..values import Json, encode, index_of, owner_of
+from .determinization import Dealer, hide
+from .knowledge import Memory
+
+if TYPE_CHECKING:
+    from ..game import Game
+    from ..state import State
+
+_LISTED_WHOLE = 64  # cells; a larger store lists only those that differ from the start
+
+
+@dataclass(frozen=True)
+class Zone:
+    """`pieces` are those that the seat sees or remembers; if `complete`, there are no others."""
+
+    name: str
+    index: tuple[Json, ...]
+    owner: int | None
+    kind: str
+    size: int | None  # None if screened or unlimited
+    pieces: tuple[Json, ...]
+    complete: bool
+    top: tuple[Json, ...] = ()  # of a deck, from the top down, with None for an unseen piece
+
+
+@dataclass(frozen=True)
+class Variable:
+    name: str
+    index: tuple[Json, ...]
+    owner: int | None
+    kind: str
+    value: Json
+    known: bool
+
+
+class View:
+    def __init__(self, game: Game, position: Position, memory: Memory, manual: bool) -> None:
+        """Copies out what the seat may know, and keeps no hold on `position`."""
+        engine, seat = game._engine, memory.seat
+        self.game, self.seat = game, None if seat == OPEN else seat
+        self._memory, self._manual, self._result = memory, manual, position.result
+        own = next((branch for branch in position.branches if branch.seat == seat), None)
+        slots, self._site = (own.slots, own.site) if own else (position.slots, position.site)
+        site = engine.sites[self._site]
+        live = engine.program.live_locals(site, slots)
+        at_chance = isinstance(site, ir.Chance)
+        self._mid_secret = at_chance and any(local.secret for local in live)
+        self._live = [engine.program.slots[x] for x in live if not (at_chance and x.secret)]
+        self._unseen = hide(engine, slots, self._live, memory)
+        self._fork = position.site if position.branches else None
+        # Under cover, how soon another seat is done would tell what it was asked.
+        self._covered = is_covered(engine, position)
+        self._done = {
+            b.seat: isinstance(engine.sites[b.site], ir.Join)
+            and (not self._covered or seat in (b.seat, OPEN))
+            for b in position.branches
+        }
+        left = seconds_left(engine, site, slots)
+        self.race_seconds = position.race_left if left is None else left
+        self.waiting: tuple[int, ...] = tuple(seat for seat, done in self._done.items() if not done)
+        if isinstance(site, ir.Question) and not own:
+            self.waiting = (slots[engine.program.slots[site.seat]],)
+
+    @property
+    def over(self) -> bool:
+        return self._result is not None
+
+    @property
+    def scores(self) -> tuple[int, ...] | None:
+        """None until the end, since a score may depend on secrets."""
+        return self._result.scores if self._result else None
+
+    @property
+    def score_parts(self) -> tuple[tuple[tuple[str, int], ...], ...]:
+        """At the end, for each seat: the terms of its score, each with a label."""
+        return self._result.parts if self._result else ()
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        return self._result.winners if self._result else ()
+
+    @property
+    def ending(self) -> str | None:
+        return self._result.ending if self._result else None
+
+    @property
+    def events(self) -> tuple[Event, ...]:
+        return tuple(self._memory.events)
+
+    @property
+    def real_clock(self) -> bool:
+        return bool(self._unseen.slots[self.game._engine.real_clock])
+
+    @property
+    def in_race(self) -> bool:
+        fork = None if self._fork is None else self.game._engine.sites[self._fork]
+        return isinstance(fork, ir.Fork) and fork.answered is not None
+
+    @property
+    def phases(self) -> tuple[str, ...]:
+        """The phases in progress, outermost first."""
+        engine = self.game._engine
+        frames = engine.program.frames(engine.sites[self._site], self._unseen.slots)
+        names = (phase.name for frame in reversed(frames) for phase in frame.phases)
+        return tuple(name for name, _ in groupby(names))
+
+    @cached_property
+    def decision(self) -> Decision | None:
+        """What this seat is being asked, if anything."""
+        site = self.game._engine.sites[self._site]
+        if isinstance(site, ir.Question) and self.seat in self.waiting:
+            return Decision(self.game._engine, site, self._unseen.slots)
+        return None
+
+    def _cells(self, zones: bool) -> list[tuple[Store, int, tuple[Json, ...], Any]]:
+        engine, found = self.game._engine, []
+        for store in (store for store in engine.stores if store.is_zone == zones):
+            blank = () if zones else store.initial
+            for cell in range(store.cells):
+                held = engine.contents(store, cell, self._unseen.slots)
+                if store.cells <= _LISTED_WHOLE or held != blank or store.visibility != "public":
+                    index = tuple(map(encode, index_of(store, cell), store.indexes))
+                    found.append((store, cell, index, held))
+        return found
+
+    @cached_property
+    def zones(self) -> tuple[Zone, ...]:
+        found = []
+        for store, cell, index, held in self._cells(zones=True):
+            gap = self._unseen.zones.get((store, cell))
+            size = None if store.unlimited or (gap and gap.count is None) else len(held)
+            pieces = tuple(encode(gap.memory.certain if gap else held, store.type))
+            top = tuple(encode(gap.memory.top, store.type)) if gap else ()
+            top = pieces if store.open_order else top
+            whose, complete = owner_of(store, cell), not gap or gap.count == 0
+            found.append(
+                Zone(store.name, index, whose, store.type.kind.name, size, pieces, complete, top)
+            )
+        return tuple(found)
+
+    @cached_property
+    def variables(self) -> tuple[Variable, ...]:
+        unknown, found = set(self._unseen.variables), []
+        for store, cell, index, held in self._cells(zones=False):
+            known = (store, cell) not in unknown
+            value = encode(held, store.type) if known else None
+            found.append(
+                Variable(
+                    store.name, index, owner_of(store, cell), store.type.kind.name, value, known
+                )
+            )
+        return tuple(found)
+
+    def to_data(self, since: int = 0) -> dict[str, Json]:
+        """Plain data. `since` leaves out that many of the earliest events."""
+        decision, engine, slots = self.decision, self.game._engine, self._unseen.slots
+        asked = decision and {
+            "prompt": decision.prompt_parts,
+            "actions": [asdict(action) for action in decision.actions],
+            "may_pass": decision.may_pass,
+        }
+        kept = (s for s in engine.program.stores if s.internal and s.visibility == "public")
+        bookkeeping = [
+            slots[engine.program.base[s] + cell] for s in kept for cell in range(s.cells)
+        ]
+        return {
+            "seat": self.seat,
+            "over": self.over,
+            "ending": self.ending,
+            "scores": self.scores,
+            "score_parts": self.score_parts,
+            "winners": self.winners,
+            "waiting": self.waiting,
+            "phases": self.phases,
+            "real_clock": self.real_clock,
+            "in_race": self.in_race,
+            "race_seconds": self.race_seconds,
+            "zones": [vars(zone) for zone in self.zones],
+            "variables": [vars(variable) for variable in self.variables],
+            "decision": asked,
+            "place": [self._site, *map(_plain, [*bookkeeping, *(slots[at] for at in self._live)])],
+            "events": [event.to_data() for event in self._memory.events[since:]],
+        }
+
+    def to_json(self) -> str:
+        return json.dumps(self.to_data(), separators=(",", ":"))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, View) and self.to_json() == other.to_json()
+
+    @cached_property
+    def _dealer(self) -> Dealer:
+        return Dealer(self.game._engine, self._unseen)
+
+    def sample(self, seed: int | None = None) -> State:
+        """A game that gives this seat the same View, with all that it has not seen dealt afresh."""
+        from .sampled_state import sampled_world  # a State makes Views, and a View makes States
+
+        return sampled_world(self, random.Random(seed))
+
+
+def _plain(value: Any) -> Any:
+    """Generated code may hold yes as True or as 1."""
+    return (
+        [int(item) for item in value]
+        if isinstance(value, tuple)
+        else value
+        if value is None
+        else int(value)
+    )

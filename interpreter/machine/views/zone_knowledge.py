@@ -1,0 +1,93 @@
+"""What a seat can work out about one zone that it cannot see."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ...model.operations import without
+
+Items = tuple[int, ...]
+Row = tuple[int | None, ...]  # None is a piece that the seat has not seen
+
+
+def mask_of(pieces: Iterable[int | None]) -> int:
+    mask = 0
+    for piece in pieces:
+        mask |= 0 if piece is None else 1 << piece
+    return mask
+
+
+def _seen(row: Row) -> Items:
+    return tuple(piece for piece in row if piece is not None)
+
+
+class Recollection(NamedTuple):
+    known: Items = ()  # certainly there; in a deck, somewhere between `top` and `bottom`
+    possible: int = 0  # a bit for each member that the other pieces might be
+    top: Row = ()
+    bottom: Row = ()
+    size: int = 0  # kept for decks only
+
+    @property
+    def certain(self) -> Items:
+        return tuple(sorted(self.known + _seen(self.top + self.bottom)))
+
+    def shuffled(self) -> Recollection:
+        return Recollection(self.certain, self.possible, size=self.size)
+
+    def blurred(self) -> Recollection:
+        """For a blind draw from a bag or deck.
+
+        Holding the spare copies fixed would make rare pieces far too likely to have been drawn.
+        """
+        return self._replace(known=(), possible=self.possible | mask_of(self.known))
+
+    def add(self, row: Row, possible: int, end: str | None) -> Recollection:
+        """`end` is where pieces go on a deck, and None for other zones."""
+        grown = self._replace(possible=self.possible | possible, size=self.size + len(row))
+        if end is None:
+            return grown._replace(known=tuple(sorted(self.known + _seen(row))))
+        return (
+            grown._replace(top=row + self.top)
+            if end == "top"
+            else grown._replace(bottom=self.bottom + row)
+        )
+
+    def draw(self, end: str, piece: int | None) -> tuple[Recollection, Row, int]:
+        """A deck loses a piece. Also gives what is known of that piece."""
+        near, far = ("top", "bottom") if end == "top" else ("bottom", "top")
+        middle = self.size - len(self.top) - len(self.bottom)
+        part = near if getattr(self, near) else None if middle > 0 else far
+        if part is None:
+            return (
+                self.lose_unseen(1) if piece is None else (self._lose_loose((piece,)), (piece,), 0)
+            )
+        row: Row = getattr(self, part)
+        taken, rest = (row[0], row[1:]) if end == "top" else (row[-1], row[:-1])
+        smaller = self._replace(size=self.size - 1)
+        smaller = smaller._replace(top=rest) if part == "top" else smaller._replace(bottom=rest)
+        taken = taken if piece is None else piece
+        return smaller, (taken,), self.possible if taken is None else 0
+
+    def _lose_loose(self, pieces: Items) -> Recollection:
+        return self._replace(known=without(self.known, pieces), size=self.size - len(pieces))
+
+    def lose(self, pieces: Items) -> Recollection:
+        if self.size == len(self.top) + len(self.bottom) and None not in self.top + self.bottom:
+            top, bottom = _seen(self.top), _seen(self.bottom)
+            rest = without(bottom, without(pieces, top))
+            if top or bottom:
+                return self._replace(
+                    top=without(top, pieces), bottom=rest, size=self.size - len(pieces)
+                )
+        return self.shuffled()._lose_loose(pieces)
+
+    def lose_unseen(self, count: int | None) -> tuple[Recollection, Row, int]:
+        """Any of the loose pieces may be among those that left."""
+        doubt = self.possible | mask_of(self.known)
+        spare = Counter(self.known).items() if count is not None else ()
+        known = tuple(x for piece, copies in spare for x in [piece] * (copies - (count or 0)))
+        left = self._replace(known=known, possible=doubt, size=self.size - (count or 0))
+        return left, (None,) * (count or 0), doubt

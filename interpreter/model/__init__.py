@@ -1,0 +1,1 @@
+"""What a checked rulebook is made of: types, expressions, statements and operations."""

@@ -1,0 +1,343 @@
+"""The typed tree: statements and routines with every name resolved, for one player count."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+from ..base.source import Span
+from .expr import EMPTY, NO, YES, Effect, Expr, Get, Local, Store, descend
+from .types import Kind, Type
+
+End = Literal["top", "bottom"]
+
+
+@dataclass(eq=False)
+class Sentence:
+    """Text with values in it. Each Type among the pieces stands for the next of `values`."""
+
+    pieces: tuple[str | Type, ...] = ()
+    values: tuple[Expr, ...] = ()
+
+
+@dataclass(eq=False)
+class Statement:
+    span: Span
+
+    def expressions(self) -> tuple[Expr, ...]:
+        return ()
+
+    def blocks(self) -> tuple[list[Statement], ...]:
+        return ()
+
+
+@dataclass(eq=False)
+class Assign(Statement):
+    target: Local | Get
+    value: Expr
+
+    def expressions(self) -> tuple[Expr, ...]:
+        return (self.value, *self.target.index) if isinstance(self.target, Get) else (self.value,)
+
+
+@dataclass(eq=False)
+class Do(Statement):
+    value: Expr
+
+    def expressions(self) -> tuple[Expr, ...]:
+        return (self.value,)
+
+
+@dataclass(eq=False)
+class Arm:
+    span: Span
+    test: Expr
+    body: list[Statement]
+
+
+@dataclass(eq=False)
+class If(Statement):
+    arms: list[Arm]
+    otherwise: list[Statement] = field(default_factory=list)
+
+    def expressions(self) -> tuple[Expr, ...]:
+        return tuple(arm.test for arm in self.arms)
+
+    def blocks(self) -> tuple[list[Statement], ...]:
+        return (*(arm.body for arm in self.arms), self.otherwise)
+
+
+@dataclass(eq=False)
+class For(Statement):
+    item: Local
+    source: Expr
+    body: list[Statement]
+
+    def expressions(self) -> tuple[Expr, ...]:
+        return (self.source,)
+
+    def blocks(self) -> tuple[list[Statement], ...]:
+        return (self.body,)
+
+
+class Rounds(For):
+    """`repeat N times`. Its source is `1..N`, which may be longer than any list."""
+
+
+@dataclass(eq=False)
+class Repeat(Statement):
+    body: list[Statement]
+
+    def blocks(self) -> tuple[list[Statement], ...]:
+        return (self.body,)
+
+
+@dataclass(eq=False)
+class Turns(Repeat):
+    """`turns`, with the parts of its first line. `body` already holds all that they do."""
+
+    order: Expr
+    eligible: Expr
+    written: Span  # the list
+
+
+@dataclass(eq=False)
+class Stop(Statement):
+    pass
+
+
+@dataclass(eq=False)
+class Return(Statement):
+    value: Expr | None = None
+
+    def expressions(self) -> tuple[Expr, ...]:
+        return () if self.value is None else (self.value,)
+
+
+@dataclass(eq=False)
+class EndGame(Statement):
+    reason: Expr
+
+
+@dataclass(eq=False)
+class Move(Statement):
+    source: Get
+    target: Get
+    pieces: Expr | None  # a list; None is everything
+    end: End = "top"
+    betrays: str | None = None  # a secret that decides what someone who lacks it sees move
+
+    def expressions(self) -> tuple[Expr, ...]:
+        return (self.pieces or EMPTY, *self.source.index, *self.target.index)
+
+
+@dataclass(eq=False)
+class Draw(Statement):
+    source: Get
+    target: Get
+    count: Expr
+    up_to: bool
+    source_end: End
+    end: End
+    into: Local | None  # gathers the drawn pieces
+
+    def expressions(self) -> tuple[Expr, ...]:
+        return (self.count, *self.source.index, *self.target.index)
+
+
+@dataclass(eq=False)
+class Shuffle(Statement):
+    deck: Get
+
+    def expressions(self) -> tuple[Expr, ...]:
+        return self.deck.index
+
+
+@dataclass(eq=False)
+class Roll(Statement):
+    """Chance picks one entry of `options`."""
+
+    into: Local
+    options: Expr
+    stream: str
+    is_die: bool
+
+    def expressions(self) -> tuple[Expr, ...]:
+        return (self.options,)
+
+
+@dataclass(eq=False)
+class Show(Statement):
+    value: Expr
+    type: Type
+    label: Sentence
+    audience: Expr | None  # None is the whole table
+    declares: Local | None = None  # `openly` leaves the value here
+
+    def expressions(self) -> tuple[Expr, ...]:
+        return (self.value, self.audience or EMPTY, *self.label.values)
+
+
+@dataclass(eq=False)
+class Say(Statement):
+    sentence: Sentence
+
+    def expressions(self) -> tuple[Expr, ...]:
+        return self.sentence.values
+
+
+@dataclass(eq=False)
+class Sealed(Statement):
+    """`together`, or `secretly` with its one seat."""
+
+    seat: Local
+    seats: Expr
+    body: list[Statement]
+    alone: Expr | None = None  # the seat of `secretly`, as written
+    needs_cover: bool = False  # whether its player is asked may depend on a secret
+
+    def expressions(self) -> tuple[Expr, ...]:
+        return (self.seats,)
+
+    def blocks(self) -> tuple[list[Statement], ...]:
+        return (self.body,)
+
+
+@dataclass(eq=False)
+class Vote:
+    """Where a vote keeps its casts."""
+
+    name: str
+    kind: Kind
+    mode: str
+    options: Store
+    voters: Store
+    cast: Store  # by player and option
+    totals: Store  # by option
+    question: str = ""  # its prompt, if that is fixed
+
+
+@dataclass(eq=False)
+class Tally(Statement):
+    """Tells the table how a vote went."""
+
+    vote: Vote
+    added: bool = False  # after extra votes, so only the totals are news
+
+
+Form = Literal["one", "several", "order", "split"]
+
+
+@dataclass(eq=False)
+class Pick:
+    local: Local
+    form: Form
+    options: Expr
+    span: Span
+    low: Expr = NO
+    high: Expr | None = None  # None is as many as there are
+    clamps: bool = False  # `low` shrinks to what is there
+    secret: bool = False  # other seats do not hear the answer
+
+
+@dataclass(eq=False)
+class Action:
+    span: Span
+    name: str | None  # None for a decision that is not a menu
+    label: Sentence
+    picks: list[Pick]
+    conditions: list[tuple[Span, Expr]]
+    body: list[Statement]
+    is_ballot: bool = False
+
+    def expressions(self) -> tuple[Expr, ...]:
+        sizes = (part for p in self.picks for part in (p.options, p.low, p.high or YES))
+        return (*self.label.values, *sizes, *(test for _, test in self.conditions))
+
+
+@dataclass(eq=False)
+class Race:
+    seat: Local
+    seats: Expr
+    within: Expr | None
+
+
+@dataclass(eq=False)
+class Deadline:
+    """A time limit on the real clock, and the answer that a lone choice then gets."""
+
+    seconds: Expr
+    default: Expr | None = None
+
+
+@dataclass(eq=False)
+class Decide(Statement):
+    seat: Expr
+    prompt: Sentence
+    actions: list[Action]
+    may_pass: bool = False
+    otherwise: list[Statement] | None = None
+    race: Race | None = None
+    reads_secret: bool = False
+    deadline: Deadline | None = None
+
+    def expressions(self) -> tuple[Expr, ...]:
+        race = (self.race.seats, self.race.within or NO) if self.race else ()
+        asked = (part for action in self.actions for part in action.expressions())
+        timed = (self.deadline.seconds, self.deadline.default or NO) if self.deadline else ()
+        return (*race, self.seat, *timed, *self.prompt.values, *asked)
+
+    def blocks(self) -> tuple[list[Statement], ...]:
+        return (*(action.body for action in self.actions), self.otherwise or [])
+
+
+@dataclass(eq=False)
+class Script(Statement):
+    """A line that only examples have. The runner of examples gives it its meaning."""
+
+    verb: Literal["given", "choose", "cannot", "have", "give", "expect", "chance"]
+    values: tuple[Expr, ...]
+    types: tuple[Type, ...]
+    zone: Store | None = None
+    action: str | None = None
+    labels: tuple[str, ...] = ()
+
+    def expressions(self) -> tuple[Expr, ...]:
+        return self.values
+
+
+@dataclass(eq=False, repr=False)
+class Routine:
+    """A rule or phase, specialised for the zones and kinds that it was called with."""
+
+    name: str
+    span: Span
+    is_rule: bool
+    parameters: list[Local] = field(default_factory=list)
+    result: Type | None = None
+    body: list[Statement] = field(default_factory=list)
+    nests: int | None = None
+    layered: bool = False  # applies one piece's change, and calls itself for the next
+    from_module: bool = False
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+def statements_in(body: list[Statement]) -> Iterator[Statement]:
+    """Every statement at any depth, those inside expressions included."""
+    for statement in body:
+        yield statement
+        for expression in statement.expressions():
+            for part in descend(expression):
+                if isinstance(part, Effect):
+                    yield from statements_in(list(part.statements))
+        for block in statement.blocks():
+            yield from statements_in(block)
+
+
+def expressions_in(body: list[Statement]) -> Iterator[Expr]:
+    for statement in statements_in(body):
+        for expression in statement.expressions():
+            yield from descend(expression)

@@ -1,0 +1,1 @@
+"""Lays reports out for the terminal, a web page or a spreadsheet."""

@@ -1,0 +1,96 @@
+"""Lays out a comparison, or a sweep over an option."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ...base.text import counted
+from ..stats.comparison import amount
+from ..stats.figures import Data
+from .outline import Line, Outline, Part, Plot, Table, about, fault_passages
+from .wording import listing, table_size
+
+_BRIEF, _BRIEF_SWEEP = 24, 6
+_HOW_TO_READ = (
+    "Games are paired by seed. Ranges are 95% intervals of the change, in percentage points for a "
+    "rate. A star marks what the sample supports after allowing for the number of comparisons."
+)
+
+
+def _reach(row: Data) -> float:
+    return max(abs(row[key] or 0.0) for key in ("change", "low", "high"))
+
+
+def _line(name: str, row: Data, reach: float) -> Line:
+    def placed(value: float) -> float:
+        return 0.5 + value / (2 * reach) if reach else 0.5
+
+    known = row["low"] is not None
+    cells = (
+        name,
+        amount(row, row["base"]),
+        amount(row, row["variant"]),
+        amount(row, row["change"], "+"),
+        f"{amount(row, row['low'], '+')} to {amount(row, row['high'], '+')}" if known else "",
+    )
+    plot = (
+        Plot(placed(row["change"]), (placed(row["low"]), placed(row["high"])), 0.5)
+        if known
+        else None
+    )
+    return Line(cells, plot, row["flagged"])
+
+
+def _changes(entry: Data) -> Iterator[Table]:
+    rates = [row for row in entry["changes"] if row["measure"] in ("seat", "role", "bot")]
+    others = [row for row in entry["changes"] if row not in rates]
+    size, columns = (
+        f"{table_size(entry['players'])} games",
+        ("", "Base", "Variant", "Change", "Range"),
+    )
+    if rates:
+        reach = max(map(_reach, rates))
+        lines = [_line(row["name"].removesuffix(" wins"), row, reach) for row in rates]
+        yield Table(f"Win rates, {size}", columns, lines, scale=("less", "more"))
+    if others:
+        others.sort(key=lambda row: not row["flagged"])
+        lines = [_line(row["name"], row, _reach(row)) for row in others]
+        note = "Each plot here has a scale of its own."
+        yield Table(f"The course of {size}", columns, lines, note, 1, _BRIEF, ("less", "more"))
+
+
+def _sweep(option: str, entries: list[Data], everything: bool) -> Iterator[Table]:
+    """A table for each figure that moved, with a row for each value."""
+    measures: dict[str, list[tuple[str, Data]]] = {}
+    for entry in entries:
+        for row in entry["changes"]:
+            measures.setdefault(row["name"], []).append((str(entry["value"]), row))
+    moved = [name for name, rows in measures.items() if any(row["flagged"] for _, row in rows)]
+    usual = [name for name in ("Decisions", "Seat 1 wins") if name in measures]
+    names = list(dict.fromkeys([*moved[:_BRIEF_SWEEP], *usual, *(measures if everything else ())]))
+    for name in names:
+        reach = max(_reach(row) for _, row in measures[name])
+        lines = [_line(value, row, reach) for value, row in measures[name]]
+        title = f"{name}, {table_size(entries[0]['players'])} games"
+        yield Table(
+            title, (option, "Base", "Now", "Change", "Range"), lines, scale=("less", "more")
+        )
+
+
+def comparison_outline(report: Data, everything: bool = False) -> Outline:
+    entries, option = report["comparisons"], report["sweep"]
+    counts = list(dict.fromkeys(entry["players"] for entry in entries))
+    parts: list[Part] = fault_passages(report["faults"])
+    for players in counts:
+        alike = [entry for entry in entries if entry["players"] == players]
+        parts += _sweep(option, alike, everything) if option else _changes(alike[0])
+    title = f"{report['variant']} against {report['base']}"
+    notes = [report["caveat"], _HOW_TO_READ]
+    if option:
+        usual = report["versions"][0]["options"]
+        base = f"{option}={usual[option]}" if option in usual else report["base"]
+        title = f"{report['title']}: each value of {option} against {base}"
+        notes += [] if everything else ["--all shows every figure for every value."]
+    sample = f"{counted(report['games'], 'game')} of each version"
+    sample += f", for {listing(list(map(str, counts)), 20)} players,"
+    return Outline(title, about(report, sample), report["findings"], parts, notes)

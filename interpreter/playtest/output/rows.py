@@ -1,0 +1,44 @@
+"""The CSV report: a row for each game."""
+
+from __future__ import annotations
+
+from ..run.experiment import Version
+from ..run.measures import WIN, Measures
+from ..run.observer import Record
+from ..run.roles import role_name
+
+Row = list[object]
+_NUMBERS = ("margin", "spread", "lead changes")
+_EACH_SEAT = ("bot", "score", "win", "roles")
+
+
+def heading(players: int) -> Row:
+    first = ["game", "version", "players", "seed", "status", "ending", "decisions"]
+    numbers = [name.replace(" ", "_") for name in _NUMBERS]
+    seats = [f"{column}_{seat + 1}" for seat in range(players) for column in _EACH_SEAT]
+    return [*first, *numbers, "replay", *seats]
+
+
+def _as_text(cell: object) -> object:
+    """A spreadsheet would run text that starts like a formula."""
+    is_formula = isinstance(cell, str) and cell.lstrip()[:1] in ("=", "+", "-", "@")
+    return f"'{cell}" if is_formula else cell
+
+
+def row(version: Version, number: int, record: Record, measures: Measures | None) -> Row:
+    cells: Row = [number + 1, version.label, version.players, record.seed]
+    if fault := record.fault:
+        status = "unfinished" if fault.endless else "error"
+        cells += [status, f"{fault.file}:{fault.line}: {fault.message}"]
+    elif record.result:
+        cells += ["finished", record.result.ending]
+    cells += [record.decisions, *(measures.values[name,] if measures else "" for name in _NUMBERS)]
+    cells.append(version.replay(record.seats, record.seed))
+    for seat, bot in enumerate(record.seats):
+        cells.append(bot)
+        if record.result and measures:
+            cells += [record.result.scores[seat], f"{measures.shares[seat] / WIN:.6g}"]
+        else:
+            cells += ["", ""]
+        cells.append("; ".join(role_name(role) for holder, role in record.roles if holder == seat))
+    return [_as_text(cell) for cell in cells]

@@ -1,0 +1,1 @@
+"""Plays many games and measures each, on one core or on a cluster."""

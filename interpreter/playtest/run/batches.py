@@ -1,0 +1,84 @@
+"""The unit of work: some games of one series, played in any process on any machine."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from ... import bots
+from ...base.stack import deep_stack
+from ...machine.game import Game
+from ..output.rows import Row, row
+from ..stats.tally import Pairs, Tally
+from .experiment import Series
+from .measures import measure
+from .observer import Observer, Stopped
+
+
+@dataclass
+class Totals:
+    """A tally for each version, and the pairs of the base with each of the others."""
+
+    tallies: list[Tally]
+    pairs: list[Pairs]
+    rows: list[Row] = field(default_factory=list)  # not merged: they go straight to the file
+
+    @staticmethod
+    def empty(series: Series) -> Totals:
+        return Totals([Tally() for _ in series.versions], [Pairs() for _ in series.versions[1:]])
+
+    def merge(self, other: Totals) -> None:
+        for tally, more in zip(self.tallies, other.tallies, strict=True):
+            tally.merge(more)
+        for pairs, others in zip(self.pairs, other.pairs, strict=True):
+            pairs.merge(others)
+
+
+@dataclass(frozen=True)
+class Batch:
+    series: Series
+    numbers: range
+    wants_rows: bool
+
+
+@lru_cache(maxsize=256)
+def observer_of(game: Game) -> Observer:
+    return Observer(game)
+
+
+def thinks(series: Series) -> bool:
+    return any(bot != "random" for bot in series.bots)
+
+
+@deep_stack()
+def play_batch(batch: Batch, should_stop: Callable[[], bool] = lambda: False) -> Totals:
+    """If it is told to stop, it gives the totals of the games that it has finished."""
+    series, totals = batch.series, Totals.empty(batch.series)
+    games = [version.game for version in series.versions]
+    for game in games:
+        if thinks(series):
+            bots.prepare(game)
+        game._engine.traced.visited[:] = bytes(len(game._engine.program.blocks))
+    for number in batch.numbers:
+        seed, seats = series.game_seed(number), series.seats(number)
+        try:
+            if should_stop():
+                break
+            records = [
+                observer_of(game).play(seed, seats, series.max_decisions, should_stop)
+                for game in games
+            ]
+        except Stopped:
+            break
+        measured = [measure(record) if record.result else None for record in records]
+        for at, (record, measures) in enumerate(zip(records, measured, strict=True)):
+            totals.tallies[at].add(number, record, measures)
+            if at:
+                totals.pairs[at - 1].add([records[0].fault, record.fault], measured[0], measures)
+            if batch.wants_rows:
+                totals.rows.append(row(series.versions[at], number, record, measures))
+    for game, tally in zip(games, totals.tallies, strict=True):
+        visited, blocks = game._engine.traced.visited, game._engine.program.blocks
+        tally.ran = {(s.source.name, s.line, s.column) for s, n in blocks.items() if visited[n]}
+    return totals

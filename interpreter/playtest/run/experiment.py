@@ -1,0 +1,86 @@
+"""What is to be played, as plain data that can travel to any worker."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from ...base import rng, shell
+from ...base.diagnostics import RulebookError
+from ...loading.bundle import Bundle, bundle_from_files
+from ...machine.game import Game
+
+_SEED_BITS = 40
+
+
+@dataclass(frozen=True)
+class Version:
+    """A rulebook with its settings. It carries its own files, so a worker needs no disk."""
+
+    label: str
+    settings: tuple[tuple[str, str], ...]  # the options that were set, as they were typed
+    players: int
+    files: tuple[tuple[str, str], ...]
+    backend: str = "auto"
+    command: tuple[str, ...] = ()  # the parts of `replay`, quoted here and not on a worker
+
+    @staticmethod
+    def of(
+        bundle: Bundle, players: int, settings: dict[str, str], typed: str, label: str = ""
+    ) -> Version:
+        """`typed` is the game as it was named on the command line. Raises RulebookError."""
+        files = tuple(bundle.files.items())
+        chosen = tuple(settings.items())
+        flags = [word for name, value in chosen for word in ("--set", f"{name}={value}")]
+        flags += ["--players", "1"] if players == 1 else []
+        mark = shell.quote("a,b").partition("a")[0]  # PowerShell reads a bare comma as a list
+        command = (shell.command("play", typed), mark, shell.join(flags))
+        version = Version(label or bundle.name, chosen, players, files, command=command)
+        try:
+            version.game  # noqa: B018
+        except RulebookError:
+            Game(bundle, players, settings)  # fails too, and names the files as the user knows them
+            raise
+        return version
+
+    @property
+    def game(self) -> Game:
+        """Each thread has its own, because a Game keeps the marks of which lines ran."""
+        return _load(self, threading.get_ident())
+
+    def replay(self, seats: Sequence[str], seed: int) -> str:
+        start, mark, flags = self.command
+        return f"{start} --seats {mark}{','.join(seats)}{mark} --seed {seed} {flags}".rstrip()
+
+
+@lru_cache(maxsize=256)
+def _load(version: Version, thread: int) -> Game:
+    bundle = bundle_from_files(dict(version.files))
+    return Game(bundle, version.players, dict(version.settings), version.backend)
+
+
+@dataclass(frozen=True)
+class Series:
+    """Every version plays the same seeds with the same bots. The first is the base."""
+
+    versions: tuple[Version, ...]
+    bots: tuple[str, ...]  # one for each seat
+    games: int  # of each version
+    seed: int
+    max_decisions: int
+
+    def game_seed(self, number: int) -> int:
+        """Scrambled, so that series with neighbouring seeds share no game."""
+        return rng.word(rng.stream_key(self.seed, "playtest"), number) >> 64 - _SEED_BITS
+
+    def seats(self, number: int) -> tuple[str, ...]:
+        """The bots move on one seat with each game."""
+        turn = -number % len(self.bots)
+        return self.bots[turn:] + self.bots[:turn]
+
+
+def fill_seats(bots: Sequence[str], players: int) -> tuple[str, ...]:
+    """The last bot that is named takes the seats that are left."""
+    return (*bots, *[bots[-1]] * players)[:players]

@@ -1,0 +1,212 @@
+"""Plays one game exactly as a table of bots would, and writes down what a report needs."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from ...base.source import Span
+from ...bots import Bot, create
+from ...bots.players import random_answer
+from ...compile import ir
+from ...compile.python.code import Halted, Slots
+from ...machine.decisions.answers import Answer
+from ...machine.decisions.decision import Decision
+from ...machine.errors import GameFault
+from ...machine.game import Game
+from ...machine.position import Chain, Result, unchain
+from ...machine.state import State
+from ...machine.values import owner_of, spoken
+from ...verify.trials import bot_seed
+from .roles import Role, Roles, turn_order
+from .usage import DRAWN, Usage, Use, card_uses
+
+_ESTIMATE_EVERY = 16  # decisions
+
+
+class Stopped(Exception):
+    """The caller asked for the game in progress to be dropped."""
+
+
+class Fault(NamedTuple):
+    endless: bool
+    file: str
+    line: int
+    message: str
+    text: str  # of the line
+
+    @staticmethod
+    def at(span: Span, message: str, endless: bool) -> Fault:
+        return Fault(endless, span.source.name, span.line, message, span.source_line.strip())
+
+
+@dataclass
+class Record:
+    """Exactly one of `result` and `fault` is set."""
+
+    seed: int
+    seats: tuple[str, ...]
+    result: Result | None = None
+    fault: Fault | None = None
+    decisions: int = 0
+    roles: list[tuple[int, Role]] = field(default_factory=list)
+    standings: list[tuple[int | None, int | None]] = field(default_factory=list)  # first, last
+    offered: list[Counter[Use]] = field(default_factory=list)  # by seat
+    taken: list[Counter[Use]] = field(default_factory=list)  # by seat
+    emptied: set[str] = field(default_factory=set)
+
+
+def _sole_ends(points: list[int] | tuple[int, ...]) -> tuple[int | None, int | None]:
+    best, worst = max(points), min(points)
+    return (
+        points.index(best) if points.count(best) == 1 else None,
+        points.index(worst) if points.count(worst) == 1 else None,
+    )
+
+
+def lead_basis(game: Game) -> str | None:
+    """What says who is ahead in mid-game: the rulebook's `score`, or failing that its estimate."""
+    named = game._engine.program.named
+    if named["score"].span.source.name != "(built in)":
+        return "score"
+    return "estimate" if "estimate" in named else None
+
+
+class _Move(NamedTuple):
+    supply: str | None  # the pile that may run out
+    drawn: list[Use] | None  # by member, if a player gets the piece by chance
+
+
+class Observer:
+    def __init__(self, game: Game) -> None:
+        engine = game._engine
+        self._game, self._engine, program = game, engine, engine.program
+        self._roles, self._usage = Roles(engine), Usage(engine)
+        self.actions = self._usage.actions
+        self._playing = program.base[engine.checker.playing]
+        self._basis = program.named.get(lead_basis(game) or "")
+        self._by_score = lead_basis(game) == "score"
+        self._choices = {notice.number for notice in program.notices if notice.kind == "choice"}
+        self._moves = {n.number: _move(n) for n in program.notices if n.kind == "move"}
+
+    def play(
+        self,
+        seed: int,
+        seats: tuple[str, ...],
+        max_decisions: int,
+        should_stop: Callable[[], bool] = lambda: False,
+    ) -> Record:
+        record = Record(seed, seats)
+        record.offered = [Counter() for _ in seats]
+        record.taken = [Counter() for _ in seats]
+        try:
+            self._play(record, max_decisions, should_stop)
+        except GameFault as fault:
+            record.fault = Fault.at(fault.span, fault.message, fault.endless)
+        return record
+
+    def _play(self, record: Record, max_decisions: int, should_stop: Callable[[], bool]) -> None:
+        bots = [create(spec, bot_seed(record.seed, seat)) for seat, spec in enumerate(record.seats)]
+        state, choices = self._game.start(record.seed), [0] * len(bots)
+        read: Chain = None
+        judged: Slots | None = None
+        while True:
+            position = state._position
+            if position.log is not read:
+                self._read_log(unchain(position.log, read), record, choices)
+                read = position.log
+            if position.result:
+                record.result = position.result
+                if self._by_score:
+                    record.standings.append(_sole_ends(position.result.scores))
+                return
+            if should_stop():
+                raise Stopped
+            waiting = state.waiting
+            seat = waiting[0]
+            branch, slots, site = state._question(seat)
+            if record.decisions >= max_decisions:
+                message = f"The game had not ended after {max_decisions:,} decisions."
+                record.fault = Fault.at(site.span, message, endless=True)
+                return
+            if position.slots[self._playing]:
+                if judged is None:
+                    record.emptied.clear()  # a pile that setup deals out has not run out
+                    record.roles += self._roles.find(position.slots)
+                    record.roles += turn_order(seat, len(bots)) if len(waiting) == 1 else ()
+                self._judge(position.slots, record, is_new=position.slots is not judged)
+                judged = position.slots
+            decision = Decision(self._engine, site, slots)
+            if bots[seat].name == "random":
+                unlogged = (e for b in position.branches if b.seat == seat for e in b.events)
+                heard = choices[seat] + sum(event[0] in self._choices for event in unlogged)
+                answer = random_answer(bots[seat].seed, decision, heard)
+            else:
+                answer = self._think(bots[seat], state, decision)
+            try:  # noqa: SIM105 (this is the hot path)
+                self._usage.note(decision, answer, record.offered[seat], record.taken[seat])
+            except GameFault:
+                pass  # in an option that was not taken, so the game itself goes on
+            record.decisions += 1
+            state._answer(branch, slots, site, answer)
+
+    def _think(self, bot: Bot, state: State, decision: Decision) -> Answer:
+        if not decision._legal:
+            return None, ()  # most chances to react, and not worth a View
+        visited = self._engine.traced.visited
+        before = bytes(visited)
+        try:
+            value = bot.choose(state.view(decision.seat))
+        finally:
+            visited[:] = before  # what ran in an imagined world has not run
+        return decision._read(value)
+
+    def _judge(self, slots: Slots, record: Record, is_new: bool) -> None:
+        call, standings = self._engine.call, record.standings
+        if self._basis and is_new:
+            scratch = slots[:]
+            try:
+                points = [call(self._basis, scratch, seat) for seat in range(len(record.seats))]
+                standings.append(_sole_ends(points))
+            except Halted:
+                standings.append((None, None))  # a score need only make sense at the end
+        elif self._basis:
+            standings.append(standings[-1])
+        estimate = self._engine.program.named.get("estimate")
+        if estimate and record.decisions % _ESTIMATE_EVERY == 0:
+            # Only bots read it, and without this its lines would be reported as dead.
+            with suppress(Halted):
+                call(estimate, slots[:], record.decisions // _ESTIMATE_EVERY % len(record.seats))
+
+    def _read_log(self, entries: list[Any], record: Record, choices: list[int]) -> None:
+        for _, events in entries:
+            for event in events:
+                if event[0] in self._choices:
+                    choices[event[1]] += 1
+                elif move := self._moves.get(event[0]):
+                    number, _, end, pieces, _, _, emptied = event
+                    if move.supply and emptied and pieces:
+                        record.emptied.add(move.supply)
+                    if move.drawn:
+                        owner = owner_of(self._engine.program.notices[number].stores[1], end)
+                        assert owner is not None
+                        record.taken[owner].update(move.drawn[piece] for piece in pieces)
+
+
+def _move(notice: ir.Notice) -> _Move | None:
+    (source, target), how, kind = notice.stores, notice.ends[0], notice.stores[0].type.kind
+    # A hand or a discard pile is often empty, and nobody would say that it had run out.
+    is_supply = source.shape != "slot" and how != "all" and not source.unlimited
+    is_supply &= bool(source.stock) or (source.shape == "deck" and source.owner_position is None)
+    holder = f"a {source.indexes[0].name.lower()}'s " if source.is_field else ""
+    is_luck = how in ("top", "bottom") and target.owner_position is not None
+    is_luck &= kind.is_finite and not kind.is_player
+    if not (is_supply or is_luck):
+        return None
+    return _Move(
+        holder + spoken(source.name) if is_supply else None,
+        card_uses(DRAWN, kind) if is_luck else None,
+    )

@@ -1,0 +1,66 @@
+"""How many games fit in about half a minute on two cores.
+
+The costs are fixed guesses and never timings, so every machine picks the same sample.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from ...bots import create
+from .batches import observer_of, thinks
+from .experiment import Series, Version
+
+ALLOWANCE, SKILL_ALLOWANCE, _BATCH = 45_000_000, 10_000_000, 300_000  # microseconds
+_GAME, _MOVE, _THOUGHT, _ITERATION = 150, 200, 1_000, {"greedy": 3, "search": 10}
+_THOUGHTFUL_GAME = 25_000  # the fewer decisions a game has, the weightier they tend to be
+_USUAL_ITERATIONS = {"greedy": 160, "search": 400}
+_PILOT_GAMES, _PILOT_DECISIONS = 12, 2_000
+_SAMPLES = (20, 30, 40, 60, 80, 100, 120, 150, 200, 300, 400, 600, 800, 1_000, 1_500, 2_000)
+# About as quick as greedy, whose short sight stalls some games and so gives false findings.
+USUAL_BOT, _FEWEST_FOR_IT = "search:60", 60
+_FEWEST_BATCHES = 64
+
+
+@lru_cache(maxsize=256)
+def _length(version: Version, max_decisions: int) -> int:
+    """Decisions in a random game."""
+    observer, seats = observer_of(version.game), ("random",) * version.players
+    decisions = games = 0
+    while games < _PILOT_GAMES and decisions < _PILOT_DECISIONS:
+        record = observer.play(games, seats, max_decisions)
+        is_stuck = record.fault and record.fault.endless  # perhaps in a loop that asks nobody
+        decisions, games = decisions + (max_decisions if is_stuck else record.decisions), games + 1
+    return decisions // games
+
+
+def _move_cost(spec: str) -> int:
+    bot = create(spec, 0)
+    if bot.name not in _ITERATION:
+        return _MOVE
+    return _THOUGHT + _ITERATION[bot.name] * (bot.iterations or _USUAL_ITERATIONS[bot.name])
+
+
+def cost(series: Series) -> int:
+    """Of one seed, played in every version."""
+    move = sum(map(_move_cost, series.bots)) // len(series.bots)
+    game = _THOUGHTFUL_GAME if thinks(series) else _GAME
+    return sum(game + move * _length(v, series.max_decisions) for v in series.versions)
+
+
+def sample_size(every: Sequence[Series], allowance: int = ALLOWANCE) -> int:
+    """The games for each of these series."""
+    affordable = allowance // sum(map(cost, every))
+    return max((size for size in _SAMPLES if size <= affordable), default=_SAMPLES[0])
+
+
+def usual_bot(every: Sequence[Series]) -> str:
+    """Random if the games are so long that a search would finish too few to show anything."""
+    thinking = [replace(series, bots=(USUAL_BOT,)) for series in every]
+    return USUAL_BOT if sample_size(thinking) >= _FEWEST_FOR_IT else "random"
+
+
+def batch_size(series: Series) -> int:
+    return max(min(_BATCH // cost(series), series.games // _FEWEST_BATCHES), 1)

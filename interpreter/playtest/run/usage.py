@@ -1,0 +1,102 @@
+"""What each decision offered, and what was taken: the actions, and the cards among the choices."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import NamedTuple
+
+from ...compile import ir
+from ...machine.decisions.answers import Answer
+from ...machine.decisions.decision import Decision
+from ...machine.engine import Engine
+from ...machine.values import spoken
+from ...model.types import Kind
+
+Use = tuple[str, str]  # an action or a choice, and a card (empty for the action itself)
+DRAWN = "(drawn)"  # in place of an action, for a card that chance gave to a player
+
+
+class _Cards(NamedTuple):
+    place: int  # among the action's picks
+    uses: list[Use]  # by member
+    is_free: bool  # every option is legal
+
+
+class _Entry(NamedTuple):
+    place: int  # in the menu
+    action: ir.Action
+    use: Use | None
+    cards: list[_Cards]
+
+
+def card_uses(name: str, kind: Kind) -> list[Use]:
+    return [(name, member.title) for member in kind.members]
+
+
+def _entry(engine: Engine, site: ir.Question, place: int) -> _Entry:
+    action = site.actions[place]
+    name, last = action.written.name, len(action.picks) - 1
+    picks = [
+        (at, pick.written)
+        for at, pick in enumerate(action.picks)
+        if pick.written.local.type.kind in engine.stock and pick.written.form != "order"
+        if pick.written.local.type.kind.is_finite and not pick.written.local.type.kind.is_player
+    ]
+    cards = []
+    # Testing a pick overwrites those after it, so the last comes first.
+    for at, pick in reversed(picks):
+        where = spoken(name or (site.phases[-1].name if site.phases else "play"))
+        label = where if name and len(picks) == 1 else f"{where} ({spoken(pick.local.name)})"
+        if not name and (prompt := site.written.prompt.pieces):
+            label = "".join(piece if isinstance(piece, str) else "…" for piece in prompt)
+        is_free = pick.form != "one" or (at == last and not action.written.conditions)
+        cards.append(_Cards(at, card_uses(label, pick.local.type.kind), is_free))
+    return _Entry(place, action, (spoken(name), "") if name else None, cards)
+
+
+class Usage:
+    def __init__(self, engine: Engine) -> None:
+        self._entries: dict[ir.Site, list[_Entry]] = {}
+        for site in engine.sites:
+            if isinstance(site, ir.Question):
+                entries = (_entry(engine, site, place) for place in range(len(site.actions)))
+                self._entries[site] = [
+                    entry for entry in entries if (entry.use or entry.cards) and not site.is_cover
+                ]
+
+    @property
+    def actions(self) -> set[Use]:
+        """Every action in the rulebook, so that one which is never offered can be missed."""
+        return {
+            entry.use
+            for entries in self._entries.values()
+            for entry in entries
+            if entry.use and not entry.action.written.span.source.name.startswith("stdlib/")
+        }
+
+    def note(
+        self, decision: Decision, answer: Answer, offered: Counter[Use], taken: Counter[Use]
+    ) -> None:
+        """A card counts once in a decision, however many copies there are."""
+        for place, action, use, cards in self._entries[decision._site]:
+            is_taken = place == answer[0]
+            if is_taken:
+                decision._asker.fill(decision._slots, answer)
+            elif not decision._possible(action.attempt):  # which leaves legal picks in the slots
+                continue
+            if use:
+                offered[use] += 1
+                if is_taken:
+                    taken[use] += 1
+            for at, uses, is_free in cards:
+                options = (
+                    decision._ask(action.picks[at].options)
+                    if is_free
+                    else decision._legal_options(action.picks[at:])
+                )
+                for option in set(options):
+                    offered[uses[option]] += 1
+                if is_taken:
+                    chosen = answer[1][at]
+                    for card in set(chosen) if isinstance(chosen, tuple) else (chosen,):
+                        taken[uses[card]] += 1

@@ -1,0 +1,1 @@
+"""Totals become figures, intervals and findings."""

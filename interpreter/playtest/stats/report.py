@@ -1,0 +1,53 @@
+"""The playtest report as plain JSON data. The terminal and the page only show what is in it."""
+
+from __future__ import annotations
+
+from ...check.settings import player_count
+from ..output.wording import CAVEAT
+from ..run.runner import Run
+from . import figures
+from .figures import Data
+from .findings import findings, flag
+
+_TOTALS = ("games", "finished", "errors", "unfinished", "draws")
+
+
+def playtest_report(run: Run, has_skill: bool = False) -> Data:
+    """Each series is a player count. With `has_skill`, the last is the test of skill instead."""
+    played = [(series, t.tallies[0]) for series, t in zip(run.series, run.totals, strict=True)]
+    tables = [figures.table(*each) for each in played[: len(played) - has_skill]]
+    first = run.series[0]
+    game, skill = first.versions[0].game, None
+    if has_skill:
+        series, tally = played[-1]
+        skill = {
+            "bot": series.bots[0],
+            "rivals": series.bots[-1],
+            "players": len(series.bots),
+            **figures.totals(tally),
+            **figures.win_rate(tally, ("bot", series.bots[0]), len(series.bots)),
+        }
+    flag(tables, skill)
+    usual = player_count(game._bundle.header, None)
+    main = min(tables, key=lambda table: abs(table["players"] - usual))
+    report = {
+        "game": game.name,
+        "title": game.title,
+        "options": dict(game.options),
+        "settings": dict(first.versions[0].settings),
+        "player_counts": list(range(game.min_players, game.max_players + 1)),
+        "players": main["players"],
+        "bots": main["bots"],
+        "seed": first.seed,
+        "complete": run.is_complete,
+        "planned": sum(series.games for series in run.series[: len(tables)]),
+        **{key: sum(table[key] for table in tables) for key in _TOTALS},
+        "caveat": CAVEAT,
+        "findings": [],
+        "seats": main["seats"],
+        "faults": [f for s, tally in played for f in figures.faults(s, s.versions[0], tally)],
+        "tables": tables,
+        "skill": skill,
+        "never_ran": figures.never_ran([(s.versions[0].game, tally) for s, tally in played]),
+    }
+    return report | {"findings": findings(report, main)}

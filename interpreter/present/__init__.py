@@ -1,0 +1,1 @@
+"""Views and events become plain data that any table can show."""

@@ -1,0 +1,28 @@
+"""Views as plain data, at a cost that does not grow with the game."""
+
+from __future__ import annotations
+
+from ..machine.events import Event
+from ..machine.log import Log
+from ..machine.views.view import View
+from .data import Json
+from .score_breakdown import by_phase
+
+
+class Transcripts:
+    """Keeps each seat's events as data, so that only new ones have to be put into words."""
+
+    def __init__(self) -> None:
+        self._kept: dict[int | None, tuple[Log[Event], Log[Json]]] = {}
+
+    def view_data(self, view: View) -> dict[str, Json]:
+        """`view.to_data()`, with the events in a Log. At the end it says where points came from."""
+        events = view._memory.events
+        before, told = self._kept.get(view.seat) or (Log(), Log())
+        told = told.first(events.in_common(before))
+        data = view.to_data(since=len(told))
+        told.extend(data["events"])
+        self._kept[view.seat], data["events"] = (events, told), told
+        if view.over and all(len(parts) <= 1 for parts in view.score_parts):
+            data["score_parts"] = by_phase(view) or data["score_parts"]
+        return data

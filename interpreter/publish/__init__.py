@@ -1,0 +1,1 @@
+"""What is written out from a rulebook, for people to read."""

@@ -1,0 +1,196 @@
+"""What a game's manual says, in the order in which players need it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+
+from ...base.text import counted
+from ...check.context import Definition, every_node
+from ...check.rulebook import Rules
+from ...loading.tables.rows import DISPLAY_COLUMNS
+from ...model.types import Kind, Type
+from ...syntax.nodes import Node
+from ..diagram.graph import phase_graph
+from .differences import differences
+from .pages import Grid, Part, Points, Prose, section
+from .words import (
+    allowed_values,
+    player_range,
+    sentence,
+    setting,
+    spoken,
+    store_row,
+    value,
+    wording,
+)
+
+_SCORING = ("score", "winners")
+
+
+def manual(rules: Rules) -> list[Part]:
+    header, checker = rules.bundle.header, rules.checker
+    counts = f"For {player_range(header)}."
+    if header.min_players < header.max_players:
+        counts += f" Numbers of pieces are given for {rules.players}."
+    stores = [store_row(s) for s in checker.stores if not (s.internal or s.quiet)]
+    terms = [
+        (f"{spoken(d.name)}.", prose)
+        for d in checker.definitions
+        if d.is_rule and d.instances and d.name not in (*_SCORING, "estimate")
+        if (prose := _prose(d)) and not d.scope.is_module
+    ]
+    options = [
+        [name, setting(rules.options[name]), allowed_values(option), option.help]
+        for name, option in header.options.items()
+    ]
+    return [
+        *section(1, header.title, Prose(header.summary), Prose(counts), Prose(header.credit)),
+        *differences(rules),
+        *section(2, "Components", Points(list(_components(rules)))),
+        *section(2, "On the table", Grid(["What", "Seen by", "Before setup", "Notes"], stores)),
+        *_course_of_play(rules),
+        *section(2, "Terms", Points(terms)),
+        *section(2, "End and scoring", *_end(rules)),
+        *section(2, "Reference", *_tables(rules)),
+        *section(2, "Options", Grid(["Option", "Set to", "May be", "Meaning"], options)),
+    ]
+
+
+def _prose(definition: Definition) -> str:
+    changes = [c.node.span.prose for c in definition.changes if not c.members]
+    notes = [f"Changed: {prose or 'see what differs, above.'}" for prose in changes]
+    return "\n\n".join(filter(None, [definition.span.prose, *notes]))
+
+
+def _columns(kind: Kind) -> dict[str, Type]:
+    """Hints for drawing are left out, unless they are a kind of the game's own."""
+    return {
+        name: holds
+        for name, holds in kind.attributes.items()
+        if name not in DISPLAY_COLUMNS or holds.kind.is_finite
+    }
+
+
+def _is_listed_in_table(kind: Kind) -> bool:
+    has_more = any(m.display.get("text") or m.copies != 1 for m in kind.members)
+    return not kind.combined and (bool(_columns(kind)) or has_more or bool(_member_prose(kind)))
+
+
+def _member_prose(kind: Kind) -> dict[int, str]:
+    """A member on the kind's own line, or in a table, has no prose of its own."""
+    return {
+        number: member.span.prose
+        for number, member in enumerate(kind.members)
+        if member.span and member.span.source.name.endswith(".rules") and member.span.prose
+        if not member.span.source_line.startswith(("kind", "change", "board"))
+    }
+
+
+def _components(rules: Rules) -> Iterator[tuple[str, str]]:
+    checker = rules.checker
+    pieces = Counter[Kind]()
+    for store in checker.stores:
+        if store.is_zone:
+            pieces[store.type.kind] += store.stock.total()
+    banked = {store.type.kind for store in checker.stores if store.unlimited}
+    for board in checker.boards:
+        size = " by ".join(map(str, board.size or ())) or str(len(board.kind.values))
+        about = f"A board of {size} {'squares' if board.size else 'places'}."
+        yield f"{spoken(board.name)}.", f"{about} {board.span.prose}"
+    for kind in checker.kinds:
+        if any(board.size and board.kind is kind for board in checker.boards):
+            continue
+        amount = counted(pieces[kind], "piece") if pieces[kind] else ""
+        amount = "As many pieces as are needed" if kind in banked else amount
+        if kind.combined:
+            sorts = f"For each {' and '.join(spoken(field).lower() for field in kind.combined)}."
+        elif _is_listed_in_table(kind):
+            sorts = f"{counted(len(kind.values), 'sort')}, listed under Reference."
+        else:
+            sorts = f"Sorts: {value(kind.values, kind)}."
+        prose = kind.span.prose if kind.span else ""
+        yield f"{spoken(kind.name)}.", " ".join(filter(None, [prose, sentence(amount), sorts]))
+
+
+def _course_of_play(rules: Rules) -> list[Part]:
+    setup: list[Part] = []
+    play: list[Part] = []
+    for definition in phase_graph(rules):
+        bodies = [definition.body, *(c.body for c in definition.changes if not c.members)]
+        choices = (_choices(body, not definition.span.prose) for body in bodies)
+        parts = [Prose(_prose(definition)), *(part for found in choices for part in found)]
+        is_main = definition is rules.checker.builtins.get(definition.name)
+        if is_main and definition.name == "play":
+            play = section(2, "Play", *parts) or section(2, "Play", Prose("Play goes as follows."))
+        elif is_main:
+            setup = section(2, "Setup", *parts)
+        else:
+            under = play or setup
+            under += section(3, spoken(definition.name), *parts)
+    return [*setup, *play]
+
+
+def _choices(body: Node, lacks_prose: bool) -> Iterator[Part]:
+    """Each menu with its actions. Other decisions show their prompts where no prose covers them."""
+    decisions = [node for node in every_node(body) if node.kind in ("decision", "vote")]
+    asked = []
+    for node in sorted(decisions, key=lambda node: node.span.line):
+        question = node if node.kind == "vote" else node[1]
+        actions = [part for part in question.children if part.kind == "action"]
+        if actions:
+            yield Prose("Choose one:" if question.kind == "menu" else "You may:")
+            labels = [wording(action.parts[2]) or spoken(action[0].text) for action in actions]
+            proses = [action.span.prose for action in actions]
+            yield Points(list(zip(map(sentence, labels), proses, strict=True)))
+        elif (prompt := wording(question.parts[-1])) and (lacks_prose or node.span.prose):
+            term = "Vote:" if node.kind == "vote" else "Decide:"
+            asked.append((term, f"{sentence(prompt)} {node.span.prose}"))
+    yield Points(list(dict.fromkeys(asked)))
+
+
+def _end(rules: Rules) -> Iterator[Part]:
+    endings = {ending.text: ending.span.prose for ending in rules.endings}
+    for steps in phase_graph(rules).values():
+        endings |= {s.target: s.span.prose for s in steps if isinstance(s.target, str)}
+    if endings:
+        yield Prose("The game ends when play is complete, or at once on any of these:")
+        yield Points([(sentence(text), prose) for text, prose in endings.items()])
+    found = {name: rules.checker.builtins.get(name) for name in _SCORING}
+    for name, definition in found.items():
+        if not isinstance(definition, Definition):
+            continue
+        if definition.span.prose or definition.scope.is_module:
+            yield Prose(_prose(definition))
+        else:
+            opening = "A player's score is" if name == "score" else "The winners are"
+            yield Prose(f"{opening}: {definition.body.span.text}\n\n{_prose(definition)}".strip())
+    winners = found["winners"]
+    if isinstance(winners, Definition) and winners.scope.is_module and not winners.changes:
+        score = found["score"]
+        if not (isinstance(score, Definition) and score.span.prose):
+            yield Prose("The top score wins, and a tie is shared.")
+
+
+def _tables(rules: Rules) -> Iterator[Part]:
+    checker = rules.checker
+    for kind in filter(_is_listed_in_table, checker.kinds):
+        prose = _member_prose(kind)
+        for change in (c for d in checker.definitions for c in (*d.changes, *d.piece_changes)):
+            for number in change.members if change.kind is kind else ():
+                prose[number] = f"{prose.get(number, '')} {change.node.span.prose}".strip()
+        columns = _columns(kind)
+        has_copies = any(member.copies != 1 for member in kind.members)
+        rows = []
+        for number in kind.values:
+            member = kind.members[number]
+            cells = [value(member.attributes.get(name), t.kind) for name, t in columns.items()]
+            text = f"{member.display.get('text', '')} {prose.get(number, '')}".strip()
+            rows.append([member.title, str(member.copies) * has_copies, *cells, text])
+        headings = ["Name", "Copies", *map(spoken, columns), "Text"]
+        yield from section(3, spoken(kind.name), Grid(headings, rows))
+    for board in checker.boards:
+        kind = board.kind
+        places = () if board.size else kind.values
+        rows = [[kind.members[at].title, value(board.links.rows[at], kind)] for at in places]
+        yield from section(3, spoken(board.name), Grid(["Place", "Leads to"], rows))

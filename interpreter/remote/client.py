@@ -1,0 +1,219 @@
+"""A seat at a game that is held elsewhere. The host is trusted with nothing but the game."""
+
+from __future__ import annotations
+
+import itertools
+import queue
+import socket
+import threading
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+
+from websockets.exceptions import ConnectionClosed, WebSocketException
+from websockets.sync.client import ClientConnection, connect
+
+from ..base.text import printable
+from ..machine.errors import IllegalMove
+from ..present.data import Field, Hint, Json, Snapshot
+from ..session.connection import Connection
+from . import protocol
+from .address import Address
+from .rate_limit import Allowance
+
+UNREADABLE = "The host sent something that this table cannot show."
+_NO_LINK = "The host cannot be reached just now."
+_OPEN_SECONDS, _REPLY_SECONDS, _HINT_SECONDS, _RETRY_SECONDS = 10, 10, 30, 1
+
+
+class CannotJoin(Exception):
+    """The message names the cause and the cure."""
+
+
+class RemoteConnection(Connection):
+    """A context manager, which joins on entry. It rejoins by itself for `patience` seconds."""
+
+    has_chat = True
+
+    def __init__(self, address: Address, name: str = "", patience: float = 600) -> None:
+        self.address, self._name, self._patience = address, name, patience
+        self.description = {}
+        self._latest: Snapshot | None = None
+        self._seen = 0  # events in the snapshot that the player was last shown
+        self._link: ClientConnection | None = None
+        self._lost_at = 0.0
+        self._failure = ""  # why there has never been a table to show
+        self._news, self._left = threading.Event(), threading.Event()
+        self._numbers = itertools.count(1)
+        self._awaited: dict[int, queue.SimpleQueue[dict[str, Json]]] = {}
+        self._pace = Allowance(protocol.REQUESTS_PER_SECOND * 0.8, protocol.REQUESTS_PER_SECOND / 2)
+
+    def __enter__(self) -> RemoteConnection:
+        threading.Thread(target=self._stay_joined, daemon=True).start()
+        if not self._news.wait(3 * _OPEN_SECONDS) or self._latest is None:
+            self._left.set()
+            raise CannotJoin(self._failure or f"The host at {self.address.place} did not answer.")
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._left.set()
+        if link := self._link:
+            link.close()
+
+    # The link, in a thread of its own
+
+    def _stay_joined(self) -> None:
+        while not self._left.is_set():
+            why, is_final = self._visit()
+            self._link = None
+            if self._latest is None:
+                self._failure = why
+                return self._news.set()
+            is_over = self._latest["view"]["over"] or self._latest["stopped"]
+            self._lost_at = self._lost_at or time.monotonic()
+            if is_over:
+                self._show({**self._latest, "question": None, "notice": why})
+            elif is_final or time.monotonic() - self._lost_at > self._patience:
+                self._show({**self._latest, "question": None, "notice": "", "stopped": why})
+            elif self._latest["question"] or not self._latest["notice"].endswith("Reconnecting…"):
+                self._show({**self._latest, "question": None, "notice": f"{why} Reconnecting…"})
+            for awaited in list(self._awaited.values()):
+                awaited.put({"type": "refusal", "reason": _NO_LINK})
+            if is_over or self._latest["stopped"]:
+                return
+            self._left.wait(_RETRY_SECONDS)
+
+    def _visit(self) -> tuple[str, bool]:
+        """Stays as long as it can. Says why it ended, and whether there is no use trying again."""
+        address = self.address
+        try:
+            # Our own socket, so that neither a proxy setting nor a redirect sends the code astray.
+            with (
+                socket.create_connection((address.host, address.port), _OPEN_SECONDS) as plug,
+                connect(
+                    address.uri,
+                    sock=_ready(plug),
+                    compression=None,
+                    user_agent_header=None,
+                    open_timeout=_OPEN_SECONDS,
+                    close_timeout=1,
+                    ping_interval=protocol.PING_SECONDS,
+                    ping_timeout=protocol.SILENCE_SECONDS,
+                    max_size=protocol.HOST_MESSAGE_BYTES,
+                    max_queue=4,
+                    logger=protocol.SILENT,
+                ) as link,
+            ):
+                self._follow(link)
+        except ConnectionClosed as closed:
+            return _why_closed(closed)
+        except protocol.Malformed:
+            return UNREADABLE, True
+        except (WebSocketException, ValueError):
+            return f"What answers at {address.place} is not a Rulewright table.", False
+        except OSError as error:
+            cause = printable(str(error.strerror or error)).rstrip(".")
+            return f"No table answers at {address.place} ({cause}).", False
+        return "You have left the table.", True
+
+    def _follow(self, link: ClientConnection) -> None:
+        hello = {"version": protocol.VERSION, "code": self.address.code, "name": self._name}
+        link.send(protocol.write("join", **hello))
+        welcome = protocol.read(link.recv(_OPEN_SECONDS), protocol.FROM_HOST)
+        if welcome["type"] != "welcome" or welcome["version"] != protocol.VERSION:
+            raise protocol.Malformed
+        self.description = self.description or welcome["game"]
+        table: dict[str, Json] = {}
+        while not self._left.is_set():
+            message = protocol.read(link.recv(), protocol.FROM_HOST)
+            if message["type"] == "update":
+                table = protocol.updated(table, message)
+                self._link, self._lost_at = link, 0
+                self._show(_snapshot(table, self.description["players"]))
+            elif message["type"] in ("reply", "refusal") and (
+                awaited := self._awaited.pop(message["id"], None)
+            ):
+                awaited.put(message)
+
+    def _show(self, snapshot: Snapshot) -> None:
+        self._latest = snapshot
+        self._news.set()
+
+    # For the table
+
+    def snapshot(self) -> Snapshot:
+        latest = self._latest
+        assert latest is not None
+        self._seen = len(latest["view"]["events"])
+        return latest
+
+    def wait(self, timeout: float) -> bool:
+        news = self._news.wait(timeout)
+        if news:
+            self._news.clear()
+        return news
+
+    def _ask(self, kind: str, seconds: float = _REPLY_SECONDS, **fields: Json) -> Json:
+        number, link = next(self._numbers), self._link
+        text = protocol.write(kind, id=number, **fields)
+        if len(text) > protocol.GUEST_MESSAGE_BYTES:
+            raise IllegalMove("That is too much to send to the host.")
+        time.sleep(self._pace.borrow(1))  # a script, or a key held down, is not a flood
+        awaited = self._awaited[number] = queue.SimpleQueue()
+        reply = {"type": "refusal", "reason": _NO_LINK}
+        with suppress(ConnectionClosed, queue.Empty):
+            if link:
+                link.send(text)
+                reply = awaited.get(timeout=seconds)
+        self._awaited.pop(number, None)
+        if reply["type"] == "refusal":
+            raise IllegalMove(printable(reply["reason"]))
+        return reply["value"]
+
+    def field(self, partial: Mapping[str, Json], chosen: Sequence[Json] = ()) -> Field | None:
+        field: Field | None = self._ask("field", partial=dict(partial), chosen=list(chosen))
+        return field
+
+    def submit(self, value: Json, question: str) -> None:
+        self._ask("answer", question=question, seen=self._seen, value=value)
+
+    def hint(self) -> Hint:
+        hint: Hint = self._ask("hint", _HINT_SECONDS)
+        return hint
+
+    def undo(self) -> None:
+        self._ask("undo")
+
+    def say(self, text: str) -> None:
+        self._ask("say", text=text)
+
+
+def _ready(plug: socket.socket) -> socket.socket:
+    plug.settimeout(None)
+    plug.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+    return plug
+
+
+def _why_closed(closed: ConnectionClosed) -> tuple[str, bool]:
+    if closed.sent and closed.sent.code == protocol.TOO_LARGE:
+        return UNREADABLE, True
+    code, words = (closed.rcvd.code, printable(closed.rcvd.reason)) if closed.rcvd else (0, "")
+    is_final = code >= protocol.MALFORMED
+    explained = is_final or code in (protocol.TABLE_CLOSED, protocol.TRY_LATER)
+    return words if explained and words else "The link to the host was lost.", is_final
+
+
+def _snapshot(table: Mapping[str, Json], players: int) -> Snapshot:
+    view = table["view"]
+    seated = view["seat"] < players == len(table["names"]) == len(table["seats"])
+    if not seated or (table["question"] is not None and view["decision"] is None):
+        raise protocol.Malformed
+    return Snapshot(
+        view={**view, "events": table["events"]},
+        question=table["question"],
+        names=table["names"],
+        seats=table["seats"],
+        chat=table["chat"],
+        notice=table["notice"],
+        stopped=table["stopped"],
+    )

@@ -1,0 +1,221 @@
+"""A hosted game: who may sit where, what each guest is shown, and what each may ask."""
+
+from __future__ import annotations
+
+import hmac
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from ..base.text import printable
+from ..machine.errors import IllegalMove
+from ..present.data import Json, Snapshot
+from ..session.session import HUMAN, Session
+from .address import is_code, new_code
+from .protocol import CHAT_LENGTH, fits
+
+SAVE_KEY = "hosting"
+STAND_IN = "search"
+_CHAT_LINES = 100
+
+
+@dataclass(frozen=True)
+class Hosting:
+    """What a save keeps so that a host can start again."""
+
+    port: int | None = None
+    codes: Mapping[int, str] = field(default_factory=dict)
+    chat: Sequence[Json] = ()
+
+    @classmethod
+    def read(cls, table: Mapping[str, Json], players: int) -> Hosting:
+        """As much of it as makes sense."""
+
+        def part(name: str, shape: Json, otherwise: Json) -> Json:
+            return table[SAVE_KEY][name] if fits(table, {SAVE_KEY: {name: shape}}) else otherwise
+
+        codes = enumerate(part("codes", list, [])[:players])
+        return cls(
+            part("port", range(1, 2**16), None),
+            {seat: code for seat, code in codes if is_code(code)},
+            part("chat", [{"seat": range(players), "text": str}], []),
+        )
+
+
+class HostedTable:
+    """Any thread may call it. `own_seat` is played at the host's keyboard, and has no code."""
+
+    def __init__(self, session: Session, own_seat: int | None, port: int, past: Hosting) -> None:
+        self.session, self.own_seat, self.port = session, own_seat, port
+        self.codes = {seat: new_code() for seat in session.humans} | dict(past.codes)
+        if own_seat is not None:
+            self.codes.pop(own_seat, None)
+        self.present: set[int] = set()
+        self.told_of_end: set[int] = set()
+        self.on_news: Callable[[str], None] = lambda text: None
+        self.dismiss: Callable[[int, str], None] = lambda seat, why: None  # set by the server
+        self._lock = session._lock
+        self._has_come: set[int] = set()
+        self._hints: dict[int, tuple[Json, Json]] = {}
+        for line in past.chat:
+            session.say(line["seat"], line["text"])
+        # A race is only fair once everyone is there. After that, the clock waits for nobody.
+        session.paused = session.state.view(0).real_clock and bool(session.humans)
+        self._save()
+        self._was_saved = session.is_saved
+        session.listeners.append(self._report_saving)
+
+    def _report_saving(self) -> None:
+        """Tells the host when saving fails or recovers. A host with no seat sees no notices."""
+        if self.session.is_saved != self._was_saved:
+            self._was_saved = self.session.is_saved
+            self.on_news(self.session._notice or "The game is being saved again.")
+
+    def _save(self) -> None:
+        session = self.session
+        session.extra[SAVE_KEY] = {
+            "port": self.port,
+            "codes": [self.codes.get(seat) for seat in range(len(session.seats))],
+            "chat": [line for line in session.snapshot(0)["chat"] if line["seat"] is not None],
+        }
+        session.write()
+
+    # Coming and going
+
+    def seat_for(self, code: str) -> int | None:
+        """Takes as long for a near miss as for a wild guess."""
+        given, codes = code.encode(), list(self.codes.items())
+        matches = [seat for seat, known in codes if hmac.compare_digest(known.encode(), given)]
+        return matches[0] if matches else None
+
+    @property
+    def missing(self) -> list[int]:
+        with self._lock:
+            return [seat for seat in self.session.humans if seat not in self.present]
+
+    def arrive(self, seat: int, name: str = "") -> None:
+        """A guest who comes back takes the seat over from its bot."""
+        with self._lock:
+            session, name = self.session, self._without_codes(name, seat).strip()
+            is_new, was_bot = seat not in self.present, session.seats[seat] != HUMAN
+            self.present.add(seat)
+            if name or was_bot:
+                session.reseat(seat, HUMAN, name or None)
+            if is_new:
+                verb = "is back" if seat in self._has_come else "has joined"
+                self._announce(f"{session.names[seat]} {verb}.")
+            self._has_come.add(seat)
+            self._start_clock_if_ready()
+
+    def leave(self, seat: int) -> None:
+        with self._lock:
+            if seat in self.present:
+                self.present.remove(seat)
+                self._announce(f"{self.session.names[seat]} has left.")
+
+    def hand_to_bot(self, seat: int) -> None:
+        with self._lock:
+            self.present.discard(seat)
+            self.dismiss(
+                seat, "The host has handed your seat to a bot. Join again to take it back."
+            )
+            self.session.reseat(seat, STAND_IN)
+            self._announce(f"A bot is playing for {self.session.names[seat]}.")
+            self._start_clock_if_ready()
+
+    def invite(self, seat: int) -> None:
+        """Gives the seat a new code. The old one no longer opens it."""
+        with self._lock:
+            self.codes[seat] = new_code()
+            self._save()
+            self.dismiss(seat, "The host has given your seat a new address.")
+            self.leave(seat)
+
+    def _start_clock_if_ready(self) -> None:
+        if self.session.paused and not self.missing:
+            self.session.paused = False
+            self._announce("Everyone is here, and the clock is running.")
+
+    def _announce(self, news: str) -> None:
+        self.session.say(None, news)
+        self.on_news(news)
+
+    def _without_codes(self, text: str, seat: int | None) -> str:
+        """An address pasted by mistake must not give a seat away. A guest knows only their own."""
+        text = printable(text)
+        for whose, code in self.codes.items():
+            if seat in (whose, self.own_seat, None):
+                text = text.replace(code, "(code)")
+        return text
+
+    # What a seat is shown
+
+    def snapshot(self, seat: int) -> Snapshot:
+        with self._lock:
+            snapshot, session = self.session.snapshot(seat), self.session
+            notes = [snapshot["notice"]] if seat == self.own_seat else []
+            if (missing := self.missing) and not session.finished:
+                names = ", ".join(session.names[absent] for absent in missing)
+                lead = "The clock is stopped, waiting for" if session.paused else "Not here:"
+                notes.append(f"{lead} {names}.")
+            if session.paused:
+                snapshot["question"] = None
+        snapshot["notice"] = " ".join(filter(None, notes))
+        snapshot["chat"] = snapshot["chat"][-_CHAT_LINES:]
+        return snapshot
+
+    def shown(self, seat: int) -> dict[str, Json]:
+        """All that a guest is ever sent about the state of play."""
+        snapshot = self.snapshot(seat)
+        view = dict(snapshot["view"])
+        if view["over"] or snapshot["stopped"]:
+            self.told_of_end.add(seat)
+        del view["place"]  # the machine's own bookkeeping, which is no part of the protocol
+        return {**snapshot, "events": view.pop("events"), "view": view}
+
+    # What a seat may ask. A refusal is an IllegalMove.
+
+    def _check_is_asked(self, seat: int, otherwise: str = "It is not your move.") -> None:
+        if self.session.paused:
+            raise IllegalMove("The clock is stopped until everyone is here.")
+        if not self.session.is_asked(seat):
+            raise IllegalMove(otherwise)
+
+    def answer(self, seat: int, value: Json, question: str, seen: int) -> None:
+        """An open race keeps its question as it comes round again, so `seen` is tested as well."""
+        with self._lock:
+            self._check_is_asked(seat, "It is not your move now.")
+            if seen != len(self.session.state.view(seat)._memory.events):
+                raise IllegalMove("Too late: the game has moved on.")
+            self.session.submit(seat, value, question)
+
+    def field(self, seat: int, partial: Mapping[str, Json], chosen: list[Json]) -> Json:
+        with self._lock:
+            self._check_is_asked(seat)
+            return self.session.field(seat, partial, chosen)
+
+    def hint(self, seat: int, may_think: Callable[[], bool]) -> Json:
+        with self._lock:
+            self._check_is_asked(seat)
+            snapshot = self.session.snapshot(seat)
+        moment = snapshot["question"], snapshot["view"]["events"]
+        if seat not in self._hints or self._hints[seat][0] != moment:
+            if not may_think():
+                raise IllegalMove("The host needs a few seconds before another hint.")
+            self._hints[seat] = moment, self.session.hint(seat)
+        return self._hints[seat][1]
+
+    def undo(self, seat: int) -> None:
+        with self._lock:
+            # Whether it could be undone would tell who else has taken a step in secret.
+            if self.session.state._position.branches:
+                raise IllegalMove("Nothing can be taken back while choices are sealed or raced.")
+            if self.session.finished:
+                raise IllegalMove("The game is over.")
+            self.session.undo(seat)
+
+    def say(self, seat: int | None, text: str) -> None:
+        if len(text) > CHAT_LENGTH:
+            raise IllegalMove(f"A line of chat has at most {CHAT_LENGTH} characters.")
+        with self._lock:
+            self.session.say(seat, self._without_codes(text, seat))
+            self._save()

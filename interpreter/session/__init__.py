@@ -1,0 +1,1 @@
+"""One game in progress: seats, autosave, undo and pacing. It needs no terminal."""

@@ -1,0 +1,1 @@
+"""The line-by-line table, for pipes and simple terminals."""

@@ -1,0 +1,100 @@
+"""Prints the table line by line."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable
+
+from rich import box
+from rich.console import Console, RenderableType
+from rich.panel import Panel
+from rich.text import Text
+
+from ...present.data import Json, Snapshot
+from ..launch import needs_ascii
+from ..render import boards, panels, story
+from ..render.ascii import to_ascii
+from ..render.scene import Scene
+from ..render.theme import ACCENT, FAINT, Look, heading, joined
+
+_WIDEST = 100
+
+
+def _boxed(title: str, contents: RenderableType) -> Panel:
+    name = Text(title, ACCENT)
+    return Panel(contents, box.ROUNDED, title=name, title_align="left", border_style=FAINT)
+
+
+class Printer:
+    def __init__(self, description: dict[str, Json], ascii_only: bool = False) -> None:
+        self.look = Look(description, ascii_only or needs_ascii())
+        self.console = Console(highlight=False, markup=False, emoji=False)
+        self._printed: dict[str, str] = {}
+
+    def render(self, *things: RenderableType, end: str = "\n") -> str:
+        with self.console.capture() as captured:
+            for thing in things:
+                self.console.print(thing, end=end, width=min(self.console.width, _WIDEST))
+        return to_ascii(captured.get()) if self.look.ascii_only else captured.get()
+
+    def print(self, *things: RenderableType, end: str = "\n") -> None:
+        print(self.render(*things, end=end), end="", flush=True)
+
+    def lines(self, lines: Iterable[Text]) -> None:
+        if found := list(lines):
+            self.print(Text("\n").join(found))
+
+    def wipe(self) -> None:
+        """Clears the screen and the scrollback."""
+        if sys.stdout.isatty():
+            sys.stdout.write("\x1b[H\x1b[2J\x1b[3J")
+            sys.stdout.flush()
+
+    def scene(self, snapshot: Snapshot, exhaustive: bool = False) -> Scene:
+        self.look.names, self.look.me = snapshot["names"], snapshot["view"]["seat"]
+        return Scene(self.look, snapshot["view"], exhaustive)
+
+    def banner(self) -> None:
+        about = self.look.description
+        title = Text(heading(about["title"]), f"bold {ACCENT}")
+        self.print(title, self.look.words(about["summary"] or ""))
+
+    def events(self, events: list[Json]) -> None:
+        self.lines(story.lines(self.look, events))
+
+    def panel(self, title: str, contents: RenderableType) -> None:
+        self.print(_boxed(title, contents))
+
+    def forget(self) -> None:
+        """The next table is printed whole."""
+        self._printed = {}
+
+    def table(self, scene: Scene, snapshot: Snapshot) -> None:
+        """The panels that have changed since they were last printed, and any new cards' text."""
+        me, detail = self.look.me, panels.Detail.LISTED
+        for drawing in boards.drawings(scene, 20):
+            if self._is_new(f"board {drawing.name}", repr(drawing.occupants.signs)):
+                self.panel(heading(drawing.name), drawing)
+        for title, contents in (
+            ("Table", panels.commons(scene, detail)),
+            (panels.seats_title(scene), panels.seats(scene, snapshot)),
+            (panels.own_title(scene), None if me is None else panels.holdings(scene, me, detail)),
+        ):
+            text = self.render(_boxed(title, contents)) if contents else ""
+            if self._is_new(title, text):
+                print(text, end="")
+        cards = panels.cards_in_sight(scene)
+        self.lines(card for card in cards if self._is_new(card.plain, "explained"))
+
+    def _is_new(self, name: str, contents: str) -> bool:
+        is_new, self._printed[name] = self._printed.get(name) != contents, contents
+        return is_new
+
+    def status(self, scene: Scene) -> None:
+        if line := joined(
+            filter(None, (panels.phase_line(scene), panels.clock_line(scene))), " · "
+        ):
+            self.print(Text.assemble(line, style=FAINT))
+
+    def result(self, scene: Scene) -> None:
+        self.panel("Game over", panels.result(scene))

@@ -1,0 +1,125 @@
+"""Reads a typed line into a form. A number always means the choice that has that number."""
+
+from __future__ import annotations
+
+import re
+
+from ...machine.errors import IllegalMove
+from ...present.data import Json
+from ..form import Choice, Form
+
+
+def numbered(form: Form) -> list[Choice]:
+    return [choice for choice in form.choices() if not choice.blocked]
+
+
+def _key(words: str) -> str:
+    return " ".join(re.findall(r"[^\s_,]+", words.casefold()))
+
+
+def _is_number(word: str) -> bool:
+    return word.isascii() and word.isdigit() and len(word) < 10
+
+
+def _names(choice: Choice) -> set[str]:
+    names = {_key(choice.label.plain), _key(choice.label.plain.removesuffix(" (you)"))}
+    return names | {_key(choice.value)} if isinstance(choice.value, str) else names
+
+
+def is_choice(form: Form, line: str) -> bool:
+    """Whether the line starts with the whole name of something on offer, or barred just now."""
+    words, choices = _key(line).split(), form.choices() + (_pieces(form) if form.whole else [])
+    starts = {" ".join(words[:size]) for size in range(1, min(len(words), 12) + 1)}
+    return any(starts & _names(choice) for choice in choices)
+
+
+def _next_choice(words: list[str], shown: list[Choice], every: list[Choice]) -> Choice:
+    """Takes the words of one choice off the front."""
+    for size in range(min(len(words), 12), 0, -1):
+        phrase = _key(" ".join(words[:size]))
+        found = [choice for choice in every if phrase in _names(choice)]
+        if found and not any(map(_is_number, words[:1])):
+            del words[:size]
+            return found[0]
+    word = words.pop(0)
+    if _is_number(word):
+        if 1 <= int(word) <= len(shown):
+            return shown[int(word) - 1]
+        raise IllegalMove(f"There is no choice {word}. Type a number from 1 to {len(shown)}.")
+    found = [c for c in shown if any(name.startswith(_key(word)) for name in _names(c))]
+    if len(found) == 1:
+        return found[0]
+    trouble = "could mean several choices" if found else "is not one of the choices"
+    raise IllegalMove(f"`{word[:40]}` {trouble}. Type a number from 1 to {len(shown)}, or `help`.")
+
+
+def answer(form: Form, line: str) -> None:
+    """The line may go on into later parameters; a `/` ends a selection."""
+    words = re.sub(r"\s*=\s*", " =", line).replace(",", " ").replace("/", " / ").split()
+    while words and not form.sent:
+        if words[0] == "/":
+            del words[0]
+        elif form.is_selection or form.whole and _names_pieces(form, words):
+            _gather(form, words)
+        else:
+            choice = _next_choice(words, numbered(form), form.choices())
+            if words and _is_last_step(form, choice):
+                raise IllegalMove("Choose just one of these.")
+            form.take(choice)
+
+
+def _is_last_step(form: Form, choice: Choice) -> bool:
+    name = choice.value if form.field is None else form.partial.get("action")
+    action = next((a for a in form.decision["actions"] if a["name"] == name), None)
+    return action is None or len(form.partial) == len(action["parameters"])
+
+
+def _pieces(form: Form) -> list[Choice]:
+    assert form.field is not None
+    kind = form.field["kind"]
+    return [Choice("add", x, form.look.one(kind, x)) for x in dict.fromkeys(form.field["options"])]
+
+
+def _names_pieces(form: Form, words: list[str]) -> bool:
+    """A short list of whole selections may still be answered by naming the pieces."""
+    return any(name.startswith(_key(words[0])) for c in _pieces(form) for name in _names(c)) and (
+        not _is_number(words[0])
+    )
+
+
+def _gather(form: Form, words: list[str]) -> None:
+    field = form.field
+    assert field is not None
+    shown = _pieces(form) if form.whole else numbered(form)
+    every = shown if form.whole else form.choices()
+    chosen, alone, done = list(form.chosen), len(words) == 1, False
+    while words and words[0] != "/":
+        if form.whole and _is_number(words[0]):
+            raise IllegalMove("Type one number from the list, or name the pieces.")
+        choice = _next_choice(words, shown, every)
+        if choice.does == "done":
+            done = True
+            continue
+        copies = 1
+        if words and words[0].startswith("="):
+            if not _is_number(amount := words.pop(0)[1:]):
+                raise IllegalMove("Put a whole number after `=`, as in 1=3.")
+            copies = int(amount)
+        if len(chosen) + copies > field["high"]:
+            raise IllegalMove(f"That is too many: the most is {field['high']:,}.")
+        chosen += [choice.value] * copies
+    if alone and not done and field["form"] == "split" and _give_rest(form, chosen):
+        return
+    if not done:
+        form.gather(chosen)
+    if done or (form.field and not form.field["problem"]):
+        form.fill(chosen)
+
+
+def _give_rest(form: Form, chosen: list[Json]) -> bool:
+    assert form.field is not None
+    try:
+        form.fill(chosen + chosen[-1:] * (form.field["high"] - len(chosen)))
+    except IllegalMove:
+        return False
+    return True

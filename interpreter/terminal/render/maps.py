@@ -1,0 +1,193 @@
+"""Draws a map of linked places, with the fullest labels that fit."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from functools import lru_cache
+from typing import NamedTuple
+
+from rich.cells import cell_len, set_cell_size
+from rich.console import Console
+from rich.style import Style
+from rich.text import Text
+
+from ...present.data import Json
+from .canvas import Canvas, Spot
+from .grids import Emphasis
+from .occupants import Occupants, Point
+from .theme import ACCENT, FAINT, LINE
+
+_LABELS = (18, 15, 12, 10, 8, 7, 6, 5, 4, 3)  # widths to try, before single signs
+_FEW_PLACES = 60
+_SPARED = 3  # lines that a map gives up, if it can keep its labels
+_ROOMY = 20  # lines; with so many it gives up none
+
+
+class Plan(NamedTuple):
+    spots: tuple[Spot, ...]  # the middle of each place's name
+    label: int  # the widest name; 1 if places are single signs
+    tall: int  # 2 if a line under each name is kept for its contents
+    height: int
+
+
+def _width(name: int, label: int) -> int:
+    """A short name still needs room for what stands there."""
+    return min(max(name, 11 if label > 15 else 9), label)
+
+
+def _scaled(points: tuple[Point, ...], left: int, right: int, rows: int) -> list[Spot]:
+    xs, ys = zip(*points, strict=True)
+    across, down = max(xs) - min(xs), max(ys) - min(ys)
+    return [
+        (
+            round(left + (right - left) * ((x - min(xs)) / across if across else 0.5)),
+            round((rows - 1) * (y - min(ys)) / down) if down else 0,
+        )
+        for x, y in points
+    ]
+
+
+def _settle(
+    wanted: list[Spot], widths: list[int], tall: int, room: Spot, reach: int, gap: int
+) -> tuple[Spot, ...] | None:
+    """Nudges each label, by at most `reach`, to where it touches no other."""
+    nudges = [(x, y) for x in range(-2 * reach, 2 * reach + 1) for y in range(-reach, reach + 1)]
+    nudges.sort(key=lambda nudge: abs(nudge[0]) + 2.5 * abs(nudge[1]))
+    taken: set[Spot] = set()
+    spots = []
+    for (x, y), width in zip(wanted, widths, strict=True):
+        for right, down in nudges:
+            left = max(min(x + right - width // 2, room[0] - width), 0)
+            cells = {(left + a, y + down + b) for a in range(width + gap) for b in range(tall)}
+            if 0 <= y + down <= room[1] - tall and not cells & taken:
+                taken |= cells
+                spots.append((left + width // 2, y + down))
+                break
+        else:
+            return None
+    return tuple(spots)
+
+
+@lru_cache(maxsize=32)
+def _plan(points: tuple[Point, ...], names: tuple[int, ...], room: Spot) -> Plan:
+    """It depends on nothing that changes in play, so the map keeps its shape."""
+    width, height = room
+    levels = len({y for _, y in points})
+    height = min(height, 4 * levels - 2) if len(points) <= _FEW_PLACES else height
+    for tall in (2, 1) if len(points) <= _FEW_PLACES else ():
+        for label in _LABELS[: -1 if tall == 2 else None]:
+            widths = [_width(name, label) for name in names]
+            edge = max(widths) // 2
+            wanted = _scaled(points, edge, width - max(widths) + edge, height - tall + 1)
+            spots = _settle(wanted, widths, tall, (width, height), 1, 1 + (label > 8))
+            if spots and sum(abs(a[1] - b[1]) for a, b in zip(spots, wanted, strict=True)) <= 2:
+                return Plan(spots, label, tall, max(y for _, y in spots) + tall)
+    rise = max(y for _, y in points) - min(y for _, y in points) + 1
+    height = int(rise) if levels > 8 and rise <= height < 2 * rise - 1 else height
+    while True:
+        wanted = _scaled(points, 0, width - 2, height)
+        if spots := _settle(wanted, [1] * len(points), 1, (width, height), 6, 0):
+            return Plan(spots, 1, 1, max(y for _, y in spots) + 1)
+        if height > len(points):  # they are all in one spot
+            points = tuple(divmod(n, width)[::-1] for n in range(len(points)))
+        height += height // 2 + 1
+
+
+def draw_map(
+    console: Console, occupants: Occupants, board: dict[str, Json], room: Spot, emphasis: Emphasis
+) -> tuple[Canvas, list[Text]]:
+    """The drawing, and a key to its colours, or to the places whose names did not fit."""
+    look, kind, places = occupants.look, occupants.kind, list(occupants.points)
+    titles = [look.title(kind, place) for place in places]
+    shape = tuple(occupants.points.values()), tuple(map(cell_len, titles))
+    plan, lower = _plan(*shape, room), _plan(*shape, (room[0], max(room[1] - _SPARED, 4)))
+    if room[1] < _ROOMY and plan.label > 1 and (lower.label, lower.tall) == (plan.label, plan.tall):
+        plan = lower
+    canvas, spots = (
+        Canvas(console, room[0], plan.height),
+        dict(zip(places, plan.spots, strict=True)),
+    )
+    links = {(a, b) for a, near in board["links"].items() for b in near}
+    for a, b in sorted(links):
+        if a < b or (b, a) not in links:
+            canvas.line(spots[a], spots[b], Style.parse(LINE))
+    for a, b in links.intersection(occupants.legs):
+        canvas.line(spots[a], spots[b], Style.parse(ACCENT))
+    if plan.label == 1:
+        return canvas, _signs(canvas, occupants, spots, emphasis)
+    natures: dict[str, Text] = {}
+    for place, title in zip(places, titles, strict=True):
+        (x, y), over = spots[place], emphasis(place)
+        width = _width(cell_len(title), plan.label)
+        short = set_cell_size(title, plan.label).rstrip()
+        name, held = Text(short, look.style(kind, place) or "bold"), occupants.fitted(place, width)
+        if plan.tall == 1 and held:
+            name.truncate(max(width - held.cell_len, 0))
+            name = held + name
+        canvas.write(x - name.cell_len // 2, y, name, over, place)
+        if nature := _nature(occupants, place):
+            natures[nature] = Text(nature, look.style(kind, place))
+        if plan.tall == 2:
+            if not held and (plan.label > 8 or "NO_COLOR" in os.environ):  # or it would hide links
+                held = Text(set_cell_size(nature, width).rstrip(), FAINT)
+            canvas.write(x - held.cell_len // 2, y + 1, held, "", place)
+    return canvas, list(natures.values())
+
+
+def _nature(occupants: Occupants, place: str) -> str:
+    """What a place's colour stands for, if one of its attributes goes with it."""
+    look, kind = occupants.look, occupants.kind
+    member = look.member(kind, place)
+    if "colour" not in member["display"]:
+        return ""
+    alike = [
+        m
+        for m in look.members[kind].values()
+        if m["display"].get("colour") == member["display"]["colour"]
+    ]
+    for name, holds in look.kinds[kind]["attributes"].items():
+        value = member["attributes"][name]
+        if (
+            isinstance(value, str)
+            and holds not in (kind, "Text")
+            and all(m["attributes"][name] == value for m in alike)
+        ):
+            return look.title(holds, value)
+    return ""
+
+
+def _signs(
+    canvas: Canvas, occupants: Occupants, spots: dict[str, Spot], emphasis: Emphasis
+) -> list[Text]:
+    """A sign for each place. One that has a sign of its own is named, beside it or in the key."""
+    look, kind, key = occupants.look, occupants.kind, []
+    symbols = {place: look.hint(kind, place, "symbol")[:1] or "o" for place in spots}
+    uses, taken = Counter(symbols.values()), set(spots.values())
+    for place, (x, y) in spots.items():
+        canvas.write(x, y, Text(symbols[place], look.style(kind, place)), emphasis(place), place)
+    for place, (x, y) in spots.items():
+        if held := occupants.fitted(place, 4):
+            x = min(x + (uses[symbols[place]] == 1), canvas.width - held.cell_len)
+            canvas.write(x, y, held, emphasis(place), place)
+            taken |= {(x + n, y) for n in range(held.cell_len)}
+    for place, (x, y) in spots.items():
+        if uses[symbols[place]] == 1:
+            name = Text(look.title(kind, place), look.style(kind, place))
+            size = name.cell_len
+            middle = max(min(x - size // 2, canvas.width - size), 0)
+            beside = [(left, y + down) for left in (middle, x, x - size + 1) for down in (-1, 1)]
+            beside += [(x + 2, y), (x - size - 1, y)]
+            for left, row in beside:
+                cells = {(left + n, row) for n in range(size)}
+                if (
+                    0 <= row < canvas.height
+                    and 0 <= left <= canvas.width - size
+                    and not cells & taken
+                ):
+                    canvas.write(left, row, name, emphasis(place), place)
+                    taken |= cells | {(left - 1, row), (left + size, row)}
+                    break
+            else:
+                key.append(Text.assemble((symbols[place], name.style), (f" {name.plain}", FAINT)))
+    return key

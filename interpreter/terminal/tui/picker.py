@@ -1,0 +1,145 @@
+"""The first screen: choose a game and its table, or a saved game to go on with."""
+
+from __future__ import annotations
+
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from rich.console import Group
+from rich.style import Style
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+
+from ...base.text import printable
+from ...loading.catalogue import Entry, bundled
+from ...session.autosave import Unfinished, unfinished_games
+from ..render.theme import ACCENT, FAINT, GOOD
+from .widgets import BaseApp, Pane, rows_of, rule
+
+_BOTS = ("search", "greedy", "random")
+_STRENGTH = {"search": "strong", "greedy": "hasty", "random": "aimless"}
+_RECENT = 3
+
+
+@dataclass(frozen=True)
+class NewGame:
+    name: str
+    seats: list[str]
+
+
+class Picker(BaseApp):
+    """Gives a NewGame, the Path of a save, or None. A game's variants show while it is chosen."""
+
+    def __init__(self, ascii_only: bool = False, players: int | None = None) -> None:
+        super().__init__(ascii_only)
+        self.games, self.saves = bundled(), unfinished_games(_RECENT)
+        self.chosen: Entry | Unfinished = self.saves[0] if self.saves else self.games[0]
+        self.players, self.humans, self.bot = players or 4, 1, 0
+        self.panes = {name: Pane(name, self._clicked) for name in ("top", "left", "right", "keys")}
+
+    def compose(self) -> ComposeResult:
+        yield self.panes["top"]
+        yield Horizontal(self.panes["left"], self.panes["right"], id="body")
+        yield self.panes["keys"]
+
+    def on_resize(self) -> None:
+        self.call_later(self._draw)
+
+    def _entries(self) -> list[Entry | Unfinished]:
+        family = self.chosen.base or self.chosen.name if isinstance(self.chosen, Entry) else None
+        return [*self.saves, *(game for game in self.games if game.base in (None, family))]
+
+    def _seats(self, game: Entry) -> list[str]:
+        players = max(min(self.players, game.max_players), game.min_players)
+        humans = min(self.humans, players)
+        return ["human"] * humans + [_BOTS[self.bot]] * (players - humans)
+
+    def on_key(self, event: events.Key) -> None:
+        self._press(event.key)
+
+    def _clicked(self, event: events.MouseEvent) -> None:
+        meta = event.style.meta
+        if "row" in meta and (entry := self._entries()[meta["row"]]) is not self.chosen:
+            self.chosen = entry
+            self._draw()
+        elif meta.get("key") or "row" in meta:
+            self._press(meta.get("key", "enter"))
+
+    def _press(self, key: str) -> None:
+        entries, chosen = self._entries(), self.chosen
+        if key in ("q", "escape"):
+            self.exit()
+        elif key in ("up", "down"):
+            self.chosen = entries[(entries.index(chosen) + (key == "down") * 2 - 1) % len(entries)]
+        elif isinstance(chosen, Unfinished):
+            if key == "enter":
+                self.exit(chosen.path)
+        elif key == "enter":
+            self.exit(NewGame(chosen.name, self._seats(chosen)))
+        elif key in ("left", "right"):
+            self.players = len(self._seats(chosen)) + (key == "right") * 2 - 1
+        elif key == "h":
+            self.humans = self._seats(chosen).count("human") % len(self._seats(chosen)) + 1
+        elif key == "b":
+            self.bot = (self.bot + 1) % len(_BOTS)
+        self._draw()
+
+    def _draw(self) -> None:
+        width, height, panes = max(self.size.width - 2, 20), self.size.height - 2, self.panes
+        left = min(width // 2, 48)
+        panes["left"].styles.width, panes["left"].styles.margin = left, (0, 2, 0, 0)
+        panes["left"].overflow = " ↓"
+        title = Text.assemble(("Rulewright", f"bold {ACCENT}"), "  Choose a game")
+        panes["top"].put(rows_of(self.console, title, width)[:1])
+        keys = Text("↑↓ choose  Enter play  q quit", FAINT)
+        panes["keys"].put(rows_of(self.console, keys, width)[:1])
+        lines, entries, at = list[Text](), self._entries(), 0
+        for row, entry in enumerate(entries):
+            if row in (0, len(self.saves)):
+                lines.append(rule("Go on" if row < len(self.saves) else "New game", left))
+            variant, here = isinstance(entry, Entry) and entry.base, entry is self.chosen
+            name = entry.title.partition(", ")[2] or entry.title if variant else entry.title
+            line = Text.assemble(("▸ " if here else "  ", ACCENT), "  " if variant else "")
+            line.append(printable(name), "bold reverse" if here else FAINT if variant else "")
+            line.truncate(left, overflow="ellipsis", pad=True)
+            line.stylize(Style(meta={"row": row}))
+            at = len(lines) if here else at
+            lines.append(line)
+        panes["left"].put(rows_of(self.console, Group(*lines), left), height)
+        panes["left"].reveal(at)
+        right = width - left - 2
+        about = Group(rule(printable(self.chosen.title), right), Text(), *self._details())
+        panes["right"].put(rows_of(self.console, about, right), height)
+
+    def _details(self) -> list[Text]:
+        def button(words: str, key: str, style: str = ACCENT) -> Text:
+            return Text.assemble((words, Style.parse(f"bold {style}") + Style(meta={"key": key})))
+
+        chosen = self.chosen
+        if isinstance(chosen, Unfinished):
+            when = time.strftime("%d %B, %H:%M", time.localtime(chosen.saved_at))
+            about = Text(f"Last played on {when}.\n\n{printable(', '.join(chosen.names))}\n")
+            return [about, button(" Enter: go on ", "enter", f"reverse {GOOD}")]
+        seats, bot = self._seats(chosen), _BOTS[self.bot]
+        span = f"  ({chosen.min_players} to {chosen.max_players})"
+        return [
+            Text(f"{printable(chosen.summary)}\n"),
+            Text.assemble(
+                button("←", "left"),
+                " ",
+                button("→", "right"),
+                f"  {len(seats)} players",
+                (span * (chosen.min_players < chosen.max_players), FAINT),
+            ),
+            button(" h ", "h") + f"  {seats.count('human')} at this keyboard",
+            button(" b ", "b") + f"  {_STRENGTH[bot]} bots" + Text(f"  ({bot})\n", FAINT),
+            button(" Enter: play ", "enter", f"reverse {GOOD}"),
+        ]
+
+
+def pick(ascii_only: bool, players: int | None) -> NewGame | Path | None:
+    chosen: NewGame | Path | None = Picker(ascii_only, players).show()
+    return chosen

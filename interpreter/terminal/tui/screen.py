@@ -1,0 +1,305 @@
+"""The full screen's layout: the board on the left, and the players, log and form on the right."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from rich.console import Group, RenderableType
+from rich.segment import Segment
+from rich.style import Style
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.widgets import Input, Static
+
+from ...machine.log import as_log
+from ...present.data import Json, Snapshot
+from ..render import boards, panels, story
+from ..render.canvas import Canvas
+from ..render.panels import Detail
+from ..render.scene import Scene
+from ..render.theme import ACCENT, FAINT, WARNING, Look, heading, joined
+from .widgets import GAME_OVER, BaseApp, Page, Pane, Row, Scroll, rows_of, rule
+
+_LOG_ROWS = 4  # the fewest
+_TALL = 30  # rows; from here the right side has room for the other seats
+_SECTIONS = ("you", "table", "seats")  # in order of their claim to room
+Key = tuple[str, str, str]  # as Textual names it, as the player sees it, and what it does
+
+
+class TableScreen(BaseApp):
+    """Shows snapshots. What goes in the form, and what keys do, is for a subclass to say."""
+
+    def __init__(self, description: dict[str, Json], ascii_only: bool) -> None:
+        super().__init__(ascii_only)
+        self.look = Look(description, ascii_only)
+        self.snapshot: Snapshot | None = None
+        self.scene: Scene | None = None
+        self.drawings: list[boards.Drawing] = []
+        self.message = Text()  # an error or a hint, until the next key
+        self.story, self.chat = Scroll(), Scroll()
+        names = ("top", "board", "under", "side", "log", "chat", "form", "keys")
+        self.panes = {name: Pane(name) for name in names}
+        self._stories: dict[int | None, story.Story] = {}  # by seat
+        self._sections: dict[tuple[str, int, Detail], list[Row]] = {}
+        self._canvases: list[tuple[int, int, boards.Drawing, Canvas]] = []
+        self._inspected: tuple[boards.Drawing, str] | None = None
+
+    def compose(self) -> ComposeResult:
+        panes = self.panes
+        panes["board"].clicked, panes["board"].hovered = self._board_clicked, self._board_hovered
+        panes["log"].wheeled, panes["keys"].clicked = self._scroll_log, self._key_clicked
+        panes["chat"].wheeled = self._scroll_chat
+        yield panes["top"]
+        with Horizontal(id="body"):
+            yield Vertical(panes["board"], panes["under"], id="left")
+            with Vertical(id="right"):
+                yield from (panes["side"], panes["log"], panes["chat"])
+                yield Input(placeholder="Say something, then Enter", max_length=300, id="say")
+                yield panes["form"]
+        yield Static(id="cover")
+        yield panes["keys"]
+
+    # For subclasses
+
+    def form_lines(self, width: int, most: int) -> tuple[Text, list[Text]]:
+        """The form's title, and at most so many lines."""
+        raise NotImplementedError
+
+    def own_keys(self) -> list[Key]:
+        return []
+
+    def press(self, key: str) -> None:
+        if key == "q":
+            self.exit()
+        elif self.scene is None or self.snapshot is None:
+            return
+        elif key == "question_mark":
+            self.push_screen(Page("Rules", [panels.rules(self.look, self.scene)]))
+        elif key == "tab":
+            self.push_screen(Page("The whole table", self._whole_table()))
+        elif key == "l":
+            self.push_screen(Page("Log", [Text("\n").join(self.story.lines[-600:])], at_end=True))
+        elif key == "L" and self.chat.lines:
+            self.push_screen(Page("Chat", self.chat.lines, at_end=True))
+        elif key in ("pageup", "pagedown"):
+            self._scroll_log(-4 if key == "pageup" else 4)
+
+    def show_result(self) -> None:
+        if self.scene is not None:
+            self.push_screen(Page(GAME_OVER, [Text(), panels.result(self.scene), Text()]))
+
+    def place_clicked(self, drawing: boards.Drawing, place: str) -> None:
+        pass
+
+    def light(self, drawing: boards.Drawing) -> None:
+        """Sets which places are lit, and which has the cursor."""
+
+    # Input
+
+    def on_key(self, event: events.Key) -> None:
+        if not isinstance(self.screen, Page) and self.focused is None:
+            event.prevent_default()
+            self.message, self._inspected = Text(), None
+            self.press(event.key)
+            self.draw()
+
+    def on_resize(self) -> None:
+        self.call_later(self.draw)
+
+    def _key_clicked(self, event: events.MouseEvent) -> None:
+        if key := event.style.meta.get("key"):
+            self.press(key)
+            self.draw()
+
+    def _scroll_log(self, lines: int) -> None:
+        self.story.shift(lines)
+        self.draw()
+
+    def _scroll_chat(self, lines: int) -> None:
+        self.chat.shift(lines)
+        self.draw()
+
+    def _place_under(self, event: events.MouseEvent) -> tuple[boards.Drawing, str] | None:
+        for left, top, drawing, canvas in self._canvases:
+            if place := canvas.place_at(event.x - left, event.y + self.panes["board"].top - top):
+                return drawing, place
+        return None
+
+    def _board_clicked(self, event: events.MouseEvent) -> None:
+        self._inspected = self._place_under(event)
+        if self._inspected:
+            self.place_clicked(*self._inspected)
+        self.draw()
+
+    def _board_hovered(self, event: events.MouseEvent) -> None:
+        if (under := self._place_under(event)) != self._inspected:
+            self._inspected = under
+            self.draw()
+
+    # Drawing
+
+    def take(self, snapshot: Snapshot | None) -> None:
+        """None empties the screen."""
+        self.snapshot, self._sections, self._inspected = snapshot, {}, None
+        if snapshot is None:
+            self.scene, self.drawings, self.story = None, [], Scroll()
+            for name in ("board", "under", "side", "log", "form"):
+                self.panes[name].put([])
+            return
+        view, look = snapshot["view"], self.look
+        look.names, look.me = snapshot["names"], view["seat"]
+        self.scene = Scene(look, view)
+        self.drawings = boards.drawings(self.scene, 0)
+        told = self._stories.get(look.me)
+        if told is None or told.names != look.names:
+            told = self._stories[look.me] = story.Story(look.names)
+        if self.story.lines is not told.lines:
+            self.story = Scroll()
+        self.story.lines, known = told.lines, len(told.lines)
+        told.follow(look, as_log(view["events"]))
+        self.story.shift(min(known - len(told.lines), 0) if self.story.back else 0)
+        self.chat.lines = [story.chat_line(look, entry) for entry in snapshot["chat"]]
+
+    def _part(self, scene: Scene, name: str, detail: Detail) -> tuple[str, RenderableType | None]:
+        assert self.snapshot is not None
+        me = self.look.me
+        if name == "you":
+            return panels.own_title(scene), None if me is None else panels.holdings(
+                scene, me, detail
+            )
+        if name == "seats":
+            return panels.seats_title(scene), panels.seats(scene, self.snapshot, detail)
+        return "Table", panels.commons(scene, detail)
+
+    def _whole_table(self) -> list[RenderableType]:
+        assert self.scene is not None
+        scene = Scene(self.look, self.scene.view, exhaustive=True)
+        parts = [self._part(scene, name, Detail.FULL) for name in _SECTIONS]
+        for drawing in self.drawings:
+            places = [drawing.occupants.about(place) for place in drawing.occupants.occupied()]
+            parts.append((heading(drawing.name), Group(*places) if places else None))
+        return [Group(Text(title, f"bold {ACCENT}"), part, Text()) for title, part in parts if part]
+
+    def _section(self, name: str, width: int, detail: Detail) -> list[Row]:
+        if (key := (name, width, detail)) not in self._sections:
+            assert self.scene is not None
+            title, part = self._part(self.scene, name, detail)
+            whole = Group(rule(title, width), part) if part else Group()
+            self._sections[key] = rows_of(self.console, whole, width)
+        return self._sections[key]
+
+    def _stack(self, names: Sequence[str], width: int, height: int) -> list[Row]:
+        """Sections one above another, each in as much detail as the height allows."""
+        rows = {name: self._section(name, width, Detail.BRIEF) for name in names}
+        for detail in (Detail.FLOWING, Detail.EXPLAINED, Detail.FULL):
+            for name in sorted(names, key=_SECTIONS.index):
+                if (room := height - sum(map(len, rows.values()))) >= 0:
+                    fuller = self._section(name, width, detail)
+                    rows[name] = fuller if len(fuller) - len(rows[name]) <= room else rows[name]
+        return [row for name in names for row in rows[name]]
+
+    def _line(self, text: Text, width: int) -> Row:
+        text.truncate(width, overflow="ellipsis")
+        if not text.spans:  # rich would leave out the text's own style
+            return [Segment(text.plain, self.console.get_style(text.style))]
+        return list(text.render(self.console))
+
+    def draw(self) -> None:
+        width, height = max(self.size.width - 2, 20), max(self.size.height - 2, 6)
+        self.panes["top"].put([self._line(self._top(width), width)])
+        self.panes["keys"].put([self._line(self._keys(width), width)])
+        if self.scene is None:
+            return
+        left = self._left_width(width)
+        column, gap = self.screen_stack[0].query_one("#left").styles, 1 if width < 100 else 2
+        column.width, column.margin = left, (0, gap, 0, 0)
+        board = self._board_rows(left, height)
+        self.panes["board"].put(board, min(len(board), height))
+        for _, top, drawing, canvas in self._canvases:
+            if drawing.cursor and canvas.height > height - 2:
+                self.panes["board"].reveal(top + canvas.row_of(drawing.cursor))
+        spare = height - len(board)
+        under = [] if board else ["table", "seats", "you"]
+        wanted = Detail.BRIEF if height < _TALL else Detail.EXPLAINED
+        for name, detail in (("table", Detail.BRIEF), ("seats", wanted)) if board else ():
+            if sum(len(self._section(n, left, detail)) for n in (*under, name)) <= spare:
+                under.append(name)
+        if not board and sum(len(self._section(n, left, Detail.FLOWING)) for n in under) > spare:
+            under.remove("you")
+        self.panes["under"].put(self._stack(under, left, spare), spare)
+        self._draw_right(width - left - gap, height, [n for n in _SECTIONS if n not in under])
+
+    def _left_width(self, width: int) -> int:
+        share = 0.5 if not self.drawings else 0.56
+        grids = [drawing.board["size"] for drawing in self.drawings]
+        if grids and all(grids):
+            columns = max(size[0] for size in grids)
+            fitting = [n * columns + 4 for n in (2, 3, 4, 6) if n * columns + 4 <= width * share]
+            return max(*fitting, int(width * 0.45), 0) if fitting else int(width * share)
+        return int(width * share)
+
+    def _board_rows(self, width: int, height: int) -> list[Row]:
+        rows: list[Row] = []
+        self._canvases = []
+        for drawing in self.drawings:
+            drawing.height = min(height // len(self.drawings) - 3, max(height * 2 // 3, 20))
+            self.light(drawing)
+            canvas, key = drawing.draw(self.console, width)
+            margin = max(width - canvas.width, 0) // 2
+            rows.append(self._line(rule(heading(drawing.name), width), width))
+            self._canvases.append((margin, len(rows), drawing, canvas))
+            rows += canvas.lines(margin)
+            pointed = (
+                self._inspected[1] if self._inspected and self._inspected[0] is drawing else None
+            )
+            foot = [self._line(line, width) for line in key]
+            kept = max(min(len(foot), height - len(rows)), 2)
+            if place := pointed or drawing.cursor:
+                foot = rows_of(self.console, drawing.occupants.about(place), width)
+            rows += (foot + [[]] * kept)[:kept]
+        return rows
+
+    def _draw_right(self, width: int, height: int, sections: list[str]) -> None:
+        assert self.snapshot is not None
+        notes = [Text(self.look.words(self.snapshot["notice"]).plain, WARNING), self.message]
+        said = [row for note in notes if note for row in rows_of(self.console, note, width)][:4]
+        brief = sum(len(self._section(name, width, Detail.BRIEF)) for name in sections)
+        title, lines = self.form_lines(
+            width, max(min(height - brief - _LOG_ROWS - 1, height * 3 // 5), 7)
+        )
+        form = [self._line(line, width) for line in (rule(title, width), *lines)] + said
+        self.panes["form"].put(form)
+        typing = self.screen_stack[0].query_one("#say").display
+        room = min(height // 2, height - len(form) - 2) if typing else max(height // 8, 2)
+        chat = self.chat.rows(self.console, width, room)
+        chat = [self._line(rule("Chat", width, "L: all"), width), *chat] if chat else []
+        self.panes["chat"].put(chat)
+        left = height - len(form) - len(chat) - typing
+        side = self._stack(sections, width, left - max(_LOG_ROWS + 2, left * 2 // 5))
+        tall = max(min(len(side), left - _LOG_ROWS), 0)
+        self.panes["side"].put(side, tall)
+        note = f"{self.story.back} newer: PgDn" if self.story.back else ""
+        log = self.story.rows(self.console, width, left - tall - 1)
+        self.panes["log"].put([self._line(rule("Log", width, note), width), *log], left - tall)
+
+    def _top(self, width: int) -> Text:
+        title = Text.assemble((heading(self.look.description["title"]), f"bold {ACCENT}"))
+        if self.scene is None:
+            return title
+        line, clock = title + "  " + panels.phase_line(self.scene), panels.clock_line(self.scene)
+        line.truncate(max(width - clock.cell_len - bool(clock), 1), overflow="ellipsis", pad=True)
+        return line + " " + clock if clock else line
+
+    def _keys(self, width: int) -> Text:
+        common = [("question_mark", "?", "rules"), ("tab", "Tab", "table"), ("l", "l", "log")]
+        keys = [*self.own_keys(), *(common if self.scene else []), ("q", "q", "quit")]
+        entries = []
+        for key, shown, meaning in keys:
+            entry = Text.assemble((shown, f"bold {ACCENT}"), (f" {meaning}", FAINT))
+            entry.stylize(Style(meta={"key": key}))
+            entries.append(entry)
+        while len(entries) > 2 and sum(entry.cell_len + 2 for entry in entries) - 2 > width:
+            del entries[-2 if entries[-2].plain == "l log" else 0]
+        return joined(entries, "  ")

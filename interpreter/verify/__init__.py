@@ -1,0 +1,1 @@
+"""The stages of `rulewright check`, trial games included."""

@@ -1,0 +1,189 @@
+"""The stages of `rulewright check`: from syntax, through types and examples, to trial games."""
+
+from __future__ import annotations
+
+import contextlib
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from pathlib import Path
+
+from ..base import shell
+from ..base.diagnostics import Diagnostic, RulebookError
+from ..base.source import Span
+from ..base.text import one_of
+from ..check.analysis.blame import base_of, blame_variant, moved_to, suspects
+from ..check.analysis.warnings import find_warnings, own_sources
+from ..check.bodies.examples import settings
+from ..check.declarations.table_schemas import schema_mistakes
+from ..check.rulebook import Rules, check, example_nodes
+from ..check.settings import player_count
+from ..compile.lower.program import lower
+from ..loading.bundle import Bundle, BundleError, load_bundle
+from ..machine.examples import run_examples
+from ..machine.game import Game
+from .trials import EFFORT, Trials
+
+_BEYOND_LIMITS = ("too-many-mistakes", "too-much-data", "program-too-large")  # slow to find again
+_MOST_SUSPECTS = 8  # each costs another round of trial games
+
+
+@dataclass
+class Review:
+    """What is known of one rulebook. A stage runs only if it has something sound to work on."""
+
+    diagnostics: list[Diagnostic] = field(default_factory=list)
+    paths: list[Path] = field(default_factory=list)  # the files to watch
+    bundle: Bundle | None = None
+    examples: int = 0  # that passed
+    trials: Trials = field(default_factory=Trials)
+
+    @property
+    def errors(self) -> list[Diagnostic]:
+        return [found for found in self.diagnostics if found.severity == "error"]
+
+    def read(self, game: str) -> None:
+        try:
+            bundle = load_bundle(game)
+        except RulebookError as error:
+            self.diagnostics += error.diagnostics
+            self.paths += error.paths if isinstance(error, BundleError) else ()
+            return
+        self.paths += bundle.paths
+        self.check(bundle)
+
+    def check(self, bundle: Bundle) -> None:
+        self.bundle = bundle
+        try:
+            outcomes, unchecked = run_examples(bundle), []
+            proven = _counts_of_examples(bundle)  # running them checked the rules too
+        except RulebookError as error:
+            outcomes, unchecked, proven = [], list(error.diagnostics), set()
+        rules = self._check_every_count(bundle, proven)
+        if rules and not self.errors:
+            # The checker words a bad cell better, so the schemas speak only when it is silent.
+            self.diagnostics += schema_mistakes(bundle) + find_warnings(rules)
+        known, own = {str(found.span) for found in self.errors}, own_sources(bundle)
+        self.diagnostics += [
+            found
+            for found in unchecked
+            if str(found.span) not in known and (found.span.source in own or not self.errors)
+        ]
+        failures = [outcome.failure for outcome in outcomes if outcome.failure]
+        self.examples = len(outcomes) - len(failures)
+        self.diagnostics += dict.fromkeys(failures)
+        self.diagnostics.sort(
+            key=lambda d: (d.severity, d.span.source.name, d.span.line, d.span.column)
+        )
+        self.diagnostics = _without_echoes(self.diagnostics)
+
+    def _check_every_count(self, bundle: Bundle, proven: set[int]) -> Rules | None:
+        """Gives the rules for the largest table, if they are sound."""
+        every, largest = _counts(bundle), None
+        found: dict[object, tuple[Diagnostic, dict[int, None]]] = {}
+        blamed: dict[frozenset[object], list[Diagnostic]] = {}
+        for players in every:
+            try:
+                if players == every[-1]:
+                    rules = check(bundle, players)
+                    largest = rules if proven else lower(rules).rules  # once is enough here
+                elif players not in proven:
+                    check(bundle, players)
+            except RulebookError as error:
+                key = frozenset((d.code, d.span) for d in error.diagnostics)
+                if key not in blamed:
+                    blamed[key] = blame_variant(bundle, players, list(error.diagnostics))
+                for mistake in blamed[key]:
+                    # One slip may break two rules. The first message at a place stands for both.
+                    at = (mistake.span.source, mistake.span.line, mistake.span.column)
+                    place = mistake.message if mistake.code == "incomplete" else at
+                    found.setdefault(place, (mistake, {}))[1][players] = None
+                if any(mistake.code in _BEYOND_LIMITS for mistake in error.diagnostics):
+                    every = range(every[0], players + 1)
+                    break
+        for mistake, counts in found.values():
+            if len(counts) < len(every):
+                note = f"(With {one_of([str(count) for count in counts])} players.)"
+                mistake = replace(mistake, message=f"{mistake.message} {note}")
+            self.diagnostics.append(mistake)
+        return largest
+
+    def play_trials(self, game: str, seed: int = 1, games: int | None = None) -> None:
+        """`game` is what to type after `rulewright play`."""
+        if self.bundle is None or any(found.code != "example-failed" for found in self.errors):
+            return
+        counts = _counts(self.bundle)
+        effort = EFFORT // len(counts) if games is None else None
+        for players in counts:
+            try:
+                loaded = Game(self.bundle, players, backend="python")
+            except RulebookError as error:
+                self.diagnostics += error.diagnostics
+                break
+            earlier, played = set(self.trials.faults), self.trials.games
+            self.trials.run(loaded, shell.command("play", game), seed, games, effort)
+            for span in [span for span in self.trials.faults if span not in earlier]:
+                fault = self.trials.faults[span]
+                cause = _cause_in_variant(loaded, fault, seed, self.trials.games - played, effort)
+                self.trials.faults[span] = moved_to(cause, fault) if cause else fault
+            if any(fault.code == "never-ends" for fault in self.trials.faults.values()):
+                break
+        self.diagnostics += self.trials.faults.values()
+
+    def unreached(self) -> list[Diagnostic]:
+        """The author's blocks that no trial game ran. That proves nothing: they may be rare."""
+        if self.bundle is None or self.errors:
+            return []
+        own = own_sources(self.bundle)
+        ran = {str(span) for span, reached in self.trials.reached.items() if reached}
+        missed = {
+            (span.source.name, span.line): span
+            for span in self.trials.reached
+            if span.source in own and str(span) not in ran
+        }
+        message = f"None of the {self.trials.games:,} trial games reached this."
+        hint = "It may just be rare in random play. An example can show that it works."
+        return [
+            Diagnostic("not-tried", message, hint, missed[at], "warning") for at in sorted(missed)
+        ]
+
+
+def _without_echoes(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
+    """A name that is unknown in many places is one mistake: its declaration."""
+    groups: dict[object, list[Diagnostic]] = {}
+    for found in diagnostics:
+        is_name = found.code in ("unknown-name", "unknown-kind", "unknown-field")
+        groups.setdefault((found.message, found.hint) if is_name else found, []).append(found)
+    kept = []
+    for first, *others in groups.values():
+        if len(others) < 2:
+            kept += [first, *others]
+        else:
+            note = f"The same goes for {len(others)} more places. The next is {others[0].span}."
+            kept.append(replace(first, hint=f"{first.hint}\n{note}"))
+    return kept
+
+
+def _cause_in_variant(
+    game: Game, fault: Diagnostic, seed: int, games: int, effort: int | None
+) -> Span | None:
+    """The one difference of a variant without which the same trials do not meet this fault."""
+    bundle = game._bundle
+    base = base_of(bundle)
+    if base is None or fault.code != "trial-fault" or fault.span.source in own_sources(bundle):
+        return None
+    causes = []
+    for span, without in islice(suspects(bundle, base), _MOST_SUSPECTS):
+        with contextlib.suppress(RulebookError):
+            trials = Trials()
+            trials.run(Game(without, game.players, backend="python"), "", seed, games, effort)
+            causes += [] if trials.faults else [span]
+    return causes[0] if len(causes) == 1 else None
+
+
+def _counts(bundle: Bundle) -> range:
+    return range(bundle.header.min_players, bundle.header.max_players + 1)
+
+
+def _counts_of_examples(bundle: Bundle) -> set[int]:
+    tables = map(settings, example_nodes(bundle))
+    return {player_count(bundle.header, table.players) for table in tables if not table.options}

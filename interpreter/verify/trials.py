@@ -1,0 +1,166 @@
+"""Trial games: a few seeded random games that look for faults, each of which `play` can repeat."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import partial
+
+from ..base import limits
+from ..base.diagnostics import Diagnostic
+from ..base.source import Span
+from ..base.text import counted
+from ..bots import create
+from ..loading.header import read_front_matter
+from ..machine.errors import GameFault
+from ..machine.game import Game
+from ..machine.state import State
+
+# Counted in games, decisions and items, not seconds, so that every machine finds the same faults.
+_FEWEST_GAMES, _MOST_GAMES, _DECISIONS = 2, 50, 1_000
+_LONG_GAME, _LONGEST_GAME, _ESTIMATE_EVERY = 1_000, 10_000, 20
+EFFORT = 40_000_000  # items visited by all the trial games of one rulebook
+_EFFORT_OF_DECISION = 1_000  # asking and answering one takes about as long as visiting this many
+_QUICK_DECISION = 2_000  # the most items for each decision, if the game is to be played out
+_EVENTS_TOLD = 500
+
+
+def bot_seed(seed: int, seat: int) -> int:
+    return seed * 1_000 + seat
+
+
+@dataclass
+class Trials:
+    """What the trial games have found so far."""
+
+    games: int = 0
+    cut_short: int = 0
+    faults: dict[Span, Diagnostic] = field(default_factory=dict)
+    reached: dict[Span, bool] = field(default_factory=dict)  # each block, by its first statement
+
+    def run(
+        self,
+        game: Game,
+        command: str,
+        seed: int = 1,
+        games: int | None = None,
+        effort: int | None = None,
+    ) -> None:
+        """`command` starts the command line that plays this game. Play stops at `effort`."""
+        decisions, budget = 0, _Budget(game, effort)
+        for played in range(games or _MOST_GAMES):
+            if games is None and played >= _FEWEST_GAMES and decisions >= _DECISIONS:
+                break
+            if budget.is_spent:
+                break
+            self.games += 1
+            seats = ",".join(["random"] * game.players)
+            replay = f"To watch it: {command} --seats {seats} --seed {seed + played}"
+            try:
+                state = game.start(seed + played)
+                decisions += _play(state, budget)
+                _show(state, in_words=played == 0)
+            except GameFault as fault:
+                self.faults.setdefault(fault.span, _explain(fault, game.players, replay))
+                decisions += _DECISIONS // 10
+                if fault.endless:
+                    break  # each such game takes seconds
+            else:
+                if state.over:
+                    self._check_scores(state, replay)
+                elif budget.is_spent:
+                    self.cut_short += 1
+        engine = game._engine
+        for span, block in engine.program.blocks.items():
+            self.reached[span] = self.reached.get(span, False) or bool(engine.traced.visited[block])
+
+    def _check_scores(self, state: State, replay: str) -> None:
+        header = state.game._bundle.header
+        low, high = header.score_bounds or (min(state.scores), max(state.scores))
+        for score in state.scores:
+            if not low <= score <= high:
+                message = f"A trial game ended with a score of {score}, outside {low} to {high}."
+                hint = f"Widen `scores` in the header, or correct the rules.\n{replay}"
+                written = read_front_matter(header.span.source, validate=False).fields
+                span = written["scores"].span if "scores" in written else header.span
+                found = Diagnostic("score-out-of-bounds", message, hint, span)
+                self.faults.setdefault(header.span, found)
+
+
+class _Budget:
+    """Counts the items that play visits: in the rules' loops, and in copying each position."""
+
+    def __init__(self, game: Game, effort: int | None) -> None:
+        self._engine, self._effort = game._engine, effort
+        self._size, self._before = len(game._engine.program.initial), game._engine.traced.work[0]
+        self.decisions = 0
+        self.played_out = 0  # items that playouts visited
+
+    @property
+    def _visited(self) -> int:
+        return self._engine.traced.work[0] - self._before + self.decisions * self._size
+
+    @property
+    def each_decision(self) -> int:
+        return self._visited // max(self.decisions, 1)
+
+    @property
+    def allows_playout(self) -> bool:
+        """A playout cannot be stopped part-way, so it must be quick even at the step limit."""
+        return self._effort is None or self.each_decision <= _QUICK_DECISION
+
+    @property
+    def is_spent(self) -> bool:
+        spent = self._visited + self.played_out + self.decisions * _EFFORT_OF_DECISION
+        return self._effort is not None and spent >= self._effort
+
+
+def _play(state: State, budget: _Budget) -> int:
+    """Plays as a table of random bots does, and counts the decisions."""
+    bots = [create("random", bot_seed(state.seed, seat)) for seat in range(state.game.players)]
+    decisions, engine = 0, state.game._engine
+    playing = engine.program.base[engine.checker.playing]
+    while not state.over and decisions < _LONGEST_GAME and not budget.is_spent:
+        if decisions % _ESTIMATE_EVERY == 0 and state._position.slots[playing]:
+            _estimate(state)
+        if decisions == _LONG_GAME and budget.allows_playout:
+            budget.played_out += _look_for_the_end(state.copy()) * budget.each_decision
+        seat = state.waiting[0]
+        state.apply(seat, bots[seat].choose(state.view(seat)))
+        decisions += 1
+        budget.decisions += 1
+    return decisions
+
+
+def _show(state: State, in_words: bool) -> None:
+    """Reads the game for every seat as a table would, even for one that was never asked."""
+    views = [state.view(seat) for seat in range(state.game.players)]
+    for view in (views[0], state.open_view()) if in_words else ():
+        view.to_data(since=max(len(view._memory.events) - _EVENTS_TOLD, 0))
+
+
+def _look_for_the_end(state: State) -> int:
+    """A playout reaches the step limit far sooner than bots do. Gives the steps that it took."""
+    try:
+        state.playout()
+    except GameFault as fault:
+        if fault.endless:
+            raise
+        return limits.STEPS  # at most
+    steps: int = state._position.slots[state.game._engine.steps]
+    return steps
+
+
+def _estimate(state: State) -> None:
+    """Only thinking bots read `estimate`, so random ones would leave its faults unseen."""
+    engine = state.game._engine
+    if rule := engine.program.named.get("estimate"):
+        for seat in range(state.game.players):
+            state._guarded(partial(engine.call, rule, state._position.slots[:], seat))
+
+
+def _explain(fault: GameFault, players: int, replay: str) -> Diagnostic:
+    code, cure = "trial-fault", "Make the rules cover this case, or keep it from arising."
+    if fault.endless:
+        code, cure = "never-ends", "Check that play moves towards an ending, whatever is chosen."
+    message = f"In a trial game with {counted(players, 'player')}: {fault.message}"
+    return Diagnostic(code, message, f"{cure}\n{replay}", fault.span)
