@@ -28,8 +28,8 @@ NINE = (
 def wilson(wins, games, z=1.96):
     """The 95% interval of a rate."""
     rate, pull = wins / games, z * z / games
-    reach = z * math.sqrt(rate * (1 - rate) / games + pull / (4 * games))
-    return (rate + pull / 2 - reach) / (1 + pull), (rate + pull / 2 + reach) / (1 + pull)
+    half_width = z * math.sqrt(rate * (1 - rate) / games + pull / (4 * games))
+    return (rate + pull / 2 - half_width) / (1 + pull), (rate + pull / 2 + half_width) / (1 + pull)
 
 
 @cache

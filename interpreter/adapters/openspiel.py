@@ -26,7 +26,7 @@ from ..machine.game import Game, load
 from ..machine.values import Json
 from ..machine.views.view import View
 from .encoding import facts
-from .encoding.adapter_state import Moment, loaded
+from .encoding.adapter_state import AdapterState, loaded
 from .encoding.ranges import Range
 
 __all__ = ["wrap"]
@@ -113,8 +113,8 @@ def _game_type(title: str, players: range, chance: bool, secrets: bool, total: i
 
 
 @lru_cache(maxsize=16)
-def _beginning(game: Game) -> tuple[Moment, Range, int | None]:
-    start = Moment.of(game.start(seed=0, chance="manual"))
+def _beginning(game: Game) -> tuple[AdapterState, Range, int | None]:
+    start = AdapterState.of(game.start(seed=0, chance="manual"))
     return start, *facts.score_facts(game._engine, start.encoding.ranges)
 
 
@@ -233,7 +233,7 @@ def _deserialised(game: _Game, text: str) -> Any:
 
 
 class _Observer:
-    def __init__(self, start: Moment, perfect_recall: bool) -> None:
+    def __init__(self, start: AdapterState, perfect_recall: bool) -> None:
         layout, self._perfect_recall = start.encoding.layout, perfect_recall
         self.tensor = None if perfect_recall else np.zeros(layout.size, np.float32)
         self.dict = {} if self.tensor is None else layout.parts(self.tensor)
@@ -243,8 +243,10 @@ class _Observer:
             state._moment.observe(player, self.tensor)
 
     def string_from(self, state: _State, player: int) -> str:
-        moment = state._moment
-        return (moment.information_state if self._perfect_recall else moment.observation)(player)
+        adapter_state = state._moment
+        return (
+            adapter_state.information_state if self._perfect_recall else adapter_state.observation
+        )(player)
 
 
 pyspiel.register_game(_game_type("Rulewright", range(1, 21), True, True, None), _Game)

@@ -20,7 +20,7 @@ from ..machine.errors import GameFault, IllegalMove
 from ..machine.game import Game
 from ..machine.values import Json
 from ..machine.views.view import View
-from .encoding.adapter_state import Moment, encoding_of, loaded
+from .encoding.adapter_state import AdapterState, encoding_of, loaded
 from .encoding.layout import Tensor
 
 __all__ = ["wrap"]
@@ -76,7 +76,7 @@ class _Environment(AECEnv):  # type: ignore[misc]
             self.render()
 
     def _begin(self, seed: int) -> None:
-        self._moment = Moment.of(self._game.start(seed))
+        self._moment = AdapterState.of(self._game.start(seed))
         self.agents = self.possible_agents[:]
         self.agent_selection = self.agents[0]
         self._skip_agent_selection = None
@@ -124,12 +124,12 @@ class _Environment(AECEnv):  # type: ignore[misc]
         return self.possible_agents.index(agent)
 
     def observe(self, agent: str) -> dict[str, Any]:
-        seat, moment = self._seat(agent), self._moment
-        observation = np.empty(moment.encoding.layout.size, np.float32)
-        moment.observe(seat, observation)
+        seat, adapter_state = self._seat(agent), self._moment
+        observation = np.empty(adapter_state.encoding.layout.size, np.float32)
+        adapter_state.observe(seat, observation)
         mask = np.zeros(self._actions, np.int8)
-        if seat == moment.seat:
-            mask[list(moment.legal)] = 1
+        if seat == adapter_state.seat:
+            mask[list(adapter_state.legal)] = 1
         return {"observation": observation, "action_mask": mask}
 
     def parts(self, observation: Tensor) -> dict[str, Tensor]:

@@ -17,7 +17,12 @@ def key_for(seed: int, view: View) -> int:
     # Generated code may hold yes as True or as 1.
     seen = repr(view._unseen.slots[:-2]).replace("True", "1").replace("False", "0")
     key = stream_key(seed, "bot")
-    for part in (view.seat or 0, view._site, len(view._memory.events), zlib.crc32(seen.encode())):
+    for part in (
+        view.seat or 0,
+        view._site,
+        len(view._knowledge.events),
+        zlib.crc32(seen.encode()),
+    ):
         key = word(key, part)
     return key
 

@@ -20,7 +20,7 @@ from .chance import Draws, key_for
 from .search.endgame import Prover, is_open_duel
 from .search.native import library_for, native_simulation
 from .search.plan import Plan
-from .search.sequential_halving import MOST, Budget, Contest, field_for
+from .search.sequential_halving import MOST, Budget, SequentialHalving, field_for
 from .search.simulation import PythonSimulation
 
 NAMES = ("random", "greedy", "search")
@@ -49,7 +49,7 @@ class Bot:
         # The View's own Decision has scratch space, which another thread may be using.
         decision = Decision(view.game._engine, view.decision._site, view._unseen.slots)
         if self.name == "random":
-            choices = view._memory.choices
+            choices = view._knowledge.choices
             return value_of(decision._site, random_answer(self.seed, decision, choices))
         return value_of(decision._site, self._think(view, decision, deadline))
 
@@ -87,8 +87,10 @@ def _ranking(plan: Plan, budget: Budget) -> list[int]:
     wait = budget.deadline is None and (is_large or game._backend == "native")
     if library := library_for(game, wait):
         with suppress(Unfit), native_simulation(library, plan) as simulation:
-            return Contest(simulation, len(plan.answers), budget).ranking()
-    return Contest(PythonSimulation(plan, budget.deadline), len(plan.answers), budget).ranking()
+            return SequentialHalving(simulation, len(plan.answers), budget).ranking()
+    return SequentialHalving(
+        PythonSimulation(plan, budget.deadline), len(plan.answers), budget
+    ).ranking()
 
 
 def create(

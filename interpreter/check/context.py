@@ -11,7 +11,7 @@ from ..base.diagnostics import Diagnostic, RulebookError, did_you_mean, mistake
 from ..base.source import Span
 from ..loading.bundle import Document
 from ..loading.cells import Cell
-from ..model.expr import Const, Expr, Get, Local, Store, Table
+from ..model.expr import Const, ConstantTable, Expr, Get, Local, Store
 from ..model.tree import Routine, Vote
 from ..model.types import FLAG, NUMBER, Kind, Member, Type
 from ..syntax.nodes import Node
@@ -45,11 +45,13 @@ class Board:
     name: str
     kind: Kind
     span: Span
-    links: Table
+    links: ConstantTable
     size: tuple[int, int] | None = None  # columns and rows of a grid
     diagonal: Board | None = None
-    distances: Table | None = None
-    lines: dict[int, Table] = field(default_factory=dict)  # by length: those through each square
+    distances: ConstantTable | None = None
+    lines: dict[int, ConstantTable] = field(
+        default_factory=dict
+    )  # by length: those through each square
 
 
 @dataclass(eq=False)
@@ -148,7 +150,7 @@ class Checker:
     fields: dict[tuple[Kind, str], Store | Definition | Broken] = field(default_factory=dict)
     scopes: dict[Document, Scope] = field(default_factory=dict)
     builtins: dict[str, Meaning] = field(default_factory=dict)
-    tables: dict[tuple[Kind, str], Table] = field(default_factory=dict)
+    tables: dict[tuple[Kind, str], ConstantTable] = field(default_factory=dict)
     row_members: dict[tuple[Kind, Cell], Member] = field(default_factory=dict)  # by name cell
     broken_kinds: set[Kind] = field(default_factory=set)
     used: set[object] = field(default_factory=set)  # stores, kinds, boards, definitions, options

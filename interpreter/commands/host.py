@@ -22,7 +22,7 @@ from .common.arguments import GAME_HELP, Refusal, UsageError, add_settings, at_l
 from .common.seating import HUMAN
 
 if TYPE_CHECKING:
-    from ..remote.host_console import Desk
+    from ..remote.host_console import HostConsole
     from ..remote.hosted_game import HostedTable, Hosting
     from ..session.autosave import Saved
     from ..session.session import Session
@@ -183,15 +183,15 @@ def _host(
     arguments: argparse.Namespace,
 ) -> int:
     from ..remote.address import is_loopback, reachable_name
-    from ..remote.host_console import COMMANDS, Desk
+    from ..remote.host_console import COMMANDS, HostConsole
     from ..remote.hosted_game import HostedTable, Hosting
     from ..remote.server import Server
 
     table = HostedTable(session, own_seat, listener.getsockname()[1], past or Hosting())
-    desk, table.on_news = Desk(table, reachable_name(listener)), _print
+    host_console, table.on_news = HostConsole(table, reachable_name(listener)), _print
     _print(
         f"{session.game.title}: send each guest the command for their own seat.",
-        *("", *desk.seats(), ""),
+        *("", *host_console.seats(), ""),
         "Only this computer can join. To let others in, host with --listen 0.0.0.0."
         if is_loopback(listener)
         else "Other computers can join. Nothing is encrypted, so use a network that you trust.",
@@ -206,9 +206,9 @@ def _host(
     with closing(session), Server(table, listener), suppress(KeyboardInterrupt):
         session.start()
         if own_seat is None:
-            _serve(desk)
+            _serve(host_console)
         else:
-            _sit(desk, own_seat, arguments)
+            _sit(host_console, own_seat, arguments)
     if session.finished or not session.is_saved:
         return seating.take_leave(session)
     _print(f"The game is saved. Go on with: {_again(session, arguments)}")
@@ -222,27 +222,27 @@ def _again(session: Session, arguments: argparse.Namespace) -> str:
     return shell.command("host", str(session.save.path), *listen)
 
 
-def _obey(desk: Desk, line: str) -> bool:
+def _obey(host_console: HostConsole, line: str) -> bool:
     """False to close the table."""
     word, _, rest = line.strip().partition(" ")
     try:
         if word.lower() == "say":
-            desk.table.say(None, f"Host: {rest}")
+            host_console.table.say(None, f"Host: {rest}")
         elif word.lower().removeprefix("/") in ("quit", "q", "exit"):
             return False
         elif word:
-            _print(*desk.obey(line.strip()))
+            _print(*host_console.obey(line.strip()))
     except IllegalMove as error:
         _print(str(error))
     return True
 
 
-def _serve(desk: Desk) -> None:
+def _serve(host_console: HostConsole) -> None:
     """The host has no seat, and so is shown nothing of the game until it is over."""
     from ..terminal.plain.lines import Lines
     from ..terminal.plain.printer import Printer
 
-    table, session = desk.table, desk.table.session
+    table, session = host_console.table, host_console.table.session
     lines: Lines | None = Lines()
     ended = None
     while ended is None or time.monotonic() - ended < _farewell(table):
@@ -254,7 +254,7 @@ def _serve(desk: Desk) -> None:
         try:
             if lines is None or _is_in_background():
                 time.sleep(_POLL)
-            elif (line := lines.read(_POLL)) and not _obey(desk, line):
+            elif (line := lines.read(_POLL)) and not _obey(host_console, line):
                 return
         except EOFError:
             lines = None
@@ -273,28 +273,28 @@ def _is_in_background() -> bool:
     return False
 
 
-def _sit(desk: Desk, seat: int, arguments: argparse.Namespace) -> None:
+def _sit(host_console: HostConsole, seat: int, arguments: argparse.Namespace) -> None:
     from ..remote.host_console import HostSeat
     from ..terminal.launch import has_terminal, run_table
 
-    table, full_screen = desk.table, has_terminal() and not arguments.plain
-    if full_screen and not _wait_for_guests(desk, seat):
+    table, full_screen = host_console.table, has_terminal() and not arguments.plain
+    if full_screen and not _wait_for_guests(host_console, seat):
         return
     table.on_news = lambda text: None  # from here on it is in the table's chat
     table.arrive(seat)
     chat_key = "press c and type {}" if full_screen else "type: say {}"
-    run_table(HostSeat(desk, seat, chat_key), arguments.plain, arguments.ascii)
+    run_table(HostSeat(host_console, seat, chat_key), arguments.plain, arguments.ascii)
 
 
-def _wait_for_guests(desk: Desk, seat: int) -> bool:
+def _wait_for_guests(host_console: HostConsole, seat: int) -> bool:
     """The full screen would cover the addresses. False if the host gives up."""
     _print("", "Waiting for the guests. Press Enter to sit down now.")
-    while desk.table.missing != [seat]:
+    while host_console.table.missing != [seat]:
         with suppress(OSError):  # Windows cannot watch the keyboard, so it waits for Enter
             if not select.select([sys.stdin], [], [], _POLL)[0]:
                 continue
         if not (line := sys.stdin.readline().strip()):
             break
-        if not _obey(desk, line):
+        if not _obey(host_console, line):
             return False
     return True

@@ -13,11 +13,11 @@ from ..base import limits
 from ..base.diagnostics import Diagnostic, RulebookError, did_you_mean, mistake
 from ..base.source import Source, Span
 from ..base.text import nowhere, printable, quoted
-from ..syntax.lexer import Allowance
+from ..syntax.lexer import TokenBudget
 from ..syntax.nodes import Node
 from ..syntax.parser import SyntaxMistakes, parse_declarations
 from .cells import Cell
-from .file_loader import Shelf, key_beside, shelve_game
+from .file_loader import FileLoader, key_beside, loader_for
 from .header import FrontMatter, Header, header_allowance, header_lines, read_front_matter
 from .shadowing import shadow
 from .tables.headings import Reading
@@ -61,14 +61,14 @@ class BundleError(RulebookError):
 
 def load_bundle(game: str | os.PathLike[str]) -> Bundle:
     """Loads a bundled game by name, a `.rules` file, or a game's folder."""
-    return _Loader(*shelve_game(game)).load()
+    return _Loader(*loader_for(game)).load()
 
 
 def bundle_from_text(text: str, name: str = "game", files: dict[str, str] | None = None) -> Bundle:
     """Loads a rulebook that is not on disk. `files` are its neighbours, by path."""
     texts = {f"game/{path}": content for path, content in (files or {}).items()}
     main = f"game/{name}.rules"
-    return _Loader(Shelf.installed({**texts, main: text}), main).load()
+    return _Loader(FileLoader.installed({**texts, main: text}), main).load()
 
 
 def bundle_from_files(files: dict[str, str]) -> Bundle:
@@ -80,19 +80,19 @@ def bundle_from_files(files: dict[str, str]) -> Bundle:
     if not main.lower().endswith(".rules") or main not in files or len(files) > limits.FILES + 2:
         message = "The copy of the rulebook in here is damaged."
         raise mistake("damaged-files", nowhere("rulebook"), message, "Use another copy.")
-    return _Loader(Shelf(files, {}), main, _TABLE_FORMAT.keys().isdisjoint(files)).load()
+    return _Loader(FileLoader(files, {}), main, _TABLE_FORMAT.keys().isdisjoint(files)).load()
 
 
 class _Loader:
-    def __init__(self, shelf: Shelf, main: str, literal_tables: bool = False) -> None:
-        self.shelf, self.main, self.literal_tables = shelf, main, literal_tables
+    def __init__(self, loader: FileLoader, main: str, literal_tables: bool = False) -> None:
+        self.loader, self.main, self.literal_tables = loader, main, literal_tables
         self.mistakes: list[Diagnostic] = []
-        self.words = Allowance()
+        self.words = TokenBudget()
         self.header_values = header_allowance()
         self.module_keys: dict[tuple[str, str], str] = {}  # by name and rulebook
-        self.cells = Allowance(of="cells in its tables")
+        self.cells = TokenBudget(of="cells in its tables")
         self.modules: dict[str, Document] = {}
-        self.cells_again = Allowance(5 * limits.WORDS, "cells in tables that it reads again")
+        self.cells_again = TokenBudget(5 * limits.WORDS, "cells in tables that it reads again")
         self.tables: dict[Source, dict[Reading, Table]] = {}
         self.broken_tables: set[object] = set()  # each is reported once
         self.attributes: dict[str, list[Node]] = {}  # by the name of the kind
@@ -118,34 +118,34 @@ class _Loader:
             self.mistakes += error.diagnostics
         if self.mistakes:
             failure = BundleError(dict.fromkeys(self.mistakes))
-            failure.paths = tuple(self.shelf.paths)
+            failure.paths = tuple(self.loader.paths)
             raise failure
         header = layers[-1].header
         assert header
         bundled = sum(key.startswith("rulebooks/") for key in self.layer_keys)
         own = [*layers[bundled:], *filter(None, [examples])] if bundled < len(layers) else []
         shadowed = shadow(layers[:bundled], own)
-        files = {_MAIN: self.main} | {key: s.text for key, s in self.shelf.sources.items()}
+        files = {_MAIN: self.main} | {key: s.text for key, s in self.loader.sources.items()}
         name = printable(posixpath.basename(self.main)[: -len(".rules")])
         if self.tables and not self.literal_tables:
             files |= _TABLE_FORMAT
         tables = [table for readings in self.tables.values() for table in readings.values()]
         warnings = [
             *shadowed,
-            *self.shelf.warnings,
+            *self.loader.warnings,
             *(found for t in tables for found in t.warnings),
         ]
         return Bundle(
-            name, header, layers, examples, files, self.shelf.paths, list(dict.fromkeys(warnings))
+            name, header, layers, examples, files, self.loader.paths, list(dict.fromkeys(warnings))
         )
 
     def layers(self) -> list[Document]:
         chain: list[tuple[str, Source, FrontMatter | None]] = []
-        key, span = self.main, nowhere(self.shelf.name(self.main))
+        key, span = self.main, nowhere(self.loader.name(self.main))
         complete = False
         with self.going_on():
             while not complete:
-                source = self.shelf.read(key, span, posixpath.dirname(key))
+                source = self.loader.read(key, span, posixpath.dirname(key))
                 self.layer_keys.append(key)
                 chain.append((key, source, None))
                 front = read_front_matter(source, self.header_values)
@@ -175,19 +175,19 @@ class _Loader:
             upward = in_variants and written.startswith("../") and written.count("/") == 1
             base = key_beside(folder if upward else key, written[3 * upward :], extends.span)
             if not upward:
-                self.shelf.check_links(base, folder, extends.span)
+                self.loader.check_links(base, folder, extends.span)
             return self.unless_circular(base, extends)
         beside = key_beside(key, f"{written}.rules", extends.span)
         if in_variants and "/" not in written:
             for near in (key_beside(folder, f"{written}.rules", extends.span), beside):
-                if near != key and self.shelf.has(near):
+                if near != key and self.loader.has(near):
                     return self.unless_circular(near, extends)
-        games = self.shelf.bundled_games()
+        games = self.loader.bundled_games()
         if written in games:
             return self.unless_circular(games[written], extends)
         hint = "Name a game from `rulewright list`, or a `.rules` file in this folder."
         hint = did_you_mean(written[:80], games, hint)
-        if self.shelf.has(beside):
+        if self.loader.has(beside):
             hint = f"For your own file, write {quoted(f'extends: {written}.rules')}."
         raise mistake("no-such-game", extends.span, f"There is no game {quoted(written)}.", hint)
 
@@ -202,7 +202,7 @@ class _Loader:
             return None
         span = read_front_matter(layer.source, validate=False).fields["examples"].span
         key = key_beside(self.main, layer.header.examples, span)
-        source = self.shelf.read(key, span, posixpath.dirname(self.main))
+        source = self.loader.read(key, span, posixpath.dirname(self.main))
         if header_lines(source):
             message = f"{quoted(layer.header.examples)} has a header, like a game."
             raise mistake("stray-header", span, message, "A file of examples has no header.")
@@ -248,7 +248,7 @@ class _Loader:
             if len(self.using) >= limits.CALL_DEPTH:
                 message = f"Modules use one another more than {limits.CALL_DEPTH} deep."
                 raise mistake("too-many-files", name.span, message, "Merge some of them.")
-            source = self.shelf.read(key, name.span, posixpath.dirname(key))
+            source = self.loader.read(key, name.span, posixpath.dirname(key))
             self.modules[key] = Document(source, None, [], [], {})
             self.using.append(key)
             self.fill(self.modules[key], key, 1, home)
@@ -262,13 +262,13 @@ class _Loader:
         message = f"There is no module {quoted(name.text)}."
         for folder in folders:
             key = f"{folder}/{name.text}.rules"
-            if self.shelf.has(key):
-                if not header_lines(self.shelf.read(key, name.span, folder)):
+            if self.loader.has(key):
+                if not header_lines(self.loader.read(key, name.span, folder)):
                     return key
                 if key not in self.layer_keys:
-                    del self.shelf.sources[key]  # someone's other game has no place in a save
+                    del self.loader.sources[key]  # someone's other game has no place in a save
                 message = f"`{name.text}.rules` has a header, so it is a game and not a module."
-        files = [file for folder in folders for file in self.shelf.neighbours(folder)]
+        files = [file for folder in folders for file in self.loader.neighbours(folder)]
         known = {file.removesuffix(".rules") for file in files if file.endswith(".rules")}
         hint = f"Put {quoted(f'{name.text}.rules')}, without a header, beside the rulebook."
         hint = did_you_mean(name.text[:80], known - {name.text}, hint)
@@ -289,12 +289,12 @@ class _Loader:
         self.broken_tables.add(place)
         if key.lower().endswith(_WORKBOOKS):
             reading = replace(reading, is_sheet=True)
-            source = self.shelf.read_sheet(key, reading, span, within)
+            source = self.loader.read_sheet(key, reading, span, within)
         else:
-            source = self.shelf.read(key, span, within)
+            source = self.loader.read(key, span, within)
         readings = self.tables.setdefault(source, {})
         if reading not in readings:
-            allowance = self.cells_again if readings else self.cells
-            readings[reading] = read_table(source, allowance, reading)
+            budget = self.cells_again if readings else self.cells
+            readings[reading] = read_table(source, budget, reading)
         self.broken_tables.remove(place)
         return readings[reading]

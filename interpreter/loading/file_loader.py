@@ -41,7 +41,7 @@ def _outside(written: str, span: Span) -> RulebookError:
 
 
 @dataclass
-class Shelf:
+class FileLoader:
     texts: dict[str, str]  # by key; these come before the disk
     roots: dict[str, Path]  # by the first part of a key; without any, the disk is never touched
     sources: dict[str, Source] = field(default_factory=dict)  # what has been read
@@ -51,7 +51,7 @@ class Shelf:
     count: int = 0
 
     @classmethod
-    def installed(cls, texts: dict[str, str], game_folder: Path | None = None) -> Shelf:
+    def installed(cls, texts: dict[str, str], game_folder: Path | None = None) -> FileLoader:
         roots = {name: data_folder(name) for name in ("rulebooks", "stdlib")}
         return cls(texts, roots | ({"game": game_folder} if game_folder else {}))
 
@@ -179,11 +179,11 @@ class Shelf:
         return mistake("missing-file", span, f"There is no file {quoted(name)}.", hint)
 
 
-def shelve_game(game: str | os.PathLike[str]) -> tuple[Shelf, str]:
-    """The shelf and key of the game that a user means."""
+def loader_for(game: str | os.PathLike[str]) -> tuple[FileLoader, str]:
+    """The file loader and key of the game that a user means."""
     written = os.fspath(game)
-    shelf = Shelf.installed({})
-    games = shelf.bundled_games()
+    loader = FileLoader.installed({})
+    games = loader.bundled_games()
     path: Path | None = Path(os.path.expanduser(written)) if written.isprintable() else None
     if path and written and os.path.isdir(path):
         path = _rulebook_in(path, alone=written not in games)
@@ -196,11 +196,11 @@ def shelve_game(game: str | os.PathLike[str]) -> tuple[Shelf, str]:
         if os.path.basename(os.path.realpath(folder)) == "variants":
             direct = folder.name == "variants" and not folder.is_symlink()
             folder, key = folder.parent if direct else folder / "..", f"game/variants/{path.name}"
-        return Shelf.installed({}, folder), key
+        return FileLoader.installed({}, folder), key
     if written in games:
-        return shelf, games[written]
+        return loader, games[written]
     folder_name, name = os.path.split(written)
-    beside = Shelf({}, {"game": Path(folder_name)}).neighbours("game")
+    beside = FileLoader({}, {"game": Path(folder_name)}).neighbours("game")
     known = [*games, *(file for file in beside if file.endswith(".rules"))]
     hint = "Give the path of a `.rules` file or its folder, or a name from `rulewright list`."
     message = f"There is no game {quoted(written)}."
@@ -212,11 +212,11 @@ def _rulebook_in(folder: Path, alone: bool) -> Path | None:
     named = folder / f"{os.path.basename(os.path.abspath(folder))}.rules"
     if os.path.lexists(named):
         return named
-    shelf = Shelf({}, {"game": folder})
+    loader = FileLoader({}, {"game": folder})
     found = []
-    for name in shelf.neighbours("game") if alone else ():
+    for name in loader.neighbours("game") if alone else ():
         with contextlib.suppress(RulebookError):
             if name.endswith(".rules"):
-                source = shelf.read(f"game/{name}", nowhere(name), "game")
+                source = loader.read(f"game/{name}", nowhere(name), "game")
                 found += [folder / name] if header_lines(source) else []
     return found[0] if len(found) == 1 else None

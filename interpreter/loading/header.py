@@ -15,7 +15,7 @@ from ..base.resources import data_folder
 from ..base.source import Source, Span
 from ..base.text import one_of, quoted, start_of
 from ..syntax.lalr import RESERVED
-from ..syntax.lexer import Allowance
+from ..syntax.lexer import TokenBudget
 from .cells import Cell, whole_number
 from .readers.yaml import Mapping, Sequence, Value, read_yaml
 
@@ -142,12 +142,12 @@ class FrontMatter:
         return header
 
 
-def header_allowance() -> Allowance:
-    return Allowance(limits.HEADER_VALUES, "values in its header")
+def header_allowance() -> TokenBudget:
+    return TokenBudget(limits.HEADER_VALUES, "values in its header")
 
 
 def read_front_matter(
-    source: Source, allowance: Allowance | None = None, validate: bool = True
+    source: Source, budget: TokenBudget | None = None, validate: bool = True
 ) -> FrontMatter:
     lines = header_lines(source)
     if lines is None:
@@ -158,8 +158,8 @@ def read_front_matter(
         raise mistake("missing-header", start_of(source), "This rulebook has no header.", hint)
     opening, closing = lines
     span = Span(source, opening, 1, closing, len(source.lines[closing - 1]) + 1)
-    allowance = allowance or header_allowance()
-    document = read_yaml(source, opening + 1, closing - 1, allowance) or Mapping([], span)
+    budget = budget or header_allowance()
+    document = read_yaml(source, opening + 1, closing - 1, budget) or Mapping([], span)
     if not isinstance(document, Mapping):
         hint = "Write lines such as `title: My Game`, with a space after the `:`."
         raise mistake("bad-header", document.span, "The header is not a set of settings.", hint)

@@ -15,7 +15,7 @@ from .errors import IllegalMove, SaveError
 from .events import Event
 from .position import Chain, Position, due, extend, unchain
 from .values import Json, encode
-from .views.knowledge import Memory
+from .views.knowledge import Knowledge
 
 if TYPE_CHECKING:
     from .game import Game
@@ -162,11 +162,11 @@ def pickle_state(state: State) -> tuple[Any, ...]:
     """Chains are flattened, since pickle would recurse along them."""
     position = state._history()
     flat = position._replace(log=None, inputs=None)
-    memories = []
-    for seat, (read, memory) in state._memories.items() if state._dealt else ():
-        events = [(event.kind, event._subject, event._values) for event in memory.events]
-        memories.append((seat, len(unchain(read)), events, memory.zones, memory.values))
-    history = (unchain(position.log), unchain(position.inputs), memories)
+    knowledge_of = []
+    for seat, (read, knowledge) in state._knowledge_of.items() if state._dealt else ():
+        events = [(event.kind, event._subject, event._values) for event in knowledge.events]
+        knowledge_of.append((seat, len(unchain(read)), events, knowledge.zones, knowledge.values))
+    history = (unchain(position.log), unchain(position.inputs), knowledge_of)
     return state.game, flat, state.seed, state._manual, state._dealt, history
 
 
@@ -175,16 +175,16 @@ def unpickle_state(
 ) -> State:
     from .state import State
 
-    log, inputs, memories = history
+    log, inputs, knowledge_of = history
     chains: list[Chain] = [None]
     for entry in log:
         chains.append((chains[-1], entry))
     state = State(game, flat._replace(log=chains[-1], inputs=extend(None, inputs)), seed, manual)
     state._dealt = dealt
-    for seat, read, events, zones, values in memories:
-        memory = Memory(game._engine, seat)
-        memory.events.extend(Event(game._engine, *event) for event in events)
-        memory.choices = sum(kind == "choice" and told[0] == seat for kind, _, told in events)
-        memory.zones, memory.values = zones, values
-        state._memories[seat] = (chains[read], memory)
+    for seat, read, events, zones, values in knowledge_of:
+        knowledge = Knowledge(game._engine, seat)
+        knowledge.events.extend(Event(game._engine, *event) for event in events)
+        knowledge.choices = sum(kind == "choice" and told[0] == seat for kind, _, told in events)
+        knowledge.zones, knowledge.values = zones, values
+        state._knowledge_of[seat] = (chains[read], knowledge)
     return state

@@ -18,7 +18,7 @@ from .engine import OPEN
 from .errors import GameFault, IllegalMove
 from .position import Chain, Position, Result, due, fingerprint, unchain
 from .values import Json, decode, encode
-from .views.knowledge import Memory
+from .views.knowledge import Knowledge
 from .views.view import View
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ class State:
         "_before_playout",
         "_dealt",
         "_manual",
-        "_memories",
+        "_knowledge_of",
         "_position",
         "game",
         "seed",
@@ -40,13 +40,13 @@ class State:
 
     def __init__(self, game: Game, position: Position, seed: int, manual: bool) -> None:
         self.game, self.seed, self._position, self._manual = game, seed, position, manual
-        self._memories: dict[int, tuple[Chain, Memory]] = {}  # replaced, never changed
+        self._knowledge_of: dict[int, tuple[Chain, Knowledge]] = {}  # replaced, never changed
         self._before_playout: tuple[Position, int] | None = None
         self._dealt: Slots | None = None  # where a sampled world began
 
     def copy(self) -> State:
         twin = State(self.game, self._position, self.seed, self._manual)
-        twin._memories, twin._before_playout = self._memories, self._before_playout
+        twin._knowledge_of, twin._before_playout = self._knowledge_of, self._before_playout
         twin._dealt = self._dealt
         return twin
 
@@ -272,21 +272,21 @@ class State:
         """Everything, secrets included: for a designer, or for watching a finished game."""
         return self._view(OPEN)
 
-    def _first_memory(self, seat: int) -> Memory:
-        memory = Memory(self.game._engine, seat)
+    def _first_memory(self, seat: int) -> Knowledge:
+        knowledge = Knowledge(self.game._engine, seat)
         if self._dealt is not None:
-            memory.arrive(self._dealt)
-        return memory
+            knowledge.arrive(self._dealt)
+        return knowledge
 
     def _view(self, seat: int) -> View:
         position = self._history()
-        read, memory = self._memories.get(seat) or (None, self._first_memory(seat))
+        read, knowledge = self._knowledge_of.get(seat) or (None, self._first_memory(seat))
         if read is not position.log:
-            memory = memory.after(unchain(position.log, read))
-            self._memories = {**self._memories, seat: (position.log, memory)}
+            knowledge = knowledge.after(unchain(position.log, read))
+            self._knowledge_of = {**self._knowledge_of, seat: (position.log, knowledge)}
         own = [(b.seat, b.events) for b in position.branches if b.seat == seat and b.events]
-        memory = memory.after(own) if own else memory
-        view: View = self._guarded(lambda: View(self.game, position, memory, self._manual))
+        knowledge = knowledge.after(own) if own else knowledge
+        view: View = self._guarded(lambda: View(self.game, position, knowledge, self._manual))
         return view
 
     def save(self) -> str:

@@ -89,7 +89,7 @@ class Store:
 
 
 @dataclass(eq=False, repr=False)
-class Table:
+class ConstantTable:
     """Constants that are looked up by number, from 0."""
 
     rows: tuple[Datum, ...]
@@ -119,7 +119,7 @@ class Get:
 
 @dataclass(frozen=True, slots=True)
 class Lookup:
-    table: Table
+    table: ConstantTable
     index: Expr
 
 
@@ -130,7 +130,7 @@ class Op:
     name: str
     args: tuple[Expr, ...]
     fault: Fault | None = field(default=None, compare=False)
-    table: Table | None = None  # the links that `walk` and `reach` follow
+    table: ConstantTable | None = None  # the links that `walk` and `reach` follow
 
 
 @dataclass(frozen=True, slots=True)

@@ -219,7 +219,7 @@ class Vote:
 
 
 @dataclass(eq=False)
-class Tally(Statement):
+class VoteCount(Statement):
     """Tells the table how a vote went."""
 
     vote: Vote

@@ -17,7 +17,7 @@ class Transcripts:
 
     def view_data(self, view: View) -> dict[str, Json]:
         """`view.to_data()`, with the events in a Log. At the end it says where points came from."""
-        events = view._memory.events
+        events = view._knowledge.events
         before, told = self._kept.get(view.seat) or (Log(), Log())
         told = told.first(events.in_common(before))
         data = view.to_data(since=len(told))

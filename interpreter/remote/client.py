@@ -19,7 +19,7 @@ from ..present.data import Field, Hint, Json, Snapshot
 from ..session.connection import Connection
 from . import protocol
 from .address import Address
-from .rate_limit import Allowance
+from .rate_limit import RateLimit
 
 UNREADABLE = "The host sent something that this table cannot show."
 _NO_LINK = "The host cannot be reached just now."
@@ -46,7 +46,7 @@ class RemoteConnection(Connection):
         self._news, self._left = threading.Event(), threading.Event()
         self._numbers = itertools.count(1)
         self._awaited: dict[int, queue.SimpleQueue[dict[str, Json]]] = {}
-        self._pace = Allowance(protocol.REQUESTS_PER_SECOND * 0.8, protocol.REQUESTS_PER_SECOND / 2)
+        self._pace = RateLimit(protocol.REQUESTS_PER_SECOND * 0.8, protocol.REQUESTS_PER_SECOND / 2)
 
     def __enter__(self) -> RemoteConnection:
         threading.Thread(target=self._stay_joined, daemon=True).start()

@@ -13,7 +13,7 @@ from .hosted_game import HostedTable
 COMMANDS = "/seats lists addresses, /bot N gives seat N to a bot, /invite N renews its code."
 
 
-class Desk:
+class HostConsole:
     """Seats are counted from 1 here, as people count them."""
 
     def __init__(self, table: HostedTable, host_name: str) -> None:
@@ -63,11 +63,11 @@ class Desk:
 
 
 class HostSeat(LocalConnection):
-    """The host's own place at the table. A line of chat that starts with / goes to the desk."""
+    """The host's own place at the table. A line of chat that starts with / is a command."""
 
-    def __init__(self, desk: Desk, seat: int, chat_key: str) -> None:
-        super().__init__(desk.table.session, [seat], has_chat=True)
-        self.desk, self.table, self._chat_key = desk, desk.table, chat_key
+    def __init__(self, host_console: HostConsole, seat: int, chat_key: str) -> None:
+        super().__init__(host_console.table.session, [seat], has_chat=True)
+        self.host_console, self.table, self._chat_key = host_console, host_console.table, chat_key
 
     def snapshot(self) -> Snapshot:
         snapshot = self.table.snapshot(self.seat)
@@ -81,6 +81,6 @@ class HostSeat(LocalConnection):
 
     def say(self, text: str) -> str | None:
         if text.lstrip().startswith("/"):
-            return "\n".join(self.desk.obey(text.strip())) or None
+            return "\n".join(self.host_console.obey(text.strip())) or None
         self.table.say(self.seat, text)
         return None

@@ -184,7 +184,7 @@ class HostedTable:
         """An open race keeps its question as it comes round again, so `seen` is tested as well."""
         with self._lock:
             self._check_is_asked(seat, "It is not your move now.")
-            if seen != len(self.session.state.view(seat)._memory.events):
+            if seen != len(self.session.state.view(seat)._knowledge.events):
                 raise IllegalMove("Too late: the game has moved on.")
             self.session.submit(seat, value, question)
 

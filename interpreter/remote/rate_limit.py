@@ -8,7 +8,7 @@ from collections.abc import Callable
 from .protocol import REQUESTS_PER_SECOND
 
 
-class Allowance:
+class RateLimit:
     """Grows by `rate` a second, up to `most`."""
 
     def __init__(
@@ -37,12 +37,12 @@ class Allowance:
         return max(-self._left / self._rate, 0)
 
 
-class Allowances:
+class RateLimits:
     """A seat's, so that connecting again does not renew them."""
 
     def __init__(self) -> None:
-        self.joins = Allowance(0.5, 10)
-        self.requests = Allowance(REQUESTS_PER_SECOND, 2 * REQUESTS_PER_SECOND)
-        self.chat = Allowance(1, 8)
-        self.hints = Allowance(0.1, 3)
-        self.work = Allowance(0.2, 2)  # seconds of the host's processor
+        self.joins = RateLimit(0.5, 10)
+        self.requests = RateLimit(REQUESTS_PER_SECOND, 2 * REQUESTS_PER_SECOND)
+        self.chat = RateLimit(1, 8)
+        self.hints = RateLimit(0.1, 3)
+        self.work = RateLimit(0.2, 2)  # seconds of the host's processor

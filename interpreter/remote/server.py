@@ -21,7 +21,7 @@ from ..machine.errors import GameFault, IllegalMove
 from ..present.data import Json
 from . import protocol
 from .hosted_game import HostedTable
-from .rate_limit import Allowance, Allowances
+from .rate_limit import RateLimit, RateLimits
 
 STRANGERS = 32  # connections that have yet to show a code
 _JOIN_SECONDS, _CLOSE_SECONDS = 10, 2
@@ -37,7 +37,7 @@ class _Link(ServerConnection):
 
     def __init__(self, strangers: list[ServerConnection], *arguments: Any, **settings: Any) -> None:
         super().__init__(*arguments, **settings)
-        self._strangers, self._frames = strangers, Allowance(_FRAMES_PER_SECOND, 2_000)
+        self._strangers, self._frames = strangers, RateLimit(_FRAMES_PER_SECOND, 2_000)
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
@@ -66,7 +66,7 @@ class Server:
 
     def __init__(self, table: HostedTable, listener: socket.socket) -> None:
         self.table, self._listener = table, listener
-        self.allowances: defaultdict[int, Allowances] = defaultdict(Allowances)
+        self.rate_limits: defaultdict[int, RateLimits] = defaultdict(RateLimits)
         self._loop, self._closing = asyncio.new_event_loop(), asyncio.Event()
         self._thread = threading.Thread(target=self._run, daemon=True)
         self._workers = ThreadPoolExecutor(3 * len(table.session.seats))
@@ -155,7 +155,7 @@ class Server:
         if seat is None:
             why = "That code opens no seat at this table. Ask the host for your address."
             raise Dismissal(protocol.WRONG_CODE, why)
-        if not self.allowances[seat].joins.take():
+        if not self.rate_limits[seat].joins.take():
             why = "That seat has been joined too often. Try again in a few seconds."
             raise Dismissal(protocol.TRY_LATER, why)
         return seat
@@ -195,7 +195,7 @@ class _Guest:
 
     def __init__(self, server: Server, link: ServerConnection, seat: int) -> None:
         self.server, self.table, self.link, self.seat = server, server.table, link, seat
-        self.allowed, self.news = server.allowances[seat], asyncio.Event()
+        self.allowed, self.news = server.rate_limits[seat], asyncio.Event()
         self._sent: dict[str, Json] = {}
         self._updating = asyncio.Lock()
         self._ended: asyncio.Future[BaseException] = asyncio.get_running_loop().create_future()

@@ -39,7 +39,7 @@ class Pacing:
             return now
         key, limit = (view.seat, view._site), view.race_seconds
         # An open race outlasts others' moves.
-        moment = 0 if limit is None else len(view._memory.events)
+        moment = 0 if limit is None else len(view._knowledge.events)
         if key not in self._due or self._due[key][0] != moment:
             if limit is None:
                 delay = self._random.uniform(*_BOT_TURN)

@@ -93,7 +93,7 @@ class Session:
             return None
         view = self._view(seat)
         lasting = view.real_clock and view.in_race and view.race_seconds is None
-        return f"{view._site}.{self._answers[seat]}.{0 if lasting else len(view._memory.events)}"
+        return f"{view._site}.{self._answers[seat]}.{0 if lasting else len(view._knowledge.events)}"
 
     def is_asked(self, seat: int) -> bool:
         """Whether a person has a real choice to make. The table makes forced moves for them."""

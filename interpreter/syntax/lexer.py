@@ -99,7 +99,7 @@ def just_after(span: Span) -> Span:
 
 
 @dataclass
-class Allowance:
+class TokenBudget:
     """How many more words may be read. The files of one rulebook share it."""
 
     limit: int = limits.WORDS
@@ -113,12 +113,12 @@ class Allowance:
             raise mistake("too-many-words", span, message, "Remove what the game does not use.")
 
 
-def tokenise(source: Source, first_line: int, allowance: Allowance) -> list[Line]:
+def tokenise(source: Source, first_line: int, budget: TokenBudget) -> list[Line]:
     lines = []
     for number, text in enumerate(source.lines[first_line - 1 :], first_line):
         content = text.lstrip()
         if content and content[0] != "#":
-            tokens, _ = _Scanner(source, number, text, allowance).tokens(0, 0)
+            tokens, _ = _Scanner(source, number, text, budget).tokens(0, 0)
             margin = text[: len(text) - len(content)]
             lines.append(Line(margin, len(margin.expandtabs(4)), tokens))
     _match_brackets(lines)
@@ -178,7 +178,7 @@ class _Scanner:
     source: Source
     number: int
     text: str
-    allowance: Allowance
+    budget: TokenBudget
     has_open_brace: bool = False  # searching for its partner again and again would be slow
 
     def span(self, start: int, end: int) -> Span:
@@ -207,7 +207,7 @@ class _Scanner:
                 token = self.string(start, nesting)
             else:
                 token = self.sign(start, end)
-            self.allowance.spend(token.span)
+            self.budget.spend(token.span)
             found.append(token)
             at = token.span.end_column - 1
         return found, len(self.text)

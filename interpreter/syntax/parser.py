@@ -11,7 +11,7 @@ from ..base.text import start_of
 from .driver import Failure, Stack, begin, feed, layout, read
 from .errors import explain, imagined
 from .lalr import KEYWORDS, RESERVED, parse_table
-from .lexer import Allowance, Line, Token, just_after, tokenise
+from .lexer import Line, Token, TokenBudget, just_after, tokenise
 from .nodes import Node
 
 __all__ = ["KEYWORDS", "RESERVED", "SyntaxMistakes", "parse_declarations"]
@@ -43,10 +43,10 @@ class SyntaxMistakes(RulebookError):
 
 
 def parse_declarations(
-    source: Source, first_line: int = 1, allowance: Allowance | None = None
+    source: Source, first_line: int = 1, budget: TokenBudget | None = None
 ) -> list[Node]:
     """The declarations from `first_line` on. Raises RulebookError with every syntax mistake."""
-    parser = _Parser(tokenise(source, first_line, allowance or Allowance()))
+    parser = _Parser(tokenise(source, first_line, budget or TokenBudget()))
     declarations = parser.parse(Token("$END", "", start_of(source)))
     mistakes = parser.mistakes + [found for node in declarations for found in _too_deep(node)]
     if mistakes:

@@ -12,7 +12,7 @@ from ..base.text import capitalised
 from ..machine.errors import IllegalMove
 from ..present.data import Field, Hint, Json
 from ..session.connection import Connection
-from .render.theme import FAINT, Look, joined, spoken
+from .render.theme import FAINT, Theme, joined, spoken
 
 _UNWORDED = "Your choice"  # the machine's prompt for a menu that has none
 
@@ -29,8 +29,8 @@ class Choice:
 
 
 class Form:
-    def __init__(self, connection: Connection, look: Look, decision: Json, question: str) -> None:
-        self.connection, self.look = connection, look
+    def __init__(self, connection: Connection, theme: Theme, decision: Json, question: str) -> None:
+        self.connection, self.theme = connection, theme
         self.decision, self.question = decision, question
         self.partial: dict[str, Json] = {}
         self.chosen: list[Json] = []  # towards the present parameter
@@ -57,11 +57,11 @@ class Form:
         if "action" not in self.partial:
             actions = self.decision["actions"]
             if len(actions) == 1 and list(self.decision["prompt"]) == [_UNWORDED]:
-                return self.look.words(actions[0]["label"] + "?" * self.decision["may_pass"])
-            return self.look.sentence(self.decision["prompt"], you=False)
+                return self.theme.words(actions[0]["label"] + "?" * self.decision["may_pass"])
+            return self.theme.sentence(self.decision["prompt"], you=False)
         action = next(a for a in self.decision["actions"] if a["name"] == self.partial["action"])
         step = spoken(self.field["name"]) if self.field else "is this right?"
-        return self.look.words(f"{action['label']} › {step}")
+        return self.theme.words(f"{action['label']} › {step}")
 
     def so_far(self) -> Text:
         """The earlier parameters, such as one side of an offer."""
@@ -77,8 +77,8 @@ class Form:
 
     def _words(self, field: Field, value: Json) -> Text:
         if field["form"] == "one":
-            return self.look.one(field["kind"], value)
-        return self.look.several(field["kind"], value, ordered=field["form"] == "order")
+            return self.theme.one(field["kind"], value)
+        return self.theme.several(field["kind"], value, ordered=field["form"] == "order")
 
     def progress(self, listed: bool = True) -> Text:
         """What remains, and what has been gathered: piece by piece if `listed`."""
@@ -100,7 +100,7 @@ class Form:
         )
 
     def choices(self) -> list[Choice]:
-        look, field = self.look, self.field
+        theme, field = self.theme, self.field
         if field is None and self.partial:
             return [
                 Choice("send", None, Text("Yes, go ahead")),
@@ -108,7 +108,7 @@ class Form:
             ]
         if field is None:
             actions = [
-                Choice("action", a["name"], look.words(a["label"]), a["help"], a["blocked_by"])
+                Choice("action", a["name"], theme.words(a["label"]), a["help"], a["blocked_by"])
                 for a in self.decision["actions"]
             ]
             passing = [Choice("pass", None, Text("Pass"))] * self.decision["may_pass"]
@@ -117,7 +117,10 @@ class Form:
         if self.whole:
             return [
                 Choice(
-                    "value", v, self._words(field, v), look.about(kind, v[0]) if len(v) == 1 else ""
+                    "value",
+                    v,
+                    self._words(field, v),
+                    theme.about(kind, v[0]) if len(v) == 1 else "",
                 )
                 for v in self.whole
             ]
@@ -126,8 +129,8 @@ class Form:
             Choice(
                 does,
                 option,
-                look.one(kind, option),
-                look.about(kind, option),
+                theme.one(kind, option),
+                theme.about(kind, option),
                 None if option in field["addable"] else "no more of these",
             )
             for option in list(dict.fromkeys(field["options"]))[

@@ -13,7 +13,7 @@ from rich.padding import Padding
 from rich.text import Text
 
 from ..base.text import printable
-from ..playtest.output.outline import Histogram, Line, Outline, Passages, Plot, Table
+from ..playtest.output.outline import Histogram, Outline, Passages, Plot, ReportLine, ReportTable
 from .launch import needs_ascii
 from .render.ascii import to_ascii
 from .render.theme import ACCENT, FAINT, WARNING
@@ -68,7 +68,7 @@ def _plot(plot: Plot | None, width: int, style: str) -> Text:
     return Text.assemble(*cells)
 
 
-def _grid(part: Table, lines: list[Line], width: int) -> table.Table:
+def _grid(part: ReportTable, lines: list[ReportLine], width: int) -> table.Table:
     needs = [
         max(cell_len(text) for text in column)
         for column in zip(part.columns, *(line.cells for line in lines), strict=True)
@@ -120,11 +120,11 @@ class _Page:
         self.console.print()
         self.put(_text(title, f"bold {ACCENT}"), 0)
 
-    def part(self, part: Table | Passages) -> None:
+    def part(self, part: ReportTable | Passages) -> None:
         self.heading(part.title)
-        size = len(part.lines if isinstance(part, Table) else part.entries)
+        size = len(part.lines if isinstance(part, ReportTable) else part.entries)
         shown = size if self.everything or not part.brief or size <= part.brief + 2 else part.brief
-        if isinstance(part, Table):
+        if isinstance(part, ReportTable):
             self.put(_grid(part, part.lines[:shown], self.width))
         else:
             for words, code in part.entries[:shown]:

@@ -135,7 +135,7 @@ def _show(state: State, in_words: bool) -> None:
     """Reads the game for every seat as a table would, even for one that was never asked."""
     views = [state.view(seat) for seat in range(state.game.players)]
     for view in (views[0], state.open_view()) if in_words else ():
-        view.to_data(since=max(len(view._memory.events) - _EVENTS_TOLD, 0))
+        view.to_data(since=max(len(view._knowledge.events) - _EVENTS_TOLD, 0))
 
 
 def _look_for_the_end(state: State) -> int:

@@ -12,7 +12,7 @@ from support.games import game_from
 pytest.importorskip("numpy")
 
 from rulewright.adapters.encoding import facts  # noqa: E402
-from rulewright.adapters.encoding.adapter_state import Moment  # noqa: E402
+from rulewright.adapters.encoding.adapter_state import AdapterState  # noqa: E402
 
 PARTS = """
 kind Suit: hearts, spades
@@ -27,14 +27,16 @@ rule twice(n: Number) = 2 * n
 
 def start(*lines):
     body = "".join(f"    {line}\n" for line in ("let p = first(players) otherwise return", *lines))
-    return Moment.of(game_from(f"{PARTS}play:\n{body}score q: total").start(0, chance="manual"))
+    return AdapterState.of(
+        game_from(f"{PARTS}play:\n{body}score q: total").start(0, chance="manual")
+    )
 
 
-def series(moment):
+def series(adapter_state):
     """Every way to finish the decision: its ids, and the moment after."""
-    for action in moment.legal:
-        later = moment.after(action)
-        if later.state is not moment.state:
+    for action in adapter_state.legal:
+        later = adapter_state.after(action)
+        if later.state is not adapter_state.state:
             yield [action], later
         else:
             yield from (([action, *rest], end) for rest, end in series(later))
@@ -58,17 +60,19 @@ def series(moment):
     ],
 )
 def test_each_answer_is_one_series(decision):
-    moment = start(decision)
-    values = list(moment.state.decision(0).values())
-    found = {tuple(ids): end for ids, end in series(moment)}
+    adapter_state = start(decision)
+    values = list(adapter_state.state.decision(0).values())
+    found = {tuple(ids): end for ids, end in series(adapter_state)}
     assert len(found) == len(values) > 1
     for value in values:
-        assert json.loads(found[tuple(moment.actions_for(value))].state.save())["inputs"] == [
-            {"seat": 0, "value": value}
-        ]
-    encoding = moment.encoding
+        assert json.loads(found[tuple(adapter_state.actions_for(value))].state.save())[
+            "inputs"
+        ] == [{"seat": 0, "value": value}]
+    encoding = adapter_state.encoding
     assert len(set(encoding.actions.names)) == len(encoding.actions)
-    longest = facts.longest_game(moment.state.game._engine, encoding.ranges, encoding.actions)
+    longest = facts.longest_game(
+        adapter_state.state.game._engine, encoding.ranges, encoding.actions
+    )
     assert max(map(len, found)) * 100_000 <= longest
 
 
@@ -101,28 +105,34 @@ def test_a_number_with_known_bounds_is_one_pick(options, numbers):
 
 
 def test_any_other_number_is_spelled():
-    moment = start("let n = 1", "repeat 4 times: n = n * -7", "p chooses x from [n, -n, 24]")
-    names = moment.encoding.actions.names
+    adapter_state = start("let n = 1", "repeat 4 times: n = n * -7", "p chooses x from [n, -n, 24]")
+    names = adapter_state.encoding.actions.names
 
     def spelled(number):
-        return [names[action].removeprefix("digit ") for action in moment.actions_for(number)]
+        return [
+            names[action].removeprefix("digit ") for action in adapter_state.actions_for(number)
+        ]
 
     assert spelled(24) == ["2", "4", "enter"]
     assert spelled(-2401) == ["minus", "2", "4", "0", "1", "enter"]
-    for action in moment.actions_for(24)[:2]:
-        moment = moment.after(action)
-    assert [names[action] for action in moment.legal] == ["digit 0", "enter"]
+    for action in adapter_state.actions_for(24)[:2]:
+        adapter_state = adapter_state.after(action)
+    assert [names[action] for action in adapter_state.legal] == ["digit 0", "enter"]
 
 
 def test_chance_that_is_spelled_keeps_its_odds():
-    def odds(moment):
-        if moment.state.over:
-            return [(moment.state.scores[0], 1)]
-        return [(x, p * q) for action, p in moment.odds for x, q in odds(moment.after(action))]
+    def odds(adapter_state):
+        if adapter_state.state.over:
+            return [(adapter_state.state.scores[0], 1)]
+        return [
+            (x, p * q)
+            for action, p in adapter_state.odds
+            for x, q in odds(adapter_state.after(action))
+        ]
 
-    moment = start("total = random([9, 9, total, total + 1, 10 * total]) otherwise 0")
-    assert len(moment.legal) == 1
-    found, expected = dict(odds(moment)), {9: 0.4, 98: 0.2, 99: 0.2, 980: 0.2}
+    adapter_state = start("total = random([9, 9, total, total + 1, 10 * total]) otherwise 0")
+    assert len(adapter_state.legal) == 1
+    found, expected = dict(odds(adapter_state)), {9: 0.4, 98: 0.2, 99: 0.2, 980: 0.2}
     assert found.keys() == expected.keys()
     assert all(math.isclose(found[number], expected[number]) for number in found)
 

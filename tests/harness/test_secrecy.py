@@ -86,12 +86,12 @@ def test_what_a_seat_remembers_is_true(name):
         for (store, cell), gap in view._unseen.zones.items():
             held, certain = (
                 Counter(engine.contents(store, cell, slots)),
-                Counter(gap.memory.certain),
+                Counter(gap.knowledge.certain),
             )
             assert certain <= held, store
-            assert all(gap.memory.possible >> piece & 1 for piece in held - certain), store
+            assert all(gap.knowledge.possible >> piece & 1 for piece in held - certain), store
             real_top = slots[engine.addresses(store, cell)[0]]
-            for at, piece in enumerate(gap.memory.top):
+            for at, piece in enumerate(gap.knowledge.top):
                 assert piece in (None, *real_top[at : at + 1]), store
         truth = {(v.name, v.index): v.value for v in state.open_view().variables}
         assert all(truth[v.name, v.index] == v.value for v in view.variables if v.known)

@@ -2,7 +2,7 @@
 
 import pytest
 from rulewright import IllegalMove
-from rulewright.remote.host_console import Desk, HostSeat
+from rulewright.remote.host_console import HostConsole, HostSeat
 from support.remote import GRAB, RAISE, SNAP, until
 
 
@@ -80,7 +80,7 @@ def test_the_newer_connection_takes_the_seat(room):
 
 def test_a_bot_stands_in_until_the_guest_returns(room):
     first, second, _ = room.host().everyone()
-    Desk(room.table, "127.0.0.1").obey("/bot 2")
+    HostConsole(room.table, "127.0.0.1").obey("/bot 2")
     assert second.closing().code == 4004
     while room.session.step():
         pass
@@ -90,7 +90,7 @@ def test_a_bot_stands_in_until_the_guest_returns(room):
 
 def test_a_new_invitation_shuts_out_the_old_address(room):
     old_code, old = room.host().table.codes[1], room.join(1)
-    (line,) = Desk(room.table, "127.0.0.1").obey("/invite 2")
+    (line,) = HostConsole(room.table, "127.0.0.1").obey("/invite 2")
     assert old.closing().code == 4004
     again = room.dial()
     again.send("join", version=1, code=old_code, name="")
@@ -100,7 +100,7 @@ def test_a_new_invitation_shuts_out_the_old_address(room):
 
 def test_only_the_host_has_commands_and_sees_their_answers(room):
     guest = room.host(own_seat=0).join(1)
-    host = HostSeat(Desk(room.table, "127.0.0.1"), 0, "{}")
+    host = HostSeat(HostConsole(room.table, "127.0.0.1"), 0, "{}")
     guest.ask("say", text="/bot 3")
     assert room.session.humans == [0, 1, 2]
     assert str(room.address(2)) in host.say("/seats")
@@ -116,4 +116,4 @@ def test_only_the_host_has_commands_and_sees_their_answers(room):
 )
 def test_a_wrong_command_says_what_is_wanted(room, line, reason):
     with pytest.raises(IllegalMove, match=reason):
-        Desk(room.host(own_seat=0).table, "127.0.0.1").obey(line)
+        HostConsole(room.host(own_seat=0).table, "127.0.0.1").obey(line)

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import pytest
 from rulewright.remote import protocol
-from rulewright.remote.rate_limit import Allowance
+from rulewright.remote.rate_limit import RateLimit
 from rulewright.remote.server import STRANGERS
 from support.remote import PATIENCE, RAISE, until
 from websockets.exceptions import ConnectionClosed
@@ -113,7 +113,7 @@ def test_a_flood_of_pings_is_cut_off(hosted):
 
 
 def test_chat_is_bounded_in_length_and_rate_even_across_connections(hosted):
-    hosted.server.allowances[0].chat = Allowance(1, 2, clock=lambda: 0)
+    hosted.server.rate_limits[0].chat = RateLimit(1, 2, clock=lambda: 0)
     wire = hosted.join(0)
     assert "at most 300" in wire.ask("say", text="x" * 301)["reason"]
     assert wire.ask("say", text="x" * 300)["type"] == "reply"
@@ -121,7 +121,7 @@ def test_chat_is_bounded_in_length_and_rate_even_across_connections(hosted):
 
 
 def test_joining_again_and_again_is_slowed(hosted):
-    hosted.server.allowances[0].joins = Allowance(1, 1, clock=lambda: 0)
+    hosted.server.rate_limits[0].joins = RateLimit(1, 1, clock=lambda: 0)
     seated, wire = hosted.join(0), hosted.dial()
     wire.send("join", version=1, code=hosted.table.codes[0], name="")
     assert wire.closing().code == 1013
@@ -129,7 +129,7 @@ def test_joining_again_and_again_is_slowed(hosted):
 
 
 def test_hints_are_rationed_and_hold_nobody_up(room, monkeypatch):
-    room.host().server.allowances[0].hints = Allowance(1, 1, clock=lambda: 0)
+    room.host().server.rate_limits[0].hints = RateLimit(1, 1, clock=lambda: 0)
     wire, other = room.join(0), room.join(1)
     think, thinking, released = room.session._think, threading.Event(), threading.Event()
 
@@ -153,7 +153,7 @@ def test_hints_are_rationed_and_hold_nobody_up(room, monkeypatch):
 
 
 def test_costly_requests_wait_while_others_are_served(room):
-    room.host().server.allowances[0].work = Allowance(1e-9, 0)
+    room.host().server.rate_limits[0].work = RateLimit(1e-9, 0)
     costly, other = room.join(0), room.join(1)
     assert costly.ask("field", partial=RAISE, chosen=[])["type"] == "reply"
     costly.send("say", id=9, text="This has to wait.")
@@ -197,9 +197,9 @@ def test_a_browser_is_told_what_to_do(hosted):
 
 def test_an_allowance_refills_to_its_limit_and_makes_a_debtor_wait():
     now = [0]
-    allowance = Allowance(rate=0.5, most=2, clock=lambda: now[0])
+    rate_limit = RateLimit(rate=0.5, most=2, clock=lambda: now[0])
     now[0] = 100
-    assert [allowance.take() for _ in range(3)] == [True, True, False]
-    assert allowance.borrow(3) == 6
+    assert [rate_limit.take() for _ in range(3)] == [True, True, False]
+    assert rate_limit.borrow(3) == 6
     now[0] = 108
-    assert [allowance.take() for _ in range(2)] == [True, False]
+    assert [rate_limit.take() for _ in range(2)] == [True, False]

@@ -11,7 +11,7 @@ from rulewright.terminal.render import boards, panels, story
 from rulewright.terminal.render.ascii import to_ascii
 from rulewright.terminal.render.positions import points_of
 from rulewright.terminal.render.scene import Scene
-from rulewright.terminal.render.theme import Look
+from rulewright.terminal.render.theme import Theme
 from support.games import NAMES, game_from, loaded, random_states
 from support.terminal import SECRETS, answer, session_of, write_game
 
@@ -21,9 +21,9 @@ RING = ["Aden", "Bari", "Cork", "東京", "Erie", "Faro"]
 def scene_of(state, seat=0):
     """Through JSON, as a guest would get it."""
     description, view = json.loads(json.dumps([state.game.description, state.view(seat).to_data()]))
-    look = Look(description)
-    look.me = seat
-    return Scene(look, view)
+    theme = Theme(description)
+    theme.me = seat
+    return Scene(theme, view)
 
 
 def drawn(thing, width=60):
@@ -55,7 +55,7 @@ def test_a_grid_has_row_one_at_the_bottom():
 def test_a_map_without_positions_puts_linked_places_together(tmp_path):
     scene = ring(tmp_path)
     points = [
-        complex(*p) for p in points_of(scene.look, scene.look.description["boards"][0]).values()
+        complex(*p) for p in points_of(scene.theme, scene.theme.description["boards"][0]).values()
     ]
     sides = [abs(points[n] - points[n - 1]) for n in range(6)]
     assert max(sides) < min(abs(points[n] - points[n - 2]) for n in range(6))
@@ -103,7 +103,7 @@ def test_a_deal_is_told_by_hand():
     scene = scene_of(loaded("hearts").start(1))
     draws = [
         line.plain
-        for line in story.lines(scene.look, scene.view["events"])
+        for line in story.lines(scene.theme, scene.view["events"])
         if "drawn" in line.plain
     ]
     assert len(draws) == 4 and sum("13 " in line for line in draws) == 3
@@ -112,15 +112,15 @@ def test_a_deal_is_told_by_hand():
 def test_a_card_shows_the_attributes_that_its_text_leaves_out(tmp_path):
     (tmp_path / "cards.csv").write_text("name,cost,fame,text\nInn,3,5,Pay 3 for a bed.\n")
     body = 'kind Card(cost: Number, fame: Number) from "cards.csv"\nplay: nothing\nwinners: players'
-    look = Look(rulewright.load(write_game(tmp_path, body)).description)
-    assert look.about("Card", "inn") == "Pay 3 for a bed. (fame 5)"
+    theme = Theme(rulewright.load(write_game(tmp_path, body)).description)
+    assert theme.about("Card", "inn") == "Pay 3 for a bed. (fame 5)"
 
 
 def test_colours_with_one_symbol_get_different_signs():
-    look = Look(loaded("island-influence").description)
-    for member in look.kinds["Colour"]["members"]:
+    theme = Theme(loaded("island-influence").description)
+    for member in theme.kinds["Colour"]["members"]:
         member["display"] = {"symbol": "■"}
-    assert len({look.mark("Colour", name) for name in look.members["Colour"]}) == 3
+    assert len({theme.mark("Colour", name) for name in theme.members["Colour"]}) == 3
 
 
 def test_a_vote_is_a_tally():
@@ -128,7 +128,7 @@ def test_a_vote_is_a_tally():
     for seat in (0, 1):
         answer(session, seat, True)
     scene = scene_of(session.state)
-    lines = [line.plain.split() for line in story.lines(scene.look, scene.view["events"])]
+    lines = [line.plain.split() for line in story.lines(scene.theme, scene.view["events"])]
     assert ["yes", "██", "2", "(You,", "Player", "2)"] in lines and ["no", "0"] in lines
 
 
@@ -163,13 +163,13 @@ def test_passes_on_one_thing_share_a_sentence_and_a_lone_action_is_the_question(
     body = 'play:\n    for p in players:\n        p may object "Object": nothing\nwinners: players'
     session = session_of(body, ("human",) * 3)
     connection = LocalConnection(session)
-    snapshot, look = connection.snapshot(), Look(connection.description)
-    form = Form(connection, look, snapshot["view"]["decision"], snapshot["question"])
+    snapshot, theme = connection.snapshot(), Theme(connection.description)
+    form = Form(connection, theme, snapshot["view"]["decision"], snapshot["question"])
     assert form.title().plain == "Object?"
     for seat in range(3):
         answer(session, seat, None)
     scene = scene_of(session.state)
-    first = story.lines(scene.look, scene.view["events"])[0]
+    first = story.lines(scene.theme, scene.view["events"])[0]
     assert first.plain == 'You, Player 2 and Player 3 passed on "Object".'
 
 
@@ -182,7 +182,7 @@ def test_every_game_draws_in_every_detail(name):
     states = list(random_states(loaded(name), 1))
     for state in (states[len(states) // 2], states[-1]):
         scene, seats = scene_of(state), range(state.game.players)
-        snapshot = {"names": scene.look.names, "seats": ["human" for _ in seats]}
+        snapshot = {"names": scene.theme.names, "seats": ["human" for _ in seats]}
         for detail in panels.Detail:
             parts = (panels.commons(scene, detail), panels.holdings(scene, 0, detail))
             assert all(drawn(part, 34) for part in parts if part)

@@ -17,10 +17,10 @@ from ...machine.position import due
 from ...machine.state import State
 from ...machine.values import Json, decode, encode
 from ...machine.views.view import View
-from .information_state import Recall, digest
+from .information_state import InformationState, digest
 from .layout import Layout, Tensor
 from .numbering import DONE, PASS, Numbering, Spelling, number_outcomes, number_picks
-from .observation import Sight, Taken
+from .observation import Observation, Taken
 from .ranges import Ranges
 
 
@@ -58,24 +58,26 @@ class Draft(NamedTuple):
     taken: Taken = ()
 
 
-class Moment:
+class AdapterState:
     """A State and a half-made answer. It never changes, so copies of a game share it."""
 
     def __init__(self, state: State, encoding: Encoding, draft: Draft, marks: tuple[str, ...]):
         self.state, self.encoding, self.draft = state, encoding, draft
         self._marks = marks  # by seat: what it knew at its decisions, beyond what events tell
-        self._recalls: dict[int, Recall] = {}
-        self._sights: dict[int, Sight] = {}
+        self._recalls: dict[int, InformationState] = {}
+        self._sights: dict[int, Observation] = {}
 
     @classmethod
-    def of(cls, state: State, draft: Draft | None = None, marks: tuple[str, ...] = ()) -> Moment:
+    def of(
+        cls, state: State, draft: Draft | None = None, marks: tuple[str, ...] = ()
+    ) -> AdapterState:
         blank = ("",) * state.game.players
         return cls(state, encoding_of(state.game), draft or Draft(), marks or blank)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Moment.of, (self.state, self.draft, self._marks)
+        return AdapterState.of, (self.state, self.draft, self._marks)
 
-    def __deepcopy__(self, memo: dict[int, Any]) -> Moment:
+    def __deepcopy__(self, memo: dict[int, Any]) -> AdapterState:
         return self
 
     # Whose turn it is, and what they may do
@@ -180,7 +182,7 @@ class Moment:
 
     # Going on
 
-    def after(self, action: object) -> Moment:
+    def after(self, action: object) -> AdapterState:
         """Raises IllegalMove unless the id is one of `legal`."""
         if not isinstance(action, Integral) or int(action) not in self.legal:
             raise IllegalMove(self._refusal(action))
@@ -200,12 +202,12 @@ class Moment:
             marks = self._marked(self.seat)
             state = self.state.copy()  # with what has been read of the log by now
             state.apply(self.seat, self._decision.assemble((*picks, value)))
-        later = Moment(state, self.encoding, Draft(), marks)
+        later = AdapterState(state, self.encoding, Draft(), marks)
         later._recalls = dict(self._recalls)
         return later
 
-    def _drafting(self, draft: Draft) -> Moment:
-        later = Moment(self.state, self.encoding, draft, self._marks)
+    def _drafting(self, draft: Draft) -> AdapterState:
+        later = AdapterState(self.state, self.encoding, draft, self._marks)
         later._recalls, later._sights = self._recalls, self._sights
         if self.seat is not None:
             later._decision = self._decision
@@ -221,7 +223,7 @@ class Moment:
         more = f" or one of {len(self.legal) - 12} more" if len(self.legal) > 12 else ""
         return f"Action {given} is not legal now. Use {legal}{more}."
 
-    def resampled(self, seat: int, seed: int) -> Moment:
+    def resampled(self, seat: int, seed: int) -> AdapterState:
         """A moment that the seat cannot tell from this one."""
         marks = tuple(mark if other == seat else "" for other, mark in enumerate(self._marks))
         draft = self.draft if seat == self.seat else Draft()
@@ -229,15 +231,15 @@ class Moment:
         # A View may not say who has finished, but here the seats before this one have.
         while self.seat in world.waiting and (earlier := world.waiting[0]) != self.seat:
             world.apply(earlier, world.decision(earlier).sample(rng))
-        twin = Moment(world, self.encoding, draft, marks)
-        twin._recalls = {seat: self._recalls.get(seat, Recall())}
+        twin = AdapterState(world, self.encoding, draft, marks)
+        twin._recalls = {seat: self._recalls.get(seat, InformationState())}
         return twin
 
     # What a seat knows
 
-    def _sight(self, seat: int) -> Sight:
+    def _sight(self, seat: int) -> Observation:
         if seat not in self._sights:
-            self._sights[seat] = Sight(self.state.view(seat), self.encoding.layout)
+            self._sights[seat] = Observation(self.state.view(seat), self.encoding.layout)
         return self._sights[seat]
 
     def view(self, seat: int) -> View:
@@ -269,25 +271,34 @@ class Moment:
         return (*self._marks[:seat], mark, *self._marks[seat + 1 :])
 
     def information_state(self, seat: int) -> str:
-        view, recall = self.view(seat), self._recalls.get(seat, Recall())
-        events = view._memory.events
-        settled = max(len(events) - 1, recall.events)  # the newest may grow into a larger draw
-        recall = self._recalls[seat] = recall.after(events[recall.events : settled])
-        recall = recall.after(events[settled:])
+        view, information_state = self.view(seat), self._recalls.get(seat, InformationState())
+        events = view._knowledge.events
+        settled = max(
+            len(events) - 1, information_state.events
+        )  # the newest may grow into a larger draw
+        information_state = self._recalls[seat] = information_state.after(
+            events[information_state.events : settled]
+        )
+        information_state = information_state.after(events[settled:])
         now = [*self._sight(seat).secrets, *self._asked(seat)]
-        now.append(f"#{digest(recall.check, self._marks[seat])}")
+        now.append(f"#{digest(information_state.check, self._marks[seat])}")
         return "".join(
-            [f"You are Player {seat + 1}.\n", *recall.pages, recall.page, "\n".join(now)]
+            [
+                f"You are Player {seat + 1}.\n",
+                *information_state.pages,
+                information_state.page,
+                "\n".join(now),
+            ]
         )
 
     @cached_property
     def everything(self) -> str:
         """The game with all its secrets, for a person who is debugging."""
-        lines = list(Sight(self.state.open_view(), self.encoding.layout).lines)
+        lines = list(Observation(self.state.open_view(), self.encoding.layout).lines)
         for branch in self.state._position.branches:
             if branch.events:
                 events = self.view(branch.seat).events
-                _, before = self.state._memories.get(branch.seat) or (None, None)
+                _, before = self.state._knowledge_of.get(branch.seat) or (None, None)
                 events = events[len(before.events) if before else 0 :]
                 lines += [f"Sealed: {event.text}" for event in events if event.kind == "choice"]
         if self.draft.taken or self.draft.digits:

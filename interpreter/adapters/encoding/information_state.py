@@ -15,17 +15,17 @@ def digest(earlier: str, *more: object) -> str:
     return blake2b(ascii((earlier, more)).encode(), digest_size=12).hexdigest()
 
 
-class Recall(NamedTuple):
+class InformationState(NamedTuple):
     events: int = 0
     pages: tuple[str, ...] = ()
     page: str = ""
     check: str = ""  # tells apart events that read alike, such as two cards with one title
 
-    def after(self, events: Iterable[Event]) -> Recall:
+    def after(self, events: Iterable[Event]) -> InformationState:
         count, pages, page, check = self
         for event in events:
             count, page = count + 1, f"{page}{event.text}\n"
             check = digest(check, event.to_data())
             if len(page) > _PAGE:
                 pages, page = (*pages, page), ""
-        return Recall(count, pages, page, check)
+        return InformationState(count, pages, page, check)

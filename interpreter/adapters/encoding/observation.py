@@ -58,7 +58,7 @@ def _line(seen: Seen) -> str:
     return f"{tell(place_words(store, cell))}: {'; '.join(told)}"
 
 
-class Sight:
+class Observation:
     def __init__(self, view: View, layout: Layout) -> None:
         self.view, self._layout = view, layout
 
@@ -78,7 +78,7 @@ class Sight:
             for cell, held in enumerate(contents):
                 if is_veiled and (gap := gaps.get((store, cell))):
                     if held or gap.count != 0:
-                        known = gap.memory
+                        known = gap.knowledge
                         found.append(Seen(store, cell, known.certain, gap.count, known.top))
                 elif is_veiled and (store, cell) in unknown:
                     found.append(Seen(store, cell, None, 1))

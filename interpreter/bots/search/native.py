@@ -15,7 +15,7 @@ from ...machine.game import Game
 from ...machine.native import Library, Unfit
 from ...machine.views import determinization
 from . import plan as tuning
-from .plan import Plan, Tally
+from .plan import AnswerStats, Plan
 
 
 @cache
@@ -62,13 +62,13 @@ def _dealer(plan: Plan) -> list[int]:
         pool = dealer.pools[kind]
         words += [pool is None, *_listed(kind.values if pool is None else pool), len(gaps)]
         for gap in gaps:
-            memory = gap.memory
+            knowledge = gap.knowledge
             words += [-1 if gap.count is None else gap.count, gap.store.shape == "slot"]
             possible = [
-                memory.possible >> at & 0xFFFFFFFF for at in range(0, len(kind.members), 32)
+                knowledge.possible >> at & 0xFFFFFFFF for at in range(0, len(kind.members), 32)
             ]
             slots = engine.addresses(gap.store, gap.cell)
-            for items in (slots, memory.known, memory.top, memory.bottom, possible):
+            for items in (slots, knowledge.known, knowledge.top, knowledge.bottom, possible):
                 words += _listed(items)
     words.append(len(dealer.unseen.variables))
     for store, cell in dealer.unseen.variables:
@@ -94,7 +94,7 @@ class NativeSimulation:
     def __init__(self, plays: Any, search: int) -> None:
         self.plays, self.search = plays, search
 
-    def rounds(self, candidates: list[int], first: int, count: int) -> Tally:
+    def rounds(self, candidates: list[int], first: int, count: int) -> AnswerStats:
         field, size = array("q", candidates), len(candidates)
         rewards, counts = array("d", [0.0]) * size, array("q", [0]) * size
         halts = self.plays(
@@ -102,7 +102,7 @@ class NativeSimulation:
         )
         if halts < 0:
             raise Unfit
-        return Tally(rewards.tolist(), counts.tolist(), halts)
+        return AnswerStats(rewards.tolist(), counts.tolist(), halts)
 
 
 @contextmanager

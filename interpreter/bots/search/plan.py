@@ -53,12 +53,12 @@ class Plan:
         return None
 
 
-class Tally(NamedTuple):
+class AnswerStats(NamedTuple):
     rewards: list[float]  # for each candidate that was asked for, summed
     counts: list[int]  # of its playouts in which no rule failed
     halts: int  # decisions and draws of chance: a measure of the work done
 
 
 class Simulation(Protocol):
-    def rounds(self, candidates: list[int], first: int, count: int) -> Tally:
+    def rounds(self, candidates: list[int], first: int, count: int) -> AnswerStats:
         """Each round deals one world, and plays every candidate out in it with the same luck."""

@@ -34,7 +34,7 @@ def field_for(playouts: float, entrants: int) -> int:
     return max(2, int(min(playouts, entrants)))
 
 
-class Contest:
+class SequentialHalving:
     def __init__(self, simulation: Simulation, entrants: int, budget: Budget) -> None:
         self.simulation, self.deadline = simulation, budget.deadline
         self.rewards, self.counts = [0.0] * entrants, [0] * entrants

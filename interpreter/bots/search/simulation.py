@@ -17,7 +17,7 @@ from ...compile.python.code import BITS, Halted, Slots
 from ...machine.decisions.answers import Answer
 from ..chance import Draws
 from . import plan as tuning
-from .plan import Plan, Tally
+from .plan import AnswerStats, Plan
 
 _PASS: Answer = (None, ())
 
@@ -66,7 +66,7 @@ class PythonSimulation:
         ]
         self.changes, self.invariants = plan.changed_slots(), plan.invariants
 
-    def rounds(self, candidates: list[int], first: int, count: int) -> Tally:
+    def rounds(self, candidates: list[int], first: int, count: int) -> AnswerStats:
         rewards, counts, self.halts = [0.0] * len(candidates), [0] * len(candidates), 0
         for number in range(first, first + count):
             self.draws.key = word(self.plan.key, number)
@@ -79,8 +79,8 @@ class PythonSimulation:
                 except Halted:
                     continue
                 except _OutOfTime:
-                    return Tally(rewards, counts, self.halts)
-        return Tally(rewards, counts, self.halts)
+                    return AnswerStats(rewards, counts, self.halts)
+        return AnswerStats(rewards, counts, self.halts)
 
     def _call(self, function: ir.Function, slots: Slots, *args: int) -> Any:
         slots[self.engine.work] = 0

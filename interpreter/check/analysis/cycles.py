@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from ...base.diagnostics import Diagnostic
 from ...model.expr import Call
-from ...model.tree import Routine, Tally, statements_in
+from ...model.tree import Routine, VoteCount, statements_in
 from .effects import calls_in
 
 Graph = dict[Routine, list[Call]]
@@ -70,7 +70,7 @@ def unbounded_cycles(graph: Graph) -> list[Diagnostic]:
         )
     for group in cycles(graph, lambda call: not call.next_layer):
         for statement in (part for routine in group for part in statements_in(routine.body)):
-            if isinstance(statement, Tally) and not statement.added:
+            if isinstance(statement, VoteCount) and not statement.added:
                 message = "This vote is in a phase that nests, so an inner vote would overwrite it."
                 hint = "Hold the vote in a phase of its own, and return its result."
                 found.append(Diagnostic("bad-vote", message, hint, statement.span))

@@ -11,6 +11,7 @@ from ...model.expr import (
     NOTHING,
     Cond,
     Const,
+    ConstantTable,
     Effect,
     Expr,
     Fault,
@@ -18,7 +19,6 @@ from ...model.expr import (
     Let,
     Local,
     Op,
-    Table,
     op,
 )
 from ...model.tree import Sentence, Vote
@@ -306,12 +306,14 @@ def check_kind_known(found: Value, node: Node) -> None:
         )
 
 
-def attribute_table(kind: Kind, name: str, cx: Context) -> Table:
+def attribute_table(kind: Kind, name: str, cx: Context) -> ConstantTable:
     if (kind, name) not in cx.checker.tables:
         holds = kind.attributes.get(name, NUMBER)
         if any(name not in member.attributes for member in kind.members) and name != "copies":
-            return Table((() if holds.many else 0,) * len(kind.members), holds)  # not yet read
-        cx.checker.tables[kind, name] = Table(table_rows(kind, name), holds)
+            return ConstantTable(
+                (() if holds.many else 0,) * len(kind.members), holds
+            )  # not yet read
+        cx.checker.tables[kind, name] = ConstantTable(table_rows(kind, name), holds)
     return cx.checker.tables[kind, name]
 
 

@@ -11,6 +11,7 @@ from ...model.expr import (
     YES,
     Cond,
     Const,
+    ConstantTable,
     Effect,
     Expr,
     Fault,
@@ -19,7 +20,6 @@ from ...model.expr import (
     Local,
     Lookup,
     Loop,
-    Table,
     descend,
     op,
 )
@@ -143,7 +143,9 @@ def _neighbour(node: Node, step: int, cx: Context, wanted: Type | None) -> Value
     if not kind.is_finite or not kind.values:
         ex.conform(found, node, Type(cx.checker.player))
     name = f"{step:+}"
-    table = cx.checker.tables.setdefault((kind, name), Table(ex.table_rows(kind, name), found.type))
+    table = cx.checker.tables.setdefault(
+        (kind, name), ConstantTable(ex.table_rows(kind, name), found.type)
+    )
     return Value(Lookup(table, found.expr), found.type)
 
 

@@ -4,7 +4,20 @@ from __future__ import annotations
 
 from ...base import limits
 from ...base.diagnostics import mistake
-from ...model.expr import NO, NOTHING, YES, Const, Expr, Get, Local, Lookup, Loop, Op, Table, op
+from ...model.expr import (
+    NO,
+    NOTHING,
+    YES,
+    Const,
+    ConstantTable,
+    Expr,
+    Get,
+    Local,
+    Lookup,
+    Loop,
+    Op,
+    op,
+)
 from ...model.tree import Arm, Assign, If, Routine
 from ...model.types import NUMBER, Type
 from ..context import Change, Context
@@ -105,7 +118,7 @@ def _in_force(builder: routines.Builder, group: list[tuple[int, Change]]) -> tup
         for member in change.members:
             codes[member] = (number * _BASE + member) * _BASE
     piece = Local("piece", Type(first.kind))
-    code: Expr = Lookup(Table(tuple(codes), NUMBER.or_none), piece)
+    code: Expr = Lookup(ConstantTable(tuple(codes), NUMBER.or_none), piece)
     changes_it = op("not", op("equal", code, NOTHING))
     found: Expr
     if holder.type == NUMBER:

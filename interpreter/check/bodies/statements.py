@@ -55,12 +55,12 @@ _PURE = ("let", "assign", "increase", "decrease", "if", "for", "return", "leave"
 
 
 @dataclass(eq=False)
-class Gap(Statement):
+class Placeholder(Statement):
     """Stands where a statement had a mistake."""
 
 
 def has_gap(body: list[Statement]) -> bool:
-    return any(isinstance(part, Gap) for part in statements_in(body))
+    return any(isinstance(part, Placeholder) for part in statements_in(body))
 
 
 def block(node: Node, cx: Context) -> list[Statement]:
@@ -77,7 +77,7 @@ def block(node: Node, cx: Context) -> list[Statement]:
 
 def _skip(node: Node, cx: Context, body: list[Statement]) -> None:
     """After a mistake, silences the names that the line would bind and checks its blocks."""
-    body.append(Gap(node.span))
+    body.append(Placeholder(node.span))
     waiting, blocks = [node], []
     binding = {"let": 0, "for": 0, "turns": 0, "together": 0, "vote": 0, "race": 0, "draw": 4}
     binding |= {"ballot": 0, "pick": 1, "order": 0, "split": 1}

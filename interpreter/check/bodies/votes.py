@@ -15,8 +15,8 @@ from ...model.tree import (
     Sealed,
     Sentence,
     Statement,
-    Tally,
     Vote,
+    VoteCount,
 )
 from ...model.types import NUMBER, Type
 from ...syntax.nodes import Node
@@ -76,7 +76,7 @@ def vote(node: Node, cx: Context) -> list[Statement]:
         (For if mode == "open" else Sealed)(span, voter, Get(made.voters), ballot),
         For(span, option, Get(made.options), [Assign(span, Get(made.totals, (option,)), total)]),
         *([_clear(made, span, totals=False)] if mode == "anonymous" else []),
-        Tally(span, made),
+        VoteCount(span, made),
     ]
 
 
@@ -128,7 +128,7 @@ def cast(node: Node, cx: Context) -> list[Statement]:
         Do(span, op("present", op("position", Get(vote.options), option), fault=stray)),
         Assign(span, cell, ex.arithmetic("add", cell, weight, node)),
     ]
-    told: list[Statement] = [] if in_ballot else [Tally(span, vote, added=True)]
+    told: list[Statement] = [] if in_ballot else [VoteCount(span, vote, added=True)]
     return [Assign(span, weight, each), For(span, option, casts, count), *told]
 
 

@@ -10,13 +10,13 @@ from ...model.expr import (
     NOTHING,
     Cond,
     Const,
+    ConstantTable,
     Expr,
     Fault,
     Let,
     Local,
     Lookup,
     Op,
-    Table,
     all_of,
     op,
 )
@@ -63,7 +63,7 @@ def declare_grid(node: Node, kind: Kind, cx: Context) -> Board:
             )
             for column, row in squares
         )
-        table = Table(tuple(links), Type(kind, many=True))
+        table = ConstantTable(tuple(links), Type(kind, many=True))
         return Board(node[0].text, kind, node.span, table, (columns, rows))
 
     grid = board(_STRAIGHT)
@@ -96,7 +96,7 @@ def declare_map(node: Node, document: Document, cx: Context) -> Board:
     for here, there in returns:
         links[here].append(there)
     rows = (tuple(x for x in dict.fromkeys(near) if not kind.members[x].removed) for near in links)
-    return Board(node[0].text, kind, node.span, Table(tuple(rows), Type(kind, many=True)))
+    return Board(node[0].text, kind, node.span, ConstantTable(tuple(rows), Type(kind, many=True)))
 
 
 def query(board: Board, name: Node, arguments: list[Node], cx: Context) -> Value:
@@ -136,7 +136,7 @@ def query(board: Board, name: Node, arguments: list[Node], cx: Context) -> Value
     return Value(Op(name.text, (start, steps, through), fault, board.links), place.listed)
 
 
-def _distances(board: Board, name: Node) -> Table:
+def _distances(board: Board, name: Node) -> ConstantTable:
     size = len(board.kind.members)
     if size > _LARGEST_DISTANCE_TABLE:
         raise mistake(
@@ -158,7 +158,7 @@ def _distances(board: Board, name: Node) -> Table:
                         queue.append(there)
             rows += map(found.get, range(size))
         holds = NUMBER.or_none if None in rows else NUMBER
-        board.distances = Table(tuple(rows), holds)
+        board.distances = ConstantTable(tuple(rows), holds)
     return board.distances
 
 
@@ -180,7 +180,7 @@ def _step(board: Board, start: Expr, arguments: list[Node], cx: Context) -> Expr
     return Let(square, start, result)
 
 
-def _lines(board: Board, length: int, cx: Context) -> Table:
+def _lines(board: Board, length: int, cx: Context) -> ConstantTable:
     """Straight lines of a grid, diagonals included, and which of them cross each square."""
     if length not in board.lines:
         assert board.size
@@ -196,7 +196,7 @@ def _lines(board: Board, length: int, cx: Context) -> Table:
                 value = line.add(Member(name, name, attributes={"squares": squares}))
                 for square in squares:
                     crossing[square].append(value)
-        board.lines[length] = Table(tuple(map(tuple, crossing)), Type(line, many=True))
+        board.lines[length] = ConstantTable(tuple(map(tuple, crossing)), Type(line, many=True))
         # Rules that were checked earlier may be given the new lines too.
         for (kind, name), table in cx.checker.tables.items():
             if kind is line:

@@ -34,7 +34,7 @@ from ...model.expr import (
 from ...model.tree import Return, Routine
 from ...model.types import NUMBER, Kind, Type
 from ..analysis.effects import EffectFinder, bound_in
-from .labels import EVERYONE, Knowledge
+from .labels import EVERYONE, SecrecyFacts
 
 Fact = tuple[Expr, Expr]  # what was shown, and to whom
 Guarded = tuple[Expr, frozenset[Expr]]  # a cell, and the tests under which everyone saw it
@@ -58,7 +58,7 @@ class Deducer:
 
     # Tests, in a form that can be compared
 
-    def tests(self, test: Expr, outcome: bool, known: Knowledge) -> frozenset[Expr] | None:
+    def tests(self, test: Expr, outcome: bool, known: SecrecyFacts) -> frozenset[Expr] | None:
         """All that it takes for `test` to come out this way; None if it cannot be asked again."""
         if acts(test):
             return None
@@ -76,7 +76,7 @@ class Deducer:
                 found.add(self.named(part, known))
         return frozenset(found)
 
-    def membership(self, items: Expr, item: Expr, known: Knowledge) -> frozenset[Expr] | None:
+    def membership(self, items: Expr, item: Expr, known: SecrecyFacts) -> frozenset[Expr] | None:
         """All that it takes for `item` to be in a list."""
         if acts(items):
             return None
@@ -100,7 +100,7 @@ class Deducer:
             found |= self.membership(children(items)[0], item, known) or frozenset()
         return found
 
-    def named(self, expr: Expr, known: Knowledge) -> Expr:
+    def named(self, expr: Expr, known: SecrecyFacts) -> Expr:
         """In the caller's names. A call names all that it reads, so that a change forgets it."""
         if isinstance(expr, Local):
             return known.exact.get(expr, expr)
@@ -111,7 +111,7 @@ class Deducer:
             return op("reading", inner, *dict.fromkeys(Get(store) for store, _ in reads))
         return inner
 
-    def name(self, local: Local, value: Expr, known: Knowledge, into: Knowledge) -> None:
+    def name(self, local: Local, value: Expr, known: SecrecyFacts, into: SecrecyFacts) -> None:
         """Lets tests of `local` count as tests of the plain value that it was given."""
         if (
             _is_member(local)
@@ -122,25 +122,25 @@ class Deducer:
 
     # Using them
 
-    def passing(self, test: Expr, outcome: bool, known: Knowledge) -> Knowledge:
+    def passing(self, test: Expr, outcome: bool, known: SecrecyFacts) -> SecrecyFacts:
         """What is known once `test` has come out this way. It shares the labels of `known`."""
         if not self._has_use(known):
             return known
         about = [part for part in descend(test) if _is_member(part)]
         return self._assuming(self.tests(test, outcome, known), about, known)
 
-    def within(self, items: Expr, item: Local, known: Knowledge) -> Knowledge:
+    def within(self, items: Expr, item: Local, known: SecrecyFacts) -> SecrecyFacts:
         """What is known of an item of this list. It shares the labels of `known`."""
         if not self._has_use(known) or item.reassigned or not _is_member(item):
             return known
         return self._assuming(self.membership(items, item, known), [item], known)
 
-    def _has_use(self, known: Knowledge) -> bool:
+    def _has_use(self, known: SecrecyFacts) -> bool:
         return self._keeps_tests or any(_guarded(known.shown))
 
     def _assuming(
-        self, tests: frozenset[Expr] | None, about: list[Expr], known: Knowledge
-    ) -> Knowledge:
+        self, tests: frozenset[Expr] | None, about: list[Expr], known: SecrecyFacts
+    ) -> SecrecyFacts:
         tests, shown = tests or frozenset(), set(known.shown)
         for cell, guards in _guarded(known.shown):
             for member in (_MEMBER, *about):
@@ -157,7 +157,7 @@ class Deducer:
         return frozenset(_fact(cell, guards | tests) for cell, guards in _open(facts))
 
     def shown_of_each(
-        self, items: Expr, item: Local, facts: Iterable[Fact], known: Knowledge
+        self, items: Expr, item: Local, facts: Iterable[Fact], known: SecrecyFacts
     ) -> frozenset[Fact]:
         """What a loop over `items` showed to everyone, given what it showed of one `item`."""
         about_item = [
@@ -176,7 +176,7 @@ class Deducer:
             for cell, guards in about_item
         )
 
-    def renamed(self, old: Expr, new: Expr, holds: Kind, known: Knowledge) -> frozenset[Fact]:
+    def renamed(self, old: Expr, new: Expr, holds: Kind, known: SecrecyFacts) -> frozenset[Fact]:
         """What was shown of the items of one list, said of another with the same items."""
         if not holds.is_finite or not any(_guarded(known.shown)):
             return frozenset()
@@ -191,7 +191,7 @@ class Deducer:
         return self._own_names[routine]
 
     def entering(
-        self, routine: Routine, known: Knowledge
+        self, routine: Routine, known: SecrecyFacts
     ) -> tuple[frozenset[Fact], frozenset[Expr]]:
         """What a call may rely on: nothing said of the names in an earlier call of its routine."""
         if not known.tests and not any(_guarded(known.shown)):
@@ -202,14 +202,14 @@ class Deducer:
 
     # Who is among the viewers
 
-    def reader(self, seat: Expr, known: Knowledge) -> tuple[Expr, Expr] | None:
+    def reader(self, seat: Expr, known: SecrecyFacts) -> tuple[Expr, Expr] | None:
         """For `Knowledge.reader`."""
         return (known.symbol(seat), self.named(seat, known)) if self._keeps_tests else None
 
     def _is_seat(self, holds: Type) -> bool:
         return holds == Type(self._player)
 
-    def is_viewer(self, seat: Expr, cell: Get, known: Knowledge) -> bool:
+    def is_viewer(self, seat: Expr, cell: Get, known: SecrecyFacts) -> bool:
         """Whether a `seen by` takes in this seat, whichever players the names stand for."""
         rule = cell.store.seen_by
         if not (

@@ -68,7 +68,7 @@ def _covers(shown: Expr, cell: Expr) -> bool:
 
 
 @dataclass
-class Knowledge:
+class SecrecyFacts:
     """A symbol is an expression over the caller's names, so that `p` here matches `owner` there."""
 
     labels: dict[Local, Label] = field(default_factory=dict)
@@ -80,12 +80,12 @@ class Knowledge:
     exact: dict[Local, Expr] = field(default_factory=dict)  # symbols with no call or list in them
     tests: frozenset[Expr] = frozenset()  # about seats, passed on the way here
 
-    def copy(self) -> Knowledge:
+    def copy(self) -> SecrecyFacts:
         return replace(
             self, labels=dict(self.labels), symbols=dict(self.symbols), exact=dict(self.exact)
         )
 
-    def merge(self, other: Knowledge) -> None:
+    def merge(self, other: SecrecyFacts) -> None:
         for local, label in other.labels.items():
             self.labels[local] = self.labels.get(local, label) | label
         self.symbols = {k: v for k, v in self.symbols.items() if other.symbols.get(k) == v}

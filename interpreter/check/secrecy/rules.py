@@ -13,7 +13,7 @@ from ..analysis.effects import EffectFinder, bound_in, written_by
 from ..bodies.statements import may_continue
 from ..context import Checker
 from .deduction import Fact
-from .labels import ANY_INDEX, EVERYONE, PUBLIC, Knowledge, Label, Secret, mixed, opaque
+from .labels import ANY_INDEX, EVERYONE, PUBLIC, Label, SecrecyFacts, Secret, mixed, opaque
 from .values import Cover, ValueTracer
 
 _PASSES = 4
@@ -22,25 +22,25 @@ _PASSES = 4
 def check_secrets(roots: list[Routine], checker: Checker, effects: EffectFinder) -> None:
     tracer = _Tracer(checker, effects)
     for routine in roots:
-        tracer.phase(routine, Knowledge())
+        tracer.phase(routine, SecrecyFacts())
     for store in checker.stores:
         if store.seen_by and isinstance(rule := store.seen_by.body[0], tree.Return) and rule.value:
-            tracer.public(rule.value, Knowledge(), rule.span, "Who sees this")
+            tracer.public(rule.value, SecrecyFacts(), rule.span, "Who sees this")
 
 
 def reads_secret(expr: Expr, span: Span, checker: Checker, effects: EffectFinder) -> bool:
     """Whether a condition's value depends on anything that not everyone sees."""
-    return _Tracer(checker, effects).label(expr, Knowledge(), span).content is not None
+    return _Tracer(checker, effects).label(expr, SecrecyFacts(), span).content is not None
 
 
 class _Tracer(ValueTracer):
     def __init__(self, checker: Checker, effects: EffectFinder) -> None:
         super().__init__(checker, effects)
-        self.returns: list[tuple[Label, Knowledge]] = []
-        self.stops: list[Knowledge] = []
+        self.returns: list[tuple[Label, SecrecyFacts]] = []
+        self.stops: list[SecrecyFacts] = []
         self.bids: set[Local] = set()  # numbers that a player chose
 
-    def phase(self, routine: Routine, known: Knowledge) -> Label:
+    def phase(self, routine: Routine, known: SecrecyFacts) -> Label:
         outer, self.returns = self.returns, []
         self.block(routine.body, known)
         result = PUBLIC
@@ -50,7 +50,7 @@ class _Tracer(ValueTracer):
         self.returns = outer
         return result
 
-    def public(self, expr: Expr, known: Knowledge, span: Span, what: str) -> Secret | None:
+    def public(self, expr: Expr, known: SecrecyFacts, span: Span, what: str) -> Secret | None:
         secret = self.label(expr, known, span).content
         self.steer(secret, known, span, what)
         if not known.sees(known.seat, secret):
@@ -58,13 +58,13 @@ class _Tracer(ValueTracer):
             known.labels.update(dict.fromkeys(free_locals(expr), PUBLIC))
         return secret
 
-    def block(self, body: list[Statement], known: Knowledge) -> None:
+    def block(self, body: list[Statement], known: SecrecyFacts) -> None:
         for statement in body:
             self._statement(statement, known)
             if changed := written_by(statement):
                 known.forget({cell.store for cell in changed})
 
-    def _statement(self, step: Statement, known: Knowledge) -> None:
+    def _statement(self, step: Statement, known: SecrecyFacts) -> None:
         span = step.span
         for cell in written_by(step):
             for index in cell.index:
@@ -100,7 +100,7 @@ class _Tracer(ValueTracer):
                 self._sealed(step, known)
             case tree.Decide():
                 self._decide(step, known)
-            case tree.EndGame() | tree.Tally() if known.seat:
+            case tree.EndGame() | tree.VoteCount() if known.seat:
                 self._not_in_secret(span, "This")
 
     def _not_together(self, span: Span, what: str) -> None:
@@ -112,7 +112,7 @@ class _Tracer(ValueTracer):
         message = f"{what} concerns other players, so it cannot happen in a secret block."
         self.report("leaves-secret-block", span, message, "Do it before or after the block.")
 
-    def _name_bid(self, value: Expr, known: Knowledge) -> None:
+    def _name_bid(self, value: Expr, known: SecrecyFacts) -> None:
         """A chosen number is played in the open, as a piece is, when the table is told it whole."""
         if isinstance(value, Op) and value.name == "within":  # the test of a variable's range
             self._name_bid(value.args[0], known)
@@ -124,7 +124,7 @@ class _Tracer(ValueTracer):
             label = known.labels.get(value, PUBLIC)
             known.labels[value] = label if label.stale else PUBLIC
 
-    def _assign(self, step: tree.Assign, known: Knowledge) -> None:
+    def _assign(self, step: tree.Assign, known: SecrecyFacts) -> None:
         store = step.target.store if isinstance(step.target, Get) else None
         if store and store.visibility == "public" and not (store.quiet or store.internal):
             self._name_bid(step.value, known)
@@ -148,7 +148,7 @@ class _Tracer(ValueTracer):
                 self.steer(label.content, known, step.span, f"The new `{target.store.name}`")
 
     def _branches(
-        self, branches: list[tuple[list[Statement], Knowledge]], known: Knowledge
+        self, branches: list[tuple[list[Statement], SecrecyFacts]], known: SecrecyFacts
     ) -> None:
         for body, branch in branches:
             self.block(body, branch)
@@ -158,7 +158,7 @@ class _Tracer(ValueTracer):
         if onward:
             vars(known).update(vars(onward[0]))
 
-    def _if(self, step: tree.If, known: Knowledge) -> None:
+    def _if(self, step: tree.If, known: SecrecyFacts) -> None:
         branches, rest = [], known
         for arm in step.arms:
             if self.public(arm.test, rest, arm.span, "This test"):
@@ -176,12 +176,12 @@ class _Tracer(ValueTracer):
 
     def _lasting(self, facts: frozenset[Fact], body: list[Statement]) -> frozenset[Fact]:
         """Those that hold after this block, whatever it did."""
-        after = Knowledge(shown=facts)
+        after = SecrecyFacts(shown=facts)
         after.forget(bound_in(body))
         after.forget(self.effects.of_block(body).written)
         return after.shown
 
-    def _repeat(self, step: tree.For | tree.Repeat, known: Knowledge) -> None:
+    def _repeat(self, step: tree.For | tree.Repeat, known: SecrecyFacts) -> None:
         items = PUBLIC
         if isinstance(step, tree.For):
             items = self.label(step.source, known, step.span)
@@ -192,7 +192,7 @@ class _Tracer(ValueTracer):
                 items = PUBLIC
         outer, self.stops, decisions = self.stops, [], self.decisions
         inside = {local for local in bound_in([step]) if local not in known.labels}
-        of_item = Knowledge()
+        of_item = SecrecyFacts()
         if isinstance(step, tree.For):
             # The list is fixed at the start, so what is known of its items then stays known.
             of_item = self.deducer.within(step.source, step.item, known)
@@ -235,12 +235,12 @@ class _Tracer(ValueTracer):
         if not shown or source != Const(loop.item.type.kind.values):
             return frozenset()
         facts = ((substitute(cell, {loop.item: ANY_INDEX}), viewer) for cell, viewer in shown)
-        after = Knowledge(shown=frozenset(facts))
+        after = SecrecyFacts(shown=frozenset(facts))
         after.forget(inside)
         after.forget(self.effects.of_block(loop.body).written)
         return after.shown
 
-    def _move(self, step: tree.Move | tree.Draw, known: Knowledge) -> None:
+    def _move(self, step: tree.Move | tree.Draw, known: SecrecyFacts) -> None:
         """Whoever sees either end sees the pieces, and so any local that names them."""
         shown, known.shown = known.shown, frozenset()
         ends, known.shown = [known.secrecy(end) for end in (step.source, step.target)], shown
@@ -268,21 +268,26 @@ class _Tracer(ValueTracer):
             known.labels[named] = Label(content, content if screened else None, label.stale)
 
     def _betrayed(
-        self, step: tree.Move, named: Expr, moved: Label, viewers: frozenset[Expr], known: Knowledge
+        self,
+        step: tree.Move,
+        named: Expr,
+        moved: Label,
+        viewers: frozenset[Expr],
+        known: SecrecyFacts,
     ) -> str | None:
         """The secret that a move gives away, other than the pieces that leave a secret zone."""
         source, target = step.source.store, step.target.store
         if source.visibility != "public":
             if isinstance(named, Local | Get) or acts(named):
                 return None
-            beside = Knowledge({}, dict(known.symbols), known.shown, known.among)
+            beside = SecrecyFacts({}, dict(known.symbols), known.shown, known.among)
             beside.shown |= {(known.symbol(step.source), EVERYONE)}
             moved = self.label(step.pieces or named, beside, step.span)
         if moved.content and not all(known.sees(seat, moved.content) for seat in viewers):
             return moved.content.name
         return moved.size.name if moved.size and not (source.screened and target.screened) else None
 
-    def _show(self, step: tree.Show, known: Knowledge) -> None:
+    def _show(self, step: tree.Show, known: SecrecyFacts) -> None:
         label, viewers = self.label(step.value, known, step.span), frozenset[Expr]([EVERYONE])
         for value in step.label.values:
             self.public(value, known, step.span, "This text")
@@ -300,7 +305,7 @@ class _Tracer(ValueTracer):
         if step.declares:
             known.labels[step.declares] = PUBLIC
 
-    def _sealed(self, step: tree.Sealed, known: Knowledge) -> None:
+    def _sealed(self, step: tree.Sealed, known: SecrecyFacts) -> None:
         self.public(step.seats, known, step.span, "Who acts here")
         seat = known.symbol(step.alone) if step.alone else step.seat
         if known.seat:
@@ -342,7 +347,7 @@ class _Tracer(ValueTracer):
                 message = f"This reads another player's `{store.name}` while they are changing it."
                 self.report("together", span, message, "Read it before this block, with `let`.")
 
-    def _decide(self, step: tree.Decide, known: Knowledge) -> None:
+    def _decide(self, step: tree.Decide, known: SecrecyFacts) -> None:
         for part in (step.race.seats, step.race.within) if step.race else (step.seat,):
             if part:
                 self.public(part, known, step.span, "Who decides")
@@ -357,7 +362,7 @@ class _Tracer(ValueTracer):
 
         reader = self.deducer.reader(step.seat, known)
 
-        def read(expr: Expr | None, span: Span, asking: Knowledge) -> Secret | None:
+        def read(expr: Expr | None, span: Span, asking: SecrecyFacts) -> Secret | None:
             secret = (
                 self.label(expr, replace(asking, reader=reader), span).content if expr else None
             )

@@ -28,7 +28,7 @@ from ...model.tree import Return, Routine, Statement, statements_in
 from ..analysis.effects import EffectFinder
 from ..context import Checker
 from .deduction import Deducer
-from .labels import PUBLIC, Knowledge, Label, Secret, mixed, opaque
+from .labels import PUBLIC, Label, SecrecyFacts, Secret, mixed, opaque
 
 _KEEP_SIZE = ("sort", "reverse", "rotate")
 
@@ -42,7 +42,7 @@ class Cover(IntEnum):
 
 
 @dataclass
-class Outcome:
+class CallSummary:
     result: Label = PUBLIC
     shown: frozenset[tuple[Expr, Expr]] | None = None
     decides: bool = False
@@ -58,13 +58,13 @@ class ValueTracer(ABC):
         self.decisions = 0
         self.in_together = False
         self.cover = Cover.NONE
-        self._outcomes: dict[object, Outcome] = {}
+        self._outcomes: dict[object, CallSummary] = {}
 
     @abstractmethod
-    def block(self, body: list[Statement], known: Knowledge) -> None: ...
+    def block(self, body: list[Statement], known: SecrecyFacts) -> None: ...
 
     @abstractmethod
-    def phase(self, routine: Routine, known: Knowledge) -> Label: ...
+    def phase(self, routine: Routine, known: SecrecyFacts) -> Label: ...
 
     def report(self, code: str, span: Span, message: str, hint: str) -> None:
         self.checker.report(Diagnostic(code, message, hint, span))
@@ -78,7 +78,7 @@ class ValueTracer(ABC):
             "step in `secretly PLAYER:`.",
         )
 
-    def label(self, expr: Expr, known: Knowledge, span: Span) -> Label:
+    def label(self, expr: Expr, known: SecrecyFacts, span: Span) -> Label:
         match expr:
             case Const():
                 return PUBLIC
@@ -120,7 +120,7 @@ class ValueTracer(ABC):
                 return Label(content, parts[0].size)
         return opaque(content)
 
-    def _secrecy(self, cell: Get, known: Knowledge) -> Secret | None:
+    def _secrecy(self, cell: Get, known: SecrecyFacts) -> Secret | None:
         secret = known.secrecy(cell)
         if secret and known.reader:
             symbol, name = known.reader
@@ -128,7 +128,7 @@ class ValueTracer(ABC):
                 return secret.also_seen_by(frozenset([symbol]))
         return secret
 
-    def labels(self, parts: tuple[Expr, ...], known: Knowledge, span: Span) -> list[Label]:
+    def labels(self, parts: tuple[Expr, ...], known: SecrecyFacts, span: Span) -> list[Label]:
         found: list[Label] = []
         for part in parts:
             before, earlier = self.decisions, mixed(*(label.content for label in found))
@@ -137,16 +137,16 @@ class ValueTracer(ABC):
                 self.outlives(span, "This line", earlier)
         return found
 
-    def hold(self, local: Local, label: Label, known: Knowledge) -> None:
+    def hold(self, local: Local, label: Label, known: SecrecyFacts) -> None:
         known.labels[local] = label
         local.secret |= not known.sees(known.seat, label.content)
 
-    def sway(self, known: Knowledge) -> None:
+    def sway(self, known: SecrecyFacts) -> None:
         """From here on, the course of a secret block is itself a secret."""
         if known.seat:
             self.cover = max(self.cover, Cover.SWAYED)
 
-    def steer(self, secret: Secret | None, known: Knowledge, span: Span, what: str) -> None:
+    def steer(self, secret: Secret | None, known: SecrecyFacts, span: Span, what: str) -> None:
         """Play takes its course from this value, so those who follow play must see it."""
         if secret and not known.sees(known.seat, secret):
             if known.seat:
@@ -163,7 +163,7 @@ class ValueTracer(ABC):
                 )
             self.report("secret-leak", span, message, hint)
 
-    def _choice(self, expr: Cond | Op, known: Knowledge, span: Span) -> Label:
+    def _choice(self, expr: Cond | Op, known: SecrecyFacts, span: Span) -> Label:
         parts, is_or = children(expr), isinstance(expr, Op) and expr.name == "or"
         test = self.label(parts[0], known, span).content
         found = opaque(test)
@@ -180,7 +180,7 @@ class ValueTracer(ABC):
                 found |= self.label(part, self.deducer.passing(parts[0], outcome, known), span)
         return found
 
-    def _loop(self, loop: Loop, known: Knowledge, span: Span) -> Label:
+    def _loop(self, loop: Loop, known: SecrecyFacts, span: Span) -> Label:
         source = self.label(loop.source, known, span)
         known.labels[loop.item] = opaque(source.content)
         known = self.deducer.within(loop.source, loop.item, known)
@@ -190,9 +190,9 @@ class ValueTracer(ABC):
         keeps_size = loop.mode in ("list", "sorted") and loop.test == YES
         return Label(content, source.size if keeps_size else content)
 
-    def _call(self, call: Call, args: list[Label], known: Knowledge) -> Label:
+    def _call(self, call: Call, args: list[Label], known: SecrecyFacts) -> Label:
         routine, (shown, tests) = call.routine, self.deducer.entering(call.routine, known)
-        inner = Knowledge({}, {}, shown, known.among, known.seat, known.reader, tests=tests)
+        inner = SecrecyFacts({}, {}, shown, known.among, known.seat, known.reader, tests=tests)
         lists = [
             (p, arg)
             for p, arg in zip(routine.parameters, call.args, strict=True)
@@ -224,21 +224,23 @@ class ValueTracer(ABC):
         outcome = self._outcomes.get(key)
         if outcome is None:
             nested = opaque(mixed(*(label.content for label in args)))
-            self._outcomes[key] = Outcome(nested, None, self.effects.of_routine(routine).interrupts)
+            self._outcomes[key] = CallSummary(
+                nested, None, self.effects.of_routine(routine).interrupts
+            )
             before = self.decisions
             self.checker.calls.append((call.span, routine.from_module))
             result = self._rule(routine, inner) if routine.is_rule else self.phase(routine, inner)
             self.checker.calls.pop()
             if inner.shown:
                 inner.forget(self.deducer.bound_by(routine))
-            outcome = Outcome(result, inner.shown, self.decisions > before, self.cover)
+            outcome = CallSummary(result, inner.shown, self.decisions > before, self.cover)
             self._outcomes[key] = outcome
         self.cover = max(self.cover, outcome.cover)
         if not routine.is_rule:
             known.forget(self.effects.of_routine(routine).written)
             known.shown = known.shown if outcome.shown is None else outcome.shown
             for parameter, arg in lists:
-                passed = Knowledge(
+                passed = SecrecyFacts(
                     shown=self.deducer.renamed(parameter, arg, parameter.type.kind, known)
                 )
                 passed.forget(self.effects.of_routine(routine).written)
@@ -248,7 +250,7 @@ class ValueTracer(ABC):
                 known.expire()
         return outcome.result
 
-    def _rule(self, rule: Routine, known: Knowledge) -> Label:
+    def _rule(self, rule: Routine, known: SecrecyFacts) -> Label:
         """A rule may branch on secrets; its result is then as secret as all that it read."""
         if len(rule.body) == 1 and isinstance(only := rule.body[0], Return) and only.value:
             return self.label(only.value, known, only.span)

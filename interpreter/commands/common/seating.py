@@ -215,8 +215,8 @@ def _watch(session: Session, ascii_only: bool) -> None:
     told = 0
     while True:
         going = session.step(skip=60)
-        events = session.state.open_view()._memory.events
-        out.look.names = session.names
+        events = session.state.open_view()._knowledge.events
+        out.theme.names = session.names
         out.events([event.to_data() for event in events[told:]])
         told = len(events)
         if not going:

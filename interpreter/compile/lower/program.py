@@ -188,7 +188,7 @@ class _Lowering(FlowLowering):
             case tree.Say():
                 notice = ir.Notice("say", span, sentence=statement.sentence)
                 self.trace(notice, *self.values(statement.sentence.values))
-            case tree.Tally():
+            case tree.VoteCount():
                 self._tally(statement)
             case tree.Sealed():
                 decisions.sealed(statement, self)
@@ -246,7 +246,7 @@ class _Lowering(FlowLowering):
             if isinstance(told := self.names[step.declares], Local) and told is not value:
                 told.secret = False
 
-    def _tally(self, step: tree.Tally) -> None:
+    def _tally(self, step: tree.VoteCount) -> None:
         vote, span = step.vote, step.span
         option, seat = Local("option", vote.options.type.item), Local("seat", vote.voters.type.item)
         options, voters = Get(vote.options), Get(vote.voters)

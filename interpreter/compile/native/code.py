@@ -5,7 +5,7 @@ from __future__ import annotations
 from ...model.expr import NO, Call, Const, Expr, Get, Local, Op, Store, descend
 from .. import ir
 from ..optimise.bounds import is_list
-from .filter_cache import Memory
+from .filter_cache import CachedFilter
 from .shapes import Packing, gives_list, played
 from .unit import Unit
 from .values import ValueWriter
@@ -69,21 +69,21 @@ class CodeWriter(ValueWriter):
         written = _written_by(function.code)[0]
         for parameter in function.parameters:
             given.append(self._parameter(parameter, parameter in written))
-        if memory := self.unit.memories.of.get(function):
-            self._recall(memory)
+        if cached := self.unit.filter_cache.of.get(function):
+            self._recall(cached)
         else:
             self.code(function.code if ir.leaves(function.code) else [*function.code, ir.Return()])
         kind = self.unit.bag(packing) if packing else "num"
         heading = f"static {kind} {self.unit.function(function)}({', '.join(given)})"
         return heading, self._finished(heading)
 
-    def _recall(self, memory: Memory) -> None:
-        packing, bit = self.shapes.holder(memory.function).packing, f"RW_BIT({memory.number})"
+    def _recall(self, cached: CachedFilter) -> None:
+        packing, bit = self.shapes.holder(cached.function).packing, f"RW_BIT({cached.number})"
         assert packing
         with self.under(f"if (!(m->s.known & {bit}))"):
-            self.line(f"m->s.memory{memory.number} = {self.bag(memory.items, packing)};")
+            self.line(f"m->s.memory{cached.number} = {self.bag(cached.items, packing)};")
             self.line(f"m->s.known |= {bit};")
-        self.line(f"return m->s.memory{memory.number};")
+        self.line(f"return m->s.memory{cached.number};")
 
     def _parameter(self, parameter: Local, is_set: bool) -> str:
         name, packing = self.fresh(), self.shapes.holder(parameter).packing

@@ -13,7 +13,7 @@ _MOST = 64  # one bit each says whether it is still known
 
 
 @dataclass(frozen=True)
-class Memory:
+class CachedFilter:
     number: int
     function: ir.Function
     items: Expr
@@ -32,12 +32,12 @@ def _stores_read(expr: Expr, seen: set[ir.Function]) -> set[Store]:
     return found
 
 
-class Memories:
+class FilterCache:
     def __init__(self, shapes: Shapes) -> None:
         self.shapes = shapes
         self.item = Local("remembered", NUMBER)  # shared, so that equal filters compare equal
-        self.of: dict[ir.Function, Memory] = {}
-        self._by_filter: dict[Loop, Memory] = {}
+        self.of: dict[ir.Function, CachedFilter] = {}
+        self._by_filter: dict[Loop, CachedFilter] = {}
 
     def recall(self, loop: Loop, test: Expr) -> Expr | None:
         """The items of the loop's source that pass the test."""
@@ -51,9 +51,11 @@ class Memories:
             function = ir.Function("remembered", loop.span, is_rule=True, result=NUMBER.listed)
             function.code = [ir.Return(filtered)]
             self.shapes.held[function] = self.shapes.of(filtered).stored
-            memory = Memory(len(self.of), function, filtered, frozenset(_stores_read(test, set())))
-            self.of[function] = self._by_filter[filtered] = memory
+            cached = CachedFilter(
+                len(self.of), function, filtered, frozenset(_stores_read(test, set()))
+            )
+            self.of[function] = self._by_filter[filtered] = cached
         return Call(self._by_filter[filtered].function, (), loop.span)
 
     def spoilt_by(self, store: Store) -> int:
-        return sum(1 << memory.number for memory in self.of.values() if store in memory.reads)
+        return sum(1 << cached.number for cached in self.of.values() if store in cached.reads)

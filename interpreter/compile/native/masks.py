@@ -54,9 +54,9 @@ class MaskWriter(ListWriter):
             return None
         while closed < len(tests) and self._reads_only_stores(tests[closed], loop.item):
             closed += 1
-        if closed <= masked or loop.mode == "any" or loop.item is self.unit.memories.item:
+        if closed <= masked or loop.mode == "any" or loop.item is self.unit.filter_cache.item:
             return None
-        recall = self.unit.memories.recall(loop, all_of(tests[:closed]))
+        recall = self.unit.filter_cache.recall(loop, all_of(tests[:closed]))
         return (recall, closed) if recall else None
 
     def _reads_only_stores(self, test: Expr, item: Local) -> bool:

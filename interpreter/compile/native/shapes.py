@@ -12,6 +12,7 @@ from ...model.expr import (
     Call,
     Cond,
     Const,
+    ConstantTable,
     Expr,
     Fail,
     Get,
@@ -21,7 +22,6 @@ from ...model.expr import (
     Loop,
     Op,
     Store,
-    Table,
     children,
     descend,
 )
@@ -167,7 +167,7 @@ class Shapes:
     def __init__(self, program: ir.Program) -> None:
         self.held: dict[Holder, Shape] = {}
         self._known: dict[int, tuple[Expr, Shape]] = {}
-        self._tables: dict[Table, Shape] = {}
+        self._tables: dict[ConstantTable, Shape] = {}
         self._quiet: dict[ir.Function, bool] = {}
         self._fixed = self._shape_zones(program)
         self._flows: list[tuple[Holder, Expr]] = []

@@ -26,14 +26,14 @@ static inline int rw_must_pause(Machine *m) {
 
 
 @dataclass(frozen=True)
-class Source:
+class NativeSource:
     text: str
     faults: list[Fault]
     numbers: int  # about how many a machine holds
 
 
 @deep_stack()
-def write(program: ir.Program, extra: str = "", guarded: bool = False) -> Source:
+def write(program: ir.Program, extra: str = "", guarded: bool = False) -> NativeSource:
     """`extra` is C that uses native/runtime/questions.h. `guarded` code is for sanitizers only."""
     return _Assembly(program, guarded, bool(extra)).source(extra)
 
@@ -61,7 +61,7 @@ class _Assembly:
         self.actions: dict[ir.Action, int] = {}
         self.picks: list[ir.Pick] = []
 
-    def source(self, extra: str) -> Source:
+    def source(self, extra: str) -> NativeSource:
         program, unit = self.program, self.unit
         tables = self._sites()
         code = [*self._regions(), *self._results()]
@@ -97,7 +97,7 @@ class _Assembly:
             *asks,
         ]
         held = sum(self._cells(each) * self._size(each) for each in self.holders)
-        return Source("\n".join([*parts, ""]), unit.faults, held + sum(unit.scratch))
+        return NativeSource("\n".join([*parts, ""]), unit.faults, held + sum(unit.scratch))
 
     def _cells(self, holder: Store | Local) -> int:
         return holder.cells if isinstance(holder, Store) else 1
@@ -137,7 +137,7 @@ class _Assembly:
         return [
             "typedef struct {",
             *fixed,
-            *self._memories(),
+            *self._knowledge_of(),
             "num long_lists;",
             *long,
             "} State;",
@@ -150,12 +150,12 @@ class _Assembly:
         ]
 
     def _spoilers(self) -> list[str]:
-        field, spoilt_by = self.unit.field, self.unit.memories.spoilt_by
+        field, spoilt_by = self.unit.field, self.unit.filter_cache.spoilt_by
         stores = (holder for holder in self.holders if isinstance(holder, Store))
         return [f"#define spoilt_by_{field(store)} {spoilt_by(store)}u" for store in stores]
 
-    def _memories(self) -> list[str]:
-        packings = [self.shapes.holder(function).packing for function in self.unit.memories.of]
+    def _knowledge_of(self) -> list[str]:
+        packings = [self.shapes.holder(function).packing for function in self.unit.filter_cache.of]
         kinds = [self.unit.bag(packing) for packing in packings if packing]
         return ["uint64_t known;", *(f"{kind} memory{n};" for n, kind in enumerate(kinds))]
 

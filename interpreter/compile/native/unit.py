@@ -11,10 +11,10 @@ from functools import cache
 from importlib import resources
 from itertools import accumulate
 
-from ...model.expr import Fault, Local, Store, Table
+from ...model.expr import ConstantTable, Fault, Local, Store
 from ...model.types import Datum
 from .. import ir
-from .filter_cache import Memories
+from .filter_cache import FilterCache
 from .shapes import Packing, Shapes
 
 
@@ -46,7 +46,7 @@ def _packed(packing: Packing, items: Sequence[int]) -> str:
     return "{{" + ",".join(f"{word:#x}u" for word in _words(packing, items)) + "}}"
 
 
-def rows_of(table: Table) -> list[tuple[int, ...]]:
+def rows_of(table: ConstantTable) -> list[tuple[int, ...]]:
     return [row if isinstance(row, tuple) else () for row in table.rows]
 
 
@@ -55,7 +55,7 @@ class Unit:
         self.program, self.shapes = program, shapes
         self.guarded = guarded  # each array stands alone, so that a sanitizer sees its ends
         self.hooks = hooks  # a caller may ask to hear of each chance
-        self.memories = Memories(shapes)
+        self.filter_cache = FilterCache(shapes)
         self.types: list[str] = []
         self.constants: list[str] = []
         self.scratch: list[int] = []
@@ -101,7 +101,7 @@ class Unit:
             self.constants.append(f"static const {kind} {name}[] = {{{key[1]}}};")
         return self._arrays[key]
 
-    def numbers(self, table: Table) -> str:
+    def numbers(self, table: ConstantTable) -> str:
         """A template that reads a table of numbers, held as narrowly as they allow."""
         if table not in self.tables:
             rows = [row if isinstance(row, int) else None for row in table.rows]
@@ -113,7 +113,7 @@ class Unit:
             self.tables[table] = f"rw_widen({read}, {none})" if None in rows else f"({read})"
         return self.tables[table]
 
-    def lists(self, table: Table) -> tuple[str, str]:
+    def lists(self, table: ConstantTable) -> tuple[str, str]:
         """All the rows end to end, and where each one starts."""
         if (table, "items") not in self.tables:
             rows = rows_of(table)

@@ -26,23 +26,23 @@ from ...model.expr import (
 )
 from ...model.tree import Return
 
-Trend = int | None  # 1 never falls, -1 never rises, 0 does not move, None unknown
+Monotonicity = int | None  # 1 never falls, -1 never rises, 0 does not move, None unknown
 _FOLLOW_ALL = ("add", "greatest", "least", "and", "or", "join")
 _FOLLOW_FIRST = ("length", "distinct", "sort", "count_of", "has", "common", "without")
 _DEEPEST_CALL = 4
 
 
 def only_gets_harder(test: Expr, selection: Local) -> bool:
-    return _trend(test, {selection: 1}, 0) in (0, -1)
+    return _monotonicity(test, {selection: 1}, 0) in (0, -1)
 
 
-def _agreed(*trends: Trend) -> Trend:
-    moving = {trend for trend in trends if trend != 0}
+def _agreed(*directions: Monotonicity) -> Monotonicity:
+    moving = {monotonicity for monotonicity in directions if monotonicity != 0}
     return 0 if not moving else moving.pop() if len(moving) == 1 else None
 
 
-def _opposite(trend: Trend) -> Trend:
-    return None if trend is None else -trend
+def _opposite(monotonicity: Monotonicity) -> Monotonicity:
+    return None if monotonicity is None else -monotonicity
 
 
 def _never_negative(expr: Expr) -> bool:
@@ -76,22 +76,26 @@ def _adds_up(loop: Loop) -> bool:
     return _never_negative(substitute(loop.value, stand_in))
 
 
-def _trend(expr: Expr, known: dict[Local, Trend], depth: int) -> Trend:
+def _monotonicity(expr: Expr, known: dict[Local, Monotonicity], depth: int) -> Monotonicity:
     if not any(known.get(part, 0) != 0 for part in descend(expr) if isinstance(part, Local)):
         return 0
     if isinstance(expr, Local):
         return known[expr]
     if isinstance(expr, Let):
-        return _trend(expr.body, {**known, expr.local: _trend(expr.value, known, depth)}, depth)
+        return _monotonicity(
+            expr.body, {**known, expr.local: _monotonicity(expr.value, known, depth)}, depth
+        )
     if isinstance(expr, Loop) and expr.mode == "sum" and _never_negative(expr.source):
         expr = replace(
             expr, value=substitute(expr.value, {expr.item: YES})
         )  # only its sign matters
-    parts = [_trend(part, known, depth) for part in children(expr)]
+    parts = [_monotonicity(part, known, depth) for part in children(expr)]
     match expr:
         case Call(routine=rule) if len(rule.body) == 1 and depth < _DEEPEST_CALL:
             if isinstance(only := rule.body[0], Return) and only.value:
-                return _trend(only.value, dict(zip(rule.parameters, parts, strict=True)), depth + 1)
+                return _monotonicity(
+                    only.value, dict(zip(rule.parameters, parts, strict=True)), depth + 1
+                )
         case Cond() if parts[0] == 0:
             return _agreed(*parts)
         case Op(name="multiply") if 0 in parts and _never_negative(expr.args[parts.index(0)]):
@@ -105,7 +109,7 @@ def _trend(expr: Expr, known: dict[Local, Trend], depth: int) -> Trend:
     return None
 
 
-def _of_operation(expr: Op, parts: list[Trend]) -> Trend:
+def _of_operation(expr: Op, parts: list[Monotonicity]) -> Monotonicity:
     if expr.name in _FOLLOW_ALL:
         return _agreed(*parts)
     if expr.name in _FOLLOW_FIRST and all(part == 0 for part in parts[1:]):

@@ -9,7 +9,7 @@ from dataclasses import replace
 from ...base.diagnostics import RulebookError, mistake
 from ...base.source import Source, Span
 from ...base.text import start_of
-from ...syntax.lexer import Allowance
+from ...syntax.lexer import TokenBudget
 from ..cells import Cell
 from ..tables.headings import LONE_SYNONYM, Reading
 
@@ -18,7 +18,7 @@ _SEPARATORS = ",;\t|"
 _TITLE_LINES = 100  # how far down the header row is looked for
 
 
-def read_csv(source: Source, allowance: Allowance, reading: Reading) -> list[list[Cell]]:
+def read_csv(source: Source, budget: TokenBudget, reading: Reading) -> list[list[Cell]]:
     """The rows that hold anything, from the header row on."""
     found = []
     start, widest = 0, [0] * len(_SEPARATORS)
@@ -35,7 +35,7 @@ def read_csv(source: Source, allowance: Allowance, reading: Reading) -> list[lis
     if not found:
         raise reading.no_name_column(start_of(source))
     _, number, _, choice, start = max(found)
-    rows = _rows(source, _SEPARATORS[-choice], start, -number, allowance)
+    rows = _rows(source, _SEPARATORS[-choice], start, -number, budget)
     if reading.is_sheet:
         rows = ([replace(c, text=c.text.replace(LINE_BREAK, "\n")) for c in row] for row in rows)
     return [row for row in rows if any(cell.text for cell in row)]
@@ -43,14 +43,14 @@ def read_csv(source: Source, allowance: Allowance, reading: Reading) -> list[lis
 
 def _headings(source: Source, separator: str, start: int, number: int) -> list[str]:
     try:
-        row = next(_rows(source, separator, start, number, Allowance(2_000)))
+        row = next(_rows(source, separator, start, number, TokenBudget(2_000)))
     except RulebookError:
         return []
     return [cell.text for cell in row]
 
 
 def _rows(
-    source: Source, separator: str, at: int, line: int, allowance: Allowance
+    source: Source, separator: str, at: int, line: int, budget: TokenBudget
 ) -> Iterator[list[Cell]]:
     text, sep = source.text, re.escape(separator)
     cell_pattern = re.compile(
@@ -81,7 +81,7 @@ def _rows(
         row.append(Cell(written, None, span))
         at = match.end()
         if written or match["end"] == separator:
-            allowance.spend(span)
+            budget.spend(span)
         if match["end"] != separator:
             yield row
             row, line, line_start = [], line + 1, at

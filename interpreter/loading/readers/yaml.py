@@ -11,7 +11,7 @@ from ...base import limits
 from ...base.diagnostics import Diagnostic, RulebookError, mistake
 from ...base.source import Source, Span
 from ...base.text import UNSAFE, quoted, unsafe
-from ...syntax.lexer import Allowance, between
+from ...syntax.lexer import TokenBudget, between
 from ..cells import Cell, comma_in_number, written
 
 
@@ -39,9 +39,7 @@ _CURLY = re.compile(
 )
 
 
-def read_yaml(
-    source: Source, first_line: int, last_line: int, allowance: Allowance
-) -> Value | None:
+def read_yaml(source: Source, first_line: int, last_line: int, budget: TokenBudget) -> Value | None:
     """The value on those lines, or None if they hold only comments."""
     import yaml
 
@@ -50,7 +48,7 @@ def read_yaml(
     failures = []
     # YAML forbids tabs in the margin, so look for a width at which the lines line up.
     for width in (4, 2, 8) if any("\t" in line for line in lines) else (4,):
-        reader = _Reader(source, first_line, [_tidy(line, width) for line in lines], allowance)
+        reader = _Reader(source, first_line, [_tidy(line, width) for line in lines], budget)
         try:
             return reader.document(yaml.parse("\n".join(reader.lines) + "\n", Loader=loader))
         except (yaml.YAMLError, ValueError, OverflowError) as error:
@@ -71,10 +69,10 @@ def _straighten(match: re.Match[str]) -> str:
 
 class _Reader:
     def __init__(
-        self, source: Source, first_line: int, lines: list[str], allowance: Allowance
+        self, source: Source, first_line: int, lines: list[str], budget: TokenBudget
     ) -> None:
         self.source, self.first_line, self.lines = source, first_line, lines
-        self.allowance = allowance
+        self.budget = budget
         self.mistakes: list[Diagnostic] = []
 
     def place(self, mark: Any) -> tuple[int, int]:
@@ -109,7 +107,7 @@ class _Reader:
 
     def value(self, event: Any, events: Iterator[Any], depth: int) -> Value:
         span = self.span(event.start_mark, event.end_mark)
-        self.allowance.spend(span)
+        self.budget.spend(span)
         if event.anchor or getattr(event, "tag", None):
             message = "In YAML a value that starts with `&`, `*` or `!` is a command."
             self.report("yaml-command", span, message, f"Write the value out. {_USE_QUOTES}")

@@ -9,7 +9,7 @@ from ...base.diagnostics import Diagnostic, RulebookError, did_you_mean, mistake
 from ...base.names import distinct_names, identifier, spelt_out
 from ...base.source import Source, Span
 from ...base.text import quoted, start_of
-from ...syntax.lexer import Allowance, between, just_after
+from ...syntax.lexer import TokenBudget, between, just_after
 from ..cells import Cell, comma_in_number, once_each, written
 from ..readers.csv import read_csv
 from ..readers.yaml import Mapping, Sequence, Value, read_yaml
@@ -25,21 +25,21 @@ _REMARKS = ("note", "notes", "comment", "comments")
 
 
 def read_table(
-    source: Source, allowance: Allowance | None = None, reading: Reading | None = None
+    source: Source, budget: TokenBudget | None = None, reading: Reading | None = None
 ) -> Table:
     """Reads YAML or CSV, as the name of `source` says."""
-    builder = _Builder(source, allowance or Allowance(), reading or Reading())
+    builder = _Builder(source, budget or TokenBudget(), reading or Reading())
     if source.name.lower().endswith(YAML_SUFFIXES):
-        builder.from_yaml(read_yaml(source, 1, len(source.lines), builder.allowance))
+        builder.from_yaml(read_yaml(source, 1, len(source.lines), builder.budget))
     else:
-        builder.from_csv(read_csv(source, builder.allowance, builder.reading))
+        builder.from_csv(read_csv(source, builder.budget, builder.reading))
     return builder.finish()
 
 
 class _Builder:
-    def __init__(self, source: Source, allowance: Allowance, reading: Reading) -> None:
+    def __init__(self, source: Source, budget: TokenBudget, reading: Reading) -> None:
         self.table = Table(source, literal=reading.literal)
-        self.allowance, self.reading = allowance, reading
+        self.budget, self.reading = budget, reading
         self.mistakes: list[Diagnostic] = []
         self.is_grid = False
 
@@ -74,7 +74,7 @@ class _Builder:
             blank = Cell("", None, row.cells["name"].span if "name" in row.cells else row.span)
             for column in table.columns:
                 if column not in row.cells:
-                    self.allowance.spend(row.span)
+                    self.budget.spend(row.span)
                     row.cells[column] = blank
         if self.is_grid and not reading.literal:
             oddities.sift_rows(table, reading)
@@ -127,7 +127,7 @@ class _Builder:
                 continue
             padding = [Cell("", None, just_after(row[-1].span))] * (len(keys) - len(row))
             for cell in padding:
-                self.allowance.spend(cell.span)
+                self.budget.spend(cell.span)
             cells = {key: cell for key, cell in zip(keys, row + padding, strict=False) if key}
             self.add(cells, between(row[0].span, row[-1].span))
             kept.append(row)

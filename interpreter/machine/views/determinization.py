@@ -11,8 +11,8 @@ from ...compile.python.code import Slots
 from ...model.expr import Store
 from ...model.types import Kind
 from ..engine import Engine
-from .knowledge import Memory
-from .zone_knowledge import Recollection, mask_of
+from .knowledge import Knowledge
+from .zone_knowledge import ZoneKnowledge, mask_of
 
 _DEALS = 30
 
@@ -23,7 +23,7 @@ class Gap:
 
     store: Store
     cell: int
-    memory: Recollection
+    knowledge: ZoneKnowledge
     count: int | None  # of pieces not accounted for; None if the zone is screened
 
 
@@ -37,14 +37,14 @@ class Unseen:
 
 
 def _lay(engine: Engine, slots: Slots, gap: Gap, dealt: list[int]) -> None:
-    memory, addresses = gap.memory, engine.addresses(gap.store, gap.cell)
+    knowledge, addresses = gap.knowledge, engine.addresses(gap.store, gap.cell)
     if gap.store.shape == "deck":
-        for at, row in ((addresses[0], memory.top), (addresses[2], memory.bottom)):
+        for at, row in ((addresses[0], knowledge.top), (addresses[2], knowledge.bottom)):
             slots[at] = tuple(dealt.pop() if piece is None else piece for piece in row)
-    slots[addresses[len(addresses) // 2]] = tuple(sorted([*memory.known, *dealt]))
+    slots[addresses[len(addresses) // 2]] = tuple(sorted([*knowledge.known, *dealt]))
 
 
-def hide(engine: Engine, true: Slots, live: list[int], memory: Memory) -> Unseen:
+def hide(engine: Engine, true: Slots, live: list[int], knowledge: Knowledge) -> Unseen:
     """Keeps the stores that the seat sees or remembers, and the locals in the slots `live`."""
     program = engine.program
     slots = true[: program.first_local] + engine.fresh_slots()[program.first_local :]
@@ -57,23 +57,25 @@ def hide(engine: Engine, true: Slots, live: list[int], memory: Memory) -> Unseen
             if store.internal:
                 slots[program.base[store] + cell] = store.initial
             else:
-                _hide_cell(engine, unseen, store, cell, memory)
+                _hide_cell(engine, unseen, store, cell, knowledge)
     return unseen
 
 
-def _hide_cell(engine: Engine, unseen: Unseen, store: Store, cell: int, memory: Memory) -> None:
+def _hide_cell(
+    engine: Engine, unseen: Unseen, store: Store, cell: int, knowledge: Knowledge
+) -> None:
     slots = unseen.slots
-    sees = engine.sees(memory.seat, store, cell, engine.viewers(store, cell, slots))
+    sees = engine.sees(knowledge.seat, store, cell, engine.viewers(store, cell, slots))
     if sees and store.shape != "deck":
         return
     if not store.is_zone:
-        remembered = memory.value(store, cell)
+        remembered = knowledge.value(store, cell)
         slots[engine.program.base[store] + cell] = remembered[0] if remembered else store.initial
         unseen.variables += [] if remembered else [(store, cell)]
         return
-    recollection, pieces = memory.zone(store, cell), engine.contents(store, cell, slots)
+    recollection, pieces = knowledge.zone(store, cell), engine.contents(store, cell, slots)
     if sees and recollection.certain != pieces:
-        recollection = Recollection(pieces, size=len(pieces))
+        recollection = ZoneKnowledge(pieces, size=len(pieces))
     count = len(pieces) - len(recollection.certain)
     gap = Gap(
         store, cell, recollection, None if store.screened and recollection.possible else count
@@ -93,7 +95,7 @@ def missing_pieces(engine: Engine, unseen: Unseen, kind: Kind) -> list[int] | No
             for cell in range(store.cells):
                 gap = unseen.zones.get((store, cell))
                 placed.update(
-                    gap.memory.certain if gap else engine.contents(store, cell, unseen.slots)
+                    gap.knowledge.certain if gap else engine.contents(store, cell, unseen.slots)
                 )
     return sorted((stock - placed).elements())
 
@@ -111,7 +113,9 @@ class Dealer:
         for kind, gaps in self.gaps.items():
             # The choosiest zones are served first, and screened ones take what is left.
             pool = mask_of(self.pools[kind] or kind.values)
-            gaps.sort(key=lambda gap: (gap.count is None, (gap.memory.possible & pool).bit_count()))  # noqa: B023
+            gaps.sort(
+                key=lambda gap: (gap.count is None, (gap.knowledge.possible & pool).bit_count())
+            )  # noqa: B023
 
     def deal(self, rng: random.Random) -> Slots:
         slots = self.unseen.slots[:]
@@ -136,9 +140,9 @@ def _from_bank(gaps: list[Gap], kind: Kind, rng: random.Random) -> list[list[int
     hands = []
     for gap in gaps:
         allowed = [
-            piece for piece in kind.values if gap.memory.possible >> piece & 1
+            piece for piece in kind.values if gap.knowledge.possible >> piece & 1
         ] or kind.values
-        room = 1 - len(gap.memory.known) if gap.store.shape == "slot" else len(allowed)
+        room = 1 - len(gap.knowledge.known) if gap.store.shape == "slot" else len(allowed)
         hands.append(
             rng.choices(allowed, k=rng.randint(0, room) if gap.count is None else gap.count)
         )
@@ -147,7 +151,7 @@ def _from_bank(gaps: list[Gap], kind: Kind, rng: random.Random) -> list[list[int
 
 def _from_pool(gaps: list[Gap], pool: list[int], rng: random.Random) -> list[list[int]]:
     for attempt in range(_DEALS + 1):
-        masks = [gap.memory.possible if attempt < _DEALS else -1 for gap in gaps]
+        masks = [gap.knowledge.possible if attempt < _DEALS else -1 for gap in gaps]
         if hands := _try_deal(gaps, masks, rng.sample(pool, len(pool)), rng):
             return hands
     raise AssertionError("the unseen pieces do not fit the unseen zones")
@@ -176,7 +180,7 @@ def _try_deal(
             hand
             for gap, mask, hand in zip(gaps, masks, hands, strict=True)
             if gap.count is None and mask >> piece & 1
-            if gap.store.shape != "slot" or not (hand or gap.memory.known)
+            if gap.store.shape != "slot" or not (hand or gap.knowledge.known)
         ]
         if not homes:
             return None

@@ -12,23 +12,23 @@ from ..driver import NET_EFFECT
 from ..engine import OPEN, Engine
 from ..events import Event
 from ..log import Log
-from .zone_knowledge import Items, Recollection, Row, mask_of
+from .zone_knowledge import Items, Row, ZoneKnowledge, mask_of
 
 Key = tuple[int, int]  # a store's number, and a cell
 
 
-class Memory:
+class Knowledge:
     """Holds nothing that its seat may not know. It is only changed while it is being made."""
 
     def __init__(self, engine: Engine, seat: int) -> None:
         self.engine, self.seat = engine, seat
         self.events: Log[Event] = Log()
         self.choices = 0  # how many of the events are the seat's own
-        self.zones: dict[Key, Recollection] = {}
+        self.zones: dict[Key, ZoneKnowledge] = {}
         self.values: dict[Key, tuple[Any, ...]] = {}  # of secret variables: one value, or none
 
-    def after(self, entries: Iterable[tuple[int | None, Any]]) -> Memory:
-        later = Memory(self.engine, self.seat)
+    def after(self, entries: Iterable[tuple[int | None, Any]]) -> Knowledge:
+        later = Knowledge(self.engine, self.seat)
         later.events, later.zones, later.values = (
             self.events.copy(),
             dict(self.zones),
@@ -55,24 +55,24 @@ class Memory:
                 if not store.is_zone:
                     self.values[key] = (held,) if sees else ()
                 elif sees:
-                    self.zones[key] = Recollection(held, size=len(held))
+                    self.zones[key] = ZoneKnowledge(held, size=len(held))
                 else:
-                    self.zones[key] = Recollection(possible=anything, size=len(held))
+                    self.zones[key] = ZoneKnowledge(possible=anything, size=len(held))
 
-    def zone(self, store: Store, cell: int) -> Recollection:
+    def zone(self, store: Store, cell: int) -> ZoneKnowledge:
         found = self.zones.get((self.engine.numbers[store], cell))
         if found is not None:
             return found
         start = store.start(cell)
         assert isinstance(start, tuple)
         if store.shape == "deck":
-            return Recollection(top=start, size=len(start))
-        return Recollection(start)
+            return ZoneKnowledge(top=start, size=len(start))
+        return ZoneKnowledge(start)
 
     def value(self, store: Store, cell: int) -> tuple[Any, ...]:
         return self.values.get((self.engine.numbers[store], cell), (store.start(cell),))
 
-    def _keep(self, store: Store, cell: int, recollection: Recollection) -> None:
+    def _keep(self, store: Store, cell: int, recollection: ZoneKnowledge) -> None:
         if store.is_veiled:
             self.zones[self.engine.numbers[store], cell] = recollection
 
@@ -121,7 +121,7 @@ class Memory:
     def _see_whole(self, store: Store, cell: int, pieces: Items) -> None:
         before = self.zone(store, cell)
         if before.certain != pieces or before.possible:
-            self._keep(store, cell, Recollection(pieces, size=len(pieces)))
+            self._keep(store, cell, ZoneKnowledge(pieces, size=len(pieces)))
 
     def _move(
         self,
@@ -146,7 +146,7 @@ class Memory:
             left, row, possible = _take(before, source, how, pieces if seen else None, count)
             if emptied and not seen and (onto is None or count == 1):
                 row, possible = before.certain or row, before.possible  # all of it moved as one
-            self._keep(source, start, Recollection() if emptied else left)
+            self._keep(source, start, ZoneKnowledge() if emptied else left)
             self._keep(target, end, self.zone(target, end).add(row, possible, onto))
         if count == 0:
             return
@@ -198,19 +198,19 @@ class Memory:
                 )
             elif sees(key):
                 pieces = now.get(key, self.zone(store, cell).certain)
-                self.zones[key] = Recollection(pieces, size=len(pieces))
+                self.zones[key] = ZoneKnowledge(pieces, size=len(pieces))
             else:
                 size = (
                     len(now[key])
                     if key in now and store.shape == "deck"
                     else self.zone(store, cell).size
                 )
-                self.zones[key] = Recollection(possible=afloat[store.type.kind], size=size)
+                self.zones[key] = ZoneKnowledge(possible=afloat[store.type.kind], size=size)
 
 
 def _take(
-    before: Recollection, store: Store, how: str, pieces: Items | None, count: int | None
-) -> tuple[Recollection, Row, int]:
+    before: ZoneKnowledge, store: Store, how: str, pieces: Items | None, count: int | None
+) -> tuple[ZoneKnowledge, Row, int]:
     """What is left, what is known of the pieces that went, and what the unknown ones might be."""
     if pieces is not None and not store.is_veiled:
         return before, pieces, 0  # nothing is remembered of a zone that is in plain sight

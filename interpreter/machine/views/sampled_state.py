@@ -45,7 +45,10 @@ def sampled_world(view: View, rng: random.Random) -> State:
         assert failure
         raise GameFault(failure)
     state = State(view.game, position._replace(inputs=None), seed, view._manual)
-    state._memories, state._dealt = {view._memory.seat: (None, view._memory)}, position.slots
+    state._knowledge_of, state._dealt = (
+        {view._knowledge.seat: (None, view._knowledge)},
+        position.slots,
+    )
     return state
 
 

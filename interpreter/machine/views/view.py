@@ -18,7 +18,7 @@ from ..events import Event
 from ..position import Position, is_covered
 from ..values import Json, encode, index_of, owner_of
 from .determinization import Dealer, hide
-from .knowledge import Memory
+from .knowledge import Knowledge
 
 if TYPE_CHECKING:
     from ..game import Game
@@ -52,11 +52,11 @@ class Variable:
 
 
 class View:
-    def __init__(self, game: Game, position: Position, memory: Memory, manual: bool) -> None:
+    def __init__(self, game: Game, position: Position, knowledge: Knowledge, manual: bool) -> None:
         """Copies out what the seat may know, and keeps no hold on `position`."""
-        engine, seat = game._engine, memory.seat
+        engine, seat = game._engine, knowledge.seat
         self.game, self.seat = game, None if seat == OPEN else seat
-        self._memory, self._manual, self._result = memory, manual, position.result
+        self._knowledge, self._manual, self._result = knowledge, manual, position.result
         own = next((branch for branch in position.branches if branch.seat == seat), None)
         slots, self._site = (own.slots, own.site) if own else (position.slots, position.site)
         site = engine.sites[self._site]
@@ -64,7 +64,7 @@ class View:
         at_chance = isinstance(site, ir.Chance)
         self._mid_secret = at_chance and any(local.secret for local in live)
         self._live = [engine.program.slots[x] for x in live if not (at_chance and x.secret)]
-        self._unseen = hide(engine, slots, self._live, memory)
+        self._unseen = hide(engine, slots, self._live, knowledge)
         self._fork = position.site if position.branches else None
         # Under cover, how soon another seat is done would tell what it was asked.
         self._covered = is_covered(engine, position)
@@ -103,7 +103,7 @@ class View:
 
     @property
     def events(self) -> tuple[Event, ...]:
-        return tuple(self._memory.events)
+        return tuple(self._knowledge.events)
 
     @property
     def real_clock(self) -> bool:
@@ -147,8 +147,8 @@ class View:
         for store, cell, index, held in self._cells(zones=True):
             gap = self._unseen.zones.get((store, cell))
             size = None if store.unlimited or (gap and gap.count is None) else len(held)
-            pieces = tuple(encode(gap.memory.certain if gap else held, store.type))
-            top = tuple(encode(gap.memory.top, store.type)) if gap else ()
+            pieces = tuple(encode(gap.knowledge.certain if gap else held, store.type))
+            top = tuple(encode(gap.knowledge.top, store.type)) if gap else ()
             top = pieces if store.open_order else top
             whose, complete = owner_of(store, cell), not gap or gap.count == 0
             found.append(
@@ -197,7 +197,7 @@ class View:
             "variables": [vars(variable) for variable in self.variables],
             "decision": asked,
             "place": [self._site, *map(_plain, [*bookkeeping, *(slots[at] for at in self._live)])],
-            "events": [event.to_data() for event in self._memory.events[since:]],
+            "events": [event.to_data() for event in self._knowledge.events[since:]],
         }
 
     def to_json(self) -> str:

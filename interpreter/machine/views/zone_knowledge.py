@@ -23,7 +23,7 @@ def _seen(row: Row) -> Items:
     return tuple(piece for piece in row if piece is not None)
 
 
-class Recollection(NamedTuple):
+class ZoneKnowledge(NamedTuple):
     known: Items = ()  # certainly there; in a deck, somewhere between `top` and `bottom`
     possible: int = 0  # a bit for each member that the other pieces might be
     top: Row = ()
@@ -34,17 +34,17 @@ class Recollection(NamedTuple):
     def certain(self) -> Items:
         return tuple(sorted(self.known + _seen(self.top + self.bottom)))
 
-    def shuffled(self) -> Recollection:
-        return Recollection(self.certain, self.possible, size=self.size)
+    def shuffled(self) -> ZoneKnowledge:
+        return ZoneKnowledge(self.certain, self.possible, size=self.size)
 
-    def blurred(self) -> Recollection:
+    def blurred(self) -> ZoneKnowledge:
         """For a blind draw from a bag or deck.
 
         Holding the spare copies fixed would make rare pieces far too likely to have been drawn.
         """
         return self._replace(known=(), possible=self.possible | mask_of(self.known))
 
-    def add(self, row: Row, possible: int, end: str | None) -> Recollection:
+    def add(self, row: Row, possible: int, end: str | None) -> ZoneKnowledge:
         """`end` is where pieces go on a deck, and None for other zones."""
         grown = self._replace(possible=self.possible | possible, size=self.size + len(row))
         if end is None:
@@ -55,7 +55,7 @@ class Recollection(NamedTuple):
             else grown._replace(bottom=self.bottom + row)
         )
 
-    def draw(self, end: str, piece: int | None) -> tuple[Recollection, Row, int]:
+    def draw(self, end: str, piece: int | None) -> tuple[ZoneKnowledge, Row, int]:
         """A deck loses a piece. Also gives what is known of that piece."""
         near, far = ("top", "bottom") if end == "top" else ("bottom", "top")
         middle = self.size - len(self.top) - len(self.bottom)
@@ -71,10 +71,10 @@ class Recollection(NamedTuple):
         taken = taken if piece is None else piece
         return smaller, (taken,), self.possible if taken is None else 0
 
-    def _lose_loose(self, pieces: Items) -> Recollection:
+    def _lose_loose(self, pieces: Items) -> ZoneKnowledge:
         return self._replace(known=without(self.known, pieces), size=self.size - len(pieces))
 
-    def lose(self, pieces: Items) -> Recollection:
+    def lose(self, pieces: Items) -> ZoneKnowledge:
         if self.size == len(self.top) + len(self.bottom) and None not in self.top + self.bottom:
             top, bottom = _seen(self.top), _seen(self.bottom)
             rest = without(bottom, without(pieces, top))
@@ -84,7 +84,7 @@ class Recollection(NamedTuple):
                 )
         return self.shuffled()._lose_loose(pieces)
 
-    def lose_unseen(self, count: int | None) -> tuple[Recollection, Row, int]:
+    def lose_unseen(self, count: int | None) -> tuple[ZoneKnowledge, Row, int]:
         """Any of the loose pieces may be among those that left."""
         doubt = self.possible | mask_of(self.known)
         spare = Counter(self.known).items() if count is not None else ()

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from ...base.text import counted
 from ..stats.comparison import amount
 from ..stats.figures import Data
-from .outline import Line, Outline, Part, Plot, Table, about, fault_passages
+from .outline import Outline, Part, Plot, ReportLine, ReportTable, about, fault_passages
 from .wording import listing, table_size
 
 _BRIEF, _BRIEF_SWEEP = 24, 6
@@ -17,13 +17,13 @@ _HOW_TO_READ = (
 )
 
 
-def _reach(row: Data) -> float:
+def _half_width(row: Data) -> float:
     return max(abs(row[key] or 0.0) for key in ("change", "low", "high"))
 
 
-def _line(name: str, row: Data, reach: float) -> Line:
+def _line(name: str, row: Data, half_width: float) -> ReportLine:
     def placed(value: float) -> float:
-        return 0.5 + value / (2 * reach) if reach else 0.5
+        return 0.5 + value / (2 * half_width) if half_width else 0.5
 
     known = row["low"] is not None
     cells = (
@@ -38,10 +38,10 @@ def _line(name: str, row: Data, reach: float) -> Line:
         if known
         else None
     )
-    return Line(cells, plot, row["flagged"])
+    return ReportLine(cells, plot, row["flagged"])
 
 
-def _changes(entry: Data) -> Iterator[Table]:
+def _changes(entry: Data) -> Iterator[ReportTable]:
     rates = [row for row in entry["changes"] if row["measure"] in ("seat", "role", "bot")]
     others = [row for row in entry["changes"] if row not in rates]
     size, columns = (
@@ -49,17 +49,19 @@ def _changes(entry: Data) -> Iterator[Table]:
         ("", "Base", "Variant", "Change", "Range"),
     )
     if rates:
-        reach = max(map(_reach, rates))
-        lines = [_line(row["name"].removesuffix(" wins"), row, reach) for row in rates]
-        yield Table(f"Win rates, {size}", columns, lines, scale=("less", "more"))
+        half_width = max(map(_half_width, rates))
+        lines = [_line(row["name"].removesuffix(" wins"), row, half_width) for row in rates]
+        yield ReportTable(f"Win rates, {size}", columns, lines, scale=("less", "more"))
     if others:
         others.sort(key=lambda row: not row["flagged"])
-        lines = [_line(row["name"], row, _reach(row)) for row in others]
+        lines = [_line(row["name"], row, _half_width(row)) for row in others]
         note = "Each plot here has a scale of its own."
-        yield Table(f"The course of {size}", columns, lines, note, 1, _BRIEF, ("less", "more"))
+        yield ReportTable(
+            f"The course of {size}", columns, lines, note, 1, _BRIEF, ("less", "more")
+        )
 
 
-def _sweep(option: str, entries: list[Data], everything: bool) -> Iterator[Table]:
+def _sweep(option: str, entries: list[Data], everything: bool) -> Iterator[ReportTable]:
     """A table for each figure that moved, with a row for each value."""
     measures: dict[str, list[tuple[str, Data]]] = {}
     for entry in entries:
@@ -69,10 +71,10 @@ def _sweep(option: str, entries: list[Data], everything: bool) -> Iterator[Table
     usual = [name for name in ("Decisions", "Seat 1 wins") if name in measures]
     names = list(dict.fromkeys([*moved[:_BRIEF_SWEEP], *usual, *(measures if everything else ())]))
     for name in names:
-        reach = max(_reach(row) for _, row in measures[name])
-        lines = [_line(value, row, reach) for value, row in measures[name]]
+        half_width = max(_half_width(row) for _, row in measures[name])
+        lines = [_line(value, row, half_width) for value, row in measures[name]]
         title = f"{name}, {table_size(entries[0]['players'])} games"
-        yield Table(
+        yield ReportTable(
             title, (option, "Base", "Now", "Change", "Range"), lines, scale=("less", "more")
         )
 

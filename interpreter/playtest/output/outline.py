@@ -19,19 +19,19 @@ class Plot:
 
 
 @dataclass(frozen=True)
-class Line:
+class ReportLine:
     cells: tuple[str, ...]
     plot: Plot | None = None
     flagged: bool = False
 
 
 @dataclass
-class Table:
+class ReportTable:
     """The first `words` columns are text, and the others numbers. `brief` rows are the gist."""
 
     title: str
     columns: tuple[str, ...]
-    lines: list[Line]
+    lines: list[ReportLine]
     note: str = ""
     words: int = 1
     brief: int | None = None
@@ -55,7 +55,7 @@ class Passages:
     brief: int | None = None
 
 
-Part = Table | Histogram | Passages
+Part = ReportTable | Histogram | Passages
 
 
 @dataclass

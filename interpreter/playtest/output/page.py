@@ -6,7 +6,7 @@ from html import escape
 from importlib import resources
 from itertools import groupby
 
-from .outline import Histogram, Line, Outline, Passages, Plot, Table
+from .outline import Histogram, Outline, Passages, Plot, ReportLine, ReportTable
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 _LEVELS = {"fault": "Fault", "warning": "Check", "note": "Note"}
@@ -39,7 +39,7 @@ def _plot(plot: Plot | None) -> str:
     return f'<svg height="20" aria-hidden="true">{shapes}</svg>'
 
 
-def _grid(table: Table, lines: list[Line]) -> str:
+def _grid(table: ReportTable, lines: list[ReportLine]) -> str:
     has_plots = any(line.plot for line in lines)
 
     def cells(tag: str, texts: tuple[str, ...]) -> str:
@@ -60,7 +60,7 @@ def _grid(table: Table, lines: list[Line]) -> str:
     return f'<div class="scroll">{grid}</div>'
 
 
-def _table(table: Table) -> str:
+def _table(table: ReportTable) -> str:
     shown = 2 * table.brief if table.brief else len(table.lines)
     html = _grid(table, table.lines[:shown])
     if rest := table.lines[shown:]:
@@ -104,7 +104,7 @@ def page(outline: Outline) -> str:
             if isinstance(part, Histogram):
                 body.append(_histogram(part))
             else:
-                inside = _table(part) if isinstance(part, Table) else _passages(part)
+                inside = _table(part) if isinstance(part, ReportTable) else _passages(part)
                 body.append(
                     f"<section>{_tag('h2', part.title)}{inside}{_note(part.note)}</section>"
                 )

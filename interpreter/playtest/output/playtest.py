@@ -10,7 +10,17 @@ from ..run.sizing import USUAL_BOT
 from ..stats.comparison import OUTCOMES
 from ..stats.figures import Data
 from ..stats.findings import shares_wins
-from .outline import Histogram, Line, Outline, Part, Passages, Plot, Table, about, fault_passages
+from .outline import (
+    Histogram,
+    Outline,
+    Part,
+    Passages,
+    Plot,
+    ReportLine,
+    ReportTable,
+    about,
+    fault_passages,
+)
 from .wording import fine_percent, listing, number, percent, table_size
 
 _BRIEF = 12
@@ -31,11 +41,11 @@ def _interval(row: Data) -> str:
     return f"{100 * row['low']:.1f}–{100 * row['high']:.1f}"
 
 
-def _win_table(title: str, first: str, rows: list[tuple[str, Data]], last: str) -> Table:
+def _win_table(title: str, first: str, rows: list[tuple[str, Data]], last: str) -> ReportTable:
     top = min(math.ceil(10 * max(max(row["high"], row["fair"]) for _, row in rows)) / 10, 1)
     is_shared = any(shares_wins(row) for _, row in rows)
     lines = [
-        Line(
+        ReportLine(
             (
                 name,
                 fine_percent(row["win_rate"]),
@@ -50,7 +60,7 @@ def _win_table(title: str, first: str, rows: list[tuple[str, Data]], last: str) 
         for name, row in rows
     ]
     wins, among = ("Share", ["A winner"]) if is_shared else ("Wins", [])
-    return Table(
+    return ReportTable(
         title, (first, wins, "Range", "Fair", *among, last), lines, scale=("0%", percent(top))
     )
 
@@ -69,7 +79,7 @@ def _balance(table: Data) -> Iterator[Part]:
         yield _win_table(f"Wins by bot, {size}", "Bot", bots, "Sample")
 
 
-def _player_counts(tables: list[Data]) -> Table:
+def _player_counts(tables: list[Data]) -> ReportTable:
     lines = []
     for table in tables:
         rates = [row["win_rate"] for row in table["seats"]]
@@ -81,14 +91,16 @@ def _player_counts(tables: list[Data]) -> Table:
             number(table["length"]["p50"]) if table["length"] else "",
             *(number(table[key]) for key in ("draws", "errors", "unfinished")),
         )
-        lines.append(Line(cells, flagged=any(row["flagged"] for row in table["seats"])))
+        lines.append(ReportLine(cells, flagged=any(row["flagged"] for row in table["seats"])))
     columns = ("Players", "Games", "Seats win", "Fair", "Length", "Draws", "Faults", "Unfinished")
-    return Table("By player count", columns, lines)
+    return ReportTable("By player count", columns, lines)
 
 
-def _shares(title: str, first: str, counts: list[tuple[str, int]], games: int) -> Table:
-    lines = [Line((name, number(n), percent(n / games)), Plot(n / games)) for name, n in counts]
-    return Table(title, (first, "Games", "Share"), lines, scale=("0%", "100%"))
+def _shares(title: str, first: str, counts: list[tuple[str, int]], games: int) -> ReportTable:
+    lines = [
+        ReportLine((name, number(n), percent(n / games)), Plot(n / games)) for name, n in counts
+    ]
+    return ReportTable(title, (first, "Games", "Share"), lines, scale=("0%", "100%"))
 
 
 def _endings(table: Data, size: str) -> Iterator[Part]:
@@ -105,7 +117,9 @@ def _course(table: Data) -> Iterator[Part]:
     if table["players"] == 1 or not table["lead_by"]:
         names = [name for name in names if name in ("length", "winning_score")]
     lines = [
-        Line((_SPREADS[name], *(number(table[name][k]) for k in ("mean", "min", "p50", "max"))))
+        ReportLine(
+            (_SPREADS[name], *(number(table[name][k]) for k in ("mean", "min", "p50", "max")))
+        )
         for name in names
     ]
     notes = []
@@ -120,7 +134,7 @@ def _course(table: Data) -> Iterator[Part]:
     if table["lead_by"] != "score":
         basis = "go by its estimate" if table["lead_by"] else "are not measured"
         notes.append(f"This rulebook has no score, so leads {basis}.")
-    yield Table(
+    yield ReportTable(
         "The course of a game", ("", "Mean", "Least", "Median", "Most"), lines, " ".join(notes)
     )
     for name in names:
@@ -135,12 +149,12 @@ def _bar_name(bar: Data) -> str:
     return number(bar["from"]) + (f" to {number(bar['to'])}" if bar["to"] > bar["from"] else "")
 
 
-def _uses(title: str, rows: list[Data], names: tuple[str, ...]) -> Table:
+def _uses(title: str, rows: list[Data], names: tuple[str, ...]) -> ReportTable:
     def gravity(row: Data) -> tuple[object, ...]:
         return (not row["flagged"], bool(row["taken"]), -(row["offered"] or row["taken"]))
 
     lines = [
-        Line(
+        ReportLine(
             (
                 *(row[name.lower()] for name in names),
                 "" if row["offered"] is None else number(row["offered"]),
@@ -154,7 +168,7 @@ def _uses(title: str, rows: list[Data], names: tuple[str, ...]) -> Table:
         for row in sorted(rows, key=gravity)
     ]
     columns = (*names, "Offered", "Taken", "Rate", "By winner", "Takers win")
-    return Table(title, columns, lines, words=len(names), brief=_BRIEF)
+    return ReportTable(title, columns, lines, words=len(names), brief=_BRIEF)
 
 
 def _details(table: Data) -> Iterator[Part]:

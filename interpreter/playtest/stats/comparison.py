@@ -65,7 +65,7 @@ def _row(
     """`of` is 0 for a mean, and for a rate the size of the sample behind it."""
     change = float(after - base)
     # Half a game each way, or a rate that happened not to move would seem known exactly.
-    reach = intervals.reach(variance + (1 / of**2 if of else 0), games)
+    half_width = intervals.half_width(variance + (1 / of**2 if of else 0), games)
     return {
         "measure": key[0].replace(" ", "_"),
         "name": capitalised(_names(key)[0]),
@@ -74,16 +74,16 @@ def _row(
         "base": float(base),
         "variant": float(after),
         "change": change,
-        "low": None if reach is None else change - reach,
-        "high": None if reach is None else change + reach,
-        "p_value": 1.0 if reach is None else chance,
+        "low": None if half_width is None else change - half_width,
+        "high": None if half_width is None else change + half_width,
+        "p_value": 1.0 if half_width is None else chance,
         "flagged": False,
     }
 
 
 def _value_row(key: Key, pairs: Pairs, games: int) -> Data:
     base, after, squares = pairs.values[key]
-    chance = paired.chance_of_change((by, n) for (by, _), n in pairs.differences[key].items())
+    chance = paired.p_value_of_change((by, n) for (by, _), n in pairs.differences[key].items())
     variance = intervals.variance_of_mean(after - base, squares, games)
     of = games if key[0] in _SHARES else 0
     return _row(key, Fraction(base, games), Fraction(after, games), variance, games, of, chance)
@@ -94,7 +94,7 @@ def _rate_row(key: Key, pairs: Pairs) -> Data:
     sums, games = pairs.rates[key], pairs.finished
     won, held, won_after, held_after = sums[:4]
     # A seed's wins are held against the rate of both versions together, which no flip alters.
-    chance = paired.chance_of_change(
+    chance = paired.p_value_of_change(
         (more_won * (held + held_after) - more_held * (won + won_after), times)
         for (more_won, more_held), times in pairs.differences[key].items()
     )
@@ -179,7 +179,7 @@ def comparison_report(run: Run, sweep: str | None = None) -> Data:
                 entries.append({**about, "pairs": pairs.finished, "identical": same})
                 entries[-1] |= {"value": options[sweep] if sweep else None, "changes": changes}
     rows = [row for entry in entries for row in entry["changes"]]
-    holds = intervals.supported([row["p_value"] for row in rows], _LEVEL)
+    holds = intervals.holm([row["p_value"] for row in rows], _LEVEL)
     for row, flagged in zip(rows, holds, strict=True):
         row["flagged"] = flagged
     found: list[Data] = []

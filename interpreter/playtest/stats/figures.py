@@ -57,7 +57,7 @@ def win_rate(tally: Tally, key: Key, players: int) -> Data:
         **found,
         "fair": fair,
         "sample": held,
-        "p_value": intervals.chance_of_rate(won, held, fair),
+        "p_value": intervals.p_value_of_rate(won, held, fair),
         "flagged": False,
     }
 
@@ -65,8 +65,8 @@ def win_rate(tally: Tally, key: Key, players: int) -> Data:
 def _mean(tally: Tally, key: Key) -> Data:
     games, total = tally.finished, tally.counts["sum", *key]
     variance = intervals.variance_of_mean(total, tally.counts["squares", *key], games)
-    mean, reach = total / games, intervals.reach(variance, games)
-    low, high = (None, None) if reach is None else (mean - reach, mean + reach)
+    mean, half_width = total / games, intervals.half_width(variance, games)
+    low, high = (None, None) if half_width is None else (mean - half_width, mean + half_width)
     return {"mean": mean, "low": low, "high": high}
 
 

@@ -9,7 +9,7 @@ from ..output.wording import listing, number, percent, table_size, telling_apart
 from ..run.roles import TURN_ORDER
 from ..run.usage import DRAWN
 from .figures import Data
-from .intervals import supported
+from .intervals import holm
 
 # Together 5%. Cards are many, and must not make an unfair seat harder to see.
 _LEVEL_FOR_SEATS, _LEVEL_FOR_CARDS = 0.04, 0.01
@@ -30,7 +30,7 @@ def flag(tables: list[Data], skill: Data | None) -> None:
     uses = [row for t in tables for part in ("actions", "cards") for row in t[part] if row["taken"]]
     families = ((seats + ([skill] if skill else []), _LEVEL_FOR_SEATS), (uses, _LEVEL_FOR_CARDS))
     for rows, level in families:
-        for row, holds in zip(rows, supported([r["p_value"] for r in rows], level), strict=True):
+        for row, holds in zip(rows, holm([r["p_value"] for r in rows], level), strict=True):
             row["flagged"] = holds
 
 

@@ -19,7 +19,7 @@ def wilson(wins: float, trials: int) -> tuple[float, float]:
     return max(min(middle - half, rate), 0.0), min(max(middle + half, rate), 1.0)
 
 
-def reach(variance: float, games: int) -> float | None:
+def half_width(variance: float, games: int) -> float | None:
     """Half the 95% interval of a mean that has this variance. None if there are too few games."""
     if games < 4:
         return None
@@ -42,7 +42,7 @@ def _two_sided(z: float) -> float:
     return math.erfc(abs(z) / math.sqrt(2))
 
 
-def chance_of_rate(wins: float, trials: int, fair: float) -> float:
+def p_value_of_rate(wins: float, trials: int, fair: float) -> float:
     """How often luck alone gives a rate this far from `fair`.
 
     A likelihood-ratio test with a continuity correction, which holds up far out in the tails.
@@ -55,7 +55,7 @@ def chance_of_rate(wins: float, trials: int, fair: float) -> float:
     return _two_sided(math.sqrt(max(2 * trials * divergence, 0)))
 
 
-def supported(chances: Sequence[float], level: float) -> list[bool]:
+def holm(chances: Sequence[float], level: float) -> list[bool]:
     """Holm's method: the chance of even one false finding among these is at most `level`."""
     found = [False] * len(chances)
     for rank, place in enumerate(sorted(range(len(chances)), key=chances.__getitem__)):

@@ -15,15 +15,15 @@ _TAIL_RATIO = 3.18
 
 def _coin_tosses(count: int) -> list[tuple[int, float]]:
     """Heads less tails, and the chance of each."""
-    every, reach = math.lgamma(count + 1) - count * math.log(2), 6 * math.isqrt(count) + 6
-    heads = range(max(count // 2 - reach, 0), min(count // 2 + reach, count) + 1)
+    every, half_width = math.lgamma(count + 1) - count * math.log(2), 6 * math.isqrt(count) + 6
+    heads = range(max(count // 2 - half_width, 0), min(count // 2 + half_width, count) + 1)
     return [
         (2 * n - count, math.exp(every - math.lgamma(n + 1) - math.lgamma(count - n + 1)))
         for n in heads
     ]
 
 
-def chance_of_change(differences: Iterable[tuple[int, int]]) -> float:
+def p_value_of_change(differences: Iterable[tuple[int, int]]) -> float:
     """How often luck alone gives a total this far from 0. Takes (difference, how many seeds).
 
     For yes-or-no data this is McNemar's exact test. Where the sums are too many to list, it gives

@@ -15,7 +15,7 @@ from ..launch import needs_ascii
 from ..render import boards, panels, story
 from ..render.ascii import to_ascii
 from ..render.scene import Scene
-from ..render.theme import ACCENT, FAINT, Look, heading, joined
+from ..render.theme import ACCENT, FAINT, Theme, heading, joined
 
 _WIDEST = 100
 
@@ -27,7 +27,7 @@ def _boxed(title: str, contents: RenderableType) -> Panel:
 
 class Printer:
     def __init__(self, description: dict[str, Json], ascii_only: bool = False) -> None:
-        self.look = Look(description, ascii_only or needs_ascii())
+        self.theme = Theme(description, ascii_only or needs_ascii())
         self.console = Console(highlight=False, markup=False, emoji=False)
         self._printed: dict[str, str] = {}
 
@@ -35,7 +35,7 @@ class Printer:
         with self.console.capture() as captured:
             for thing in things:
                 self.console.print(thing, end=end, width=min(self.console.width, _WIDEST))
-        return to_ascii(captured.get()) if self.look.ascii_only else captured.get()
+        return to_ascii(captured.get()) if self.theme.ascii_only else captured.get()
 
     def print(self, *things: RenderableType, end: str = "\n") -> None:
         print(self.render(*things, end=end), end="", flush=True)
@@ -51,16 +51,16 @@ class Printer:
             sys.stdout.flush()
 
     def scene(self, snapshot: Snapshot, exhaustive: bool = False) -> Scene:
-        self.look.names, self.look.me = snapshot["names"], snapshot["view"]["seat"]
-        return Scene(self.look, snapshot["view"], exhaustive)
+        self.theme.names, self.theme.me = snapshot["names"], snapshot["view"]["seat"]
+        return Scene(self.theme, snapshot["view"], exhaustive)
 
     def banner(self) -> None:
-        about = self.look.description
+        about = self.theme.description
         title = Text(heading(about["title"]), f"bold {ACCENT}")
-        self.print(title, self.look.words(about["summary"] or ""))
+        self.print(title, self.theme.words(about["summary"] or ""))
 
     def events(self, events: list[Json]) -> None:
-        self.lines(story.lines(self.look, events))
+        self.lines(story.lines(self.theme, events))
 
     def panel(self, title: str, contents: RenderableType) -> None:
         self.print(_boxed(title, contents))
@@ -71,7 +71,7 @@ class Printer:
 
     def table(self, scene: Scene, snapshot: Snapshot) -> None:
         """The panels that have changed since they were last printed, and any new cards' text."""
-        me, detail = self.look.me, panels.Detail.LISTED
+        me, detail = self.theme.me, panels.Detail.LISTED
         for drawing in boards.drawings(scene, 20):
             if self._is_new(f"board {drawing.name}", repr(drawing.occupants.signs)):
                 self.panel(heading(drawing.name), drawing)

@@ -38,7 +38,7 @@ class Replay:
         """Carries the seats' memories forward, so that a step costs the same however late."""
         step = max(min(step, self.last), 0)
         if step > self.step:
-            self.states[step]._memories = self.states[self.step]._memories
+            self.states[step]._knowledge_of = self.states[self.step]._knowledge_of
         self.step = step
 
     def next_seat(self) -> None:

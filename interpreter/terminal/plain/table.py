@@ -45,7 +45,7 @@ _HOW = {
 class PlainTable:
     def __init__(self, connection: Connection, ascii_only: bool = False) -> None:
         self.connection, self.out = connection, Printer(connection.description, ascii_only)
-        self.look, self.input = self.out.look, Lines()
+        self.theme, self.input = self.out.theme, Lines()
         self.is_typed = sys.stdin is not None and sys.stdin.isatty()
         self.form: Form | None = None
         self._read: dict[int | None, Sequence[Json]] = {}  # each seat's events so far
@@ -109,7 +109,7 @@ class PlainTable:
             s for s in view["waiting"] if snapshot["seats"][s] == "human" and s != view["seat"]
         ]
         if people and people != self._awaited:
-            names = joined(self.look.one("Player", seat) for seat in people)
+            names = joined(self.theme.one("Player", seat) for seat in people)
             self.out.print(Text.assemble("Waiting for ", names, ".", style=FAINT))
         self._awaited = people
 
@@ -127,14 +127,14 @@ class PlainTable:
             if self.connection.wait(0):
                 return None
         if not self.is_typed:
-            self.out.print(self.look.words(line[:200]))
+            self.out.print(self.theme.words(line[:200]))
         self._asked = None if self._asked is None else (self._asked, "answered")
         return line.strip()
 
     def _hand_over(self, snapshot: Snapshot) -> bool:
         if self._holder is not None:
             self.out.wipe()
-        name = self.out.scene(snapshot).look.title("Player", snapshot["view"]["seat"])
+        name = self.out.scene(snapshot).theme.title("Player", snapshot["view"]["seat"])
         if snapshot["question"] is None:
             self._holder = None
             self.connection.wait(_POLL)
@@ -164,13 +164,15 @@ class PlainTable:
             fresh = story.unread(self._read[seat][start:], events[start:])
         else:
             fresh = story.unread(self._read[seat], events)
-        lines, self._reader = story.lines(self.look, fresh), reader
+        lines, self._reader = story.lines(self.theme, fresh), reader
         has_news = bool(lines)
         if seat not in self._read and len(lines) > 60:
             lines = [Text("…", FAINT), *lines[-60:]]
-        lines += [story.chat_line(self.look, c) for c in story.unread(self._chat, snapshot["chat"])]
+        lines += [
+            story.chat_line(self.theme, c) for c in story.unread(self._chat, snapshot["chat"])
+        ]
         if snapshot["notice"] and snapshot["notice"] != self._notice:
-            lines.append(Text.assemble(self.look.words(snapshot["notice"]), style=WARNING))
+            lines.append(Text.assemble(self.theme.words(snapshot["notice"]), style=WARNING))
         self._read[seat], self._chat, self._notice = events, snapshot["chat"], snapshot["notice"]
         if lines and isinstance(self._asked, str):
             self.out.print("")  # ends the line of the waiting prompt
@@ -188,7 +190,7 @@ class PlainTable:
         question_here = f"{seat} {question}"
         if self.form is None or self.form.sent or self.form.question != question:
             self._withdraw()
-            self.form, self._asked = Form(self.connection, self.look, decision, question), None
+            self.form, self._asked = Form(self.connection, self.theme, decision, question), None
             self._draw(snapshot)
         elif news or decision != self.form.decision:
             self.form.refresh(decision)
@@ -197,7 +199,7 @@ class PlainTable:
         self._awaited = []
         if self._asked is None:
             if snapshot["seats"].count("human") > 1:
-                self.out.print(self.look.sentence([seat, ": your move"], you=False))
+                self.out.print(self.theme.sentence([seat, ": your move"], you=False))
             self.out.print(*_question(self.form))
         if self._asked != question_here:
             self.out.print(Text("> ", f"bold {ACCENT}"), end="")
@@ -218,7 +220,7 @@ class PlainTable:
             elif not self._command(command.lower(), snapshot) and line:
                 self._answer(line)
         except IllegalMove as error:
-            self.out.print(Text.assemble(self.look.words(reason(str(error))), style=WARNING))
+            self.out.print(Text.assemble(self.theme.words(reason(str(error))), style=WARNING))
         return True
 
     def _answer(self, line: str) -> None:
@@ -237,7 +239,7 @@ class PlainTable:
         if word in ("help", "?", "rules"):
             extra = [("say WORDS", "chat")] * self.connection.has_chat
             extra += [("next", "hand the keyboard on")] * bool(self.connection.others_due())
-            self.out.panel("Rules", panels.rules(self.look, self.out.scene(snapshot)))
+            self.out.panel("Rules", panels.rules(self.theme, self.out.scene(snapshot)))
             self.out.panel(
                 "Commands", panels.labelled([(k, Text(v)) for k, v in _COMMANDS + extra])
             )
@@ -246,7 +248,7 @@ class PlainTable:
             self._draw(snapshot, exhaustive=True)
         elif word == "hint" and form:
             form.hint = self.connection.hint()
-            advice = self.look.sentence(form.hint["parts"])
+            advice = self.theme.sentence(form.hint["parts"])
             self.out.print(Text.assemble("Hint: ", advice, (". Type `ok` to play it.", FAINT)))
             return True
         elif word == "ok" and form and form.hint:
@@ -269,14 +271,14 @@ class PlainTable:
         scene = self.out.scene(snapshot)
         if self.connection.is_shared():
             self.out.wipe()
-            self._holder, self.look.me = None, None
+            self._holder, self.theme.me = None, None
         else:
             self._tell(snapshot)
             self._draw(snapshot)
         if snapshot["view"]["over"]:
             self.out.result(scene)
         else:
-            self.out.print(self.look.words(snapshot["stopped"] or ""))
+            self.out.print(self.theme.words(snapshot["stopped"] or ""))
 
 
 class _Hanging:
@@ -303,7 +305,7 @@ def _question(form: Form) -> list[RenderableType]:
             left = form.field["options"].count(choice.value) - form.chosen.count(choice.value)
             row.append(f" ({left})" if left > 1 else "", FAINT)
         if choice.about and not brief:
-            row.append(f"  {form.look.words(choice.about).plain}", FAINT)
+            row.append(f"  {form.theme.words(choice.about).plain}", FAINT)
         rows.append(row)
     parts.append(Columns(rows, equal=True, column_first=True) if brief else _Hanging(rows))
     if form.field is None:

@@ -77,7 +77,7 @@ def _is_last_step(form: Form, choice: Choice) -> bool:
 def _pieces(form: Form) -> list[Choice]:
     assert form.field is not None
     kind = form.field["kind"]
-    return [Choice("add", x, form.look.one(kind, x)) for x in dict.fromkeys(form.field["options"])]
+    return [Choice("add", x, form.theme.one(kind, x)) for x in dict.fromkeys(form.field["options"])]
 
 
 def _names_pieces(form: Form, words: list[str]) -> bool:

@@ -23,7 +23,7 @@ class Drawing:
 
     def __init__(self, scene: Scene, board: dict[str, Json], height: int) -> None:
         self.board, self.name, self.kind, self.height = board, board["name"], board["kind"], height
-        self.occupants = Occupants(scene, self.kind, points_of(scene.look, board))
+        self.occupants = Occupants(scene, self.kind, points_of(scene.theme, board))
         self.lit: Collection[Json] = ()
         self.cursor: str | None = None
 
@@ -70,4 +70,4 @@ class Drawing:
 
 
 def drawings(scene: Scene, height: int) -> list[Drawing]:
-    return [Drawing(scene, board, height) for board in scene.look.description["boards"]]
+    return [Drawing(scene, board, height) for board in scene.theme.description["boards"]]

@@ -24,7 +24,7 @@ _SPARED = 3  # lines that a map gives up, if it can keep its labels
 _ROOMY = 20  # lines; with so many it gives up none
 
 
-class Plan(NamedTuple):
+class MapLayout(NamedTuple):
     spots: tuple[Spot, ...]  # the middle of each place's name
     label: int  # the widest name; 1 if places are single signs
     tall: int  # 2 if a line under each name is kept for its contents
@@ -70,7 +70,7 @@ def _settle(
 
 
 @lru_cache(maxsize=32)
-def _plan(points: tuple[Point, ...], names: tuple[int, ...], room: Spot) -> Plan:
+def _plan(points: tuple[Point, ...], names: tuple[int, ...], room: Spot) -> MapLayout:
     """It depends on nothing that changes in play, so the map keeps its shape."""
     width, height = room
     levels = len({y for _, y in points})
@@ -82,13 +82,13 @@ def _plan(points: tuple[Point, ...], names: tuple[int, ...], room: Spot) -> Plan
             wanted = _scaled(points, edge, width - max(widths) + edge, height - tall + 1)
             spots = _settle(wanted, widths, tall, (width, height), 1, 1 + (label > 8))
             if spots and sum(abs(a[1] - b[1]) for a, b in zip(spots, wanted, strict=True)) <= 2:
-                return Plan(spots, label, tall, max(y for _, y in spots) + tall)
+                return MapLayout(spots, label, tall, max(y for _, y in spots) + tall)
     rise = max(y for _, y in points) - min(y for _, y in points) + 1
     height = int(rise) if levels > 8 and rise <= height < 2 * rise - 1 else height
     while True:
         wanted = _scaled(points, 0, width - 2, height)
         if spots := _settle(wanted, [1] * len(points), 1, (width, height), 6, 0):
-            return Plan(spots, 1, 1, max(y for _, y in spots) + 1)
+            return MapLayout(spots, 1, 1, max(y for _, y in spots) + 1)
         if height > len(points):  # they are all in one spot
             points = tuple(divmod(n, width)[::-1] for n in range(len(points)))
         height += height // 2 + 1
@@ -98,8 +98,8 @@ def draw_map(
     console: Console, occupants: Occupants, board: dict[str, Json], room: Spot, emphasis: Emphasis
 ) -> tuple[Canvas, list[Text]]:
     """The drawing, and a key to its colours, or to the places whose names did not fit."""
-    look, kind, places = occupants.look, occupants.kind, list(occupants.points)
-    titles = [look.title(kind, place) for place in places]
+    theme, kind, places = occupants.theme, occupants.kind, list(occupants.points)
+    titles = [theme.title(kind, place) for place in places]
     shape = tuple(occupants.points.values()), tuple(map(cell_len, titles))
     plan, lower = _plan(*shape, room), _plan(*shape, (room[0], max(room[1] - _SPARED, 4)))
     if room[1] < _ROOMY and plan.label > 1 and (lower.label, lower.tall) == (plan.label, plan.tall):
@@ -121,13 +121,13 @@ def draw_map(
         (x, y), over = spots[place], emphasis(place)
         width = _width(cell_len(title), plan.label)
         short = set_cell_size(title, plan.label).rstrip()
-        name, held = Text(short, look.style(kind, place) or "bold"), occupants.fitted(place, width)
+        name, held = Text(short, theme.style(kind, place) or "bold"), occupants.fitted(place, width)
         if plan.tall == 1 and held:
             name.truncate(max(width - held.cell_len, 0))
             name = held + name
         canvas.write(x - name.cell_len // 2, y, name, over, place)
         if nature := _nature(occupants, place):
-            natures[nature] = Text(nature, look.style(kind, place))
+            natures[nature] = Text(nature, theme.style(kind, place))
         if plan.tall == 2:
             if not held and (plan.label > 8 or "NO_COLOR" in os.environ):  # or it would hide links
                 held = Text(set_cell_size(nature, width).rstrip(), FAINT)
@@ -137,23 +137,23 @@ def draw_map(
 
 def _nature(occupants: Occupants, place: str) -> str:
     """What a place's colour stands for, if one of its attributes goes with it."""
-    look, kind = occupants.look, occupants.kind
-    member = look.member(kind, place)
+    theme, kind = occupants.theme, occupants.kind
+    member = theme.member(kind, place)
     if "colour" not in member["display"]:
         return ""
     alike = [
         m
-        for m in look.members[kind].values()
+        for m in theme.members[kind].values()
         if m["display"].get("colour") == member["display"]["colour"]
     ]
-    for name, holds in look.kinds[kind]["attributes"].items():
+    for name, holds in theme.kinds[kind]["attributes"].items():
         value = member["attributes"][name]
         if (
             isinstance(value, str)
             and holds not in (kind, "Text")
             and all(m["attributes"][name] == value for m in alike)
         ):
-            return look.title(holds, value)
+            return theme.title(holds, value)
     return ""
 
 
@@ -161,11 +161,11 @@ def _signs(
     canvas: Canvas, occupants: Occupants, spots: dict[str, Spot], emphasis: Emphasis
 ) -> list[Text]:
     """A sign for each place. One that has a sign of its own is named, beside it or in the key."""
-    look, kind, key = occupants.look, occupants.kind, []
-    symbols = {place: look.hint(kind, place, "symbol")[:1] or "o" for place in spots}
+    theme, kind, key = occupants.theme, occupants.kind, []
+    symbols = {place: theme.hint(kind, place, "symbol")[:1] or "o" for place in spots}
     uses, taken = Counter(symbols.values()), set(spots.values())
     for place, (x, y) in spots.items():
-        canvas.write(x, y, Text(symbols[place], look.style(kind, place)), emphasis(place), place)
+        canvas.write(x, y, Text(symbols[place], theme.style(kind, place)), emphasis(place), place)
     for place, (x, y) in spots.items():
         if held := occupants.fitted(place, 4):
             x = min(x + (uses[symbols[place]] == 1), canvas.width - held.cell_len)
@@ -173,7 +173,7 @@ def _signs(
             taken |= {(x + n, y) for n in range(held.cell_len)}
     for place, (x, y) in spots.items():
         if uses[symbols[place]] == 1:
-            name = Text(look.title(kind, place), look.style(kind, place))
+            name = Text(theme.title(kind, place), theme.style(kind, place))
             size = name.cell_len
             middle = max(min(x - size // 2, canvas.width - size), 0)
             beside = [(left, y + down) for left in (middle, x, x - size + 1) for down in (-1, 1)]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from rich.text import Text
 
 from ...present.data import Json
-from .scene import Cell, Scene
+from .scene import Scene, SceneCell
 from .theme import ACCENT, FAINT, joined, spoken
 
 Point = tuple[float, float]  # y grows downward
@@ -54,10 +54,10 @@ def arrow(start: Point, end: Point) -> str:
 
 class Occupants:
     def __init__(self, scene: Scene, kind: str, points: dict[str, Point]) -> None:
-        self.scene, self.look, self.kind, self.points = scene, scene.look, kind, points
+        self.scene, self.theme, self.kind, self.points = scene, scene.theme, kind, points
         self.signs: dict[str, list[Sign]] = defaultdict(list)
         self.legs: list[tuple[str, str]] = []  # the links along which something is headed
-        self._cells: dict[str, list[Cell]] = defaultdict(list)
+        self._cells: dict[str, list[SceneCell]] = defaultdict(list)
         self._visitors: dict[str, list[Text]] = defaultdict(list)
         self._drawn = ""
         self._key: dict[str, tuple[Text, list[str]]] = {}
@@ -76,9 +76,9 @@ class Occupants:
         meanings += [meaning] * (meaning not in meanings)
         return mark
 
-    def _unlisted(self) -> Iterator[Cell]:
+    def _unlisted(self) -> Iterator[SceneCell]:
         """On a large board, a view leaves out the variables that are as they began."""
-        for store in self.look.description["stores"]:
+        for store in self.theme.description["stores"]:
             if (
                 store["indexes"] == [self.kind]
                 and store["shape"] == "variable"
@@ -88,14 +88,16 @@ class Occupants:
                 start = {"value": store["initial"], "known": True}
                 if store["kind"] in ("Number", "Flag") and store["initial"]:
                     yield from (
-                        Cell(store, {"index": [p], **start}) for p in self.points if p not in listed
+                        SceneCell(store, {"index": [p], **start})
+                        for p in self.points
+                        if p not in listed
                     )
 
-    def _add_contents(self, cell: Cell, at: int) -> None:
+    def _add_contents(self, cell: SceneCell, at: int) -> None:
         """`at` is which of the cell's indexes is the place."""
-        look, signs = self.look, self.signs[cell.data["index"][at]]
+        theme, signs = self.theme, self.signs[cell.data["index"][at]]
         initial = spoken(cell.name)[:1].upper()
-        whose = joined((look.sign(*pair) for n, pair in enumerate(cell.index) if n != at), "")
+        whose = joined((theme.sign(*pair) for n, pair in enumerate(cell.index) if n != at), "")
         if cell.kind == "Number" and cell.values:
             label = whose or self._explain(Text(initial), spoken(cell.name))
             signs.append(Sign(label + f"{sum(cell.values)}", least=Text(f"{sum(cell.values)}")))
@@ -103,33 +105,33 @@ class Occupants:
             signs.append(Sign(self._explain(Text(initial) + whose, spoken(cell.name))))
         else:
             for value, copies in Counter(cell.values).items():
-                meaning = look.title(cell.kind, value)
-                mark = self._explain(look.sign(cell.kind, value), meaning)
-                named = cell.kind != "Player" and look.owner(cell.kind, value) is None
-                words = look.counted(cell.kind, value, copies) if named else None
+                meaning = theme.title(cell.kind, value)
+                mark = self._explain(theme.sign(cell.kind, value), meaning)
+                named = cell.kind != "Player" and theme.owner(cell.kind, value) is None
+                words = theme.counted(cell.kind, value, copies) if named else None
                 signs.append(Sign(mark, copies, words))
         if cell.unseen != 0:
             signs.append(Sign(self._explain(Text("?", FAINT), "unseen"), cell.unseen or 1))
 
-    def _add_pointer(self, cell: Cell, siblings: list[Cell]) -> None:
+    def _add_pointer(self, cell: SceneCell, siblings: list[SceneCell]) -> None:
         """A variable or zone that names places, such as a ship's port."""
-        look, name = self.look, spoken(cell.name)
+        theme, name = self.theme, spoken(cell.name)
         single = cell.store["shape"] == "slot" or not cell.store["list"]
         if single and cell is not siblings[0] and self._bearing(cell):
             return
         if not single and (cell.store["initial"] or cell.is_spent or cell.store["unlimited"]):
             return  # a stock of cards that happen to name places
         if cell.owner is not None and not single:
-            if cell.owner != look.me:
+            if cell.owner != theme.me:
                 return
             mark, meaning = Text("*", ACCENT), f"your {name}"
         elif cell.owner is not None:
-            mark = look.sign("Player", cell.owner)
-            meaning = f"{look.title('Player', cell.owner)}'s {name}"
+            mark = theme.sign("Player", cell.owner)
+            meaning = f"{theme.title('Player', cell.owner)}'s {name}"
         elif cell.index and not single:
             return
         elif cell.index:
-            mark, meaning = look.sign(*cell.index[0]), f"{look.title(*cell.index[0])} {name}"
+            mark, meaning = theme.sign(*cell.index[0]), f"{theme.title(*cell.index[0])} {name}"
         else:
             mark, meaning = Text(name[:1].upper(), MARKER if single else ACCENT), name
         for place in dict.fromkeys(cell.values):
@@ -139,15 +141,15 @@ class Occupants:
             if heading or all(sign.mark.plain != mark.plain for sign in signs):
                 self._explain(mark, meaning)
                 sign = Sign(
-                    Text.assemble(mark, (heading, look.style("Player", cell.owner) or ACCENT))
+                    Text.assemble(mark, (heading, theme.style("Player", cell.owner) or ACCENT))
                 )
                 signs.insert(0 if single else len(signs), sign)
 
-    def _bearing(self, cell: Cell) -> int:
+    def _bearing(self, cell: SceneCell) -> int:
         """1 if the name says where something is going, and -1 if where it came from."""
         return -1 if _BEHIND.search(cell.name) else 1 if _AHEAD.search(cell.name) else 0
 
-    def _heading(self, place: str, siblings: list[Cell]) -> str:
+    def _heading(self, place: str, siblings: list[SceneCell]) -> str:
         for cell in siblings[1:]:
             if (bearing := self._bearing(cell)) and len(cell.values) == 1:
                 start, end = (place, cell.values[0])[::bearing]
@@ -157,7 +159,7 @@ class Occupants:
             if cell.index == siblings[0].index and self._bearing(cell) > 0 and cell.values:
                 if cell.values[0] in _COMPASS:
                     return list(_ARROWS.values())[_COMPASS.index(cell.values[0])]
-                return self.look.hint(cell.kind, cell.values[0], "symbol")[:1]
+                return self.theme.hint(cell.kind, cell.values[0], "symbol")[:1]
         return ""
 
     def fitted(self, place: str, width: int) -> Text:
@@ -185,12 +187,12 @@ class Occupants:
 
     def about(self, place: str) -> Text:
         """One place in full."""
-        look, cells = self.look, self._cells.get(place, [])
+        theme, cells = self.theme, self._cells.get(place, [])
         facts = [Text.assemble((f"{k} ", FAINT), v) for k, v in self.scene.rows(cells, 1)]
         cards = [(c.kind, c.values[0]) for c in cells if len(c.values) == 1]
-        texts = [look.about(self.kind, place), *(look.hint(*card, "text") for card in cards)]
+        texts = [theme.about(self.kind, place), *(theme.hint(*card, "text") for card in cards)]
         facts += [*self._visitors.get(place, []), *(Text(t, FAINT) for t in texts if t)]
-        name = Text.assemble(look.one(self.kind, place), style="bold")
+        name = Text.assemble(theme.one(self.kind, place), style="bold")
         return Text.assemble(name, ": " if facts else "", joined(facts, " · "))
 
     def occupied(self) -> list[Json]:
@@ -198,7 +200,7 @@ class Occupants:
 
     def key(self) -> list[Text]:
         """The signs drawn so far, with their meanings. A sign shared by many explains itself."""
-        badges = {self.look.mark("Player", seat) for seat in range(len(self.look.names))}
+        badges = {self.theme.mark("Player", seat) for seat in range(len(self.theme.names))}
         return [
             Text.assemble(mark, (f" {', '.join(meanings)}", FAINT))
             for mark, meanings in self._key.values()

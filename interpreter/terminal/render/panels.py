@@ -9,8 +9,8 @@ from rich.table import Table
 from rich.text import Text
 
 from ...present.data import Json, Snapshot
-from .scene import Cell, Scene
-from .theme import ACCENT, FAINT, GOOD, WARNING, Look, clock_face, heading, joined, reason, spoken
+from .scene import Scene, SceneCell
+from .theme import ACCENT, FAINT, GOOD, WARNING, Theme, clock_face, heading, joined, reason, spoken
 
 _CARDS_EXPLAINED = 12
 
@@ -78,13 +78,13 @@ def _fact(label: str, contents: Text) -> Text:
     return Text.assemble((f"{spoken(label)} ", FAINT), contents)
 
 
-def _worth_showing(cells: list[Cell], skip: int) -> list[Cell]:
+def _worth_showing(cells: list[SceneCell], skip: int) -> list[SceneCell]:
     """A score of 0 is news, but an empty pile is not, and nor is a thing wholly unknown."""
     cells = [cell for cell in cells if cell.values or cell.unseen is not None]
     return [c for c in cells if not c.is_blank or (c.kind == "Number" and len(c.index) == skip)]
 
 
-def _facts(scene: Scene, cells: list[Cell], skip: int, detail: Detail) -> list[Text]:
+def _facts(scene: Scene, cells: list[SceneCell], skip: int, detail: Detail) -> list[Text]:
     cells = [cell for cell in _worth_showing(cells, skip) if not cell.store["unlimited"]]
     if detail != Detail.BRIEF:
         return [_fact(*row) for row in scene.rows(cells, skip)]
@@ -96,41 +96,43 @@ def _facts(scene: Scene, cells: list[Cell], skip: int, detail: Detail) -> list[T
     return [_fact(g[0].name, scene.in_brief(g, skip, named)) for g, named in groups]
 
 
-def _listing(scene: Scene, cells: list[Cell], skip: int, detail: Detail) -> list[RenderableType]:
+def _listing(
+    scene: Scene, cells: list[SceneCell], skip: int, detail: Detail
+) -> list[RenderableType]:
     if detail in (Detail.FULL, Detail.LISTED):
         return [labelled(scene.rows(cells, skip))] if cells else []
     facts = _facts(scene, cells, skip, detail)
     return [Flow(facts)] if facts else []
 
 
-def _card_texts(scene: Scene, cells: list[Cell], detail: Detail) -> list[Text]:
+def _card_texts(scene: Scene, cells: list[SceneCell], detail: Detail) -> list[Text]:
     if detail not in (Detail.FULL, Detail.EXPLAINED):
         return []
-    look, boards = scene.look, {board["kind"] for board in scene.look.description["boards"]}
+    theme, boards = scene.theme, {board["kind"] for board in scene.theme.description["boards"]}
     cards = dict.fromkeys(
         (cell.kind, value)
         for cell in cells
         if len(set(cell.values)) <= _CARDS_EXPLAINED and not cell.is_spent
-        if cell.kind not in boards and not look.is_token(cell.kind) and not cell.store["unlimited"]
+        if cell.kind not in boards and not theme.is_token(cell.kind) and not cell.store["unlimited"]
         if not scene.is_heap(cell)
         for value in cell.values
-        if cell.is_zone or look.hint(cell.kind, value, "text")
+        if cell.is_zone or theme.hint(cell.kind, value, "text")
     )
     return [
-        Text.assemble("▪ ", look.one(*card), " ", (about, f"italic {FAINT}"))
+        Text.assemble("▪ ", theme.one(*card), " ", (about, f"italic {FAINT}"))
         for card in cards
-        if (about := look.about(*card))
+        if (about := theme.about(*card))
     ]
 
 
 def cards_in_sight(scene: Scene) -> list[Text]:
     """The text of each card that the viewer holds, or that lies on the table."""
-    cells = [cell for cell in scene.cells if cell.owner in (None, scene.look.me)]
+    cells = [cell for cell in scene.cells if cell.owner in (None, scene.theme.me)]
     return _card_texts(scene, cells, Detail.FULL)
 
 
 def has_own_panel(scene: Scene) -> bool:
-    return scene.look.me is not None and bool(scene.held_by(scene.look.me))
+    return scene.theme.me is not None and bool(scene.held_by(scene.theme.me))
 
 
 def seats_title(scene: Scene) -> str:
@@ -138,13 +140,13 @@ def seats_title(scene: Scene) -> str:
 
 
 def own_title(scene: Scene) -> str:
-    look, me = scene.look, scene.look.me
-    return "" if me is None else f"You: {_badge(scene, me).plain}{look.title('Player', me)}"
+    theme, me = scene.theme, scene.theme.me
+    return "" if me is None else f"You: {_badge(scene, me).plain}{theme.title('Player', me)}"
 
 
 def _badge(scene: Scene, seat: int) -> Text:
     """The sign that stands for a seat on the board."""
-    return scene.look.sign("Player", seat) + " " if scene.look.description["boards"] else Text()
+    return scene.theme.sign("Player", seat) + " " if scene.theme.description["boards"] else Text()
 
 
 def holdings(scene: Scene, seat: int, detail: Detail = Detail.FULL) -> RenderableType | None:
@@ -155,20 +157,20 @@ def holdings(scene: Scene, seat: int, detail: Detail = Detail.FULL) -> Renderabl
 
 def commons(scene: Scene, detail: Detail = Detail.FULL) -> RenderableType | None:
     """What belongs to no player, less what the boards show. A holder's things stay together."""
-    boards = {board["kind"] for board in scene.look.description["boards"]}
+    boards = {board["kind"] for board in scene.theme.description["boards"]}
     cells = [
         cell
         for cell in scene.cells
         if cell.owner is None and cell.store["shape"] != "clock"
         if not (boards & set(cell.store["indexes"][:1]))
     ]
-    holders: dict[tuple[str, Json], list[Cell]] = {}
+    holders: dict[tuple[str, Json], list[SceneCell]] = {}
     for cell in cells:
         if cell.store["is_field"] and not cell.is_blank:
             holders.setdefault(cell.index[0], []).append(cell)
     parts = _listing(scene, [cell for cell in cells if not cell.store["is_field"]], 0, detail)
     for holder, held in holders.items():
-        name = Text.assemble(scene.look.one(*holder), ":", style="bold")
+        name = Text.assemble(scene.theme.one(*holder), ":", style="bold")
         parts.append(Flow([name, *_facts(scene, held, 1, detail)], 2))
     if not _worth_showing(cells, 0) or not parts:
         return None
@@ -177,14 +179,14 @@ def commons(scene: Scene, detail: Detail = Detail.FULL) -> RenderableType | None
 
 def _seat_name(scene: Scene, snapshot: Snapshot, seat: int, detail: Detail) -> Text:
     sign = "▸" if seat in scene.view["waiting"] else " "
-    name = Text.assemble((sign, ACCENT), _badge(scene, seat), scene.look.one("Player", seat))
+    name = Text.assemble((sign, ACCENT), _badge(scene, seat), scene.theme.one("Player", seat))
     is_bot = snapshot["seats"][seat] != "human" and detail != Detail.BRIEF
     return name.append(" bot" if is_bot else "", FAINT)
 
 
 def seats(scene: Scene, snapshot: Snapshot, detail: Detail = Detail.FULL) -> RenderableType | None:
     """Each seat with what it holds, less the viewer's if that has a panel of its own."""
-    me = scene.look.me if has_own_panel(scene) else None
+    me = scene.theme.me if has_own_panel(scene) else None
     others = [seat for seat in range(len(snapshot["names"])) if seat != me]
     names = {seat: _seat_name(scene, snapshot, seat, detail) for seat in others}
     if detail == Detail.BRIEF and others:
@@ -225,11 +227,11 @@ class _Roster:
 
 
 def verdict(scene: Scene) -> Text:
-    look, winners = scene.look, scene.view["winners"]
-    names = [look.one("Player", seat) for seat in winners]
+    theme, winners = scene.theme, scene.view["winners"]
+    names = [theme.one("Player", seat) for seat in winners]
     if not winners:
         return Text("Nobody wins.", "bold")
-    if list(winners) == [look.me]:
+    if list(winners) == [theme.me]:
         return Text.assemble(("You win!", f"bold {GOOD}"))
     if len(names) == 1:
         return Text.assemble(names[0], " wins.", style="bold")
@@ -238,7 +240,7 @@ def verdict(scene: Scene) -> Text:
 
 def result(scene: Scene) -> RenderableType:
     """Who won, why the game ended, and where the points came from."""
-    look, view = scene.look, scene.view
+    theme, view = scene.theme, scene.view
     labels = [*dict.fromkeys(label for parts in view["score_parts"] for label, _ in parts)]
     labels = labels if len(labels) > 1 else []
     table = Table(box=None, padding=(0, 1), header_style=FAINT)
@@ -251,23 +253,23 @@ def result(scene: Scene) -> RenderableType:
         parts = view["score_parts"][seat] if labels else ()
         points = [sum(n for name, n in parts if name == label) for label in labels]
         table.add_row(
-            look.one("Player", seat),
+            theme.one("Player", seat),
             *(Text(f"{n:,}") for n in (view["scores"][seat], *points)),
             Text("★ winner" if seat in view["winners"] else "", ACCENT),
         )
-    why = look.words(f" {view['ending'].rstrip('.')}." if view["ending"] else "")
-    prose = look.description["help"]
-    notes = [Text(look.words(prose[n]).plain, FAINT) for n in ("score", "winners") if n in prose]
+    why = theme.words(f" {view['ending'].rstrip('.')}." if view["ending"] else "")
+    prose = theme.description["help"]
+    notes = [Text(theme.words(prose[n]).plain, FAINT) for n in ("score", "winners") if n in prose]
     return Group(Text.assemble(verdict(scene), why), table, *notes)
 
 
-def rules(look: Look, scene: Scene) -> RenderableType:
+def rules(theme: Theme, scene: Scene) -> RenderableType:
     """The rules of the phases in progress, innermost first, and of each action on offer."""
-    prose, view = look.description["help"], scene.view
+    prose, view = theme.description["help"], scene.view
     sections: list[RenderableType] = []
 
     def section(title: str, text: str) -> None:
-        paragraphs = [look.words(paragraph) for paragraph in text.split("\n\n")]
+        paragraphs = [theme.words(paragraph) for paragraph in text.split("\n\n")]
         sections.extend([Text(heading(title), f"bold {ACCENT}"), *paragraphs, Text()])
 
     shown = [name for name in dict.fromkeys(reversed(view["phases"])) if prose.get(name)]
@@ -279,12 +281,12 @@ def rules(look: Look, scene: Scene) -> RenderableType:
                 action["blocked_by"]
             )
             section(action["label"], (action["help"] + blocked).strip())
-    section(look.description["title"], look.description["summary"] or "")
+    section(theme.description["title"], theme.description["summary"] or "")
     for name in ("play", "score", "winners"):
         if prose.get(name) and name not in shown:
             section(name, prose[name])
-    stores = [s for s in look.description["stores"] if s["help"] and not s["quiet"]]
+    stores = [s for s in theme.description["stores"] if s["help"] and not s["quiet"]]
     if stores:
         sections.append(Text("On the table", f"bold {ACCENT}"))
-        sections.append(labelled([(spoken(s["name"]), look.words(s["help"])) for s in stores]))
+        sections.append(labelled([(spoken(s["name"]), theme.words(s["help"])) for s in stores]))
     return Group(*sections)

@@ -6,14 +6,14 @@ import math
 from functools import lru_cache
 
 from ...present.data import Json
-from .theme import Look
+from .theme import Theme
 
 Point = tuple[float, float]
 _EFFORT = 200_000  # pairs of places compared, in all
 
 
-def points_of(look: Look, board: dict[str, Json]) -> dict[str, Point]:
-    members = look.members[board["kind"]]
+def points_of(theme: Theme, board: dict[str, Json]) -> dict[str, Point]:
+    members = theme.members[board["kind"]]
     if board["size"]:
         squares = ((name, member["attributes"]) for name, member in members.items())
         return {name: (at["column"] - 1, board["size"][1] - at["row"]) for name, at in squares}

@@ -11,7 +11,7 @@ from ...base.text import printable
 from ...machine.log import Log, as_log
 from ...machine.values import joined as listed
 from ...present.data import Json
-from .theme import ACCENT, FAINT, Look, joined, spoken
+from .theme import ACCENT, FAINT, Theme, joined, spoken
 
 _BAR = 10  # cells
 _UNSETTLED = 200  # events
@@ -75,38 +75,38 @@ class Story:
         self._events: Log[Json] = Log()  # those that are told for good
         self._kept = 0  # the lines that tell them
 
-    def follow(self, look: Look, events: Log[Json]) -> None:
+    def follow(self, theme: Theme, events: Log[Json]) -> None:
         """Brings `lines` up to date."""
         if events.in_common(self._events) < len(self._events):
             self._events, self._kept = Log(), 0
         past = events.first(max(settled(events), len(self._events)))
         del self.lines[self._kept :]
-        self.lines += lines(look, past[len(self._events) :] if self._events else latest(past))
+        self.lines += lines(theme, past[len(self._events) :] if self._events else latest(past))
         self._events, self._kept = past, len(self.lines)
-        self.lines += lines(look, events[len(past) :])
+        self.lines += lines(theme, events[len(past) :])
 
 
-def _draws(look: Look, run: list[Json]) -> Text:
+def _draws(theme: Theme, run: list[Json]) -> Text:
     parts, pieces = run[0]["parts"], [piece for event in run for piece in event["pieces"] or ()]
     verb = next((n for n, part in enumerate(parts) if str(part).endswith(" drawn from ")), 0)
-    kinds = [s["kind"] for s in look.description["stores"] if s["name"] == run[0]["to"]["name"]]
+    kinds = [s["kind"] for s in theme.description["stores"] if s["name"] == run[0]["to"]["name"]]
     noun = str(parts[0]).partition(" ")[2].removesuffix("s") or "piece"
     what = (
-        look.several(kinds[0], pieces)
+        theme.several(kinds[0], pieces)
         if pieces
         else Text(f"{sum(e['count'] for e in run)} {noun}s")
     )
-    return Text.assemble(what, look.sentence([" were drawn from ", *parts[verb + 1 :]]))
+    return Text.assemble(what, theme.sentence([" were drawn from ", *parts[verb + 1 :]]))
 
 
-def lines(look: Look, events: Sequence[Json]) -> list[Text]:
+def lines(theme: Theme, events: Sequence[Json]) -> list[Text]:
     found = []
     for event in _passed(_dealt([event for event in events if not event["quiet"]])):
         if event["kind"] == "vote":
-            found += _tally(look, event)
+            found += _tally(theme, event)
             continue
-        sentence = look.sentence(event["parts"], you=event["kind"] != "say")
-        sentence = _draws(look, event["run"]) if "run" in event else sentence
+        sentence = theme.sentence(event["parts"], you=event["kind"] != "say")
+        sentence = _draws(theme, event["run"]) if "run" in event else sentence
         if event["kind"] in ("say", "end"):
             sentence.stylize("bold")
         elif event["kind"] != "choice":
@@ -115,30 +115,31 @@ def lines(look: Look, events: Sequence[Json]) -> list[Text]:
     return found
 
 
-def _tally(look: Look, event: Json) -> list[Text]:
+def _tally(theme: Theme, event: Json) -> list[Text]:
     opening = "With extra votes, the vote on" if event["added"] else "The vote on"
     topic = f'"{event["question"]}"' if event.get("question") else spoken(event["name"])
-    found = [Text.assemble(opening, " ", look.words(topic), ":", style="bold")]
+    found = [Text.assemble(opening, " ", theme.words(topic), ":", style="bold")]
     rows = event["tally"]
     rows = [row for row in rows if row["votes"] or len(rows) <= 4]
     most = max((row["votes"] for row in rows), default=0)
     weighted = any(cast != 1 for row in rows for _, cast in row["backers"])
-    labels = [look.one(event["of"], row["option"]) for row in rows]
+    labels = [theme.one(event["of"], row["option"]) for row in rows]
     width = max((label.cell_len for label in labels), default=0)
     for label, row in zip(labels, rows, strict=True):
         label.pad_right(width - label.cell_len)
         size = -(-row["votes"] * min(most, _BAR) // most) if row["votes"] > 0 else 0
         backers = joined(
-            look.sentence([seat, f" {cast:,}" if weighted else ""]) for seat, cast in row["backers"]
+            theme.sentence([seat, f" {cast:,}" if weighted else ""])
+            for seat, cast in row["backers"]
         )
-        colour = look.style(event["of"], row["option"]) or ACCENT
+        colour = theme.style(event["of"], row["option"]) or ACCENT
         line = Text.assemble("  ", label, " ", ("█" * size, colour), f" {row['votes']:,}")
         found.append(line + " (" + backers + ")" if backers else line)
     return found if rows else [*found, Text("  Nobody voted.")]
 
 
-def chat_line(look: Look, entry: Json) -> Text:
+def chat_line(theme: Theme, entry: Json) -> Text:
     said = Text(printable(entry["text"]))
     if entry["seat"] is None:
         return Text.assemble(said, style=f"italic {ACCENT}")
-    return Text.assemble(look.one("Player", entry["seat"]), ": ", said)
+    return Text.assemble(theme.one("Player", entry["seat"]), ": ", said)

@@ -88,7 +88,7 @@ def _colour(word: str) -> str:
         return ""
 
 
-class Look:
+class Theme:
     """Every word that comes from a rulebook or a player becomes Text here, and never markup."""
 
     def __init__(self, description: dict[str, Json], ascii_only: bool = False) -> None:

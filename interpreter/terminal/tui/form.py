@@ -317,4 +317,4 @@ class Pointer:
 def _note(form: Form, choice: Choice) -> Text:
     blocked = choice.blocked if choice.does == "action" or form.chosen else None
     words = reason(blocked) if blocked and choice.does != "add" else choice.about
-    return Text(form.look.words(words).plain, f"italic {FAINT}")
+    return Text(form.theme.words(words).plain, f"italic {FAINT}")

@@ -53,7 +53,9 @@ class ReplayScreen(TableScreen):
     def form_lines(self, width: int, most: int) -> tuple[Text, list[Text]]:
         replay, seat = self.replay, self.replay.seat
         done = width * replay.step // max(replay.last, 1)
-        whose = "all shown" if seat is None else f"as {self.look.title('Player', seat)} saw it"
+        whose = (
+            "all shown" if seat is None else f"as {self.game_theme.title('Player', seat)} saw it"
+        )
         return Text("Replay"), [
             Text.assemble(f"Move {replay.step} of {replay.last}", (f", {whose}", FAINT)),
             Text.assemble(("█" * done, ACCENT), ("─" * (width - done), LINE)),

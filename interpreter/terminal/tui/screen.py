@@ -19,7 +19,7 @@ from ..render import boards, panels, story
 from ..render.canvas import Canvas
 from ..render.panels import Detail
 from ..render.scene import Scene
-from ..render.theme import ACCENT, FAINT, WARNING, Look, heading, joined
+from ..render.theme import ACCENT, FAINT, WARNING, Theme, heading, joined
 from .widgets import GAME_OVER, BaseApp, Page, Pane, Row, Scroll, rows_of, rule
 
 _LOG_ROWS = 4  # the fewest
@@ -33,7 +33,7 @@ class TableScreen(BaseApp):
 
     def __init__(self, description: dict[str, Json], ascii_only: bool) -> None:
         super().__init__(ascii_only)
-        self.look = Look(description, ascii_only)
+        self.game_theme = Theme(description, ascii_only)
         self.snapshot: Snapshot | None = None
         self.scene: Scene | None = None
         self.drawings: list[boards.Drawing] = []
@@ -76,7 +76,7 @@ class TableScreen(BaseApp):
         elif self.scene is None or self.snapshot is None:
             return
         elif key == "question_mark":
-            self.push_screen(Page("Rules", [panels.rules(self.look, self.scene)]))
+            self.push_screen(Page("Rules", [panels.rules(self.game_theme, self.scene)]))
         elif key == "tab":
             self.push_screen(Page("The whole table", self._whole_table()))
         elif key == "l":
@@ -148,23 +148,23 @@ class TableScreen(BaseApp):
             for name in ("board", "under", "side", "log", "form"):
                 self.panes[name].put([])
             return
-        view, look = snapshot["view"], self.look
-        look.names, look.me = snapshot["names"], view["seat"]
-        self.scene = Scene(look, view)
+        view, game_theme = snapshot["view"], self.game_theme
+        game_theme.names, game_theme.me = snapshot["names"], view["seat"]
+        self.scene = Scene(game_theme, view)
         self.drawings = boards.drawings(self.scene, 0)
-        told = self._stories.get(look.me)
-        if told is None or told.names != look.names:
-            told = self._stories[look.me] = story.Story(look.names)
+        told = self._stories.get(game_theme.me)
+        if told is None or told.names != game_theme.names:
+            told = self._stories[game_theme.me] = story.Story(game_theme.names)
         if self.story.lines is not told.lines:
             self.story = Scroll()
         self.story.lines, known = told.lines, len(told.lines)
-        told.follow(look, as_log(view["events"]))
+        told.follow(game_theme, as_log(view["events"]))
         self.story.shift(min(known - len(told.lines), 0) if self.story.back else 0)
-        self.chat.lines = [story.chat_line(look, entry) for entry in snapshot["chat"]]
+        self.chat.lines = [story.chat_line(game_theme, entry) for entry in snapshot["chat"]]
 
     def _part(self, scene: Scene, name: str, detail: Detail) -> tuple[str, RenderableType | None]:
         assert self.snapshot is not None
-        me = self.look.me
+        me = self.game_theme.me
         if name == "you":
             return panels.own_title(scene), None if me is None else panels.holdings(
                 scene, me, detail
@@ -175,7 +175,7 @@ class TableScreen(BaseApp):
 
     def _whole_table(self) -> list[RenderableType]:
         assert self.scene is not None
-        scene = Scene(self.look, self.scene.view, exhaustive=True)
+        scene = Scene(self.game_theme, self.scene.view, exhaustive=True)
         parts = [self._part(scene, name, Detail.FULL) for name in _SECTIONS]
         for drawing in self.drawings:
             places = [drawing.occupants.about(place) for place in drawing.occupants.occupied()]
@@ -263,7 +263,7 @@ class TableScreen(BaseApp):
 
     def _draw_right(self, width: int, height: int, sections: list[str]) -> None:
         assert self.snapshot is not None
-        notes = [Text(self.look.words(self.snapshot["notice"]).plain, WARNING), self.message]
+        notes = [Text(self.game_theme.words(self.snapshot["notice"]).plain, WARNING), self.message]
         said = [row for note in notes if note for row in rows_of(self.console, note, width)][:4]
         brief = sum(len(self._section(name, width, Detail.BRIEF)) for name in sections)
         title, lines = self.form_lines(
@@ -285,7 +285,7 @@ class TableScreen(BaseApp):
         self.panes["log"].put([self._line(rule("Log", width, note), width), *log], left - tall)
 
     def _top(self, width: int) -> Text:
-        title = Text.assemble((heading(self.look.description["title"]), f"bold {ACCENT}"))
+        title = Text.assemble((heading(self.game_theme.description["title"]), f"bold {ACCENT}"))
         if self.scene is None:
             return title
         line, clock = title + "  " + panels.phase_line(self.scene), panels.clock_line(self.scene)

@@ -59,11 +59,11 @@ class FullScreenTable(TableScreen):
         view, question = snapshot["view"], snapshot["question"]
         ended = view["over"] or bool(snapshot["stopped"])
         if connection.is_shared() and self._holder != view["seat"] and not ended:
-            self.look.names = snapshot["names"]
+            self.game_theme.names = snapshot["names"]
             return self._cover(view["seat"] if question else None)
         if snapshot == self.snapshot:
             return
-        old, self.pointer = self.pointer if view["seat"] == self.look.me else None, None
+        old, self.pointer = self.pointer if view["seat"] == self.game_theme.me else None, None
         self._uncover()
         self.take(snapshot)
         with suppress(IllegalMove):  # the question was withdrawn meanwhile
@@ -72,7 +72,7 @@ class FullScreenTable(TableScreen):
                 old.settle()
                 self.pointer = old
             elif question:
-                form = Form(connection, self.look, view["decision"], question)
+                form = Form(connection, self.game_theme, view["decision"], question)
                 form.reviews, self.pointer = True, Pointer(form)
                 if view["race_seconds"] is not None:
                     self._close_pages()
@@ -94,7 +94,10 @@ class FullScreenTable(TableScreen):
         self.pointer, self.message, self._holder, self._awaited = None, Text(), None, seat
         words = Text("The bots are thinking…", FAINT)
         if seat is not None:
-            name = Text(self.look.title("Player", seat), f"bold {self.look.style('Player', seat)}")
+            name = Text(
+                self.game_theme.title("Player", seat),
+                f"bold {self.game_theme.style('Player', seat)}",
+            )
             words = Text.assemble("Pass the keyboard to ", name, ".\n\n")
             words.append("Press Enter when only you can see the screen.", FAINT)
         self.screen.query_one("#cover", Static).update(words)
@@ -119,7 +122,7 @@ class FullScreenTable(TableScreen):
         try:
             act(*arguments)
         except IllegalMove as error:
-            self.message = Text(self.look.words(reason(str(error))).plain, WARNING)
+            self.message = Text(self.game_theme.words(reason(str(error))).plain, WARNING)
         if self.pointer and self.pointer.form.sent:
             self.story.back, self.snapshot, self.message = 0, None, Text()
             self.catch_up()
@@ -198,9 +201,9 @@ class FullScreenTable(TableScreen):
         if pointer is not self.pointer:
             return  # it was for an earlier question, and perhaps for another player
         if isinstance(hint, Exception):
-            self.message = Text(self.look.words(str(hint)).plain, WARNING)
+            self.message = Text(self.game_theme.words(str(hint)).plain, WARNING)
         else:
-            pointer.form.hint, advice = hint, self.look.sentence(hint["parts"])
+            pointer.form.hint, advice = hint, self.game_theme.sentence(hint["parts"])
             self.message = Text.assemble(("Hint: ", GOOD), advice, (". y plays it.", FAINT))
             pointer.suggest(hint["value"])
         self.draw()
@@ -238,18 +241,25 @@ class FullScreenTable(TableScreen):
 
     def form_lines(self, width: int, most: int) -> tuple[Text, list[Text]]:
         assert self.scene is not None and self.snapshot is not None
-        look, view = self.look, self.scene.view
+        game_theme, view = self.game_theme, self.scene.view
         if self.pointer:
             several = self.snapshot["seats"].count("human") > 1
-            title = f"{look.title('Player', look.me)}: your move" if several else "Your move"
+            title = (
+                f"{game_theme.title('Player', game_theme.me)}: your move"
+                if several
+                else "Your move"
+            )
             return Text(title), self.pointer.lines(self.console, width, most, self.drawings)
         if view["over"]:
             title, words = "Game over", panels.verdict(self.scene)
             words += Text(" Enter shows the scores, and q leaves.", FAINT)
         elif self.snapshot["stopped"]:
-            title, words = "Stopped", look.words(f"{self.snapshot['stopped']} Press q to leave.")
+            title, words = (
+                "Stopped",
+                game_theme.words(f"{self.snapshot['stopped']} Press q to leave."),
+            )
         else:
-            names = joined(look.one("Player", seat) for seat in view["waiting"])
+            names = joined(game_theme.one("Player", seat) for seat in view["waiting"])
             title, words = "Waiting", Text.assemble(("▸ ", ACCENT), names, ("…", FAINT))
         return Text(title), list(words.wrap(self.console, width))
 
