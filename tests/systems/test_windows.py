@@ -112,6 +112,7 @@ def test_accents_typed_at_the_console_survive(windows):
         "wine", words, cwd=windows.folder, env=windows.environment, encoding="utf-8", timeout=60
     ) as console:
         console.expect("Which")
+        assert console.waitnoecho()  # Wine takes over the keyboard only once a line is being read
         console.send("Crème\r")
         console.expect("Fermé")
 
