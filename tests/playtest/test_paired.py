@@ -5,17 +5,17 @@ from math import comb
 
 import pytest
 from rulewright.playtest.stats import paired
-from rulewright.playtest.stats.paired import chance_of_change
+from rulewright.playtest.stats.paired import p_value_of_change
 
 
 def test_mcnemars_exact_test():
     """Fagerland, Lydersen and Laake (2013) give 0.0703 for discordant counts of 1 and 7."""
-    assert chance_of_change([(1, 7), (-1, 1), (0, 13)]) == pytest.approx(0.0703, abs=5e-5)
+    assert p_value_of_change([(1, 7), (-1, 1), (0, 13)]) == pytest.approx(0.0703, abs=5e-5)
 
 
 @pytest.mark.parametrize("changed", [*range(1, 41), 100, 301])
 def test_false_alarms_are_as_rare_as_stated(changed):
-    chances = [chance_of_change([(1, up), (-1, changed - up)]) for up in range(changed + 1)]
+    chances = [p_value_of_change([(1, up), (-1, changed - up)]) for up in range(changed + 1)]
     for level in (0.05, 0.01, 0.001):
         ways = sum(comb(changed, up) for up, chance in enumerate(chances) if chance <= level)
         assert ways / 2**changed <= level
@@ -29,9 +29,9 @@ def test_differences_of_several_sizes(is_listed, monkeypatch):
     every = list(product(*((size, -size) for size in (1, 1, 2, 3, 3, 3, 7, 12))))
     for seen in every:
         true = sum(abs(sum(other)) >= abs(sum(seen)) for other in every) / len(every)
-        found = chance_of_change((difference, 1) for difference in seen)
+        found = p_value_of_change((difference, 1) for difference in seen)
         assert found == pytest.approx(true) if is_listed else found >= true
 
 
 def test_a_million_pairs_agree_with_the_normal_curve():
-    assert chance_of_change([(1, 500_980), (-1, 499_020)]) == pytest.approx(0.05, rel=0.01)
+    assert p_value_of_change([(1, 500_980), (-1, 499_020)]) == pytest.approx(0.05, rel=0.01)
