@@ -1,4 +1,4 @@
-"""A private folder for results that are slow to make. Everything works without it."""
+"""Per-user folders: for saved games, and a cache for results that are slow to make."""
 
 from __future__ import annotations
 
@@ -7,13 +7,21 @@ import hashlib
 import os
 from pathlib import Path
 
+import platformdirs
+
+
+def data_folder() -> Path:
+    """Where the user's own files go. These two variables are honoured on every system."""
+    chosen = os.environ.get("XDG_DATA_HOME") or os.environ.get("LOCALAPPDATA")
+    return Path(chosen or platformdirs.user_data_dir(), "rulewright")
+
 
 def cache_folder() -> Path | None:
-    """The user's own cache folder, or None if there is none that only they can write to."""
+    """None unless only this user can write to it, since native code is loaded from there."""
     try:
         base = Path(os.environ.get("XDG_CACHE_HOME", ""))
         if not base.is_absolute():
-            base = Path(os.environ.get("LOCALAPPDATA") or Path.home() / ".cache")
+            base = Path(os.environ.get("LOCALAPPDATA") or platformdirs.user_cache_dir())
         folder = base / "rulewright"
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         if os.name == "posix":
@@ -28,6 +36,7 @@ def cache_folder() -> Path | None:
 
 
 def digest(data: bytes) -> str:
+    """The SHA-256 of `data`, in hexadecimal."""
     return hashlib.sha256(data).hexdigest()
 
 
@@ -44,6 +53,7 @@ def read_cached(name: str) -> bytes | None:
 
 
 def write_cached(name: str, data: bytes) -> None:
+    """Stores `data` with its checksum, whole or not at all. Failure is silent."""
     folder = cache_folder()
     if folder is None:
         return

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import os
 import re
-import sys
 import tempfile
 import time
 from contextlib import suppress
@@ -17,6 +16,7 @@ from typing import Any, BinaryIO, NamedTuple
 from filelock import BaseFileLock, FileLock, Timeout
 
 from ..base import shell
+from ..base.folders import data_folder
 from ..machine import saves
 from ..machine.errors import GameFault, SaveError
 from ..machine.position import Chain, unchain
@@ -27,12 +27,7 @@ _LARGEST = 64 * 2**20  # bytes
 
 
 def saves_folder() -> Path:
-    if chosen := os.environ.get("RULEWRIGHT_SAVES"):
-        return Path(chosen)
-    if base := os.environ.get("XDG_DATA_HOME") or os.environ.get("LOCALAPPDATA"):
-        return Path(base, "rulewright", "saves")
-    data = "Library/Application Support" if sys.platform == "darwin" else ".local/share"
-    return Path.home() / data / "rulewright" / "saves"
+    return Path(os.environ.get("RULEWRIGHT_SAVES") or data_folder() / "saves")
 
 
 def saved_games() -> list[Path]:
