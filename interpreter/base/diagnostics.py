@@ -7,6 +7,7 @@ import difflib
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from .codes import Code
 from .source import Span
 
 _LONGEST_WORD, _NEIGHBOURS = 100, 100  # these keep the search for a near name quick
@@ -16,7 +17,7 @@ _LONGEST_WORD, _NEIGHBOURS = 100, 100  # these keep the search for a near name q
 class Diagnostic:
     """One mistake or warning. `code` is stable; `hint` is the cure."""
 
-    code: str
+    code: Code
     message: str
     hint: str
     span: Span
@@ -39,11 +40,13 @@ class RulebookError(Exception):
         return "\n".join(map(str, self.diagnostics))
 
 
-def mistake(code: str, span: Span, message: str, hint: str) -> RulebookError:
+def mistake(code: Code, span: Span, message: str, hint: str) -> RulebookError:
+    """An error with one diagnostic, ready to raise."""
     return RulebookError([Diagnostic(code, message, hint, span)])
 
 
 def _neighbours(word: str, names: list[str]) -> list[str]:
+    """The names closest to `word` in alphabetical order."""
     names = sorted(names)
     start = max(0, bisect.bisect(names, word) - _NEIGHBOURS // 2)
     return names[start : start + _NEIGHBOURS]
@@ -53,7 +56,7 @@ def nearest(word: str, known: Iterable[str]) -> str | None:
     """The known name that `word` most likely stands for."""
     by_folded = {name.casefold(): name for name in sorted(known)}
     word, names = word[:_LONGEST_WORD].casefold(), [n for n in by_folded if len(n) < _LONGEST_WORD]
-    if len(names) > 2 * _NEIGHBOURS:  # a slip leaves the start or the end of a word as it was
+    if len(names) > 2 * _NEIGHBOURS:  # compare only with names that begin or end as the word does
         backwards = _neighbours(word[::-1], [name[::-1] for name in names])
         names = [*_neighbours(word, names), *(name[::-1] for name in backwards)]
     close = difflib.get_close_matches(word, names, n=1, cutoff=0.7)
@@ -61,5 +64,6 @@ def nearest(word: str, known: Iterable[str]) -> str | None:
 
 
 def did_you_mean(word: str, known: Iterable[str], otherwise: str) -> str:
+    """A hint that suggests the nearest known name, or `otherwise` if none is near."""
     close = nearest(word, known)
     return f"Did you mean `{close}`?" if close else otherwise

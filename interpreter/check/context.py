@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from ..base import limits
+from ..base.codes import Code
 from ..base.diagnostics import Diagnostic, RulebookError, did_you_mean, mistake
 from ..base.source import Span
 from ..loading.bundle import Document
@@ -200,7 +201,7 @@ class Checker:
             self.give_up("too-many-mistakes", diagnostic.span, message, "Mend the others first.")
         self.diagnostics.setdefault((diagnostic.code, diagnostic.span), diagnostic)
 
-    def give_up(self, code: str, span: Span, message: str, hint: str) -> None:
+    def give_up(self, code: Code, span: Span, message: str, hint: str) -> None:
         self.diagnostics[code] = Diagnostic(code, message, hint, span)
         raise GivenUp
 

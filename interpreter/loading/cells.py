@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from ..base import limits
+from ..base.codes import Code
 from ..base.diagnostics import Diagnostic, RulebookError, mistake
 from ..base.source import Span
 from ..base.text import quoted
@@ -114,7 +115,7 @@ class Cell:
                 raise mistake("list-too-long", span, message, "Shorten it.")
         return found
 
-    def _is_not(self, code: str, wanted: str, hint: str) -> RulebookError:
+    def _is_not(self, code: Code, wanted: str, hint: str) -> RulebookError:
         if self.items is not None:
             message = f"This is a list, where {wanted} belongs."
         elif self.is_empty:

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ..base.codes import Code
 from ..base.diagnostics import Diagnostic, nearest
 from ..base.names import identifier
 from ..base.source import Span
@@ -48,7 +49,7 @@ class _Guess:
     start: int
     end: int
     words: str
-    code: str
+    code: Code
     message: str
     hint: str
     span: Span | None = None
@@ -228,7 +229,7 @@ class _BrokenLine:
             hint = f"Write {quoted(f'{before}_{words[at + 1]}')}."
             yield _Guess(at - 1, at + 2, "x", "bad-name", "A name cannot hold a hyphen.", hint)
 
-    def needless(self, position: int, code: str) -> _Guess:
+    def needless(self, position: int, code: Code) -> _Guess:
         message = f"This {quoted(self.words[position])} is not needed."
         return _Guess(position, position + 1, "", code, message, "Remove it.")
 

@@ -7,6 +7,7 @@ import unicodedata
 from dataclasses import dataclass
 
 from ..base import limits
+from ..base.codes import Code
 from ..base.diagnostics import Diagnostic, mistake
 from ..base.source import Source, Span
 from ..base.text import UNSAFE, quoted, unsafe
@@ -20,10 +21,10 @@ _QUOTES = '"\u201c\u201d\u201e\u00ab'
 _CLOSING_QUOTES = {'"': '"', "\u201e": '"\u201c\u201d', "\u00ab": "\u00bb"}
 _STRINGS_IN_STRINGS = 3
 
-_COMMENT = ("comment-style", "A comment starts with `#`.")
-_COMPARE = ("wrong-sign", "Compare with `==`, `!=`, `<`, `<=`, `>` or `>=`.")
+_COMMENT: tuple[Code, str] = ("comment-style", "A comment starts with `#`.")
+_COMPARE: tuple[Code, str] = ("wrong-sign", "Compare with `==`, `!=`, `<`, `<=`, `>` or `>=`.")
 _BLOCK = ("curly-brackets", "Start a block with `:` and indent it. A list goes in `[` and `]`.")
-_FOREIGN_SIGNS = {
+_FOREIGN_SIGNS: dict[str, tuple[Code, str]] = {
     "&&": ("wrong-sign", "Write `and`."),
     "&": ("wrong-sign", "Write `and`."),
     "||": ("wrong-sign", "Write `or`."),
@@ -187,7 +188,7 @@ class _Scanner:
     def token(self, kind: str, start: int, end: int) -> Token:
         return Token(kind, self.text[start:end], self.span(start, end))
 
-    def bad(self, start: int, end: int, code: str, message: str, hint: str) -> Token:
+    def bad(self, start: int, end: int, code: Code, message: str, hint: str) -> Token:
         token = self.token("BAD", start, end)
         return token.spoil(Diagnostic(code, message, hint, token.span))
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from ..base import limits
+from ..base.codes import Code
 from ..base.diagnostics import Diagnostic, RulebookError
 from ..base.source import Source, Span
 from ..base.text import start_of
@@ -93,7 +94,7 @@ class _Parser:
         assert finished and isinstance(finished.value, Node)
         return finished.value.children
 
-    def report(self, code: str, span: Span, message: str, hint: str) -> None:
+    def report(self, code: Code, span: Span, message: str, hint: str) -> None:
         self.setbacks += 1
         self.mistakes.append(Diagnostic(code, message, hint, span))
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from ..base import limits
+from ..base.codes import Code
 from ..base.diagnostics import Diagnostic
 from ..base.source import Span
 from ..base.text import counted
@@ -159,7 +160,8 @@ def _estimate(state: State) -> None:
 
 
 def _explain(fault: GameFault, players: int, replay: str) -> Diagnostic:
-    code, cure = "trial-fault", "Make the rules cover this case, or keep it from arising."
+    code: Code = "trial-fault"
+    cure = "Make the rules cover this case, or keep it from arising."
     if fault.endless:
         code, cure = "never-ends", "Check that play moves towards an ending, whatever is chosen."
     message = f"In a trial game with {counted(players, 'player')}: {fault.message}"

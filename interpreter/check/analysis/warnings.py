@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from ...base.codes import Code
 from ...base.diagnostics import Diagnostic, nearest
 from ...base.names import identifier
 from ...base.source import Source, Span
@@ -58,7 +59,7 @@ def find_warnings(rules: Rules) -> list[Diagnostic]:
     return [warning for warning in dict.fromkeys(found) if warning.span.source in own]
 
 
-def _warning(code: str, span: Span, message: str, hint: str) -> Diagnostic:
+def _warning(code: Code, span: Span, message: str, hint: str) -> Diagnostic:
     return Diagnostic(code, message, hint, span, "warning")
 
 

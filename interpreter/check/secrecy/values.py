@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from enum import IntEnum
 
+from ...base.codes import Code
 from ...base.diagnostics import Diagnostic
 from ...base.source import Span
 from ...model.expr import (
@@ -66,7 +67,7 @@ class ValueTracer(ABC):
     @abstractmethod
     def phase(self, routine: Routine, known: SecrecyFacts) -> Label: ...
 
-    def report(self, code: str, span: Span, message: str, hint: str) -> None:
+    def report(self, code: Code, span: Span, message: str, hint: str) -> None:
         self.checker.report(Diagnostic(code, message, hint, span))
 
     def outlives(self, span: Span, what: str, secret: Secret | None) -> None:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...base import limits
+from ...base.codes import Code
 from ...base.diagnostics import Diagnostic, RulebookError, mistake
 from ...base.source import Source, Span
 from ...base.text import UNSAFE, quoted, unsafe
@@ -87,7 +88,7 @@ class _Reader:
     def span(self, start: Any, end: Any) -> Span:
         return Span(self.source, *self.place(start), *self.place(end))
 
-    def report(self, code: str, span: Span, message: str, hint: str) -> None:
+    def report(self, code: Code, span: Span, message: str, hint: str) -> None:
         self.mistakes.append(Diagnostic(code, message, hint, span))
 
     def document(self, events: Iterator[Any]) -> Value | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from ...base import limits
+from ...base.codes import Code
 from ...base.diagnostics import Diagnostic, RulebookError, did_you_mean, mistake
 from ...base.names import distinct_names, identifier, spelt_out
 from ...base.source import Source, Span
@@ -43,7 +44,7 @@ class _Builder:
         self.mistakes: list[Diagnostic] = []
         self.is_grid = False
 
-    def report(self, code: str, span: Span, message: str, hint: str) -> None:
+    def report(self, code: Code, span: Span, message: str, hint: str) -> None:
         self.mistakes.append(Diagnostic(code, message, hint, span))
 
     def add(self, cells: dict[str, Cell], span: Span) -> None:

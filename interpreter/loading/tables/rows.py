@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from ...base.codes import Code
 from ...base.diagnostics import Diagnostic
 from ...base.source import Source, Span
 from ..cells import Cell
@@ -31,7 +32,7 @@ class Table:
     warnings: list[Diagnostic] = field(default_factory=list)
     literal: bool = False  # see `Reading.literal`
 
-    def warn(self, code: str, span: Span, message: str, hint: str) -> None:
+    def warn(self, code: Code, span: Span, message: str, hint: str) -> None:
         """Notes something that loads, but perhaps not as the designer meant."""
         self.warnings.append(Diagnostic(code, message, hint, span, "warning"))
 
