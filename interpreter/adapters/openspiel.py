@@ -23,6 +23,7 @@ from ..compile import ir
 from ..loading.bundle import bundle_from_files, load_bundle
 from ..loading.catalogue import bundled_paths
 from ..machine.game import Game, load
+from ..machine.internal import bundle_of, engine_of
 from ..machine.values import Json
 from ..machine.views.view import View
 from .encoding import facts
@@ -62,7 +63,7 @@ def _parameters(game: Game, constant_sum: int) -> dict[str, Any]:
 @lru_cache(maxsize=16)
 def _source(game: Game) -> str:
     """OpenSpiel saves a game as its parameters, so any but a bundled rulebook goes in whole."""
-    files = game._bundle.files
+    files = bundle_of(game).files
     if game.name in bundled_paths() and load_bundle(game.name).files == files:
         return game.name
     packed = base64.urlsafe_b64encode(zlib.compress(json.dumps(files).encode()))
@@ -115,22 +116,22 @@ def _game_type(title: str, players: range, chance: bool, secrets: bool, total: i
 @lru_cache(maxsize=16)
 def _beginning(game: Game) -> tuple[AdapterState, Range, int | None]:
     start = AdapterState.of(game.start(seed=0, chance="manual"))
-    return start, *facts.score_facts(game._engine, start.encoding.ranges)
+    return start, *facts.score_facts(engine_of(game), start.encoding.ranges)
 
 
 class _Game(pyspiel.Game):  # type: ignore[misc]
     def __init__(self, parameters: dict[str, Any], game: Game | None = None) -> None:
         game = game or _load(parameters["game"], parameters["players"], parameters["options"])
-        self._start, self._scores, self._total = _beginning(game)
+        self.start, self._scores, self.total = _beginning(game)
         if (vouched := parameters.get("constant_sum", _NO_SUM)) != _NO_SUM:
-            self._total = vouched
-        engine, encoding = game._engine, self._start.encoding
+            self.total = vouched
+        engine, encoding = engine_of(game), self.start.encoding
         kind = _game_type(
             game.title,
             range(game.min_players, game.max_players + 1),
             chance=any(isinstance(site, ir.Chance) for site in engine.sites),
             secrets=facts.has_secrets(engine),
-            total=self._total,
+            total=self.total,
         )
         information = pyspiel.GameInfo(
             num_distinct_actions=len(encoding.actions),
@@ -138,7 +139,7 @@ class _Game(pyspiel.Game):  # type: ignore[misc]
             num_players=game.players,
             min_utility=self._scores.low,
             max_utility=max(self._scores.high, self._scores.low + 1),  # they may not be equal
-            utility_sum=self._total,
+            utility_sum=self.total,
             max_game_length=facts.longest_game(engine, encoding.ranges, encoding.actions),
         )
         super().__init__(kind, information, _parameters(game, vouched))
@@ -156,17 +157,17 @@ class _Game(pyspiel.Game):  # type: ignore[misc]
             kind.public_info and kind.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
         ):
             return None
-        return _Observer(self._start, perfect_recall=bool(kind and kind.perfect_recall))
+        return _Observer(self.start, perfect_recall=bool(kind and kind.perfect_recall))
 
     def action_to_string(self, player: int, action: int) -> str:
-        encoding = self._start.encoding
+        encoding = self.start.encoding
         names = (encoding.outcomes if player == _CHANCE else encoding.actions).names
         if not 0 <= action < len(names):
             raise ValueError(f"There is no action {action}. They run from 0 to {len(names) - 1}.")
         return names[action]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _Game, (self.get_parameters(), self._start.state.game)
+        return _Game, (self.get_parameters(), self.start.state.game)
 
 
 class _State(pyspiel.State):  # type: ignore[misc]
@@ -174,33 +175,33 @@ class _State(pyspiel.State):  # type: ignore[misc]
 
     def __init__(self, game: _Game) -> None:
         super().__init__(game)
-        self._moment = game._start
+        self.current = game.start
 
     def current_player(self) -> int:
-        seat = self._moment.seat
-        return seat if seat is not None else _TERMINAL if self._moment.state.over else _CHANCE
+        seat = self.current.seat
+        return seat if seat is not None else _TERMINAL if self.current.state.over else _CHANCE
 
     def is_terminal(self) -> bool:
-        return self._moment.state.over
+        return self.current.state.over
 
     def _legal_actions(self, player: int) -> list[int]:
-        return list(self._moment.legal)
+        return list(self.current.legal)
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
-        return list(self._moment.odds) if self._moment.seat is None else []
+        return list(self.current.odds) if self.current.seat is None else []
 
     def _apply_action(self, action: int) -> None:
-        self._moment = self._moment.after(action)
+        self.current = self.current.after(action)
 
     def _action_to_string(self, player: int, action: int) -> str:
         name: str = self.get_game().action_to_string(player, action)
         return name
 
     def returns(self) -> list[float]:
-        state = self._moment.state
+        state = self.current.state
         if not state.over:
             return [0.0] * state.game.players
-        total = self.get_game()._total
+        total = self.get_game().total
         if total is not None and sum(state.scores) != total:
             raise ValueError(f"The scores {state.scores} do not add up to constant_sum={total}.")
         return [float(score) for score in state.scores]
@@ -208,18 +209,18 @@ class _State(pyspiel.State):  # type: ignore[misc]
     def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> _State:
         """Its `history()` starts here: the true one would give the secrets away."""
         twin = _State(self.get_game())
-        twin._moment = self._moment.resampled(player, int(sampler() * 2**53))
+        twin.current = self.current.resampled(player, int(sampler() * 2**53))
         return twin
 
     def view(self, player: int) -> View:
-        return self._moment.view(player)
+        return self.current.view(player)
 
     def actions_for(self, value: Json) -> list[int]:
         """The actions that give this answer to the current player's decision."""
-        return self._moment.actions_for(value)
+        return self.current.actions_for(value)
 
     def __str__(self) -> str:
-        return self._moment.everything
+        return self.current.everything
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Any:
         return self.clone()
@@ -240,10 +241,10 @@ class _Observer:
 
     def set_from(self, state: _State, player: int) -> None:
         if self.tensor is not None:
-            state._moment.observe(player, self.tensor)
+            state.current.observe(player, self.tensor)
 
     def string_from(self, state: _State, player: int) -> str:
-        adapter_state = state._moment
+        adapter_state = state.current
         return (
             adapter_state.information_state if self._perfect_recall else adapter_state.observation
         )(player)

@@ -12,6 +12,7 @@ from ..base import rng
 from ..compile import ir
 from ..machine.decisions.answers import Answer
 from ..machine.decisions.decision import Decision
+from ..machine.internal import question_of, solver_of
 
 FEW = 16  # so many answers all get a playout, unless the budget is smaller still
 _PATIENCE = 12  # samples in a row that find nothing new, plus one for each answer found
@@ -20,17 +21,19 @@ _PATIENCE = 12  # samples in a row that find nothing new, plus one for each answ
 def candidates(decision: Decision, most: int, key: int, deadline: float | None) -> list[Answer]:
     """At most `most` answers, in random order, so that the first few are a fair sample too."""
     bits = rng.source(key)
-    listable = [action for action in decision._legal if _is_listable(decision, action, most)]
+    listable = [
+        action for action in solver_of(decision).legal if _is_listable(decision, action, most)
+    ]
     listed = list(islice(_answers(decision, listable), most + 1))
     listed = [listed[at] for at in rng.pick_some(tuple(range(len(listed))), len(listed), bits)]
-    is_whole = len(listable) == len(decision._legal) and len(listed) <= most
+    is_whole = len(listable) == len(solver_of(decision).legal) and len(listed) <= most
     if is_whole and len(listed) <= FEW:
         return listed
     found: dict[Answer, None] = {}
     misses = 0
     # Sampling is even among a menu's actions, so one with many answers does not crowd out the rest.
     while len(found) < most and misses < (3 if is_whole else _PATIENCE + len(found)):
-        answer = decision._sample(bits)
+        answer = solver_of(decision).sample(bits)
         misses = misses + 1 if answer in found else 0
         found[answer] = None
         if deadline is not None and time.monotonic() > deadline:
@@ -40,9 +43,9 @@ def candidates(decision: Decision, most: int, key: int, deadline: float | None) 
 
 def every_answer(decision: Decision, most: int) -> list[Answer] | None:
     """None if there may be more than `most`."""
-    if not all(_is_listable(decision, action, most) for action in decision._legal):
+    if not all(_is_listable(decision, action, most) for action in solver_of(decision).legal):
         return None
-    listed = list(islice(_answers(decision, decision._legal), most + 1))
+    listed = list(islice(_answers(decision, solver_of(decision).legal), most + 1))
     return listed if len(listed) <= most else None
 
 
@@ -53,7 +56,10 @@ def _is_listable(decision: Decision, action: ir.Action, most: int) -> bool:
     if len(action.picks) > 1:
         return False
     pick = action.picks[0]
-    copies, size = Counter(decision._ask(pick.options)), max(decision._ask(pick.high), 0)
+    copies, size = (
+        Counter(solver_of(decision).ask(pick.options)),
+        max(solver_of(decision).ask(pick.high), 0),
+    )
     if pick.written.form == "order":
         return math.factorial(min(size, most)) <= most
     if pick.written.form == "several" and math.prod(n + 1 for n in copies.values()) <= most:
@@ -65,6 +71,6 @@ def _answers(decision: Decision, actions: list[ir.Action]) -> Iterator[Answer]:
     if decision.may_pass:
         yield None, ()
     for action in actions:
-        place = decision._site.actions.index(action)
-        for chosen in decision._completions(action.picks):
+        place = question_of(decision).actions.index(action)
+        for chosen in solver_of(decision).completions(action.picks):
             yield place, chosen

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from ..base.rng import pick_some, stream_key, word
+from ..machine.internal import knowledge_of, site_of, unseen_of
 from ..machine.views.view import View
 
 T = TypeVar("T")
@@ -15,12 +16,12 @@ T = TypeVar("T")
 def key_for(seed: int, view: View) -> int:
     """Differs from one decision to the next, and depends on nothing that the seat cannot see."""
     # Generated code may hold yes as True or as 1.
-    seen = repr(view._unseen.slots[:-2]).replace("True", "1").replace("False", "0")
+    seen = repr(unseen_of(view).slots[:-2]).replace("True", "1").replace("False", "0")
     key = stream_key(seed, "bot")
     for part in (
         view.seat or 0,
-        view._site,
-        len(view._knowledge.events),
+        site_of(view),
+        len(knowledge_of(view).events),
         zlib.crc32(seen.encode()),
     ):
         key = word(key, part)

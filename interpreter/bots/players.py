@@ -12,6 +12,14 @@ from dataclasses import dataclass
 from ..base import rng
 from ..machine.decisions.answers import Answer, value_of
 from ..machine.decisions.decision import Decision
+from ..machine.internal import (
+    backend_of,
+    engine_of,
+    knowledge_of,
+    question_of,
+    solver_of,
+    unseen_of,
+)
 from ..machine.native import Unfit
 from ..machine.values import Json
 from ..machine.views.view import View
@@ -47,15 +55,15 @@ class Bot:
         if view.decision is None:
             raise ValueError("This seat has nothing to decide just now.")
         # The View's own Decision has scratch space, which another thread may be using.
-        decision = Decision(view.game._engine, view.decision._site, view._unseen.slots)
+        decision = Decision(engine_of(view.game), question_of(view.decision), unseen_of(view).slots)
         if self.name == "random":
-            choices = view._knowledge.choices
-            return value_of(decision._site, random_answer(self.seed, decision, choices))
-        return value_of(decision._site, self._think(view, decision, deadline))
+            choices = knowledge_of(view).choices
+            return value_of(question_of(decision), random_answer(self.seed, decision, choices))
+        return value_of(question_of(decision), self._think(view, decision, deadline))
 
     def _think(self, view: View, decision: Decision, deadline: float | None) -> Answer:
         key = key_for(self.seed, view)
-        named, searches = view.game._engine.program.named, self.name == "search"
+        named, searches = engine_of(view.game).program.named, self.name == "search"
         if searches:
             iterations = self.iterations
             most = min(max((iterations or 0) // 32, _CANDIDATES), _MOST_CANDIDATES)
@@ -78,13 +86,13 @@ class Bot:
 def random_answer(seed: int, decision: Decision, choices: int) -> Answer:
     """The random bot's answer once its seat has made that many choices. It needs no View."""
     key = rng.word(rng.word(rng.stream_key(seed, "bot"), decision.seat), choices)
-    return decision._sample(Draws(key).bits)
+    return solver_of(decision).sample(Draws(key).bits)
 
 
 def _ranking(plan: Plan, budget: Budget) -> list[int]:
     # Both back ends give the same move, so a build is waited for only where it must pay.
     game, is_large = plan.view.game, (budget.iterations or 0) > MOST
-    wait = budget.deadline is None and (is_large or game._backend == "native")
+    wait = budget.deadline is None and (is_large or backend_of(game) == "native")
     if library := library_for(game, wait):
         with suppress(Unfit), native_simulation(library, plan) as simulation:
             return SequentialHalving(simulation, len(plan.answers), budget).ranking()

@@ -197,7 +197,7 @@ def _host(
         else "Other computers can join. Nothing is encrypted, so use a network that you trust.",
         f"If the host stops, go on with: {_again(session, arguments)}"
         if session.is_saved
-        else f"{session._notice} It cannot go on if the host stops.",
+        else f"{session.notice} It cannot go on if the host stops.",
         COMMANDS,
         "`say WORDS` speaks to the guests, and `quit` closes the table."
         if own_seat is None

@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 from ..base.text import printable
+from ..machine.internal import engine_of
 from ..publish.manual.content import manual
 from ..publish.manual.pages import as_html, as_markdown
 from .common.arguments import GAME_HELP, UsageError, at_least, load_game
@@ -27,7 +28,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.html is not None and not arguments.html.lower().endswith((".html", ".htm")):
         raise UsageError("Give --html a file name that ends in .html.")
     game = load_game(arguments.game, arguments)
-    parts = manual(game._engine.rules)
+    parts = manual(engine_of(game).rules)
     if arguments.html is None:
         if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
             sys.stdout.reconfigure(encoding="utf-8")  # a saved manual must keep every letter

@@ -183,23 +183,23 @@ class _Runner:
     def _question(self, site: ir.Question, path: Path) -> Iterator[Path]:
         slots, _, lines, given, weight = path
         decision = Decision(self.engine, site, slots)
-        if not decision._legal and not site.may_pass and site.otherwise is None:
+        if not decision._solver.legal and not site.may_pass and site.otherwise is None:
             raise Halted(site.fault)
         answers: list[Answer] = []
-        is_asked = decision._legal or site.may_pass or site.written.reads_secret
+        is_asked = decision._solver.legal or site.may_pass or site.written.reads_secret
         while is_asked and not answers:
             line, lines = _next_line(lines, decision.seat)
             if line is None:
                 break
             answers = self._follow(line, site, decision)
         if not answers and self.rng:
-            answers, self.was_random = [decision._read(decision.sample(self.rng))], True
+            answers, self.was_random = [decision._solver.read(decision.sample(self.rng))], True
         answers = answers or [
-            decision._read(v) for v in islice(decision.values(), limits.ODDS_POSITIONS + 1)
+            decision._solver.read(v) for v in islice(decision.values(), limits.ODDS_POSITIONS + 1)
         ]
         for answer in answers:
             own = slots[:]
-            yield own, decision._asker.fill(own, answer), lines, given, weight / len(answers)
+            yield own, decision._solver.asker.fill(own, answer), lines, given, weight / len(answers)
 
     def _follow(self, line: Line, site: ir.Question, decision: Decision) -> list[Answer]:
         script, asked = self._written(line), f'At line {site.span.line} ("{decision.prompt}")'
@@ -210,7 +210,7 @@ class _Runner:
             return []
         value = _scripted_value(script, line[2], site, asked)
         try:
-            answer = decision._read(value)
+            answer = decision._solver.read(value)
         except IllegalMove as error:
             if script.verb == "cannot":
                 return []

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..base import rng
 from ..compile import ir
@@ -13,6 +13,7 @@ from ..compile.python.code import Halted, Slots
 from . import saves
 from .decisions.answers import Answer
 from .decisions.decision import Decision
+from .decisions.solver import Solver
 from .driver import Driver, play_on, result_of
 from .engine import OPEN
 from .errors import GameFault, IllegalMove
@@ -23,6 +24,8 @@ from .views.view import View
 
 if TYPE_CHECKING:
     from .game import Game
+
+_T = TypeVar("_T")
 
 
 class State:
@@ -80,14 +83,14 @@ class State:
         sites = self.game._engine.sites
         return tuple(b.seat for b in position.branches if isinstance(sites[b.site], ir.Question))
 
-    def _question(self, seat: int) -> tuple[int | None, Slots, Any]:
+    def _question(self, seat: int) -> tuple[int | None, Slots, ir.Question]:
         """The seat's branch if it has one, the slots, and the Question."""
-        position, sites = self._position, self.game._engine.sites
+        position, questions = self._position, self.game._engine.questions
         if seat in position.deciding and type(seat) is not bool:
-            return None, position.slots, sites[position.site]
+            return None, position.slots, questions[position.site]
         for branch in position.branches:
-            if branch.seat == seat and isinstance(sites[branch.site], ir.Question):
-                return branch.seat, branch.slots, sites[branch.site]
+            if branch.seat == seat and branch.site in questions:
+                return branch.seat, branch.slots, questions[branch.site]
         raise IllegalMove(
             "The game is over." if self.over else f"Seat {seat} has nothing to decide just now."
         )
@@ -119,7 +122,7 @@ class State:
 
     # Inputs
 
-    def _guarded(self, step: Callable[[], Any], seed: int | None = None) -> Any:
+    def _guarded(self, step: Callable[[], _T], seed: int | None = None) -> _T:
         try:
             return step()
         except Halted as halted:
@@ -142,7 +145,7 @@ class State:
             if quick := asker.read(slots, value):
                 answer, label, slots[engine.work] = quick, site.actions[quick[0]].target, 0
             else:
-                answer = Decision(engine, site, before)._read(value)
+                answer = Solver(engine, site, before[:]).read(value)
                 label = asker.fill(slots, answer)
             inputs = (position.inputs, ("decision", site.number, slots[asker.seat_slot], answer))
             if branch is None:
@@ -226,7 +229,7 @@ class State:
         elif site.is_cover:
             self._answer(branch, slots, site, (0, ()))  # playouts skip it, and so spend no bits
         else:
-            self._answer(branch, slots, site, Decision(engine, site, slots)._sample(bits))
+            self._answer(branch, slots, site, Solver(engine, site, slots[:]).sample(bits))
 
     def playout(self, seed: int | None = None) -> None:
         """Finishes the game at random, on the simulated clock, without testing invariants."""

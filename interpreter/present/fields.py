@@ -8,8 +8,10 @@ from itertools import islice
 
 from ..compile import ir
 from ..machine.decisions.answers import read_action
-from ..machine.decisions.decision import Decision, Items
+from ..machine.decisions.decision import Decision
+from ..machine.decisions.solver import Items
 from ..machine.errors import GameFault, IllegalMove
+from ..machine.internal import question_of, solver_of
 from ..machine.values import decode, encode
 from ..model.expr import Local
 from ..model.operations import without
@@ -37,7 +39,7 @@ def next_field(
         problem=None,
     )
     if parameter.form != "one":
-        site = decision._site
+        site = question_of(decision)
         action = read_action(site, partial)[0] if decision.is_menu else site.actions[0]
         place = [pick.written.local.name for pick in action.picks].index(parameter.name)
         _Selection(decision, action.picks[place:], field).complete(chosen)
@@ -55,7 +57,7 @@ def is_vast(decision: Decision) -> bool:
 
 def address_reasons(decision: Decision, actions: list[Json]) -> None:
     """Puts "you" for the rulebook's name for the chooser, in each reason why an action is out."""
-    chooser = decision._site.written.seat
+    chooser = question_of(decision).written.seat
     for action in actions:
         if action["blocked_by"] and isinstance(chooser, Local):
             name = rf"(?<![\w.]){re.escape(chooser.name)}\b"
@@ -78,7 +80,7 @@ class _Selection:
     def __init__(self, decision: Decision, picks: list[ir.Pick], field: Field) -> None:
         self.decision, self.picks, self.field = decision, picks, field
         self.type = picks[0].written.local.type
-        self.options: Items = tuple(decision._ask(picks[0].options))
+        self.options: Items = tuple(solver_of(decision).ask(picks[0].options))
 
     def complete(self, names: Sequence[Json]) -> None:
         read = [decode(name, self.type.kind) for name in names]
@@ -93,8 +95,8 @@ class _Selection:
         if self.field["high"] > 4 * FEW:
             return None
         try:
-            selections = self.decision._selections(self.picks[0], (), limit=_TRIES)
-            legal = (s for s in selections if self.decision._accepts(self.picks, s))
+            selections = solver_of(self.decision).selections(self.picks[0], (), limit=_TRIES)
+            legal = (s for s in selections if solver_of(self.decision).accepts(self.picks, s))
             found = list(islice(legal, FEW + 1))
         except GameFault:
             return None
@@ -115,9 +117,11 @@ class _Selection:
         waiting, seen = [start], {start}
         for _ in range(_TRIES if self.field["low"] - len(start) < _TRIES // 4 else 1):
             chosen = waiting.pop()
-            decision._slots[decision._where[pick.local]] = chosen
-            if decision._ask(pick.viable):
-                if len(chosen) >= self.field["low"] and decision._accepts(self.picks, chosen):
+            solver_of(decision).slots[solver_of(decision).where[pick.local]] = chosen
+            if solver_of(decision).ask(pick.viable):
+                if len(chosen) >= self.field["low"] and solver_of(decision).accepts(
+                    self.picks, chosen
+                ):
                     return True
                 larger = [self._with(chosen, item) for item in self._spare(chosen)]
                 waiting += [selection for selection in larger if selection not in seen]

@@ -7,6 +7,7 @@ from collections import Counter
 from functools import lru_cache
 
 from ..base.source import Span
+from ..machine.internal import engine_of, subject_of, values_of
 from ..machine.views.view import View
 from .data import Json
 
@@ -34,8 +35,8 @@ def by_phase(view: View) -> list[list[tuple[str, int]]] | None:
     for event in view.events:
         place = event.data["place"] if event.kind == "set" else None
         if place and place["name"] == name and [type(i) for i in place["index"]] == [int]:
-            _, old, new = event._values
-            phase = _phase_of(view.game._engine.program.notices[event._subject].span)
+            _, old, new = values_of(event)
+            phase = _phase_of(engine_of(view.game).program.notices[subject_of(event)].span)
             earned[place["index"][0]][phase] += new - old
             weight[phase] += abs(new - old)
     phases = [phase for phase, points in weight.most_common(_MOST_SOURCES) if points]

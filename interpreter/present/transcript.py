@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ..machine.events import Event
+from ..machine.internal import knowledge_of
 from ..machine.log import Log
 from ..machine.views.view import View
 from .data import Json
@@ -17,7 +18,7 @@ class Transcripts:
 
     def view_data(self, view: View) -> dict[str, Json]:
         """`view.to_data()`, with the events in a Log. At the end it says where points came from."""
-        events = view._knowledge.events
+        events = knowledge_of(view).events
         before, told = self._kept.get(view.seat) or (Log(), Log())
         told = told.first(events.in_common(before))
         data = view.to_data(since=len(told))

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from ..base.text import printable
 from ..machine.errors import IllegalMove
+from ..machine.internal import knowledge_of, position_of
 from ..present.data import Json, Snapshot
 from ..session.session import HUMAN, Session
 from .address import is_code, new_code
@@ -53,7 +54,7 @@ class HostedTable:
         self.told_of_end: set[int] = set()
         self.on_news: Callable[[str], None] = lambda text: None
         self.dismiss: Callable[[int, str], None] = lambda seat, why: None  # set by the server
-        self._lock = session._lock
+        self._lock = session.lock
         self._has_come: set[int] = set()
         self._hints: dict[int, tuple[Json, Json]] = {}
         for line in past.chat:
@@ -68,7 +69,7 @@ class HostedTable:
         """Tells the host when saving fails or recovers. A host with no seat sees no notices."""
         if self.session.is_saved != self._was_saved:
             self._was_saved = self.session.is_saved
-            self.on_news(self.session._notice or "The game is being saved again.")
+            self.on_news(self.session.notice or "The game is being saved again.")
 
     def _save(self) -> None:
         session = self.session
@@ -184,7 +185,7 @@ class HostedTable:
         """An open race keeps its question as it comes round again, so `seen` is tested as well."""
         with self._lock:
             self._check_is_asked(seat, "It is not your move now.")
-            if seen != len(self.session.state.view(seat)._knowledge.events):
+            if seen != len(knowledge_of(self.session.state.view(seat)).events):
                 raise IllegalMove("Too late: the game has moved on.")
             self.session.submit(seat, value, question)
 
@@ -207,7 +208,7 @@ class HostedTable:
     def undo(self, seat: int) -> None:
         with self._lock:
             # Whether it could be undone would tell who else has taken a step in secret.
-            if self.session.state._position.branches:
+            if position_of(self.session.state).branches:
                 raise IllegalMove("Nothing can be taken back while choices are sealed or raced.")
             if self.session.finished:
                 raise IllegalMove("The game is over.")

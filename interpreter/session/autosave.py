@@ -19,6 +19,7 @@ from ..base import shell
 from ..base.folders import data_folder
 from ..machine import saves
 from ..machine.errors import GameFault, SaveError
+from ..machine.internal import engine_of, position_of, without_inputs
 from ..machine.position import Chain, unchain
 from ..machine.state import State
 
@@ -126,7 +127,7 @@ class SaveFile:
 
     def follow(self, state: State) -> int:
         """Spells out the inputs that are new, and says how many of the lines before still stand."""
-        chain, fresh = state._position.inputs, []
+        chain, fresh = position_of(state).inputs, []
         while chain is not self._inputs and chain is not None:
             chain, entry = chain
             fresh.append(entry)
@@ -135,7 +136,7 @@ class SaveFile:
             pairs = zip(unchain(self._inputs), fresh, strict=False)
             kept = sum(1 for _ in takewhile(lambda pair: pair[0] is pair[1], pairs))
             del self._lines[kept:], fresh[:kept]
-        standing, self._inputs = len(self._lines), state._position.inputs
+        standing, self._inputs = len(self._lines), position_of(state).inputs
         self._lines += [json.dumps(saves.input_data(state.game, entry)) for entry in fresh]
         return standing
 
@@ -146,7 +147,9 @@ class SaveFile:
         """
         before, self._written = self._written, None
         standing, about = self.follow(state), json.dumps(table)
-        streams = zip(state.game._engine.program.streams, state._position.counters, strict=True)
+        streams = zip(
+            engine_of(state.game).program.streams, position_of(state).counters, strict=True
+        )
         ending = f'\n], "streams": {json.dumps(dict(streams))}}}\n'.encode()
         if before and (about, standing, _stamp(self.path)) == before[:3]:
             lines = [""] * bool(standing) + self._lines[standing:]
@@ -198,9 +201,7 @@ def _stamp(path: Path) -> tuple[int, ...] | None:
 
 def _head(state: State, table: dict[str, Any]) -> str:
     """The first line of the file."""
-    bare = state.copy()
-    bare._position = state._position._replace(inputs=None)
-    head = {"table": table, **json.loads(bare.save())}
+    head = {"table": table, **json.loads(without_inputs(state).save())}
     del head["streams"], head["inputs"]
     return f"{json.dumps(head)[:-1]}, {_INPUTS}"
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from ..base import limits
 from ..base.resources import data_folder
 from ..machine.game import Game
+from ..machine.internal import bundle_of
 
 SAVE_KEY = "origins"
 
@@ -17,7 +18,7 @@ SAVE_KEY = "origins"
 def origins(game: Game) -> dict[str, str]:
     """A digest of each file that the game was read from, by its full path."""
     library = data_folder("stdlib")
-    paths = (path.absolute() for path in game._bundle.paths if not path.is_relative_to(library))
+    paths = (path.absolute() for path in bundle_of(game).paths if not path.is_relative_to(library))
     return {str(path): digest for path in paths if (digest := _digest(path))}
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import random
 from collections import Counter
 
+from ..machine.internal import knowledge_of, site_of
 from ..machine.views.view import View
 
 MOVE_SECONDS = 1.0
@@ -37,9 +38,9 @@ class Pacing:
         """When the table answers for this seat. Only a race on the real clock is held back."""
         if not (view.real_clock and view.in_race and view.seat is not None):
             return now
-        key, limit = (view.seat, view._site), view.race_seconds
+        key, limit = (view.seat, site_of(view)), view.race_seconds
         # An open race outlasts others' moves.
-        moment = 0 if limit is None else len(view._knowledge.events)
+        moment = 0 if limit is None else len(knowledge_of(view).events)
         if key not in self._due or self._due[key][0] != moment:
             if limit is None:
                 delay = self._random.uniform(*_BOT_TURN)
@@ -51,7 +52,7 @@ class Pacing:
 
     def postpone(self, view: View) -> None:
         assert view.seat is not None
-        self._due.pop((view.seat, view._site), None)
+        self._due.pop((view.seat, site_of(view)), None)
 
     def answered(self, view: View, now: float, by_person: bool) -> None:
         assert view.seat is not None

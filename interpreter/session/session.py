@@ -10,6 +10,7 @@ from typing import Any
 
 from ..base.text import printable
 from ..machine.errors import GameFault, IllegalMove
+from ..machine.internal import engine_of, is_under_cover, knowledge_of, position_of, site_of
 from ..machine.position import is_covered
 from ..machine.state import State
 from ..machine.views.view import View
@@ -48,10 +49,10 @@ class Session:
         self.fault: Exception | None = None
         self.listeners: list[Callable[[], None]] = []  # told of each change; they must not wait
         self.paused = False  # stops the real clock, and with it the bots in a race
-        self._lock, self._thinking = threading.RLock(), threading.Lock()
+        self.lock, self._thinking = threading.RLock(), threading.Lock()
         self._news, self._closed = threading.Event(), threading.Event()
         self._chat: list[dict[str, Json]] = []
-        self._notice = ""
+        self.notice = ""
         self._answers: Counter[int] = Counter()
         self._history: list[tuple[int, State]] = []  # before each answer at a person's seat
         self._views: dict[int, View] = {}
@@ -61,7 +62,7 @@ class Session:
         self._started, self._painted = False, 0.0
         self._pacing = pacing.Pacing(state.seed)
         self._now = self._ticked = 0.0
-        self._real_clock = bool(state._position.slots[self.game._engine.real_clock])
+        self._real_clock = bool(position_of(state).slots[engine_of(self.game).real_clock])
 
     def recall(self, saved: Saved) -> None:
         """Takes up the past of a resumed game, so that undo and the bots go on as they would."""
@@ -93,11 +94,12 @@ class Session:
             return None
         view = self._view(seat)
         lasting = view.real_clock and view.in_race and view.race_seconds is None
-        return f"{view._site}.{self._answers[seat]}.{0 if lasting else len(view._knowledge.events)}"
+        heard = 0 if lasting else len(knowledge_of(view).events)
+        return f"{site_of(view)}.{self._answers[seat]}.{heard}"
 
     def is_asked(self, seat: int) -> bool:
         """Whether a person has a real choice to make. The table makes forced moves for them."""
-        with self._lock:
+        with self.lock:
             due = not self.finished and self.seats[seat] == HUMAN and seat in self.state.waiting
             if due and seat not in self._forced:
                 try:
@@ -110,14 +112,14 @@ class Session:
     def _is_forced(self, state: State, seat: int) -> bool:
         """Not being asked could betray a secret, but only to another person: bots see no delays."""
         decision = state.decision(seat)
-        watched = len(self.humans) > 1 and is_covered(self.game._engine, state._position)
+        watched = len(self.humans) > 1 and is_covered(engine_of(self.game), position_of(state))
         if watched or is_vast(decision):
             return False
         return decision.forced or (len(self.humans) == 1 and decision.picks() == [None])
 
     def snapshot(self, seat: int | None) -> Snapshot:
         """A seat of None sees everything."""
-        with self._lock:
+        with self.lock:
             asked = seat is not None and self.is_asked(seat)
             return Snapshot(
                 view=self._view_data(seat),
@@ -125,7 +127,7 @@ class Session:
                 names=self.names[:],
                 seats=self.seats[:],
                 chat=self._chat[:],
-                notice=self._notice,
+                notice=self.notice,
                 stopped=None if self.fault is None else "A rule failed, so the game has stopped.",
             )
 
@@ -142,7 +144,7 @@ class Session:
     def field(
         self, seat: int, partial: Mapping[str, Json], chosen: Sequence[Json] = ()
     ) -> Field | None:
-        with self._lock:
+        with self.lock:
             if partial and not self.scripted:
                 self._pacing.form_opened(self._now)
             try:
@@ -152,14 +154,14 @@ class Session:
                 raise IllegalMove("A rule failed.") from None
 
     def submit(self, seat: int, value: Json, question: str) -> None:
-        with self._lock:
+        with self.lock:
             if question is None or question != self._question(seat):
                 raise IllegalMove("Too late: the game has moved on.")
             self._apply(seat, value, by_person=True)
             self._painted = time.monotonic() + _PAINTING
 
     def hint(self, seat: int) -> Hint:
-        with self._lock:
+        with self.lock:
             decision, view = self.state.decision(seat), self.state.view(seat)
         try:
             value = self._think("search", view, pacing.MOVE_SECONDS)
@@ -171,7 +173,7 @@ class Session:
 
     def undo(self, seat: int, friends: Sequence[int] = ()) -> int:
         """Takes back the last choice, if it was this seat's or a friend's. Says whose it was."""
-        with self._lock:
+        with self.lock:
             for place in reversed(range(len(self._history))):
                 mover, before = self._history[place]
                 if self._is_forced(before, mover):
@@ -191,13 +193,13 @@ class Session:
     def say(self, seat: int | None, text: str) -> None:
         """A seat of None gives news of the table."""
         if text := printable(text[:_CHAT_LENGTH]).strip():
-            with self._lock:
+            with self.lock:
                 self._chat = [*self._chat[1 - _CHAT_LINES :], {"seat": seat, "text": text}]
                 self._tell()
 
     def reseat(self, seat: int, kind: str | None = None, name: str | None = None) -> None:
         """Hands a seat to a bot or back to a person, or renames it."""
-        with self._lock:
+        with self.lock:
             self.seats[seat] = kind or self.seats[seat]
             if name is not None:
                 others = self.names[:seat] + self.names[seat + 1 :]
@@ -236,7 +238,7 @@ class Session:
 
     def write(self) -> None:
         """Saves. A failure is shown at the table, and play goes on."""
-        with self._lock:
+        with self.lock:
             if self.save is None:
                 return
             table = {"seats": self.seats, "names": self.names, "over": self.state.over}
@@ -245,17 +247,17 @@ class Session:
                 self.save.write(self.state, {**self.extra, **table})
             except OSError as error:
                 notice = f"The game is not being saved: {error.strerror or error}."
-            if notice != self._notice:
-                self._notice = notice
+            if notice != self.notice:
+                self.notice = notice
                 self._tell()
 
     @property
     def is_saved(self) -> bool:
-        return self.save is not None and not self._notice
+        return self.save is not None and not self.notice
 
     def pass_time(self, seconds: float) -> None:
         """The game hears of it in whole seconds."""
-        with self._lock:
+        with self.lock:
             if self.paused or not self._real_clock:
                 return
             self._now += seconds
@@ -280,7 +282,7 @@ class Session:
 
     def step(self, skip: float = 0.0) -> bool:
         """Makes one bot's move or forced move, if one is due within `skip` seconds of game time."""
-        with self._lock:
+        with self.lock:
             job = self._next_job()
             if job is None or job[0] > self._now + skip:
                 return False
@@ -297,7 +299,7 @@ class Session:
             value = (
                 next(view.decision.values()) if spec == HUMAN else self._think(spec, view, seconds)
             )
-            if view._covered and spec != HUMAN and self.humans and not self.scripted:
+            if is_under_cover(view) and spec != HUMAN and self.humans and not self.scripted:
                 # A bot with nothing to decide must seem to think as long as any other.
                 self._closed.wait(max(started + seconds - time.monotonic(), 0))
             if time.monotonic() - started > seconds / 2:
@@ -305,7 +307,7 @@ class Session:
         except GameFault as fault:
             self._fail(fault)
             return False
-        with self._lock:
+        with self.lock:
             unhurried = view.real_clock and view.in_race and view.race_seconds is None
             if value is None and unhurried and any(map(self.is_asked, self.humans)):
                 self._pacing.postpone(view)  # a pass would leave it out until a person moves
@@ -348,7 +350,7 @@ class Session:
 
     def start(self) -> None:
         """Runs the bots and the real clock in the background until `close`."""
-        with self._lock:
+        with self.lock:
             if self._started:
                 return
             self._started = True
@@ -356,7 +358,7 @@ class Session:
             threading.Thread(target=self._guarded, args=(job,), daemon=True).start()
 
     def close(self) -> None:
-        with self._lock:  # so that no save is half written
+        with self.lock:  # so that no save is half written
             self._closed.set()
             self.paused = True
             if self.save:
@@ -372,7 +374,7 @@ class Session:
     def _run_bots(self) -> None:
         while not self._closed.is_set():
             self._news.clear()
-            with self._lock:
+            with self.lock:
                 pause = self._painted - time.monotonic()
             if not self._closed.wait(max(pause, 0)) and not self.step():
                 self._news.wait(0.1 if self._real_clock else None)

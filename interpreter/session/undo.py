@@ -6,6 +6,7 @@ from ..check.secrecy.rules import reads_secret
 from ..compile import ir
 from ..machine.driver import NET_EFFECT
 from ..machine.game import Game
+from ..machine.internal import engine_of, position_of, unseen_of
 from ..machine.position import unchain
 from ..machine.state import State
 from ..machine.views.view import View
@@ -13,7 +14,7 @@ from ..model import tree
 
 
 def has_secrets(game: Game) -> bool:
-    engine = game._engine
+    engine = engine_of(game)
     hides = any(store.visibility != "public" or store.screened for store in engine.stores)
     return hides or any(isinstance(site, ir.Fork) for site in engine.sites)
 
@@ -23,13 +24,16 @@ def obstacle(before: State, now: State, seat: int) -> str | None:
     old, new = before.view(seat), now.view(seat)
     if new.real_clock:
         return "the clock is running"
-    if before._position.counters != now._position.counters:
+    if position_of(before).counters != position_of(now).counters:
         return "something has been drawn or rolled since"
     if not has_secrets(now.game):
         return None
     if now.over:
         return "the game is over, and its secrets are out"
-    if len(before._position.branches) > 1 and now._position.log is not before._position.log:
+    if (
+        len(position_of(before).branches) > 1
+        and position_of(now).log is not position_of(before).log
+    ):
         return "everyone's choices have been made"
     unseen = [(zone.name, list(zone.index)) for zone in old.zones if not zone.complete]
     for event in new.events[len(old.events) :]:
@@ -53,7 +57,7 @@ def obstacle(before: State, now: State, seat: int) -> str | None:
 
 def _has_probed(before: State, now: State, old: View) -> bool:
     """Whether play has reached into a secret, even if nothing came of it and no event tells."""
-    engine, earlier, later = now.game._engine, before._position, now._position
+    engine, earlier, later = engine_of(now.game), position_of(before), position_of(now)
     logged = unchain(later.log)[len(unchain(earlier.log)) :]
     own = [branch.events for branch in later.branches if branch.seat == old.seat]
     events = [event for some in (*(some for _, some in logged), *own) for event in some]
@@ -71,7 +75,7 @@ def _has_probed(before: State, now: State, old: View) -> bool:
             if values[0] != old.seat:  # another seat's secret block has run
                 return True
         elif (notice := engine.program.notices[number]).kind == "move":
-            gap = old._unseen.zones.get((notice.stores[0], values[0]))
+            gap = unseen_of(old).zones.get((notice.stores[0], values[0]))
             if notice.span in telling or (gap and gap.count != 0):
                 return True
     return False
@@ -79,8 +83,8 @@ def _has_probed(before: State, now: State, old: View) -> bool:
 
 def _has_tested_ending(before: State, now: State, old: View) -> bool:
     """An `end when` that did not fire is an answer too. None is tested inside a secret block."""
-    rules, unseen = now.game._engine.rules, old._unseen
-    if before._position.branches and now._position.log is before._position.log:
+    rules, unseen = engine_of(now.game).rules, unseen_of(old)
+    if position_of(before).branches and position_of(now).log is position_of(before).log:
         return False
     has_unknowns = unseen.variables or any(gap.count != 0 for gap in unseen.zones.values())
     return bool(has_unknowns) and any(

@@ -21,6 +21,7 @@ from ..compile.lower.program import lower
 from ..loading.bundle import Bundle, BundleError, load_bundle
 from ..machine.examples import run_examples
 from ..machine.game import Game
+from ..machine.internal import bundle_of
 from .trials import EFFORT, Trials
 
 _BEYOND_LIMITS = ("too-many-mistakes", "too-much-data", "program-too-large")  # slow to find again
@@ -167,7 +168,7 @@ def _cause_in_variant(
     game: Game, fault: Diagnostic, seed: int, games: int, effort: int | None
 ) -> Span | None:
     """The one difference of a variant without which the same trials do not meet this fault."""
-    bundle = game._bundle
+    bundle = bundle_of(game)
     base = base_of(bundle)
     if base is None or fault.code != "trial-fault" or fault.span.source in own_sources(bundle):
         return None

@@ -14,6 +14,7 @@ from ..bots import create
 from ..loading.header import read_front_matter
 from ..machine.errors import GameFault
 from ..machine.game import Game
+from ..machine.internal import bundle_of, engine_of, guarded, knowledge_of, position_of
 from ..machine.state import State
 
 # Counted in games, decisions and items, not seconds, so that every machine finds the same faults.
@@ -70,12 +71,12 @@ class Trials:
                     self._check_scores(state, replay)
                 elif budget.is_spent:
                     self.cut_short += 1
-        engine = game._engine
+        engine = engine_of(game)
         for span, block in engine.program.blocks.items():
             self.reached[span] = self.reached.get(span, False) or bool(engine.traced.visited[block])
 
     def _check_scores(self, state: State, replay: str) -> None:
-        header = state.game._bundle.header
+        header = bundle_of(state.game).header
         low, high = header.score_bounds or (min(state.scores), max(state.scores))
         for score in state.scores:
             if not low <= score <= high:
@@ -91,8 +92,11 @@ class _Budget:
     """Counts the items that play visits: in the rules' loops, and in copying each position."""
 
     def __init__(self, game: Game, effort: int | None) -> None:
-        self._engine, self._effort = game._engine, effort
-        self._size, self._before = len(game._engine.program.initial), game._engine.traced.work[0]
+        self._engine, self._effort = engine_of(game), effort
+        self._size, self._before = (
+            len(engine_of(game).program.initial),
+            engine_of(game).traced.work[0],
+        )
         self.decisions = 0
         self.played_out = 0  # items that playouts visited
 
@@ -118,10 +122,10 @@ class _Budget:
 def _play(state: State, budget: _Budget) -> int:
     """Plays as a table of random bots does, and counts the decisions."""
     bots = [create("random", bot_seed(state.seed, seat)) for seat in range(state.game.players)]
-    decisions, engine = 0, state.game._engine
+    decisions, engine = 0, engine_of(state.game)
     playing = engine.program.base[engine.checker.playing]
     while not state.over and decisions < _LONGEST_GAME and not budget.is_spent:
-        if decisions % _ESTIMATE_EVERY == 0 and state._position.slots[playing]:
+        if decisions % _ESTIMATE_EVERY == 0 and position_of(state).slots[playing]:
             _estimate(state)
         if decisions == _LONG_GAME and budget.allows_playout:
             budget.played_out += _look_for_the_end(state.copy()) * budget.each_decision
@@ -136,7 +140,7 @@ def _show(state: State, in_words: bool) -> None:
     """Reads the game for every seat as a table would, even for one that was never asked."""
     views = [state.view(seat) for seat in range(state.game.players)]
     for view in (views[0], state.open_view()) if in_words else ():
-        view.to_data(since=max(len(view._knowledge.events) - _EVENTS_TOLD, 0))
+        view.to_data(since=max(len(knowledge_of(view).events) - _EVENTS_TOLD, 0))
 
 
 def _look_for_the_end(state: State) -> int:
@@ -147,16 +151,16 @@ def _look_for_the_end(state: State) -> int:
         if fault.endless:
             raise
         return limits.STEPS  # at most
-    steps: int = state._position.slots[state.game._engine.steps]
+    steps: int = position_of(state).slots[engine_of(state.game).steps]
     return steps
 
 
 def _estimate(state: State) -> None:
     """Only thinking bots read `estimate`, so random ones would leave its faults unseen."""
-    engine = state.game._engine
+    engine = engine_of(state.game)
     if rule := engine.program.named.get("estimate"):
         for seat in range(state.game.players):
-            state._guarded(partial(engine.call, rule, state._position.slots[:], seat))
+            guarded(state, partial(engine.call, rule, position_of(state).slots[:], seat))
 
 
 def _explain(fault: GameFault, players: int, replay: str) -> Diagnostic:

@@ -13,6 +13,14 @@ from ...compile import ir
 from ...machine.decisions.decision import Decision
 from ...machine.errors import IllegalMove
 from ...machine.game import Game
+from ...machine.internal import (
+    engine_of,
+    knowledge_of,
+    position_of,
+    question_of,
+    shared_event_count,
+    solver_of,
+)
 from ...machine.position import due
 from ...machine.state import State
 from ...machine.values import Json, decode, encode
@@ -29,7 +37,7 @@ class Encoding:
 
     @deep_stack()
     def __init__(self, game: Game) -> None:
-        engine = game._engine
+        engine = engine_of(game)
         self.ranges = Ranges(engine.program)
         self.actions = number_picks(engine.program, self.ranges)
         self.outcomes = number_outcomes(engine.program, self.ranges)
@@ -84,7 +92,7 @@ class AdapterState:
 
     @cached_property
     def _chance(self) -> ir.Chance | None:
-        halts = due(self.state.game._engine, self.state._position, ir.Chance)
+        halts = due(engine_of(self.state.game), position_of(self.state), ir.Chance)
         return halts[0][2] if halts else None
 
     @cached_property
@@ -110,17 +118,21 @@ class AdapterState:
     def _parameter(self) -> tuple[int, ir.Pick | None]:
         """Which parameter is being filled in, from 1. The action's name, or a pass, is 0."""
         decision, picks = self._decision, list(self.draft.picks)
-        action = decision._site.actions[0]
-        if decision.is_menu or not decision._legal:
+        action = question_of(decision).actions[0]
+        if decision.is_menu or not solver_of(decision).legal:
             if not picks:
                 return 0, None
-            action = next(a for a in decision._site.actions if a.written.name == picks[0])
+            action = next(a for a in question_of(decision).actions if a.written.name == picks[0])
             del picks[0]
         decision.picks(self.draft.picks)  # sets the parameters that later sizes may depend on
         place = count = 0
         for value in picks:
             pick, count = action.picks[place], count + 1
-            if pick.written.form == "one" or value is None or count == decision._ask(pick.high):
+            if (
+                pick.written.form == "one"
+                or value is None
+                or count == solver_of(decision).ask(pick.high)
+            ):
                 place, count = place + 1, 0
         return place + 1, action.picks[place]
 
@@ -164,15 +176,19 @@ class AdapterState:
 
     def actions_for(self, value: Json) -> list[int]:
         decision, ids = self._decision, list[int]()
-        place, chosen = decision._read(value)  # also sets the parameters that sizes depend on
-        action = None if place is None else decision._site.actions[place]
+        place, chosen = solver_of(decision).read(
+            value
+        )  # also sets the parameters that sizes depend on
+        action = None if place is None else question_of(decision).actions[place]
         if action is None or action.written.name:
             ids += self._spell(None, action and action.written.name)
         for pick, picked in zip(action.picks if action else (), chosen, strict=True):
             items = [picked]
             if pick.written.form != "one":
                 items = list(picked) if pick.written.form == "order" else sorted(picked)
-                items += [] if picked and len(picked) == decision._ask(pick.high) else [None]
+                items += (
+                    [] if picked and len(picked) == solver_of(decision).ask(pick.high) else [None]
+                )
             for item in items:
                 ids += self._spell(pick, encode(item, pick.written.local.type))
         made = [action for _, action in self.draft.taken]
@@ -196,7 +212,7 @@ class AdapterState:
             state.resolve(value)
         elif further := self._decision.picks((*picks, value)):
             later = self._drafting(Draft((*picks, value), (), taken))
-            later._picks = further
+            later._picks = further  # noqa: SLF001 (of this class)
             return later
         else:
             marks = self._marked(self.seat)
@@ -272,7 +288,7 @@ class AdapterState:
 
     def information_state(self, seat: int) -> str:
         view, information_state = self.view(seat), self._recalls.get(seat, InformationState())
-        events = view._knowledge.events
+        events = knowledge_of(view).events
         settled = max(
             len(events) - 1, information_state.events
         )  # the newest may grow into a larger draw
@@ -295,11 +311,10 @@ class AdapterState:
     def everything(self) -> str:
         """The game with all its secrets, for a person who is debugging."""
         lines = list(Observation(self.state.open_view(), self.encoding.layout).lines)
-        for branch in self.state._position.branches:
+        for branch in position_of(self.state).branches:
             if branch.events:
                 events = self.view(branch.seat).events
-                _, before = self.state._knowledge_of.get(branch.seat) or (None, None)
-                events = events[len(before.events) if before else 0 :]
+                events = events[shared_event_count(self.state, branch.seat) :]
                 lines += [f"Sealed: {event.text}" for event in events if event.kind == "choice"]
         if self.draft.taken or self.draft.digits:
             digits = (self.encoding.outcomes.names[digit] for digit in self.draft.digits)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ...machine.internal import engine_of, live_slots_of, site_of, unseen_of
 from ...machine.values import place_words, spoken, tell, words
 from ...machine.views.view import View
 from ...model.expr import Local, Store
@@ -65,7 +66,7 @@ class Observation:
     @cached_property
     def _cells(self) -> list[Seen]:
         """Leaves out those that are known to be empty, none or zero."""
-        engine, unseen, found = self.view.game._engine, self.view._unseen, []
+        engine, unseen, found = engine_of(self.view.game), unseen_of(self.view), []
         slots, gaps, unknown = unseen.slots, unseen.zones, set(unseen.variables)
         for store, rows in self._layout.stores.items():
             if store.shape == "deck":
@@ -89,16 +90,16 @@ class Observation:
     def _locals(self) -> Iterator[tuple[Local, Any]]:
         """The names that the phases in progress still hold, such as the card that was led."""
         view = self.view
-        program, slots = view.game._engine.program, view._unseen.slots
-        for local in dict.fromkeys(program.live_locals(program.sites[view._site], slots)):
-            if program.slots[local] in view._live:
+        program, slots = engine_of(view.game).program, unseen_of(view).slots
+        for local in dict.fromkeys(program.live_locals(program.sites[site_of(view)], slots)):
+            if program.slots[local] in live_slots_of(view):
                 yield local, slots[program.slots[local]]
 
     @cached_property
     def _numbers(self) -> tuple[NDArray[np.intp], Tensor]:
         view, layout = self.view, self._layout
         assert view.seat is not None
-        out: dict[int, float] = {layout.seat + view.seat: 1, layout.place + view._site: 1}
+        out: dict[int, float] = {layout.seat + view.seat: 1, layout.place + site_of(view): 1}
         out[layout.asked] = view.decision is not None
         for store, cell, held, unseen, top in self._cells:
             rows = layout.stores[store]
@@ -110,7 +111,7 @@ class Observation:
         for local, value in self._locals():
             if local in layout.locals:
                 _put(out, layout.locals[local], local.type, value)
-            elif local in view.game._engine.program.returns and value in layout.callers:
+            elif local in engine_of(view.game).program.returns and value in layout.callers:
                 out[layout.place + layout.callers[value]] = 1
         return np.fromiter(out, np.intp), np.fromiter(out.values(), np.float32)
 

@@ -14,6 +14,7 @@ from ...compile.python.code import Halted, Slots
 from ...machine.decisions.answers import Answer
 from ...machine.decisions.decision import Decision
 from ...machine.errors import GameFault
+from ...machine.internal import engine_of, fork_of, site_of, unseen_of
 from ...machine.position import fingerprint
 from ...machine.views.view import View
 from ..candidates import every_answer
@@ -26,18 +27,18 @@ class _Unknown(Exception):
 
 
 def is_open_duel(view: View) -> bool:
-    return view.game.players == 2 and not view.game._engine.veiled and view._fork is None
+    return view.game.players == 2 and not engine_of(view.game).veiled and fork_of(view) is None
 
 
 class Prover:
     def __init__(self, view: View, positions: int, deadline: float | None) -> None:
-        self.view, self.engine = view, view.game._engine
+        self.view, self.engine = view, engine_of(view.game)
         self.positions, self.deadline = positions, deadline
         self.known: dict[tuple[Any, ...], bool] = {}
 
     def first_safe(self, ranked: list[Answer]) -> Answer:
         """The first answer that is not sure to lose against best play, or else the first of all."""
-        site, slots = self.engine.sites[self.view._site], self.view._unseen.slots[:]
+        site, slots = self.engine.sites[site_of(self.view)], unseen_of(self.view).slots[:]
         assert isinstance(site, ir.Question)
         slots[self.engine.real_clock] = 0
         for answer in ranked:

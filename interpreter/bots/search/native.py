@@ -12,6 +12,7 @@ from importlib import resources
 from typing import Any
 
 from ...machine.game import Game
+from ...machine.internal import dealer_of, engine_of, native_library, site_of, unseen_of
 from ...machine.native import Library, Unfit
 from ...machine.views import determinization
 from . import plan as tuning
@@ -32,7 +33,7 @@ def prepare(game: Game) -> bool:
 
 def library_for(game: Game, wait: bool) -> Library | None:
     """None if the search has to run in Python: for good, or without `wait` until it is built."""
-    return game._native(_source(), wait)
+    return native_library(game, _source(), wait)
 
 
 @cache
@@ -56,8 +57,8 @@ def _listed(items: Iterable[int | None]) -> list[int]:
 
 def _dealer(plan: Plan) -> list[int]:
     """In the order in which bot_read_dealer reads."""
-    dealer, engine = plan.view._dealer, plan.view.game._engine
-    words = [determinization._DEALS, len(dealer.gaps)]
+    dealer, engine = dealer_of(plan.view), engine_of(plan.view.game)
+    words = [determinization.DEALS, len(dealer.gaps)]
     for kind, gaps in dealer.gaps.items():
         pool = dealer.pools[kind]
         words += [pool is None, *_listed(kind.values if pool is None else pool), len(gaps)]
@@ -108,17 +109,17 @@ class NativeSimulation:
 @contextmanager
 def native_simulation(library: Library, plan: Plan) -> Iterator[NativeSimulation]:
     """Raises Unfit, now or later, for a world that the native state cannot hold."""
-    view, engine = plan.view, plan.view.game._engine
+    view, engine = plan.view, engine_of(plan.view.game)
     program = engine.program
     opens, plays, closes = _functions(library.dll)
-    slots = view._unseen.slots[:]
+    slots = unseen_of(view).slots[:]
     for at, value in plan.changed_slots().items():
         slots[at] = value
     # These hold stand-ins until they are dealt, and no native zone has room for so many alike.
-    for gaps in view._dealer.gaps.values():
+    for gaps in dealer_of(view).gaps.values():
         for at in (at for gap in gaps for at in engine.addresses(gap.store, gap.cell)):
             slots[at] = ()
-    facts = [view._site, view.seat or 0, plan.horizon, plan.grows_tree]
+    facts = [site_of(view), view.seat or 0, plan.horizon, plan.grows_tree]
     facts += [plan.invariants is not None, len(program.streams), len(plan.answers)]
     weights = [
         tuning.EXPLORATION,

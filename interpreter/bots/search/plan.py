@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 
 from ...compile import ir
 from ...machine.decisions.answers import Answer
+from ...machine.internal import dealer_of, engine_of, finished_seats_of, fork_of, site_of, unseen_of
 from ...machine.views.view import View
 
 EXPLORATION = 0.35  # how much a seat in the tree favours answers that it has seldom tried
@@ -29,18 +30,18 @@ class Plan:
 
     @property
     def site(self) -> ir.Question:
-        site = self.view.game._engine.sites[self.view._site]
+        site = engine_of(self.view.game).sites[site_of(self.view)]
         assert isinstance(site, ir.Question)
         return site
 
     def changed_slots(self) -> dict[int, object]:
         """Puts a dealt world on the simulated clock, with the rest of a secret block to come."""
-        view, engine = self.view, self.view.game._engine
+        view, engine = self.view, engine_of(self.view.game)
         changes: dict[int, object] = {engine.real_clock: 0}
-        fork = None if view._fork is None else engine.sites[view._fork]
+        fork = None if (number := fork_of(view)) is None else engine.sites[number]
         if isinstance(fork, ir.Fork):
             # On the real clock an answer ends a race, so whoever has finished has passed.
-            seats = view.waiting if view.in_race and view.real_clock else view._done
+            seats = view.waiting if view.in_race and view.real_clock else finished_seats_of(view)
             changes[engine.program.slots[fork.pending]] = tuple(s for s in seats if s != view.seat)
         return changes
 
@@ -48,8 +49,8 @@ class Plan:
     def invariants(self) -> ir.Function | None:
         """Worth testing only if something is dealt, and only true outside a secret block."""
         view = self.view
-        if view._fork is None and (view._dealer.gaps or view._unseen.variables):
-            return view.game._engine.program.named.get("invariants")
+        if fork_of(view) is None and (dealer_of(view).gaps or unseen_of(view).variables):
+            return engine_of(view.game).program.named.get("invariants")
         return None
 
 

@@ -15,6 +15,7 @@ from ...base.rng import word
 from ...compile import ir
 from ...compile.python.code import BITS, Halted, Slots
 from ...machine.decisions.answers import Answer
+from ...machine.internal import dealer_of, engine_of
 from ..chance import Draws
 from . import plan as tuning
 from .plan import AnswerStats, Plan
@@ -51,7 +52,7 @@ class PythonSimulation:
 
     def __init__(self, plan: Plan, deadline: float | None = None) -> None:
         self.plan, self.deadline = plan, deadline
-        self.engine = engine = plan.view.game._engine
+        self.engine = engine = engine_of(plan.view.game)
         self.where, self.players = engine.program.slots, engine.rules.players
         self.draws = Draws()
         self.nodes: dict[tuple[_Edge | None, int, int, int], _Node] = {}
@@ -89,7 +90,7 @@ class PythonSimulation:
     def _deal(self) -> Slots:
         self.draws.counter = 0
         for _ in range(tuning.DEALS):
-            slots = self.plan.view._dealer.deal(cast(random.Random, self.draws))
+            slots = dealer_of(self.plan.view).deal(cast(random.Random, self.draws))
             for at, value in self.changes.items():
                 slots[at] = value
             try:

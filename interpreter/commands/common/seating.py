@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from ...base import shell
 from ...base.text import printable
 from ...machine.errors import GameFault
+from ...machine.internal import bundle_of, knowledge_of
 from .arguments import Refusal, UsageError, add_settings, load_game, warn_of_shadowing
 
 if TYPE_CHECKING:
@@ -105,7 +106,7 @@ def new_session(arguments: argparse.Namespace, scripted: bool = False) -> Sessio
 
     named = len(chosen_seats(arguments))
     game = load_game(arguments.game, arguments, named if named > 1 else None)
-    warn_of_shadowing(game._bundle)
+    warn_of_shadowing(bundle_of(game))
     seats, names = chosen_seats(arguments, game.players), chosen_names(arguments, game.players)
     people = HUMAN in seats
     real = game.description["timed"] and (arguments.clock or ("real" if people else "")) == "real"
@@ -215,7 +216,7 @@ def _watch(session: Session, ascii_only: bool) -> None:
     told = 0
     while True:
         going = session.step(skip=60)
-        events = session.state.open_view()._knowledge.events
+        events = knowledge_of(session.state.open_view()).events
         out.theme.names = session.names
         out.events([event.to_data() for event in events[told:]])
         told = len(events)

@@ -44,7 +44,7 @@ def _default(engine: Engine, site: ir.Question, timer: ir.Timer, slots: Slots) -
     if timer.default and not decision.may_pass:
         written = encode_pick(site.actions[0].picks[0].written, engine.call(timer.default, slots))
         try:
-            return decision._read(written)
+            return decision._solver.read(written)
         except IllegalMove as error:
             message = f"Time ran out, and the `default` is not a legal answer. {error}"
             raise Halted(Fault(message, site.span)) from None
@@ -53,4 +53,4 @@ def _default(engine: Engine, site: ir.Question, timer: ir.Timer, slots: Slots) -
     prefix: list[Json] = []
     while picks := decision.picks(prefix):
         prefix.append(None if None in picks else picks[0])  # None ends a selection
-    return decision._read(decision.assemble(prefix))
+    return decision._solver.read(decision.assemble(prefix))

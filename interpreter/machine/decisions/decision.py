@@ -8,21 +8,17 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
 
-from ...base import limits
-from ...base.rng import Source
 from ...base.text import capitalised
 from ...compile import ir
-from ...compile.lower.sampling import FORMS, search_fault
+from ...compile.lower.sampling import FORMS
 from ...compile.python.code import Halted, Slots
-from ...model.expr import Local
-from ...model.operations import extensions, without
+from ...model.operations import extensions
 from ...model.tree import Sentence
 from ..engine import Engine
 from ..errors import GameFault, IllegalMove
 from ..values import Json, Part, decode, encode, sentence_parts, spoken, tell
-from .answers import Answer, answer_words, read_action, read_pick, value_of
-
-Items = tuple[int, ...]
+from .answers import Answer, answer_words, read_action, value_of
+from .solver import Items, Solver
 
 
 @dataclass(frozen=True)
@@ -51,37 +47,18 @@ class Parameter:
     high: int
 
 
-def _check_size(size: int, low: int, high: int) -> None:
-    if low > high:
-        raise IllegalMove("There are too few to choose from.")
-    if not low <= size <= high:
-        raise IllegalMove(f"Choose {low if low == high else f'from {low} to {high}'}, not {size}.")
-
-
 class Decision:
     def __init__(self, engine: Engine, site: ir.Question, slots: Slots) -> None:
         self._engine, self._site, self._slots = engine, site, slots[:]
         self._asker = engine.askers[site.number] or engine.asker(site)
         self.seat: int = slots[self._asker.seat_slot]
 
-    @property
-    def _where(self) -> dict[Local, int]:
-        return self._engine.program.slots
-
-    def _ask(self, function: ir.Function) -> Any:
-        try:
-            return self._engine.call(function, self._slots)
-        except Halted as halted:
-            raise GameFault(halted.fault) from None
-
-    def _possible(self, attempt: ir.Function) -> Any:
-        try:
-            return self._engine.attempt(attempt, self._slots)
-        except Halted as halted:
-            raise GameFault(halted.fault) from None
+    @cached_property
+    def _solver(self) -> Solver:
+        return Solver(self._engine, self._site, self._slots)
 
     def _parts(self, sentence: Sentence, values: list[ir.Function]) -> list[Part]:
-        return sentence_parts(sentence, [self._ask(value) for value in values])
+        return sentence_parts(sentence, [self._solver.ask(value) for value in values])
 
     @property
     def is_menu(self) -> bool:
@@ -102,13 +79,9 @@ class Decision:
     def prompt(self) -> str:
         return tell(self.prompt_parts)
 
-    @cached_property
-    def _legal(self) -> list[ir.Action]:
-        return [action for action in self._site.actions if self._possible(action.attempt)]
-
     @property
     def may_pass(self) -> bool:
-        return self._site.may_pass or not self._legal
+        return self._solver.may_pass
 
     @property
     def actions(self) -> list[Action]:
@@ -117,7 +90,7 @@ class Decision:
 
     def _describe(self, action: ir.Action) -> Action:
         written, name = action.written, action.written.name or ""
-        reason = None if action in self._legal else self._obstacle(action)
+        reason = None if action in self._solver.legal else self._obstacle(action)
         label = (
             ""
             if reason and written.label.values
@@ -128,11 +101,11 @@ class Decision:
 
     def _obstacle(self, action: ir.Action) -> str:
         for span, test in action.conditions:
-            if not self._ask(test):
+            if not self._solver.ask(test):
                 return f"needs: {span.text}"
         first = action.picks[0]
-        fewest = 1 if first.written.form == "one" else self._ask(first.low)
-        if len(self._ask(first.options)) < fewest and first.written.form != "split":
+        fewest = 1 if first.written.form == "one" else self._solver.ask(first.low)
+        if len(self._solver.ask(first.options)) < fewest and first.written.form != "split":
             return f"nothing to choose for: {first.written.span.text}"
         later = [
             span.text
@@ -159,105 +132,23 @@ class Decision:
         except Halted as halted:
             raise GameFault(halted.fault) from None
 
-    def _sample(self, bits: Source) -> Answer:
-        try:
-            return self._asker.sample(self._slots, bits)
-        except Halted as halted:
-            raise GameFault(halted.fault) from None
-
     def values(self) -> Iterator[Json]:
         """Every legal value, one at a time."""
-        scratch = Decision(self._engine, self._site, self._slots)
-        for action in self._legal:
+        scratch = Solver(self._engine, self._site, self._slots[:])
+        for action in self._solver.legal:
             place = self._site.actions.index(action)
-            for chosen in scratch._completions(action.picks):
+            for chosen in scratch.completions(action.picks):
                 yield value_of(self._site, (place, chosen))
         if self.may_pass:
             yield None
 
-    def _completions(self, picks: list[ir.Pick]) -> Iterator[tuple[Any, ...]]:
-        if not picks:
-            yield ()
-            return
-        pick = picks[0]
-        candidates = (
-            self._ask(pick.options) if pick.written.form == "one" else self._selections(pick, ())
-        )
-        for candidate in candidates:
-            self._slots[self._where[pick.local]] = candidate
-            if self._ask(pick.test):
-                yield from ((candidate, *rest) for rest in self._completions(picks[1:]))
-
-    def _selections(self, pick: ir.Pick, start: Items, limit: int | None = None) -> Iterator[Items]:
-        """Selections of a legal size that begin with `start`, short of those ruled out."""
-        options, low, high = (self._ask(part) for part in (pick.options, pick.low, pick.high))
-        form, waiting, tried = pick.written.form, [start], 0
-        while waiting:
-            chosen, tried = waiting.pop(), tried + 1
-            if limit and tried > limit:
-                raise GameFault(search_fault(pick.written))
-            self._slots[self._where[pick.local]] = chosen
-            if len(chosen) > high or not self._ask(pick.viable):
-                continue
-            if len(chosen) >= low:
-                yield chosen
-            if form == "several" and chosen:
-                above = sum(item >= chosen[-1] for item in without(options, chosen))
-                if len(chosen) + above < low:
-                    continue
-            if len(chosen) < high:
-                waiting += [
-                    (*chosen, item) for item in extensions(options, chosen, FORMS[form])[::-1]
-                ]
-
     def check(self, value: Json) -> None:
         """Raises IllegalMove, with the reason, unless the value is legal."""
-        self._read(value)
-
-    def _read(self, value: Json) -> Answer:
-        if value is None:
-            if self.may_pass:
-                return None, ()
-            raise IllegalMove("Passing is not allowed here.")
-        action, given = read_action(self._site, value)
-        chosen = self._fill(action, given)
-        if len(chosen) < len(action.picks):
-            raise IllegalMove(f"`{action.picks[len(chosen)].written.local.name}` is missing.")
-        return self._site.actions.index(action), chosen
-
-    def _fill(self, action: ir.Action, given: Mapping[str, Json]) -> tuple[Any, ...]:
-        """Checks and sets the leading parameters that `given` has."""
-        for span, test in action.conditions:
-            if not self._ask(test):
-                raise IllegalMove(f"That needs: {span.text}.")
-        chosen = []
-        for pick in action.picks:
-            name, form = pick.written.local.name, pick.written.form
-            if name not in given:
-                break
-            value, options = read_pick(pick.written, given[name]), self._ask(pick.options)
-            if form != "one":
-                _check_size(len(value), self._ask(pick.low), self._ask(pick.high))
-            wanted_items = (
-                (value,) if form == "one" else tuple(set(value)) if form == "split" else value
-            )
-            if absent := without(wanted_items, options):
-                shown = encode(absent[0], pick.written.local.type)
-                raise IllegalMove(
-                    f"There is no {'further ' * (absent[0] in options)}`{shown}` to choose."
-                )
-            self._slots[self._where[pick.local]] = value
-            if not self._ask(pick.test):
-                needs = [
-                    s.text for s, _ in action.written.conditions if s not in dict(action.conditions)
-                ]
-                raise IllegalMove(f"That needs: {' and '.join(needs)}.")
-            chosen.append(value)
-        return tuple(chosen)
+        self._solver.read(value)
 
     def describe(self, value: Json) -> str:
         """A legal value in words."""
-        place, chosen = self._read(value)
+        place, chosen = self._solver.read(value)
         if place is None:
             return "pass"
         action = self._site.actions[place]
@@ -276,8 +167,8 @@ class Decision:
             if self.is_menu
             else (self._site.actions[0], partial or {})
         )
-        rest = action.picks[len(self._fill(action, given)) :]
-        if rest and not self._possible(rest[0].attempt):
+        rest = action.picks[len(self._solver.fill(action, given)) :]
+        if rest and not self._solver.possible(rest[0].attempt):
             raise IllegalMove(
                 f"That leaves no legal choice of {spoken(rest[0].written.local.name)}."
             )
@@ -285,22 +176,14 @@ class Decision:
             return None
         pick = rest[0].written
         if pick.form == "one":
-            options, low, high = self._legal_options(rest), 1, 1
+            options, low, high = self._solver.legal_options(rest), 1, 1
         else:
             options, low, high = (
-                self._ask(part) for part in (rest[0].written_order, rest[0].low, rest[0].high)
+                self._solver.ask(part)
+                for part in (rest[0].written_order, rest[0].low, rest[0].high)
             )
         names = tuple(encode(tuple(options), pick.local.type))
         return Parameter(pick.local.name, pick.form, pick.local.type.kind.name, names, low, high)
-
-    def _accepts(self, picks: list[ir.Pick], candidate: Any) -> bool:
-        self._slots[self._where[picks[0].local]] = candidate
-        return bool(
-            self._ask(picks[0].test) and (len(picks) == 1 or self._possible(picks[1].attempt))
-        )
-
-    def _legal_options(self, picks: list[ir.Pick]) -> list[int]:
-        return [option for option in self._ask(picks[0].options) if self._accepts(picks, option)]
 
     # Picks: small steps, each of which can still be completed
 
@@ -320,15 +203,18 @@ class Decision:
 
     def _follow(self, prefix: Sequence[Json]) -> tuple[list[Json], Answer]:
         left, action = list(prefix), self._site.actions[0]
-        if self.is_menu or not self._legal:
-            offered = [*(a.written.name for a in self._legal), *([None] if self.may_pass else [])]
+        if self.is_menu or not self._solver.legal:
+            offered = [
+                *(a.written.name for a in self._solver.legal),
+                *([None] if self.may_pass else []),
+            ]
             if not left:
                 return offered, (None, ())
             if left[0] not in offered or (left[0] is None and len(left) > 1):
                 raise IllegalMove(f"`{left[0]}` cannot be picked here.")
             if (name := left.pop(0)) is None:
                 return [], (None, ())
-            action = next(a for a in self._legal if a.written.name == name)
+            action = next(a for a in self._solver.legal if a.written.name == name)
         chosen = []
         for place, pick in enumerate(action.picks):
             further, value = self._follow_pick(action.picks[place:], left)
@@ -343,24 +229,30 @@ class Decision:
         self, picks: list[ir.Pick], left: list[Json]
     ) -> tuple[Sequence[int | None], Any]:
         pick, kind = picks[0], picks[0].written.local.type.kind
-        options = self._ask(pick.options)
+        options = self._solver.ask(pick.options)
         if pick.written.form == "one":
             if not left:
-                return self._legal_options(picks), None
-            if (value := decode(left.pop(0), kind)) not in options or not self._accepts(
+                return self._solver.legal_options(picks), None
+            if (value := decode(left.pop(0), kind)) not in options or not self._solver.accepts(
                 picks, value
             ):
                 raise IllegalMove("That cannot be picked here.")
             return [], value
-        form, low, high = FORMS[pick.written.form], self._ask(pick.low), self._ask(pick.high)
+        form, low, high = (
+            FORMS[pick.written.form],
+            self._solver.ask(pick.low),
+            self._solver.ask(pick.high),
+        )
         chosen: Items = ()
         while not (chosen and len(chosen) == high):
             if not left:
                 onward = extensions(options, chosen, form) if len(chosen) < high else ()
                 further: list[int | None] = [
-                    x for x in onward if self._completes(picks, (*chosen, x))
+                    x for x in onward if self._solver.completes(picks, (*chosen, x))
                 ]
-                further += [None] if len(chosen) >= low and self._accepts(picks, chosen) else []
+                further += (
+                    [None] if len(chosen) >= low and self._solver.accepts(picks, chosen) else []
+                )
                 if not further:
                     raise IllegalMove("These picks lead to no legal answer.")
                 return further, None
@@ -371,12 +263,6 @@ class Decision:
             ):
                 raise IllegalMove(f"`{name}` cannot be picked here.")
             chosen = (*chosen, item)
-        if not low <= len(chosen) <= high or not self._accepts(picks, chosen):
+        if not low <= len(chosen) <= high or not self._solver.accepts(picks, chosen):
             raise IllegalMove("These picks are not a legal selection.")
         return [], chosen
-
-    def _completes(self, picks: list[ir.Pick], start: Items) -> bool:
-        return any(
-            self._accepts(picks, found)
-            for found in self._selections(picks[0], start, limits.SELECTIONS)
-        )

@@ -14,7 +14,7 @@ from ..engine import Engine
 from .knowledge import Knowledge
 from .zone_knowledge import ZoneKnowledge, mask_of
 
-_DEALS = 30
+DEALS = 30
 
 
 @dataclass
@@ -150,8 +150,8 @@ def _from_bank(gaps: list[Gap], kind: Kind, rng: random.Random) -> list[list[int
 
 
 def _from_pool(gaps: list[Gap], pool: list[int], rng: random.Random) -> list[list[int]]:
-    for attempt in range(_DEALS + 1):
-        masks = [gap.knowledge.possible if attempt < _DEALS else -1 for gap in gaps]
+    for attempt in range(DEALS + 1):
+        masks = [gap.knowledge.possible if attempt < DEALS else -1 for gap in gaps]
         if hands := _try_deal(gaps, masks, rng.sample(pool, len(pool)), rng):
             return hands
     raise AssertionError("the unseen pieces do not fit the unseen zones")

@@ -9,6 +9,7 @@ from functools import lru_cache
 from ... import bots
 from ...base.stack import deep_stack
 from ...machine.game import Game
+from ...machine.internal import engine_of
 from ..output.rows import Row, row
 from ..stats.tally import Pairs, Tally
 from .experiment import Series
@@ -59,7 +60,7 @@ def play_batch(batch: Batch, should_stop: Callable[[], bool] = lambda: False) ->
     for game in games:
         if thinks(series):
             bots.prepare(game)
-        game._engine.traced.visited[:] = bytes(len(game._engine.program.blocks))
+        engine_of(game).traced.visited[:] = bytes(len(engine_of(game).program.blocks))
     for number in batch.numbers:
         seed, seats = series.game_seed(number), series.seats(number)
         try:
@@ -79,6 +80,6 @@ def play_batch(batch: Batch, should_stop: Callable[[], bool] = lambda: False) ->
             if batch.wants_rows:
                 totals.rows.append(row(series.versions[at], number, record, measures))
     for game, tally in zip(games, totals.tallies, strict=True):
-        visited, blocks = game._engine.traced.visited, game._engine.program.blocks
+        visited, blocks = engine_of(game).traced.visited, engine_of(game).program.blocks
         tally.ran = {(s.source.name, s.line, s.column) for s, n in blocks.items() if visited[n]}
     return totals

@@ -17,6 +17,7 @@ from ...machine.decisions.answers import Answer
 from ...machine.decisions.decision import Decision
 from ...machine.errors import GameFault
 from ...machine.game import Game
+from ...machine.internal import apply_answer, engine_of, position_of, question_for, solver_of
 from ...machine.position import Chain, Result, unchain
 from ...machine.state import State
 from ...machine.values import owner_of, spoken
@@ -69,7 +70,7 @@ def _sole_ends(points: list[int] | tuple[int, ...]) -> tuple[int | None, int | N
 
 def lead_basis(game: Game) -> str | None:
     """What says who is ahead in mid-game: the rulebook's `score`, or failing that its estimate."""
-    named = game._engine.program.named
+    named = engine_of(game).program.named
     if named["score"].span.source.name != "(built in)":
         return "score"
     return "estimate" if "estimate" in named else None
@@ -82,7 +83,7 @@ class _Move(NamedTuple):
 
 class Observer:
     def __init__(self, game: Game) -> None:
-        engine = game._engine
+        engine = engine_of(game)
         self._game, self._engine, program = game, engine, engine.program
         self._roles, self._usage = Roles(engine), Usage(engine)
         self.actions = self._usage.actions
@@ -114,7 +115,7 @@ class Observer:
         read: Chain = None
         judged: Slots | None = None
         while True:
-            position = state._position
+            position = position_of(state)
             if position.log is not read:
                 self._read_log(unchain(position.log, read), record, choices)
                 read = position.log
@@ -127,7 +128,7 @@ class Observer:
                 raise Stopped
             waiting = state.waiting
             seat = waiting[0]
-            branch, slots, site = state._question(seat)
+            branch, slots, site = question_for(state, seat)
             if record.decisions >= max_decisions:
                 message = f"The game had not ended after {max_decisions:,} decisions."
                 record.fault = Fault.at(site.span, message, endless=True)
@@ -151,10 +152,10 @@ class Observer:
             except GameFault:
                 pass  # in an option that was not taken, so the game itself goes on
             record.decisions += 1
-            state._answer(branch, slots, site, answer)
+            apply_answer(state, branch, slots, site, answer)
 
     def _think(self, bot: Bot, state: State, decision: Decision) -> Answer:
-        if not decision._legal:
+        if not solver_of(decision).legal:
             return None, ()  # most chances to react, and not worth a View
         visited = self._engine.traced.visited
         before = bytes(visited)
@@ -162,7 +163,7 @@ class Observer:
             value = bot.choose(state.view(decision.seat))
         finally:
             visited[:] = before  # what ran in an imagined world has not run
-        return decision._read(value)
+        return solver_of(decision).read(value)
 
     def _judge(self, slots: Slots, record: Record, is_new: bool) -> None:
         call, standings = self._engine.call, record.standings

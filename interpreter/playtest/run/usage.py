@@ -9,6 +9,7 @@ from ...compile import ir
 from ...machine.decisions.answers import Answer
 from ...machine.decisions.decision import Decision
 from ...machine.engine import Engine
+from ...machine.internal import question_of, solver_of
 from ...machine.values import spoken
 from ...model.types import Kind
 
@@ -78,11 +79,13 @@ class Usage:
         self, decision: Decision, answer: Answer, offered: Counter[Use], taken: Counter[Use]
     ) -> None:
         """A card counts once in a decision, however many copies there are."""
-        for place, action, use, cards in self._entries[decision._site]:
+        for place, action, use, cards in self._entries[question_of(decision)]:
             is_taken = place == answer[0]
             if is_taken:
-                decision._asker.fill(decision._slots, answer)
-            elif not decision._possible(action.attempt):  # which leaves legal picks in the slots
+                solver_of(decision).asker.fill(solver_of(decision).slots, answer)
+            elif not solver_of(decision).possible(
+                action.attempt
+            ):  # which leaves legal picks in the slots
                 continue
             if use:
                 offered[use] += 1
@@ -90,9 +93,9 @@ class Usage:
                     taken[use] += 1
             for at, uses, is_free in cards:
                 options = (
-                    decision._ask(action.picks[at].options)
+                    solver_of(decision).ask(action.picks[at].options)
                     if is_free
-                    else decision._legal_options(action.picks[at:])
+                    else solver_of(decision).legal_options(action.picks[at:])
                 )
                 for option in set(options):
                     offered[uses[option]] += 1

@@ -8,6 +8,7 @@ from typing import Any
 
 from ...base.source import Span
 from ...machine.game import Game
+from ...machine.internal import engine_of
 from ...model.tree import Return
 from ..run.batches import observer_of
 from ..run.experiment import Series, Version
@@ -224,7 +225,7 @@ def never_ran(played: list[tuple[Game, Tally]]) -> list[Data]:
     """The first line of each of the author's blocks that no game reached, outermost only."""
     ran = {line for _, tally in played for line in tally.ran}
     # A rule of one expression may be written out where it is used, which leaves no mark.
-    bodies = (routine.body for game, _ in played for routine in game._engine.rules.graph)
+    bodies = (routine.body for game, _ in played for routine in engine_of(game).rules.graph)
     ran |= {
         _start(body[0].span) for body in bodies if len(body) == 1 and isinstance(body[0], Return)
     }
@@ -232,7 +233,7 @@ def never_ran(played: list[tuple[Game, Tally]]) -> list[Data]:
         _start(span): span
         for game, tally in played
         if tally.games
-        for span in game._engine.program.blocks
+        for span in engine_of(game).program.blocks
         if not span.source.name.startswith(("stdlib/", "(built in)"))
         if span.text.partition(" ")[0] != "fail"  # which is not meant to run
     }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ...check.settings import player_count
+from ...machine.internal import bundle_of
 from ..output.wording import CAVEAT
 from ..run.runner import Run
 from . import figures
@@ -28,7 +29,7 @@ def playtest_report(run: Run, has_skill: bool = False) -> Data:
             **figures.win_rate(tally, ("bot", series.bots[0]), len(series.bots)),
         }
     flag(tables, skill)
-    usual = player_count(game._bundle.header, None)
+    usual = player_count(bundle_of(game).header, None)
     main = min(tables, key=lambda table: abs(table["players"] - usual))
     report = {
         "game": game.name,

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
+from ...machine.internal import carry_knowledge
 from ...machine.log import Log
 from ...machine.state import State
 from ...present.data import Json, Snapshot
@@ -38,7 +39,7 @@ class Replay:
         """Carries the seats' memories forward, so that a step costs the same however late."""
         step = max(min(step, self.last), 0)
         if step > self.step:
-            self.states[step]._knowledge_of = self.states[self.step]._knowledge_of
+            carry_knowledge(self.states[self.step], self.states[step])
         self.step = step
 
     def next_seat(self) -> None:
