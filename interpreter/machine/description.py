@@ -5,12 +5,13 @@ from __future__ import annotations
 from ..compile import ir
 from ..model.expr import Store
 from ..model.types import Kind
+from .data import BoardData, Description, KindData, MemberData, StoreData
 from .engine import Engine
-from .values import Json, encode
+from .values import encode
 
 
-def _kind(kind: Kind) -> Json:
-    members = [
+def _kind(kind: Kind) -> KindData:
+    members: list[MemberData] = [
         {
             "name": member.name,
             "title": member.title,
@@ -33,7 +34,7 @@ def _kind(kind: Kind) -> Json:
     }
 
 
-def _store(store: Store) -> Json:
+def _store(store: Store) -> StoreData:
     return {
         "name": store.name,
         "shape": "clock" if store.is_clock else store.shape,
@@ -51,9 +52,10 @@ def _store(store: Store) -> Json:
     }
 
 
-def describe(engine: Engine) -> dict[str, Json]:
+def describe(engine: Engine) -> Description:
+    """What `Game.description` gives."""
     checker, header = engine.checker, engine.rules.bundle.header
-    boards = [
+    boards: list[BoardData] = [
         {
             "name": board.name,
             "kind": board.kind.name,

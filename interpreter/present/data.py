@@ -4,17 +4,26 @@ from __future__ import annotations
 
 from typing import Any, TypedDict
 
+from ..machine.data import Item, Move, Part, ViewData
+
 Json = Any
+
+
+class ChatLine(TypedDict):
+    """What a seat said, or news of the table if `seat` is None."""
+
+    seat: int | None
+    text: str
 
 
 class Snapshot(TypedDict):
     """How things stand, for one seat."""
 
-    view: dict[str, Json]  # View.to_data(), with every event, in a Log
+    view: ViewData  # with every event, in a Log
     question: str | None  # names the decision that is due; it changes when a new one is
     names: list[str]
     seats: list[str]  # "human", or a bot such as "search"
-    chat: list[dict[str, Json]]  # {"seat": int, or None for news of the table, "text": str}
+    chat: list[ChatLine]
     notice: str  # a standing warning, such as a save that failed
     stopped: str | None  # why play cannot go on, if it cannot
 
@@ -25,14 +34,16 @@ class Field(TypedDict):
     name: str
     form: str
     kind: str
-    options: list[Json]
+    options: list[Item]
     low: int
     high: int
-    whole: list[list[Json]] | None  # every legal selection, if they are few
-    addable: list[Json]  # what may join the pieces chosen so far
+    whole: list[list[Item]] | None  # every legal selection, if they are few
+    addable: list[Item]  # what may join the pieces chosen so far
     problem: str | None  # why those pieces are not yet an answer
 
 
 class Hint(TypedDict):
-    value: Json
-    parts: list[Json]  # the move in words, for `tell`
+    """A move that the search bot suggests."""
+
+    value: Move
+    parts: list[Part]  # the move in words

@@ -14,9 +14,9 @@ from rich.text import Text
 
 from ..base.text import printable
 from ..playtest.output.outline import Histogram, Outline, Passages, Plot, ReportLine, ReportTable
+from ..present.phrase import ACCENT, FAINT, WARNING
 from .launch import needs_ascii
 from .render.ascii import to_ascii
-from .render.theme import ACCENT, FAINT, WARNING
 
 _WIDEST, _PLOT, _NARROWEST_PLOT, _NAMES = 100, 28, 9, 24
 _MARKS = {

@@ -5,13 +5,14 @@ import pytest
 import rulewright
 from rich.cells import cell_len
 from rich.console import Console
+from rulewright.present.form import Form
+from rulewright.present.positions import points_of
+from rulewright.present.scene import Scene
+from rulewright.present.theme import Theme
 from rulewright.session.local import LocalConnection
-from rulewright.terminal.form import Form
-from rulewright.terminal.render import boards, panels, story
+from rulewright.terminal.render import boards, panels
 from rulewright.terminal.render.ascii import to_ascii
-from rulewright.terminal.render.positions import points_of
-from rulewright.terminal.render.scene import Scene
-from rulewright.terminal.render.theme import Theme
+from rulewright.terminal.render.log import log_lines
 from support.games import NAMES, game_from, loaded, random_states
 from support.terminal import SECRETS, answer, session_of, write_game
 
@@ -102,9 +103,7 @@ def test_a_large_grid_shows_starting_values_and_each_players_own_marks():
 def test_a_deal_is_told_by_hand():
     scene = scene_of(loaded("hearts").start(1))
     draws = [
-        line.plain
-        for line in story.lines(scene.theme, scene.view["events"])
-        if "drawn" in line.plain
+        line.plain for line in log_lines(scene.theme, scene.view["events"]) if "drawn" in line.plain
     ]
     assert len(draws) == 4 and sum("13 " in line for line in draws) == 3
 
@@ -128,7 +127,7 @@ def test_a_vote_is_a_tally():
     for seat in (0, 1):
         answer(session, seat, True)
     scene = scene_of(session.state)
-    lines = [line.plain.split() for line in story.lines(scene.theme, scene.view["events"])]
+    lines = [line.plain.split() for line in log_lines(scene.theme, scene.view["events"])]
     assert ["yes", "██", "2", "(You,", "Player", "2)"] in lines and ["no", "0"] in lines
 
 
@@ -169,7 +168,7 @@ def test_passes_on_one_thing_share_a_sentence_and_a_lone_action_is_the_question(
     for seat in range(3):
         answer(session, seat, None)
     scene = scene_of(session.state)
-    first = story.lines(scene.theme, scene.view["events"])[0]
+    first = log_lines(scene.theme, scene.view["events"])[0]
     assert first.plain == 'You, Player 2 and Player 3 passed on "Object".'
 
 

@@ -10,12 +10,16 @@ from rich.console import Console, RenderableType
 from rich.panel import Panel
 from rich.text import Text
 
-from ...present.data import Json, Snapshot
+from ...machine.data import Description, EventData
+from ...present.data import Snapshot
+from ...present.phrase import ACCENT, FAINT
+from ...present.scene import Scene
+from ...present.theme import Theme, heading
 from ..launch import needs_ascii
-from ..render import boards, panels, story
+from ..render import boards, panels
 from ..render.ascii import to_ascii
-from ..render.scene import Scene
-from ..render.theme import ACCENT, FAINT, Theme, heading, joined
+from ..render.log import log_lines
+from ..render.styles import spaced, terminal_colour, text_of
 
 _WIDEST = 100
 
@@ -26,8 +30,8 @@ def _boxed(title: str, contents: RenderableType) -> Panel:
 
 
 class Printer:
-    def __init__(self, description: dict[str, Json], ascii_only: bool = False) -> None:
-        self.theme = Theme(description, ascii_only or needs_ascii())
+    def __init__(self, description: Description, ascii_only: bool = False) -> None:
+        self.theme = Theme(description, ascii_only or needs_ascii(), terminal_colour)
         self.console = Console(highlight=False, markup=False, emoji=False)
         self._printed: dict[str, str] = {}
 
@@ -57,10 +61,10 @@ class Printer:
     def banner(self) -> None:
         about = self.theme.description
         title = Text(heading(about["title"]), f"bold {ACCENT}")
-        self.print(title, self.theme.words(about["summary"] or ""))
+        self.print(title, text_of(self.theme.words(about["summary"] or "")))
 
-    def events(self, events: list[Json]) -> None:
-        self.lines(story.lines(self.theme, events))
+    def events(self, events: list[EventData]) -> None:
+        self.lines(log_lines(self.theme, events))
 
     def panel(self, title: str, contents: RenderableType) -> None:
         self.print(_boxed(title, contents))
@@ -91,7 +95,7 @@ class Printer:
         return is_new
 
     def status(self, scene: Scene) -> None:
-        if line := joined(
+        if line := spaced(
             filter(None, (panels.phase_line(scene), panels.clock_line(scene))), " · "
         ):
             self.print(Text.assemble(line, style=FAINT))

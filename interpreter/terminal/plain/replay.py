@@ -7,14 +7,14 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
+from ...machine.data import EventData
 from ...machine.internal import carry_knowledge
-from ...machine.log import Log
 from ...machine.state import State
-from ...present.data import Json, Snapshot
+from ...present import story
+from ...present.data import Snapshot
+from ...present.phrase import FAINT
 from ...present.transcript import Transcripts
 from ...session.autosave import Saved
-from ..render import story
-from ..render.theme import FAINT
 from .lines import Lines
 from .printer import Printer
 
@@ -69,7 +69,7 @@ def replay_plain(replay: Replay, ascii_only: bool) -> None:
         out.print(Text("Enter shows the next move. Or type: look, back, end, quit.", FAINT))
     else:
         replay.go(replay.last)
-    read: Log[Json] = Log()
+    read: Sequence[EventData] = ()
     while True:
         snapshot = replay.snapshot()
         scene, events = out.scene(snapshot), snapshot["view"]["events"]

@@ -11,12 +11,17 @@ from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
 from rich.text import Text
 
 from ...base.text import printable
+from ...machine.data import EventData
 from ...machine.errors import IllegalMove
-from ...present.data import Json, Snapshot
+from ...present import story
+from ...present.data import ChatLine, Snapshot
+from ...present.form import Form
+from ...present.phrase import ACCENT, FAINT, WARNING, Phrase, joined
+from ...present.theme import reason
 from ...session.connection import Connection
-from ..form import Form
-from ..render import panels, story
-from ..render.theme import ACCENT, FAINT, WARNING, joined, reason
+from ..render import panels
+from ..render.log import log_lines
+from ..render.styles import text_of
 from . import typed
 from .lines import Lines
 from .printer import Printer
@@ -48,9 +53,9 @@ class PlainTable:
         self.theme, self.input = self.out.theme, Lines()
         self.is_typed = sys.stdin is not None and sys.stdin.isatty()
         self.form: Form | None = None
-        self._read: dict[int | None, Sequence[Json]] = {}  # each seat's events so far
+        self._read: dict[int | None, Sequence[EventData]] = {}  # each seat's events so far
         self._reader: int | None = None  # the seat that was last told
-        self._chat: list[Json] = []
+        self._chat: list[ChatLine] = []
         self._has_drawn = False
         self._notice = ""
         self._awaited: list[int] = []
@@ -110,7 +115,7 @@ class PlainTable:
         ]
         if people and people != self._awaited:
             names = joined(self.theme.one("Player", seat) for seat in people)
-            self.out.print(Text.assemble("Waiting for ", names, ".", style=FAINT))
+            self.out.print(text_of("Waiting for ", names, ".", style=FAINT))
         self._awaited = people
 
     def _idle(self) -> bool:
@@ -127,7 +132,7 @@ class PlainTable:
             if self.connection.wait(0):
                 return None
         if not self.is_typed:
-            self.out.print(self.theme.words(line[:200]))
+            self.out.print(text_of(self.theme.words(line[:200])))
         self._asked = None if self._asked is None else (self._asked, "answered")
         return line.strip()
 
@@ -164,15 +169,16 @@ class PlainTable:
             fresh = story.unread(self._read[seat][start:], events[start:])
         else:
             fresh = story.unread(self._read[seat], events)
-        lines, self._reader = story.lines(self.theme, fresh), reader
+        lines, self._reader = log_lines(self.theme, fresh), reader
         has_news = bool(lines)
         if seat not in self._read and len(lines) > 60:
             lines = [Text("…", FAINT), *lines[-60:]]
         lines += [
-            story.chat_line(self.theme, c) for c in story.unread(self._chat, snapshot["chat"])
+            text_of(story.chat_line(self.theme, c))
+            for c in story.unread(self._chat, snapshot["chat"])
         ]
         if snapshot["notice"] and snapshot["notice"] != self._notice:
-            lines.append(Text.assemble(self.theme.words(snapshot["notice"]), style=WARNING))
+            lines.append(text_of(self.theme.words(snapshot["notice"]), style=WARNING))
         self._read[seat], self._chat, self._notice = events, snapshot["chat"], snapshot["notice"]
         if lines and isinstance(self._asked, str):
             self.out.print("")  # ends the line of the waiting prompt
@@ -187,6 +193,7 @@ class PlainTable:
 
     def _prepare(self, snapshot: Snapshot, question: str, news: bool) -> None:
         decision, seat = snapshot["view"]["decision"], snapshot["view"]["seat"]
+        assert decision is not None and seat is not None
         question_here = f"{seat} {question}"
         if self.form is None or self.form.sent or self.form.question != question:
             self._withdraw()
@@ -199,7 +206,7 @@ class PlainTable:
         self._awaited = []
         if self._asked is None:
             if snapshot["seats"].count("human") > 1:
-                self.out.print(self.theme.sentence([seat, ": your move"], you=False))
+                self.out.print(text_of(self.theme.sentence([seat, ": your move"], you=False)))
             self.out.print(*_question(self.form))
         if self._asked != question_here:
             self.out.print(Text("> ", f"bold {ACCENT}"), end="")
@@ -220,7 +227,7 @@ class PlainTable:
             elif not self._command(command.lower(), snapshot) and line:
                 self._answer(line)
         except IllegalMove as error:
-            self.out.print(Text.assemble(self.theme.words(reason(str(error))), style=WARNING))
+            self.out.print(text_of(self.theme.words(reason(str(error))), style=WARNING))
         return True
 
     def _answer(self, line: str) -> None:
@@ -241,7 +248,7 @@ class PlainTable:
             extra += [("next", "hand the keyboard on")] * bool(self.connection.others_due())
             self.out.panel("Rules", panels.rules(self.theme, self.out.scene(snapshot)))
             self.out.panel(
-                "Commands", panels.labelled([(k, Text(v)) for k, v in _COMMANDS + extra])
+                "Commands", panels.labelled([(k, Phrase(v)) for k, v in _COMMANDS + extra])
             )
         elif word == "look":
             self.out.forget()
@@ -249,7 +256,7 @@ class PlainTable:
         elif word == "hint" and form:
             form.hint = self.connection.hint()
             advice = self.theme.sentence(form.hint["parts"])
-            self.out.print(Text.assemble("Hint: ", advice, (". Type `ok` to play it.", FAINT)))
+            self.out.print(text_of("Hint: ", advice, (". Type `ok` to play it.", FAINT)))
             return True
         elif word == "ok" and form and form.hint:
             form.follow_hint()
@@ -278,7 +285,7 @@ class PlainTable:
         if snapshot["view"]["over"]:
             self.out.result(scene)
         else:
-            self.out.print(self.theme.words(snapshot["stopped"] or ""))
+            self.out.print(text_of(self.theme.words(snapshot["stopped"] or "")))
 
 
 class _Hanging:
@@ -293,16 +300,16 @@ class _Hanging:
 
 
 def _question(form: Form) -> list[RenderableType]:
-    parts: list[RenderableType] = [Text.assemble(form.title(), style="bold")]
+    parts: list[RenderableType] = [text_of(form.title(), style="bold")]
     if so_far := form.so_far():
-        parts.append(so_far)
+        parts.append(text_of(so_far))
     choices = typed.numbered(form)
     brief = len(choices) > 16
     rows = []
     for number, choice in enumerate(choices, 1):
-        row = Text.assemble((f"{number:>3}) ", ACCENT), choice.label)
+        row = text_of((f"{number:>3}) ", ACCENT), choice.label)
         if form.field and form.field["form"] == "several" and choice.does == "add":
-            left = form.field["options"].count(choice.value) - form.chosen.count(choice.value)
+            left = form.field["options"].count(choice.piece) - form.chosen.count(choice.piece)
             row.append(f" ({left})" if left > 1 else "", FAINT)
         if choice.about and not brief:
             row.append(f"  {form.theme.words(choice.about).plain}", FAINT)
@@ -312,5 +319,5 @@ def _question(form: Form) -> list[RenderableType]:
         blocked = [choice for choice in form.choices() if choice.blocked]
         parts += [Text(f"     {c.label.plain} ({reason(c.blocked or '')})", FAINT) for c in blocked]
     elif form.is_selection:
-        parts.append(form.progress() + Text(f". {_HOW[form.field['form']]}", FAINT))
+        parts.append(text_of(form.progress(), (f". {_HOW[form.field['form']]}", FAINT)))
     return parts

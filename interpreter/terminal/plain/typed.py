@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
+from ...machine.data import Item
 from ...machine.errors import IllegalMove
-from ...present.data import Json
-from ..form import Choice, Form
+from ...present.form import Choice, Form
 
 
 def numbered(form: Form) -> list[Choice]:
@@ -107,7 +107,7 @@ def _gather(form: Form, words: list[str]) -> None:
             copies = int(amount)
         if len(chosen) + copies > field["high"]:
             raise IllegalMove(f"That is too many: the most is {field['high']:,}.")
-        chosen += [choice.value] * copies
+        chosen += [choice.piece] * copies
     if alone and not done and field["form"] == "split" and _give_rest(form, chosen):
         return
     if not done:
@@ -116,7 +116,7 @@ def _gather(form: Form, words: list[str]) -> None:
         form.fill(chosen)
 
 
-def _give_rest(form: Form, chosen: list[Json]) -> bool:
+def _give_rest(form: Form, chosen: list[Item]) -> bool:
     assert form.field is not None
     try:
         form.fill(chosen + chosen[-1:] * (form.field["high"] - len(chosen)))

@@ -8,23 +8,23 @@ from rich.console import Console, ConsoleOptions, RenderResult
 from rich.segment import SegmentLines
 from rich.text import Text
 
-from ...present.data import Json
+from ...machine.data import BoardData
+from ...present.positions import points_of
+from ...present.scene import Scene
 from .canvas import Canvas
 from .grids import draw_grid
 from .maps import draw_map
-from .occupants import Occupants
-from .positions import points_of
-from .scene import Scene
-from .theme import CURSOR, LIT, joined
+from .signs import DrawnOccupants
+from .styles import CURSOR, LIT, spaced
 
 
 class Drawing:
-    """It takes the width that it is given, and `height` lines if it can, with its key below."""
+    """A board, fitted to the width given and if possible to `height` lines, with its key below."""
 
-    def __init__(self, scene: Scene, board: dict[str, Json], height: int) -> None:
+    def __init__(self, scene: Scene, board: BoardData, height: int) -> None:
         self.board, self.name, self.kind, self.height = board, board["name"], board["kind"], height
-        self.occupants = Occupants(scene, self.kind, points_of(scene.theme, board))
-        self.lit: Collection[Json] = ()
+        self.occupants = DrawnOccupants(scene, self.kind, points_of(scene.theme, board))
+        self.lit: Collection[str] = ()
         self.cursor: str | None = None
 
     def _emphasis(self, place: str) -> str:
@@ -45,20 +45,20 @@ class Drawing:
                 lines[-1].append(entry)
             else:
                 lines.append([entry])
-        return canvas, [joined(line, "  ") for line in lines]
+        return canvas, [spaced(line, "  ") for line in lines]
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         canvas, key = self.draw(console, options.max_width)
         yield SegmentLines(canvas.lines(), new_lines=True)
         yield from key
 
-    def middle(self, among: Collection[Json]) -> str:
+    def middle(self, among: Collection[str]) -> str:
         """Of some places, the one nearest to their middle."""
         points = {place: complex(*self.occupants.points[place]) for place in among}
         centre = sum(points.values()) / len(points)
-        return str(min(points, key=lambda place: abs(points[place] - centre)))
+        return min(points, key=lambda place: abs(points[place] - centre))
 
-    def toward(self, start: str, across: int, down: int, among: Collection[Json]) -> str:
+    def toward(self, start: str, across: int, down: int, among: Collection[str]) -> str:
         """The nearest of some places in a direction, or `start` if there is none that way."""
         points = self.occupants.points
         ahead = []

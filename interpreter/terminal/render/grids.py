@@ -7,16 +7,17 @@ from collections.abc import Callable
 from rich.console import Console
 from rich.text import Text
 
+from ...present.phrase import FAINT, GOOD
 from .canvas import Canvas
-from .occupants import Occupants
-from .theme import FAINT, GOOD, LINE
+from .signs import DrawnOccupants
+from .styles import LINE
 
 Emphasis = Callable[[str], str]  # a place's style if it is lit or under the cursor
 
 
 def draw_grid(
     console: Console,
-    occupants: Occupants,
+    occupants: DrawnOccupants,
     size: tuple[int, int],
     room: tuple[int, int],
     emphasis: Emphasis,

@@ -12,11 +12,13 @@ from rich.console import Console
 from rich.style import Style
 from rich.text import Text
 
-from ...present.data import Json
+from ...machine.data import BoardData
+from ...present.phrase import ACCENT, FAINT
+from ...present.positions import Point
 from .canvas import Canvas, Spot
 from .grids import Emphasis
-from .occupants import Occupants, Point
-from .theme import ACCENT, FAINT, LINE
+from .signs import DrawnOccupants
+from .styles import LINE
 
 _LABELS = (18, 15, 12, 10, 8, 7, 6, 5, 4, 3)  # widths to try, before single signs
 _FEW_PLACES = 60
@@ -95,7 +97,7 @@ def _plan(points: tuple[Point, ...], names: tuple[int, ...], room: Spot) -> MapL
 
 
 def draw_map(
-    console: Console, occupants: Occupants, board: dict[str, Json], room: Spot, emphasis: Emphasis
+    console: Console, occupants: DrawnOccupants, board: BoardData, room: Spot, emphasis: Emphasis
 ) -> tuple[Canvas, list[Text]]:
     """The drawing, and a key to its colours, or to the places whose names did not fit."""
     theme, kind, places = occupants.theme, occupants.kind, list(occupants.points)
@@ -126,7 +128,7 @@ def draw_map(
             name.truncate(max(width - held.cell_len, 0))
             name = held + name
         canvas.write(x - name.cell_len // 2, y, name, over, place)
-        if nature := _nature(occupants, place):
+        if nature := occupants.nature(place):
             natures[nature] = Text(nature, theme.style(kind, place))
         if plan.tall == 2:
             if not held and (plan.label > 8 or "NO_COLOR" in os.environ):  # or it would hide links
@@ -135,30 +137,8 @@ def draw_map(
     return canvas, list(natures.values())
 
 
-def _nature(occupants: Occupants, place: str) -> str:
-    """What a place's colour stands for, if one of its attributes goes with it."""
-    theme, kind = occupants.theme, occupants.kind
-    member = theme.member(kind, place)
-    if "colour" not in member["display"]:
-        return ""
-    alike = [
-        m
-        for m in theme.members[kind].values()
-        if m["display"].get("colour") == member["display"]["colour"]
-    ]
-    for name, holds in theme.kinds[kind]["attributes"].items():
-        value = member["attributes"][name]
-        if (
-            isinstance(value, str)
-            and holds not in (kind, "Text")
-            and all(m["attributes"][name] == value for m in alike)
-        ):
-            return theme.title(holds, value)
-    return ""
-
-
 def _signs(
-    canvas: Canvas, occupants: Occupants, spots: dict[str, Spot], emphasis: Emphasis
+    canvas: Canvas, occupants: DrawnOccupants, spots: dict[str, Spot], emphasis: Emphasis
 ) -> list[Text]:
     """A sign for each place. One that has a sign of its own is named, beside it or in the key."""
     theme, kind, key = occupants.theme, occupants.kind, []

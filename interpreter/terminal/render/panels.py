@@ -8,9 +8,12 @@ from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderR
 from rich.table import Table
 from rich.text import Text
 
-from ...present.data import Json, Snapshot
-from .scene import Scene, SceneCell
-from .theme import ACCENT, FAINT, GOOD, WARNING, Theme, clock_face, heading, joined, reason, spoken
+from ...machine.data import Item
+from ...present.data import Snapshot
+from ...present.phrase import ACCENT, FAINT, GOOD, WARNING, Phrase, joined
+from ...present.scene import Scene, SceneCell
+from ...present.theme import Theme, clock_face, heading, reason, spoken
+from .styles import spaced, text_of
 
 _CARDS_EXPLAINED = 12
 
@@ -25,12 +28,12 @@ class Detail(Enum):
     BRIEF = auto()  # signs and counts
 
 
-def labelled(rows: list[tuple[str, Text]] | list[tuple[Text, Text]]) -> Table:
+def labelled(rows: list[tuple[str, Phrase]]) -> Table:
     grid = Table.grid(padding=(0, 1))
     grid.add_column(overflow="fold", max_width=20)
     grid.add_column(overflow="fold")
     for label, contents in rows:
-        grid.add_row(Text(label, FAINT) if isinstance(label, str) else label, contents)
+        grid.add_row(Text(label, FAINT), text_of(contents))
     return grid
 
 
@@ -49,12 +52,12 @@ def phase_line(scene: Scene) -> Text:
 
 def clock_line(scene: Scene) -> Text:
     faces = [
-        Text(f"{heading(c.name)} {clock_face(c.values[0])}", WARNING if c.values[0] <= 30 else "")
+        Text(f"{heading(c.name)} {clock_face(c.total)}", WARNING if c.total <= 30 else "")
         for c in scene.clocks
     ]
     if scene.view["race_seconds"] is not None:
         faces.insert(0, Text(f"Quick! {scene.view['race_seconds']}s", f"bold {WARNING}"))
-    return joined(faces, "  ")
+    return spaced(faces, "  ")
 
 
 class Flow:
@@ -74,12 +77,12 @@ class Flow:
             yield from hung(console, line, self.indent or 1, options.max_width)
 
 
-def _fact(label: str, contents: Text) -> Text:
-    return Text.assemble((f"{spoken(label)} ", FAINT), contents)
+def _fact(label: str, contents: Phrase) -> Text:
+    return text_of((f"{spoken(label)} ", FAINT), contents)
 
 
 def _worth_showing(cells: list[SceneCell], skip: int) -> list[SceneCell]:
-    """A score of 0 is news, but an empty pile is not, and nor is a thing wholly unknown."""
+    """Leaves out empty and wholly unknown cells, but keeps a plain number that is 0."""
     cells = [cell for cell in cells if cell.values or cell.unseen is not None]
     return [c for c in cells if not c.is_blank or (c.kind == "Number" and len(c.index) == skip)]
 
@@ -119,7 +122,7 @@ def _card_texts(scene: Scene, cells: list[SceneCell], detail: Detail) -> list[Te
         if cell.is_zone or theme.hint(cell.kind, value, "text")
     )
     return [
-        Text.assemble("▪ ", theme.one(*card), " ", (about, f"italic {FAINT}"))
+        text_of("▪ ", theme.one(*card), " ", (about, f"italic {FAINT}"))
         for card in cards
         if (about := theme.about(*card))
     ]
@@ -144,9 +147,13 @@ def own_title(scene: Scene) -> str:
     return "" if me is None else f"You: {_badge(scene, me).plain}{theme.title('Player', me)}"
 
 
-def _badge(scene: Scene, seat: int) -> Text:
+def _badge(scene: Scene, seat: int) -> Phrase:
     """The sign that stands for a seat on the board."""
-    return scene.theme.sign("Player", seat) + " " if scene.theme.description["boards"] else Text()
+    return (
+        Phrase(scene.theme.sign("Player", seat), " ")
+        if scene.theme.description["boards"]
+        else Phrase()
+    )
 
 
 def holdings(scene: Scene, seat: int, detail: Detail = Detail.FULL) -> RenderableType | None:
@@ -164,13 +171,13 @@ def commons(scene: Scene, detail: Detail = Detail.FULL) -> RenderableType | None
         if cell.owner is None and cell.store["shape"] != "clock"
         if not (boards & set(cell.store["indexes"][:1]))
     ]
-    holders: dict[tuple[str, Json], list[SceneCell]] = {}
+    holders: dict[tuple[str, Item], list[SceneCell]] = {}
     for cell in cells:
         if cell.store["is_field"] and not cell.is_blank:
             holders.setdefault(cell.index[0], []).append(cell)
     parts = _listing(scene, [cell for cell in cells if not cell.store["is_field"]], 0, detail)
     for holder, held in holders.items():
-        name = Text.assemble(scene.theme.one(*holder), ":", style="bold")
+        name = text_of(scene.theme.one(*holder), ":", style="bold")
         parts.append(Flow([name, *_facts(scene, held, 1, detail)], 2))
     if not _worth_showing(cells, 0) or not parts:
         return None
@@ -179,7 +186,7 @@ def commons(scene: Scene, detail: Detail = Detail.FULL) -> RenderableType | None
 
 def _seat_name(scene: Scene, snapshot: Snapshot, seat: int, detail: Detail) -> Text:
     sign = "▸" if seat in scene.view["waiting"] else " "
-    name = Text.assemble((sign, ACCENT), _badge(scene, seat), scene.theme.one("Player", seat))
+    name = text_of((sign, ACCENT), _badge(scene, seat), scene.theme.one("Player", seat))
     is_bot = snapshot["seats"][seat] != "human" and detail != Detail.BRIEF
     return name.append(" bot" if is_bot else "", FAINT)
 
@@ -213,7 +220,7 @@ class _Roster:
         room = options.max_width - max(name.cell_len for name in self.names.values())
         for store in shown:
             for named in (2, 0):
-                column = [scene.in_brief(cells, 1, named) for cells in store]
+                column = [text_of(scene.in_brief(cells, 1, named)) for cells in store]
                 label = spoken(store[0][0].name)
                 width = max(min(len(label), 8), *(text.cell_len for text in column))
                 if width < room:
@@ -223,7 +230,7 @@ class _Roster:
         widths = [max(text.cell_len for text in column) for column in columns]
         for row in list(zip(*columns, strict=True))[len(columns) == 1 :]:
             padded = (text + " " * (w - text.cell_len) for text, w in zip(row, widths, strict=True))
-            yield joined(padded, " ")
+            yield spaced(padded, " ")
 
 
 def verdict(scene: Scene) -> Text:
@@ -234,13 +241,13 @@ def verdict(scene: Scene) -> Text:
     if list(winners) == [theme.me]:
         return Text.assemble(("You win!", f"bold {GOOD}"))
     if len(names) == 1:
-        return Text.assemble(names[0], " wins.", style="bold")
-    return Text.assemble(joined(names[:-1]), " and ", names[-1], " share the win.", style="bold")
+        return text_of(names[0], " wins.", style="bold")
+    return text_of(joined(names[:-1]), " and ", names[-1], " share the win.", style="bold")
 
 
 def result(scene: Scene) -> RenderableType:
     """Who won, why the game ended, and where the points came from."""
-    theme, view = scene.theme, scene.view
+    theme, view, scores = scene.theme, scene.view, scene.view["scores"] or ()
     labels = [*dict.fromkeys(label for parts in view["score_parts"] for label, _ in parts)]
     labels = labels if len(labels) > 1 else []
     table = Table(box=None, padding=(0, 1), header_style=FAINT)
@@ -249,18 +256,18 @@ def result(scene: Scene) -> RenderableType:
     for label in labels:
         table.add_column(Text(spoken(label)), justify="right", overflow="fold")
     table.add_column()
-    for seat in sorted(range(len(view["scores"])), key=lambda seat: -view["scores"][seat]):
+    for seat in sorted(range(len(scores)), key=lambda seat: -scores[seat]):
         parts = view["score_parts"][seat] if labels else ()
         points = [sum(n for name, n in parts if name == label) for label in labels]
         table.add_row(
-            theme.one("Player", seat),
-            *(Text(f"{n:,}") for n in (view["scores"][seat], *points)),
+            text_of(theme.one("Player", seat)),
+            *(Text(f"{n:,}") for n in (scores[seat], *points)),
             Text("★ winner" if seat in view["winners"] else "", ACCENT),
         )
     why = theme.words(f" {view['ending'].rstrip('.')}." if view["ending"] else "")
     prose = theme.description["help"]
     notes = [Text(theme.words(prose[n]).plain, FAINT) for n in ("score", "winners") if n in prose]
-    return Group(Text.assemble(verdict(scene), why), table, *notes)
+    return Group(Text.assemble(verdict(scene), text_of(why)), table, *notes)
 
 
 def rules(theme: Theme, scene: Scene) -> RenderableType:
@@ -269,7 +276,7 @@ def rules(theme: Theme, scene: Scene) -> RenderableType:
     sections: list[RenderableType] = []
 
     def section(title: str, text: str) -> None:
-        paragraphs = [theme.words(paragraph) for paragraph in text.split("\n\n")]
+        paragraphs = [text_of(theme.words(paragraph)) for paragraph in text.split("\n\n")]
         sections.extend([Text(heading(title), f"bold {ACCENT}"), *paragraphs, Text()])
 
     shown = [name for name in dict.fromkeys(reversed(view["phases"])) if prose.get(name)]

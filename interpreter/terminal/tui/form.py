@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
+from rich.cells import cell_len
 from rich.console import Console
 from rich.style import Style
 from rich.text import Text
 
-from ...present.data import Json
-from ..form import Choice, Form
+from ...machine.data import Move
+from ...present.form import Choice, Form
+from ...present.phrase import ACCENT, FAINT, GOOD, Phrase
+from ...present.theme import reason
 from ..render.boards import Drawing
 from ..render.panels import hung
-from ..render.theme import ACCENT, FAINT, GOOD, reason
+from ..render.styles import text_of
 
 _DIRECTIONS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 _STEPS = {
@@ -69,15 +74,8 @@ class Pointer:
             return {place: rows[column] for place, column in tops.items() if column in rows}
         if field is None or field["kind"] != drawing.kind:
             return {}
-        values = [
-            c.value[0] if isinstance(c.value, list) and len(c.value) == 1 else c.value
-            for c in self.choices
-        ]
-        return {
-            v: row
-            for row, v in enumerate(values)
-            if isinstance(v, str) and not self.choices[row].blocked
-        }
+        offered = ((row, c.piece) for row, c in enumerate(self.choices) if not c.blocked)
+        return {place: row for row, place in offered if isinstance(place, str)}
 
     def click(self, drawing: Drawing, place: str) -> None:
         """Where a column is being chosen, any square of it will do."""
@@ -105,10 +103,10 @@ class Pointer:
         self._grid([drawing])
         drawing.lit, drawing.cursor = self.places(drawing), self.place(drawing)
 
-    def suggest(self, value: Json) -> None:
+    def suggest(self, value: Move) -> None:
         """Puts the cursor on a hint's next step."""
         field = self.form.field
-        if self.form.decision["actions"] and value is not None:
+        if isinstance(value, Mapping):
             value = value.get(field["name"] if field else "action")
         self.row = next((n for n, c in enumerate(self.choices) if c.value == value), self.row)
 
@@ -126,7 +124,7 @@ class Pointer:
             places = self.places(grid)
             self.row = places[grid.toward(self.place(grid) or "", *_DIRECTIONS[key], places)]
         elif key in _STEPS and choice.does == "add":
-            self._set_copies(form.chosen.count(choice.value) + _STEPS[key])
+            self._set_copies(form.chosen.count(choice.piece) + _STEPS[key])
         elif key in _DIRECTIONS:
             self.row = (self.row + sum(_DIRECTIONS[key])) % len(self.choices)
         elif key in ("plus", "minus"):  # every square can be reached so, however they lie
@@ -151,7 +149,7 @@ class Pointer:
         form, self.row = self.form, min(row, len(self.choices) - 1)
         choice = self.choices[self.row]
         if step:
-            self._set_copies(form.chosen.count(choice.value) + step)
+            self._set_copies(form.chosen.count(choice.piece) + step)
         elif choice.does == "add" and self._is_ticked and choice.value in form.chosen:
             self._set_copies(0)
         elif choice.does == "add" and not any(
@@ -167,7 +165,7 @@ class Pointer:
         self.settle()
 
     def _set_copies(self, copies: int) -> None:
-        form, value = self.form, self.choices[self.row].value
+        form, value = self.form, self.choices[self.row].piece
         assert form.field is not None
         held = form.chosen.count(value)
         most = held + form.field["high"] - len(form.chosen)
@@ -226,15 +224,15 @@ class Pointer:
 
     def lines(self, console: Console, width: int, most: int, drawings: list[Drawing]) -> list[Text]:
         form, choice = self.form, self.choice
-        head = [Text.assemble(form.title(), style="bold"), form.so_far()]
+        head = [Phrase(form.title(), style="bold"), form.so_far()]
         head += [form.progress(listed=False)] if form.is_selection else []
-        top = [line for text in head if text for line in text.wrap(console, width)][: most - 2]
+        top = [line for text in head if text for line in text_of(text).wrap(console, width)][
+            : most - 2
+        ]
         if choice and self._grid(drawings):
-            here = Text.assemble(
-                ("▸ ", ACCENT), choice.label, ("  arrows and Enter, or click", FAINT)
-            )
+            here = text_of(("▸ ", ACCENT), choice.label, ("  arrows and Enter, or click", FAINT))
             return [*top, _clickable(here, self.row)]
-        needed = sum(1 + (c.label.cell_len > width - 4) for c in self.choices[:9])
+        needed = sum(1 + (cell_len(c.label.plain) > width - 4) for c in self.choices[:9])
         roomy = max(most - len(top) - min(needed, 8), 1 if most - len(top) > 3 else 0)
         notes = {c.about or c.blocked or "" for c in self.choices if c.does != "done"}
         notes = {c.about for c in self.choices} if form.is_selection else notes
@@ -247,7 +245,7 @@ class Pointer:
     def _window(self, console: Console, width: int, room: int) -> list[Text]:
         """Short choices go in columns if they would not fit in one."""
         count, numbers = len(self.choices), self._numbers()
-        widest = max((choice.label.cell_len for choice in self.choices), default=0)
+        widest = max((cell_len(choice.label.plain) for choice in self.choices), default=0)
         size = widest + len(str(count)) + 5
         columns = 1 if count <= room or self.form.is_selection else max(width // size, 1)
         columns = min(columns, -(-count // room) or 1)
@@ -288,7 +286,7 @@ class Pointer:
         label = (
             Text(choice.label.plain, FAINT)
             if choice.blocked and choice.does != "add"
-            else choice.label.copy()
+            else text_of(choice.label)
         )
         if choice.blocked and choice.does == "action":
             label.append(" (not now)")
@@ -300,7 +298,7 @@ class Pointer:
         if choice.does != "add" or form.field is None or tick:
             return _clickable(entry, row)
         entry.truncate(widest + len(number) + 1, overflow="ellipsis", pad=True)
-        entry, held = _clickable(entry, row), form.chosen.count(choice.value)
+        entry, held = _clickable(entry, row), form.chosen.count(choice.piece)
         if form.field["form"] == "order":
             turns = [f"#{n}" for n, item in enumerate(form.chosen, 1) if item == choice.value]
             return entry.append(f"  {' '.join(turns)}", GOOD)
@@ -308,7 +306,7 @@ class Pointer:
         if self._is_split:
             after = Text("█" * -(-held * 8 // max(form.field["high"], 1)), GOOD)
         else:
-            after = Text(f"of {form.field['options'].count(choice.value)}", FAINT)
+            after = Text(f"of {form.field['options'].count(choice.piece)}", FAINT)
         return Text.assemble(
             entry, minus, (f"{held:^5,}", f"bold {GOOD}" if held else ""), plus, after
         )

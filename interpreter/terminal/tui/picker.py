@@ -15,8 +15,8 @@ from textual.containers import Horizontal
 
 from ...base.text import printable
 from ...loading.catalogue import Entry, bundled
+from ...present.phrase import ACCENT, FAINT, GOOD
 from ...session.autosave import Unfinished, unfinished_games
-from ..render.theme import ACCENT, FAINT, GOOD
 from .widgets import BaseApp, Pane, rows_of, rule
 
 _BOTS = ("search", "greedy", "random")

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from rich.text import Text
 
+from ...present.phrase import ACCENT, FAINT
 from ..plain.replay import Replay
-from ..render.theme import ACCENT, FAINT, LINE
+from ..render.styles import LINE
 from .screen import Key, TableScreen
 
 _PACE = 0.7  # seconds a move

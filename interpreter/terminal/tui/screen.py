@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
 from rich.console import Group, RenderableType
 from rich.segment import Segment
@@ -13,13 +14,18 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Input, Static
 
+from ...machine.data import Description
 from ...machine.log import as_log
-from ...present.data import Json, Snapshot
-from ..render import boards, panels, story
+from ...present import story
+from ...present.data import Snapshot
+from ...present.phrase import ACCENT, FAINT, WARNING
+from ...present.scene import Scene
+from ...present.theme import Theme, heading
+from ..render import boards, panels
 from ..render.canvas import Canvas
+from ..render.log import log_lines
 from ..render.panels import Detail
-from ..render.scene import Scene
-from ..render.theme import ACCENT, FAINT, WARNING, Theme, heading, joined
+from ..render.styles import spaced, terminal_colour, text_of
 from .widgets import GAME_OVER, BaseApp, Page, Pane, Row, Scroll, rows_of, rule
 
 _LOG_ROWS = 4  # the fewest
@@ -31,9 +37,9 @@ Key = tuple[str, str, str]  # as Textual names it, as the player sees it, and wh
 class TableScreen(BaseApp):
     """Shows snapshots. What goes in the form, and what keys do, is for a subclass to say."""
 
-    def __init__(self, description: dict[str, Json], ascii_only: bool) -> None:
+    def __init__(self, description: Description, ascii_only: bool) -> None:
         super().__init__(ascii_only)
-        self.game_theme = Theme(description, ascii_only)
+        self.game_theme = Theme(description, ascii_only, terminal_colour)
         self.snapshot: Snapshot | None = None
         self.scene: Scene | None = None
         self.drawings: list[boards.Drawing] = []
@@ -41,7 +47,7 @@ class TableScreen(BaseApp):
         self.story, self.chat = Scroll(), Scroll()
         names = ("top", "board", "under", "side", "log", "chat", "form", "keys")
         self.panes = {name: Pane(name) for name in names}
-        self._stories: dict[int | None, story.Story] = {}  # by seat
+        self._stories: dict[int | None, story.Story[Text]] = {}  # by seat
         self._sections: dict[tuple[str, int, Detail], list[Row]] = {}
         self._canvases: list[tuple[int, int, boards.Drawing, Canvas]] = []
         self._inspected: tuple[boards.Drawing, str] | None = None
@@ -154,13 +160,16 @@ class TableScreen(BaseApp):
         self.drawings = boards.drawings(self.scene, 0)
         told = self._stories.get(game_theme.me)
         if told is None or told.names != game_theme.names:
-            told = self._stories[game_theme.me] = story.Story(game_theme.names)
+            told = story.Story(game_theme.names, partial(log_lines, game_theme))
+            self._stories[game_theme.me] = told
         if self.story.lines is not told.lines:
             self.story = Scroll()
         self.story.lines, known = told.lines, len(told.lines)
-        told.follow(game_theme, as_log(view["events"]))
+        told.follow(as_log(view["events"]))
         self.story.shift(min(known - len(told.lines), 0) if self.story.back else 0)
-        self.chat.lines = [story.chat_line(game_theme, entry) for entry in snapshot["chat"]]
+        self.chat.lines = [
+            text_of(story.chat_line(game_theme, entry)) for entry in snapshot["chat"]
+        ]
 
     def _part(self, scene: Scene, name: str, detail: Detail) -> tuple[str, RenderableType | None]:
         assert self.snapshot is not None
@@ -178,7 +187,9 @@ class TableScreen(BaseApp):
         scene = Scene(self.game_theme, self.scene.view, exhaustive=True)
         parts = [self._part(scene, name, Detail.FULL) for name in _SECTIONS]
         for drawing in self.drawings:
-            places = [drawing.occupants.about(place) for place in drawing.occupants.occupied()]
+            places = [
+                text_of(drawing.occupants.about(place)) for place in drawing.occupants.occupied()
+            ]
             parts.append((heading(drawing.name), Group(*places) if places else None))
         return [Group(Text(title, f"bold {ACCENT}"), part, Text()) for title, part in parts if part]
 
@@ -233,8 +244,8 @@ class TableScreen(BaseApp):
 
     def _left_width(self, width: int) -> int:
         share = 0.5 if not self.drawings else 0.56
-        grids = [drawing.board["size"] for drawing in self.drawings]
-        if grids and all(grids):
+        grids = [size for drawing in self.drawings if (size := drawing.board["size"])]
+        if grids and len(grids) == len(self.drawings):
             columns = max(size[0] for size in grids)
             fitting = [n * columns + 4 for n in (2, 3, 4, 6) if n * columns + 4 <= width * share]
             return max(*fitting, int(width * 0.45), 0) if fitting else int(width * share)
@@ -257,7 +268,7 @@ class TableScreen(BaseApp):
             foot = [self._line(line, width) for line in key]
             kept = max(min(len(foot), height - len(rows)), 2)
             if place := pointed or drawing.cursor:
-                foot = rows_of(self.console, drawing.occupants.about(place), width)
+                foot = rows_of(self.console, text_of(drawing.occupants.about(place)), width)
             rows += (foot + [[]] * kept)[:kept]
         return rows
 
@@ -302,4 +313,4 @@ class TableScreen(BaseApp):
             entries.append(entry)
         while len(entries) > 2 and sum(entry.cell_len + 2 for entry in entries) - 2 > width:
             del entries[-2 if entries[-2].plain == "l log" else 0]
-        return joined(entries, "  ")
+        return spaced(entries, "  ")

@@ -14,12 +14,14 @@ from textual.widgets import Input, Static
 from ...base.text import printable
 from ...machine.errors import IllegalMove
 from ...present.data import Hint
+from ...present.form import Form
+from ...present.phrase import ACCENT, FAINT, GOOD, WARNING, joined
+from ...present.theme import reason
 from ...session.connection import Connection
-from ..form import Form
 from ..plain.printer import Printer
 from ..render import panels
 from ..render.boards import Drawing
-from ..render.theme import ACCENT, FAINT, GOOD, WARNING, joined, reason
+from ..render.styles import text_of
 from .form import Pointer
 from .screen import Key, TableScreen
 from .widgets import Page
@@ -67,11 +69,11 @@ class FullScreenTable(TableScreen):
         self._uncover()
         self.take(snapshot)
         with suppress(IllegalMove):  # the question was withdrawn meanwhile
-            if old and not old.form.sent and old.form.question == question:
+            if view["decision"] and old and not old.form.sent and old.form.question == question:
                 old.form.refresh(view["decision"])
                 old.settle()
                 self.pointer = old
-            elif question:
+            elif view["decision"] and question:
                 form = Form(connection, self.game_theme, view["decision"], question)
                 form.reviews, self.pointer = True, Pointer(form)
                 if view["race_seconds"] is not None:
@@ -204,7 +206,7 @@ class FullScreenTable(TableScreen):
             self.message = Text(self.game_theme.words(str(hint)).plain, WARNING)
         else:
             pointer.form.hint, advice = hint, self.game_theme.sentence(hint["parts"])
-            self.message = Text.assemble(("Hint: ", GOOD), advice, (". y plays it.", FAINT))
+            self.message = text_of(("Hint: ", GOOD), advice, (". y plays it.", FAINT))
             pointer.suggest(hint["value"])
         self.draw()
 
@@ -256,11 +258,11 @@ class FullScreenTable(TableScreen):
         elif self.snapshot["stopped"]:
             title, words = (
                 "Stopped",
-                game_theme.words(f"{self.snapshot['stopped']} Press q to leave."),
+                text_of(game_theme.words(f"{self.snapshot['stopped']} Press q to leave.")),
             )
         else:
             names = joined(game_theme.one("Player", seat) for seat in view["waiting"])
-            title, words = "Waiting", Text.assemble(("▸ ", ACCENT), names, ("…", FAINT))
+            title, words = "Waiting", text_of(("▸ ", ACCENT), names, ("…", FAINT))
         return Text(title), list(words.wrap(self.console, width))
 
 

@@ -22,8 +22,9 @@ from textual.theme import Theme
 from textual.widget import Widget
 from textual.widgets import Static
 
+from ...present.phrase import ACCENT, FAINT
 from ..render.ascii import to_ascii
-from ..render.theme import ACCENT, FAINT, LINE
+from ..render.styles import LINE
 
 _THEME = Theme(
     "table",

@@ -6,10 +6,9 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from rich.text import Text
-
-from ...present.data import Json
-from .theme import FAINT, Theme, clock_face, joined, spoken
+from ..machine.data import CellData, Item, StoreData, ViewData, ZoneData, items_of
+from .phrase import FAINT, Phrase, joined
+from .theme import Theme, clock_face, spoken
 
 _HEAP = 9  # pieces
 # Whole words only: neither `unspent` nor `ballot_box` is out of play.
@@ -23,46 +22,37 @@ _SPENT = re.compile(
 class SceneCell:
     """One zone or variable, such as a player's hand or the cubes on one island."""
 
-    store: dict[str, Json]
-    data: dict[str, Json]
+    store: StoreData
+    index: list[tuple[str, Item]]  # each with its kind
+    values: list[Item]  # the pieces or values that this seat knows of
+    unseen: int | None = 0  # how many pieces are unknown; None if even that is
+    zone: ZoneData | None = None
 
     @property
     def name(self) -> str:
-        return str(self.store["name"])
+        """As the rulebook spells it."""
+        return self.store["name"]
 
     @property
     def kind(self) -> str:
-        return str(self.store["kind"])
+        """The kind of what it holds."""
+        return self.store["kind"]
 
     @property
     def is_zone(self) -> bool:
-        return "pieces" in self.data
-
-    @property
-    def index(self) -> list[tuple[str, Json]]:
-        return list(zip(self.store["indexes"], self.data["index"], strict=True))
+        """Whether it holds pieces, and not a value."""
+        return self.zone is not None
 
     @property
     def owner(self) -> int | None:
         """The seat under which it is shown."""
-        owned = self.store["indexes"][:1] == ["Player"]
-        return int(self.data["index"][0]) if owned else None
+        kind, seat = self.index[0] if self.index else (None, None)
+        return seat if kind == "Player" and isinstance(seat, int) else None
 
     @property
-    def values(self) -> list[Json]:
-        """The pieces or values that this seat knows of."""
-        held = self.data["pieces"] if self.is_zone else self.data["value"]
-        return list(held) if isinstance(held, list | tuple) else [] if held is None else [held]
-
-    @property
-    def unseen(self) -> int | None:
-        """How many pieces are unknown; None if even that is."""
-        if not self.is_zone:
-            return 0 if self.data["known"] else None
-        if self.data["complete"]:
-            return 0
-        size = self.data["size"]
-        return None if size is None else int(size) - len(self.values)
+    def total(self) -> int:
+        """The sum of the numbers that it holds."""
+        return sum(value for value in self.values if isinstance(value, int))
 
     @property
     def is_spent(self) -> bool:
@@ -77,20 +67,30 @@ class SceneCell:
 
 
 class Scene:
-    """Unless it is `exhaustive`, a large heap of cards that is nobody's is only counted."""
+    """One view, ready to show. Unless it is `exhaustive`, a large common heap is only counted."""
 
-    def __init__(self, theme: Theme, view: dict[str, Json], exhaustive: bool = False) -> None:
+    def __init__(self, theme: Theme, view: ViewData, exhaustive: bool = False) -> None:
         self.theme, self.view, self.exhaustive = theme, view, exhaustive
-        stores: dict[str, list[Json]] = {}
+        self._stores: dict[str, list[StoreData]] = {}
         for store in theme.description["stores"]:
-            stores.setdefault(store["name"], []).append(store)
+            self._stores.setdefault(store["name"], []).append(store)
         self.cells: list[SceneCell] = []
-        for data in (*view["zones"], *view["variables"]):
-            store = next((s for s in stores[data["name"]] if self._fits(s, data)), None)
-            if store and not store["quiet"]:
-                self.cells.append(SceneCell(store, data))
+        for zone in view["zones"]:
+            pieces, size = list(zone["pieces"]), zone["size"]
+            unseen = 0 if zone["complete"] else None if size is None else size - len(pieces)
+            self._add(zone, pieces, unseen, zone)
+        for variable in view["variables"]:
+            self._add(variable, items_of(variable["value"]), 0 if variable["known"] else None)
 
-    def _fits(self, store: dict[str, Json], data: dict[str, Json]) -> bool:
+    def _add(
+        self, data: CellData, values: list[Item], unseen: int | None, zone: ZoneData | None = None
+    ) -> None:
+        store = next((s for s in self._stores[data["name"]] if self._fits(s, data)), None)
+        if store and not store["quiet"]:
+            index = list(zip(store["indexes"], data["index"], strict=True))
+            self.cells.append(SceneCell(store, index, values, unseen, zone))
+
+    def _fits(self, store: StoreData, data: CellData) -> bool:
         """Several kinds may each have a store of the same name."""
         if len(store["indexes"]) != len(data["index"]) or store["kind"] != data["kind"]:
             return False
@@ -112,49 +112,53 @@ class Scene:
         if not cell.is_zone or cell.owner is not None or self.exhaustive:
             return False
         if cell.store["shape"] == "deck" and cell.store["visibility"] != "public":
-            return bool(cell.values)  # what is left in it may have been worked out
+            return bool(cell.values)  # a hidden deck, whose cards the seat has deduced
         counted = self.theme.is_token(cell.kind) or len(set(cell.values)) == 1
         return not counted and len(cell.values) > (2 if cell.is_spent else _HEAP)
 
-    def contents(self, cell: SceneCell) -> Text:
+    def contents(self, cell: SceneCell) -> Phrase:
         theme, unseen = self.theme, cell.unseen
         if cell.store["unlimited"]:
-            return Text("plenty", FAINT)
+            return Phrase("plenty", style=FAINT)
         if cell.store["shape"] == "clock":
-            return Text(clock_face(cell.values[0]))
+            return Phrase(clock_face(cell.total))
         if not cell.is_zone and not cell.store["list"]:
             if unseen is None:
-                return Text("secret", FAINT)
-            return theme.one(cell.kind, cell.values[0]) if cell.values else Text("none", FAINT)
-        if self.is_heap(cell):
-            top = (cell.data["top"] or [None])[0] if unseen != 0 else None
+                return Phrase("secret", style=FAINT)
+            return (
+                theme.one(cell.kind, cell.values[0]) if cell.values else Phrase("none", style=FAINT)
+            )
+        if cell.zone and self.is_heap(cell):
+            top = (cell.zone["top"] or [None])[0] if unseen != 0 else None
             noun = "cards" if cell.store["shape"] == "deck" else "in all"
-            count = Text(f"{cell.data['size'] or len(cell.values)} {noun}")
-            return count if top is None else count + ", top " + theme.one(cell.kind, top)
+            count = Phrase(f"{cell.zone['size'] or len(cell.values)} {noun}")
+            return count if top is None else Phrase(count, ", top ", theme.one(cell.kind, top))
         known = theme.several(cell.kind, cell.values, ordered=not cell.is_zone)
         if cell.owner is not None and {theme.owner(cell.kind, v) for v in cell.values} == {
             cell.owner
         }:
-            known = Text(f"{len(cell.values)} ") + theme.sign("Player", cell.owner)
+            known = Phrase(f"{len(cell.values)} ", theme.sign("Player", cell.owner))
         if unseen == 0:
             return known
-        rest = Text("secret" if unseen is None else f"{unseen} unseen", FAINT)
-        return known + " + " + rest if cell.values else rest
+        rest = Phrase("secret" if unseen is None else f"{unseen} unseen", style=FAINT)
+        return Phrase(known, " + ", rest) if cell.values else rest
 
-    def rows(self, cells: list[SceneCell], skip: int = 0) -> list[tuple[str, Text]]:
+    def rows(self, cells: list[SceneCell], skip: int = 0) -> list[tuple[str, Phrase]]:
         """A label and contents for each store. `skip` leaves out that many leading indexes."""
         return [(spoken(group[0].name), self._group(group, skip)) for group in self.by_store(cells)]
 
-    def in_brief(self, cells: list[SceneCell], skip: int, named: int = 1) -> Text:
+    def in_brief(self, cells: list[SceneCell], skip: int, named: int = 1) -> Phrase:
         """One store in a few signs. More cards than `named` are only counted."""
         theme, first = self.theme, cells[0]
         filled = [cell for cell in cells if not cell.is_blank]
         if not filled:
-            return Text("0" if first.kind == "Number" and not first.store["list"] else "-", FAINT)
+            return Phrase(
+                "0" if first.kind == "Number" and not first.store["list"] else "-", style=FAINT
+            )
         values = [value for cell in filled for value in cell.values]
         unseen = [cell.unseen for cell in filled]
         if None in unseen and not values:
-            return Text("?", FAINT)
+            return Phrase("?", style=FAINT)
         indexed = len(first.index) > skip
         if first.store["unlimited"] or not (first.is_zone or indexed or first.store["list"]):
             return self.contents(first)
@@ -166,7 +170,7 @@ class Scene:
             ):
                 counts = Counter(values).items()
                 signs = (
-                    Text(f"{n}{theme.mark(first.kind, v)}", theme.style(first.kind, v))
+                    Phrase(f"{n}{theme.mark(first.kind, v)}", style=theme.style(first.kind, v))
                     for v, n in counts
                 )
                 return joined(signs, " ")
@@ -174,8 +178,9 @@ class Scene:
                 return self._group(cells, skip)
         elif not first.is_zone and len(filled) <= named:
             return self._group(cells, skip)
-        total = sum(values) if first.kind == "Number" else len(values) + sum(n or 0 for n in unseen)
-        return Text(f"{total:,}")
+        if first.kind == "Number":
+            return Phrase(f"{sum(cell.total for cell in filled):,}")
+        return Phrase(f"{len(values) + sum(n or 0 for n in unseen):,}")
 
     def by_store(self, cells: list[SceneCell]) -> list[list[SceneCell]]:
         groups: dict[int, list[SceneCell]] = {}
@@ -184,15 +189,15 @@ class Scene:
         order = {id(store): n for n, store in enumerate(self.theme.description["stores"])}
         return [groups[store] for store in sorted(groups, key=order.__getitem__)]
 
-    def _group(self, cells: list[SceneCell], skip: int) -> Text:
+    def _group(self, cells: list[SceneCell], skip: int) -> Phrase:
         if len(cells[0].index) == skip:
             return self.contents(cells[0])
         filled = [cell for cell in cells if not cell.is_blank]
         if filled and all(cell.unseen is None and not cell.values for cell in filled):
-            return Text("secret", FAINT)
+            return Phrase("secret", style=FAINT)
         entries = []
         for cell in filled:
             label = joined((self.theme.one(*pair) for pair in cell.index[skip:]), " ")
             is_set = cell.kind == "Flag" and cell.values == [True]
-            entries.append(label if is_set else label + ": " + self.contents(cell))
-        return joined(entries, "; ") if entries else Text("none", FAINT)
+            entries.append(label if is_set else Phrase(label, ": ", self.contents(cell)))
+        return joined(entries, "; ") if entries else Phrase("none", style=FAINT)

@@ -2,38 +2,56 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-
-from rich.text import Text
+from typing import Literal, Protocol
 
 from ..base.text import capitalised
+from ..machine.data import DecisionData, Item, Move, Value, items_of
 from ..machine.errors import IllegalMove
-from ..present.data import Field, Hint, Json
-from ..session.connection import Connection
-from .render.theme import FAINT, Theme, joined, spoken
+from .data import Field, Hint
+from .phrase import FAINT, Phrase, joined
+from .theme import Theme, spoken
 
 _UNWORDED = "Your choice"  # the machine's prompt for a menu that has none
 
 
+class FormTarget(Protocol):
+    """The game, as a form needs it. A refusal is an IllegalMove, in words for the player."""
+
+    def field(self, partial: Mapping[str, Value], chosen: Sequence[Item] = ()) -> Field | None:
+        """The next parameter after those in `partial`, or None if there are no more."""
+
+    def submit(self, value: Move, question: str) -> None:
+        """Answers. The next snapshot must no longer show that question."""
+
+
 @dataclass(frozen=True)
 class Choice:
-    """`does` is action, pass, value (a whole parameter), add (one piece), done, send or back."""
+    """One line of a form. "value" fills a whole parameter, and "add" adds one piece to it."""
 
-    does: str
-    value: Json
-    label: Text
+    does: Literal["action", "pass", "value", "add", "done", "send", "back"]
+    value: Value
+    label: Phrase
     about: str = ""
     blocked: str | None = None
 
+    @property
+    def piece(self) -> Item:
+        """The one piece or value that it stands for, or None if it is several."""
+        items = items_of(self.value)
+        return items[0] if len(items) == 1 else None
+
 
 class Form:
-    def __init__(self, connection: Connection, theme: Theme, decision: Json, question: str) -> None:
+    def __init__(
+        self, connection: FormTarget, theme: Theme, decision: DecisionData, question: str
+    ) -> None:
         self.connection, self.theme = connection, theme
         self.decision, self.question = decision, question
-        self.partial: dict[str, Json] = {}
-        self.chosen: list[Json] = []  # towards the present parameter
+        self.partial: dict[str, Value] = {}
+        self.chosen: list[Item] = []  # the pieces gathered so far for `field`
         self.field: Field | None = None
         self.sent = False
         self.hint: Hint | None = None
@@ -43,7 +61,7 @@ class Form:
             self.field = connection.field({})
 
     @property
-    def whole(self) -> list[list[Json]] | None:
+    def whole(self) -> list[list[Item]] | None:
         return self.field["whole"] if self.field and not self.chosen else None
 
     @property
@@ -53,7 +71,7 @@ class Form:
 
     # What to show
 
-    def title(self) -> Text:
+    def title(self) -> Phrase:
         if "action" not in self.partial:
             actions = self.decision["actions"]
             if len(actions) == 1 and list(self.decision["prompt"]) == [_UNWORDED]:
@@ -63,24 +81,22 @@ class Form:
         step = spoken(self.field["name"]) if self.field else "is this right?"
         return self.theme.words(f"{action['label']} › {step}")
 
-    def so_far(self) -> Text:
+    def so_far(self) -> Phrase:
         """The earlier parameters, such as one side of an offer."""
         return joined(
             (
-                Text.assemble(
-                    (f"{spoken(f['name'])}: ", FAINT), self._words(f, self.partial[f["name"]])
-                )
+                Phrase((f"{spoken(f['name'])}: ", FAINT), self._words(f, self.partial[f["name"]]))
                 for f in self._filled
             ),
             " · ",
         )
 
-    def _words(self, field: Field, value: Json) -> Text:
-        if field["form"] == "one":
+    def _words(self, field: Field, value: Value) -> Phrase:
+        if not isinstance(value, list):
             return self.theme.one(field["kind"], value)
         return self.theme.several(field["kind"], value, ordered=field["form"] == "order")
 
-    def progress(self, listed: bool = True) -> Text:
+    def progress(self, listed: bool = True) -> Phrase:
         """What remains, and what has been gathered: piece by piece if `listed`."""
         field, count = self.field, len(self.chosen)
         assert field is not None
@@ -92,26 +108,24 @@ class Form:
         else:
             size = str(low) if low == high else f"{low} to {high}" if low else f"up to {high}"
             wanted = f"choose {size}"
-        text = Text.assemble((wanted.capitalize(), "bold"))
+        text = Phrase((wanted.capitalize(), "bold"))
         if not listed:
-            return text.append(f" ({count} so far)" * (count > 0 and field["form"] == "several"))
-        return (
-            Text.assemble(text, " · so far: ", self._words(field, self.chosen)) if count else text
-        )
+            return Phrase(text, f" ({count} so far)" * (count > 0 and field["form"] == "several"))
+        return Phrase(text, " · so far: ", self._words(field, self.chosen)) if count else text
 
     def choices(self) -> list[Choice]:
         theme, field = self.theme, self.field
         if field is None and self.partial:
             return [
-                Choice("send", None, Text("Yes, go ahead")),
-                Choice("back", None, Text("No, change it")),
+                Choice("send", None, Phrase("Yes, go ahead")),
+                Choice("back", None, Phrase("No, change it")),
             ]
         if field is None:
             actions = [
                 Choice("action", a["name"], theme.words(a["label"]), a["help"], a["blocked_by"])
                 for a in self.decision["actions"]
             ]
-            passing = [Choice("pass", None, Text("Pass"))] * self.decision["may_pass"]
+            passing = [Choice("pass", None, Phrase("Pass"))] * self.decision["may_pass"]
             return sorted([*actions, *passing], key=lambda choice: choice.blocked is not None)
         kind = field["kind"]
         if self.whole:
@@ -124,21 +138,19 @@ class Form:
                 )
                 for v in self.whole
             ]
-        does = "add" if self.is_selection else "value"
+        options = list(dict.fromkeys(field["options"]))
         choices = [
             Choice(
-                does,
+                "add" if self.is_selection else "value",
                 option,
                 theme.one(kind, option),
                 theme.about(kind, option),
                 None if option in field["addable"] else "no more of these",
             )
-            for option in list(dict.fromkeys(field["options"]))[
-                :: -1 if kind == "Flag" else 1
-            ]  # yes first
+            for option in (options[::-1] if kind == "Flag" else options)  # yes comes first
         ]
         if self.is_selection:
-            label = Text("Done" if self.chosen or field["low"] else "None")
+            label = Phrase("Done" if self.chosen or field["low"] else "None")
             choices.append(Choice("done", None, label, blocked=field["problem"]))
         return choices
 
@@ -156,18 +168,18 @@ class Form:
         elif choice.does == "action":
             self._go_on({"action": choice.value})
         elif choice.does == "add":
-            self.gather([*self.chosen, choice.value])
+            self.gather([*self.chosen, choice.piece])
         else:
             self.fill(self.chosen if choice.does == "done" else choice.value)
 
-    def gather(self, chosen: Sequence[Json]) -> None:
+    def gather(self, chosen: Sequence[Item]) -> None:
         field = self.connection.field(self.partial, chosen)
         assert field is not None
         if field["problem"] and not field["addable"]:
             raise IllegalMove(field["problem"])
         self.field, self.chosen = field, list(chosen)
 
-    def fill(self, value: Json) -> None:
+    def fill(self, value: Value) -> None:
         field = self.field
         assert field is not None
         if not self.decision["actions"]:
@@ -175,7 +187,7 @@ class Form:
         self._go_on({**self.partial, field["name"]: value})
         self._filled.append(field)
 
-    def _go_on(self, partial: dict[str, Json]) -> None:
+    def _go_on(self, partial: dict[str, Value]) -> None:
         field = self.connection.field(partial)
         selections = sum(isinstance(value, list) for value in partial.values())
         if field is None and not (self.reviews and selections > 1):
@@ -187,7 +199,7 @@ class Form:
             raise IllegalMove("Ask for a hint first.")
         self._send(self.hint["value"])
 
-    def _send(self, value: Json) -> None:
+    def _send(self, value: Move) -> None:
         self.connection.submit(value, self.question)
         self.sent = True
 
@@ -207,7 +219,7 @@ class Form:
             return None
         return self.connection.field(self.partial, self.chosen)
 
-    def refresh(self, decision: Json) -> None:
+    def refresh(self, decision: DecisionData) -> None:
         """The game has moved on under the same question. Keeps as much as is still legal."""
         self.decision = decision
         with suppress(IllegalMove):

@@ -4,18 +4,14 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
-from rich.color import Color, ColorParseError
-from rich.text import Text
+from ..base.text import capitalised, printable
+from ..machine import values
+from ..machine.data import Description, Item, MemberData, Part, items_of
+from .phrase import FAINT, Phrase, Run, joined
 
-from ...base.text import capitalised, printable
-from ...machine import values
-from ...present.data import Json
-
-ACCENT, FAINT, WARNING, GOOD = "#e5c07b", "#8a93a3", "#ff8787", "#87d787"
-LINE, LIT, CURSOR = "#566073", "bold underline on #243524", "bold reverse"
 _SEAT_MARKS, _ASCII_SEAT_MARKS = "●▲■◆★▼", "@&%$=~"
 SEAT_COLOURS = ("#5fd7ff", "#ff87af", "#afd75f", "#ffaf5f", "#af9fff", "#5fd7af", "#d7d787")
 _SEAT = re.compile(r"\bPlayer (\d{1,2})\b")
@@ -74,27 +70,22 @@ def clock_face(seconds: int) -> str:
     return f"{seconds // 60}:{seconds % 60:02}"
 
 
-def joined(texts: Iterable[Text], between: str = ", ") -> Text:
-    return Text(between).join(texts)
-
-
-def _colour(word: str) -> str:
-    word = word.strip().lower()
-    if word in COLOURS:
-        return COLOURS[word]
-    try:
-        return Color.parse(word.replace(" ", "_")).name
-    except ColorParseError:
-        return ""
-
-
 class Theme:
-    """Every word that comes from a rulebook or a player becomes Text here, and never markup."""
+    """Words and colours for one game. Text from a rulebook or a player is made printable here.
 
-    def __init__(self, description: dict[str, Json], ascii_only: bool = False) -> None:
+    `other_colour` gives the style for a colour that is not in COLOURS, or "" if there is none.
+    `names` are the players', and `me` is the seat that is called "you".
+    """
+
+    def __init__(
+        self,
+        description: Description,
+        ascii_only: bool = False,
+        other_colour: Callable[[str], str] = lambda word: "",
+    ) -> None:
         self.description, self.ascii_only = description, ascii_only
-        self.kinds: dict[str, Json] = description["kinds"]
-        self.members: dict[str, dict[str, Json]] = {
+        self.kinds, self._other_colour = description["kinds"], other_colour
+        self.members = {
             name: {member["name"]: member for member in kind["members"]}
             for name, kind in self.kinds.items()
         }
@@ -103,37 +94,37 @@ class Theme:
         self._told: dict[tuple[str, str], bool] = {}
         self._marks: dict[str, dict[str, str]] = {}
 
-    def member(self, kind: str, value: Json) -> Json:
+    def member(self, kind: str, value: Item) -> MemberData | None:
         return self.members.get(kind, {}).get(value) if isinstance(value, str) else None
 
-    def hint(self, kind: str, value: Json, name: str) -> str:
+    def hint(self, kind: str, value: Item, name: str) -> str:
         member = self.member(kind, value)
         return printable(str(member["display"].get(name, ""))) if member else ""
 
-    def owner(self, kind: str, value: Json) -> int | None:
+    def owner(self, kind: str, value: Item) -> int | None:
         """Whose piece it is, if that is all there is to know about it."""
         member = self.member(kind, value)
         if member and list(self.kinds[kind]["attributes"].values()) == ["Player"]:
-            seat: int | None = next(iter(member["attributes"].values()))
-            return seat
+            seat = next(iter(member["attributes"].values()))
+            return seat if isinstance(seat, int) else None
         return None
 
-    def style(self, kind: str, value: Json) -> str:
-        if kind == "Player" and value is not None:
-            return SEAT_COLOURS[int(value) % len(SEAT_COLOURS)]
+    def style(self, kind: str, value: Item) -> str:
+        if kind == "Player" and isinstance(value, int):
+            return SEAT_COLOURS[value % len(SEAT_COLOURS)]
         member = self.member(kind, value)
         if not member:
             return ""
         if hinted := member["display"].get("colour"):
-            return _colour(hinted)
+            return COLOURS.get(word := hinted.strip().lower()) or self._other_colour(word)
         if (owner := self.owner(kind, value)) is not None:
             return self.style("Player", owner)
         return next((COLOURS[w] for w in member["name"].split("_") if w in COLOURS), "")
 
-    def title(self, kind: str, value: Json) -> str:
+    def title(self, kind: str, value: Item) -> str:
         if value is None:
             return "nobody" if kind == "Player" else "none"
-        if kind == "Player":
+        if kind == "Player" and isinstance(value, int):
             return printable(self.names[value])
         if isinstance(value, bool):
             return "yes" if value else "no"
@@ -143,7 +134,7 @@ class Theme:
         return self._named(member["title"] if member else str(value))
 
     def _named(self, words: str) -> str:
-        """The machine says "Player 2" in titles and labels, knowing no names."""
+        """Puts each player's name for the "Player 2" that the machine writes."""
 
         def name(found: re.Match[str]) -> str:
             seat = int(found[1]) - 1
@@ -151,28 +142,26 @@ class Theme:
 
         return printable(_SEAT.sub(name, words))
 
-    def one(self, kind: str, value: Json) -> Text:
+    def one(self, kind: str, value: Item) -> Phrase:
         you = " (you)" if kind == "Player" and value is not None and value == self.me else ""
-        return Text.assemble((self.title(kind, value), self.style(kind, value)), you)
+        return Phrase((self.title(kind, value), self.style(kind, value)), you)
 
-    def several(self, kind: str, values: Sequence[Json], ordered: bool = False) -> Text:
+    def several(self, kind: str, values: Sequence[Item], ordered: bool = False) -> Phrase:
         """`3 white, 2 green`."""
         if not values:
-            return Text("none", FAINT)
+            return Phrase("none", style=FAINT)
         if ordered or kind in ("Number", "Flag"):
             return joined(self.one(kind, value) for value in values)
         return joined(self.counted(kind, value, n) for value, n in Counter(values).items())
 
-    def counted(self, kind: str, value: Json, copies: int) -> Text:
+    def counted(self, kind: str, value: Item, copies: int) -> Phrase:
         title = self.title(kind, value)
         cross = "" if self.is_token(kind) and not title[:1].isdigit() else "× "
         plain = copies == 1 and not self.is_token(kind)
-        return Text.assemble(
-            (title if plain else f"{copies:,} {cross}{title}", self.style(kind, value))
-        )
+        return Phrase((title if plain else f"{copies:,} {cross}{title}", self.style(kind, value)))
 
     def is_token(self, kind: str) -> bool:
-        """Cubes and coins are counted, even one; cards are named."""
+        """Whether its pieces are counted like cubes ("1 white"), and not named like cards."""
         return kind in self._tokens
 
     @cached_property
@@ -181,7 +170,7 @@ class Theme:
         for store in self.description["stores"]:
             members = self.members.get(store["kind"], {})
             if store["shape"] == "pile" and 0 < len(members) <= 8:
-                copies = Counter(store["initial"] or ()).values()
+                copies = Counter(items_of(store["initial"])).values()
                 is_plain = not any(
                     "text" in m["display"] or "'" in m["title"] for m in members.values()
                 )
@@ -189,9 +178,9 @@ class Theme:
                     found.add(store["kind"])
         return found
 
-    def mark(self, kind: str, value: Json) -> str:
+    def mark(self, kind: str, value: Item) -> str:
         """A sign of a cell or two that stands for a member on a board."""
-        if kind == "Player":
+        if kind == "Player" and isinstance(value, int):
             marks = _ASCII_SEAT_MARKS if self.ascii_only else _SEAT_MARKS
             marks = "XO" if len(self.names) == 2 else marks
             return marks[value] if value < len(marks) else str(value + 1)
@@ -201,10 +190,10 @@ class Theme:
             return self.title(kind, value)
         if kind not in self._marks:
             self._marks[kind] = self._distinct_marks(kind)
-        return self._marks[kind].get(value, "?")
+        return self._marks[kind].get(str(value), "?")
 
-    def sign(self, kind: str, value: Json) -> Text:
-        return Text.assemble((self.mark(kind, value), self.style(kind, value)))
+    def sign(self, kind: str, value: Item) -> Phrase:
+        return Phrase((self.mark(kind, value), self.style(kind, value)))
 
     def _distinct_marks(self, kind: str) -> dict[str, str]:
         marks: dict[str, str] = {}
@@ -226,7 +215,7 @@ class Theme:
                 marks[name] = next((m for m in wanted if m not in marks.values()), name[:3])
         return marks
 
-    def about(self, kind: str, value: Json) -> str:
+    def about(self, kind: str, value: Item) -> str:
         """A card's text, after any attributes that the texts of its kind do not tell."""
         member = self.member(kind, value)
         if not member or self.kinds[kind]["combined"]:
@@ -236,15 +225,10 @@ class Theme:
             held = member["attributes"][name]
             if held is None or (not held and holds != "Player") or name in _HINTS:
                 continue
-            # Where the text gives the numbers, a flag is most likely the rulebook's bookkeeping.
+            # A flag is left out if the texts tell any attribute, since they then tell its effect.
             telling = self.kinds[kind]["attributes"] if holds == "Flag" else [name]
             if not (text and any(self._is_told(kind, each) for each in telling)):
-                many = isinstance(held, list | tuple)
-                shown = (
-                    self.several(holds, held, ordered=True).plain
-                    if many
-                    else self.title(holds, held)
-                )
+                shown = self.several(holds, items_of(held), ordered=True).plain
                 facts.append(spoken(name) if held is True else f"{spoken(name)} {shown}")
         return " ".join(
             filter(None, (text, f"({'; '.join(facts)})" if text and facts else "; ".join(facts)))
@@ -257,9 +241,9 @@ class Theme:
             for member in self.members[kind].values():
                 held, text = member["attributes"][name], member["display"].get("text", "").lower()
                 if held and text:
-                    first = held[0] if isinstance(held, list | tuple) else held
+                    first = items_of(held)[0]
                     ways = [spoken(name) if first is True else self.title(holds, first).lower()]
-                    if holds == "Number":
+                    if holds == "Number" and isinstance(first, int):
                         ways = [f"{abs(first):,}", str(abs(first)), *_NUMERALS[abs(first) :][:1]]
                     mentions.append(
                         bool(re.search(rf"(?<!\w)({'|'.join(map(re.escape, ways))})(?!\d)", text))
@@ -276,27 +260,25 @@ class Theme:
             if (style := self.style(kind, name))
         }
         titles = "|".join(map(re.escape, sorted(filter(None, styles), key=len, reverse=True)))
-        return re.compile(rf"(?<!\w)(?:{titles or '(?!)'})(?!\w)"), styles
+        return re.compile(rf"(?<!\w)({titles or '(?!)'})(?!\w)"), styles
 
-    def words(self, words: str) -> Text:
+    def words(self, words: str) -> Phrase:
         """Free text, with members in their colours and players under their names."""
-        text = Text(self._named(words))
         pattern, styles = self._coloured
-        for found in pattern.finditer(text.plain):
-            text.stylize(styles[found[0]], *found.span())
-        return text
+        pieces = enumerate(pattern.split(self._named(words)))  # every second one is a title
+        return Phrase(*[(piece, styles[piece] if n % 2 else "") for n, piece in pieces])
 
-    def sentence(self, parts: Sequence[Json], you: bool = True) -> Text:
+    def sentence(self, parts: Sequence[Part], you: bool = True) -> Phrase:
         """The parts of an event or a prompt. A seat is a number, and `[seat]` means "whose"."""
-        text = Text()
+        runs: list[Run] = []
         for part in parts:
             if isinstance(part, str):
-                text.append_text(self.words(part))
+                runs += self.words(part).runs
                 continue
             seat, whose = (part, False) if isinstance(part, int) else (part[0], True)
             name = self.title("Player", seat) + ("'s" if whose else "")
             if you and seat == self.me:
                 name = "your" if whose else "you"
-                name = name if text else name.capitalize()
-            text.append(name, self.style("Player", seat))
-        return text
+                name = name if runs else name.capitalize()
+            runs.append((name, self.style("Player", seat)))
+        return Phrase(*runs)

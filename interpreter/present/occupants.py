@@ -7,13 +7,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rich.text import Text
-
-from ...present.data import Json
+from ..machine.data import items_of
+from .phrase import ACCENT, FAINT, Phrase, joined
+from .positions import Point
 from .scene import Scene, SceneCell
-from .theme import ACCENT, FAINT, joined, spoken
+from .theme import spoken
 
-Point = tuple[float, float]  # y grows downward
 _AHEAD = re.compile(r"(^|_)(head(ing|ed)?|\w*bound|towards?|next|facing|course|destination)(_|$)")
 _BEHIND = re.compile(r"(^|_)(from|last|previous|behind|astern|wake)(_|$)")
 _ARROWS = {
@@ -40,10 +39,10 @@ MARKER = f"bold reverse {ACCENT}"
 
 
 class Sign(NamedTuple):
-    mark: Text
+    mark: Phrase
     copies: int = 1
-    words: Text | None = None  # how it reads where there is room
-    least: Text | None = None  # and where there is hardly any
+    words: Phrase | None = None  # in place of the mark, where there is room
+    least: Phrase | None = None  # in place of the mark, where even that does not fit
 
 
 def arrow(start: Point, end: Point) -> str:
@@ -58,21 +57,20 @@ class Occupants:
         self.signs: dict[str, list[Sign]] = defaultdict(list)
         self.legs: list[tuple[str, str]] = []  # the links along which something is headed
         self._cells: dict[str, list[SceneCell]] = defaultdict(list)
-        self._visitors: dict[str, list[Text]] = defaultdict(list)
-        self._drawn = ""
-        self._key: dict[str, tuple[Text, list[str]]] = {}
+        self._visitors: dict[str, list[Phrase]] = defaultdict(list)
+        self.meanings: dict[str, tuple[Phrase, list[str]]] = {}  # of each mark, by its text
         for cell in (*scene.cells, *self._unlisted()):
             if kind in cell.store["indexes"] and not cell.is_blank:
                 at = cell.store["indexes"].index(kind)
                 if at == 0 or cell.values:
-                    self._cells[cell.data["index"][at]].append(cell)
+                    self._cells[str(cell.index[at][1])].append(cell)
                     self._add_contents(cell, at)
         pointers = [c for c in scene.cells if c.kind == kind and kind not in c.store["indexes"]]
         for cell in pointers:
             self._add_pointer(cell, [c for c in pointers if c.index == cell.index])
 
-    def _explain(self, mark: Text, meaning: str) -> Text:
-        meanings = self._key.setdefault(mark.plain, (mark, []))[1]
+    def _explain(self, mark: Phrase, meaning: str) -> Phrase:
+        meanings = self.meanings.setdefault(mark.plain, (mark, []))[1]
         meanings += [meaning] * (meaning not in meanings)
         return mark
 
@@ -84,25 +82,24 @@ class Occupants:
                 and store["shape"] == "variable"
                 and not store["quiet"]
             ):
-                listed = {c.data["index"][0] for c in self.scene.cells if c.store is store}
-                start = {"value": store["initial"], "known": True}
+                listed = {c.index[0][1] for c in self.scene.cells if c.store is store}
                 if store["kind"] in ("Number", "Flag") and store["initial"]:
                     yield from (
-                        SceneCell(store, {"index": [p], **start})
+                        SceneCell(store, [(self.kind, p)], items_of(store["initial"]))
                         for p in self.points
                         if p not in listed
                     )
 
     def _add_contents(self, cell: SceneCell, at: int) -> None:
         """`at` is which of the cell's indexes is the place."""
-        theme, signs = self.theme, self.signs[cell.data["index"][at]]
+        theme, signs = self.theme, self.signs[str(cell.index[at][1])]
         initial = spoken(cell.name)[:1].upper()
         whose = joined((theme.sign(*pair) for n, pair in enumerate(cell.index) if n != at), "")
         if cell.kind == "Number" and cell.values:
-            label = whose or self._explain(Text(initial), spoken(cell.name))
-            signs.append(Sign(label + f"{sum(cell.values)}", least=Text(f"{sum(cell.values)}")))
+            label = whose or self._explain(Phrase(initial), spoken(cell.name))
+            signs.append(Sign(Phrase(label, str(cell.total)), least=Phrase(str(cell.total))))
         elif cell.kind == "Flag" and cell.values:
-            signs.append(Sign(self._explain(Text(initial) + whose, spoken(cell.name))))
+            signs.append(Sign(self._explain(Phrase(initial, whose), spoken(cell.name))))
         else:
             for value, copies in Counter(cell.values).items():
                 meaning = theme.title(cell.kind, value)
@@ -111,7 +108,7 @@ class Occupants:
                 words = theme.counted(cell.kind, value, copies) if named else None
                 signs.append(Sign(mark, copies, words))
         if cell.unseen != 0:
-            signs.append(Sign(self._explain(Text("?", FAINT), "unseen"), cell.unseen or 1))
+            signs.append(Sign(self._explain(Phrase("?", style=FAINT), "unseen"), cell.unseen or 1))
 
     def _add_pointer(self, cell: SceneCell, siblings: list[SceneCell]) -> None:
         """A variable or zone that names places, such as a ship's port."""
@@ -124,7 +121,7 @@ class Occupants:
         if cell.owner is not None and not single:
             if cell.owner != theme.me:
                 return
-            mark, meaning = Text("*", ACCENT), f"your {name}"
+            mark, meaning = Phrase("*", style=ACCENT), f"your {name}"
         elif cell.owner is not None:
             mark = theme.sign("Player", cell.owner)
             meaning = f"{theme.title('Player', cell.owner)}'s {name}"
@@ -133,16 +130,14 @@ class Occupants:
         elif cell.index:
             mark, meaning = theme.sign(*cell.index[0]), f"{theme.title(*cell.index[0])} {name}"
         else:
-            mark, meaning = Text(name[:1].upper(), MARKER if single else ACCENT), name
-        for place in dict.fromkeys(cell.values):
-            self._visitors[place].append(Text(meaning))
+            mark, meaning = Phrase(name[:1].upper(), style=MARKER if single else ACCENT), name
+        for place in map(str, dict.fromkeys(cell.values)):
+            self._visitors[place].append(Phrase(meaning))
             heading = self._heading(place, siblings) if single and cell is siblings[0] else ""
             signs = self.signs[place]
             if heading or all(sign.mark.plain != mark.plain for sign in signs):
                 self._explain(mark, meaning)
-                sign = Sign(
-                    Text.assemble(mark, (heading, theme.style("Player", cell.owner) or ACCENT))
-                )
+                sign = Sign(Phrase(mark, (heading, theme.style("Player", cell.owner) or ACCENT)))
                 signs.insert(0 if single else len(signs), sign)
 
     def _bearing(self, cell: SceneCell) -> int:
@@ -152,7 +147,7 @@ class Occupants:
     def _heading(self, place: str, siblings: list[SceneCell]) -> str:
         for cell in siblings[1:]:
             if (bearing := self._bearing(cell)) and len(cell.values) == 1:
-                start, end = (place, cell.values[0])[::bearing]
+                start, end = (place, str(cell.values[0]))[::bearing]
                 self.legs.append((start, end))
                 return arrow(self.points[start], self.points[end])
         for cell in self.scene.cells:
@@ -162,48 +157,36 @@ class Occupants:
                 return self.theme.hint(cell.kind, cell.values[0], "symbol")[:1]
         return ""
 
-    def fitted(self, place: str, width: int) -> Text:
-        """As much as fits: words, or counted signs, or bare signs, or the first few and a `+`."""
-        signs = self.signs.get(place, [])
-        if not signs:
-            return Text()
-        counted = [Text(str(s.copies)) + s.mark if s.copies > 1 else s.mark for s in signs]
-        repeated = [s.mark for s in signs for _ in range(min(s.copies, width + 1))]
-        worded = [sign.words or short for sign, short in zip(signs, counted, strict=True)]
-        forms = [(worded, " ")] * (width >= 7) + [(counted, " ")] * (width >= 5)
-        for parts, between in (
-            *forms,
-            (repeated, ""),
-            ([s.mark for s in signs], ""),
-            ([s.least or s.mark for s in signs], ""),
-        ):
-            if (text := joined(parts, between)).cell_len <= width:
-                break
-        self._drawn += "".join(s.mark.plain for s in signs if not (parts is worded and s.words))
-        if text.cell_len <= width:
-            return text
-        text.truncate(width - 1 if width > 1 and len(signs) > 1 else width)
-        return text + "+" if text.cell_len < width else text
-
-    def about(self, place: str) -> Text:
+    def about(self, place: str) -> Phrase:
         """One place in full."""
         theme, cells = self.theme, self._cells.get(place, [])
-        facts = [Text.assemble((f"{k} ", FAINT), v) for k, v in self.scene.rows(cells, 1)]
+        facts = [Phrase((f"{k} ", FAINT), v) for k, v in self.scene.rows(cells, 1)]
         cards = [(c.kind, c.values[0]) for c in cells if len(c.values) == 1]
         texts = [theme.about(self.kind, place), *(theme.hint(*card, "text") for card in cards)]
-        facts += [*self._visitors.get(place, []), *(Text(t, FAINT) for t in texts if t)]
-        name = Text.assemble(theme.one(self.kind, place), style="bold")
-        return Text.assemble(name, ": " if facts else "", joined(facts, " · "))
+        facts += [*self._visitors.get(place, []), *(Phrase(t, style=FAINT) for t in texts if t)]
+        name = Phrase(theme.one(self.kind, place), style="bold")
+        return Phrase(name, ": " if facts else "", joined(facts, " · "))
 
-    def occupied(self) -> list[Json]:
+    def occupied(self) -> list[str]:
         return [place for place in self.points if place in self._cells]
 
-    def key(self) -> list[Text]:
-        """The signs drawn so far, with their meanings. A sign shared by many explains itself."""
-        badges = {self.theme.mark("Player", seat) for seat in range(len(self.theme.names))}
-        return [
-            Text.assemble(mark, (f" {', '.join(meanings)}", FAINT))
-            for mark, meanings in self._key.values()
-            if len(meanings) <= 2 and mark.plain in self._drawn and not mark.plain.isdigit()
-            if mark.plain not in badges  # the players' panels show those
+    def nature(self, place: str) -> str:
+        """What a place's colour stands for, if one of its attributes goes with it."""
+        theme, kind = self.theme, self.kind
+        member = theme.members[kind][place]
+        if "colour" not in member["display"]:
+            return ""
+        alike = [
+            m
+            for m in theme.members[kind].values()
+            if m["display"].get("colour") == member["display"]["colour"]
         ]
+        for name, holds in theme.kinds[kind]["attributes"].items():
+            value = member["attributes"][name]
+            if (
+                isinstance(value, str)
+                and holds not in (kind, "Text")
+                and all(m["attributes"][name] == value for m in alike)
+            ):
+                return theme.title(holds, value)
+        return ""

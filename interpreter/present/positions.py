@@ -5,18 +5,18 @@ from __future__ import annotations
 import math
 from functools import lru_cache
 
-from ...present.data import Json
+from ..machine.data import BoardData
 from .theme import Theme
 
-Point = tuple[float, float]
+Point = tuple[float, float]  # y grows downward
 _EFFORT = 200_000  # pairs of places compared, in all
 
 
-def points_of(theme: Theme, board: dict[str, Json]) -> dict[str, Point]:
+def points_of(theme: Theme, board: BoardData) -> dict[str, Point]:
     members = theme.members[board["kind"]]
-    if board["size"]:
+    if size := board["size"]:
         squares = ((name, member["attributes"]) for name, member in members.items())
-        return {name: (at["column"] - 1, board["size"][1] - at["row"]) for name, at in squares}
+        return {n: (int(str(at["column"])) - 1, size[1] - int(str(at["row"]))) for n, at in squares}
     try:
         return {n: (int(m["display"]["x"]), int(m["display"]["y"])) for n, m in members.items()}
     except (KeyError, ValueError):
@@ -37,7 +37,7 @@ def _distances(start: int, near: list[set[int]]) -> list[int]:
 
 @lru_cache(maxsize=8)
 def _spread(count: int, links: tuple[tuple[int, int], ...]) -> list[Point]:
-    """Starts from the distances to far-apart places, then lowers the stress pair by pair."""
+    """Graph layout by stress majorization, starting from the distances to far-apart places."""
     near: list[set[int]] = [set() for _ in range(count)]
     for a, b in links:
         near[a].add(b)

@@ -1,0 +1,251 @@
+"""The types of the plain data that leaves the machine: descriptions, views and events.
+
+All of it can be written as JSON, and its keys are public. A tuple comes back from JSON as a list.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, NotRequired, TypedDict
+
+Item = str | int | bool | None  # a member's name, a number or seat, a flag, or nothing
+Value = Item | list[Item]
+Move = Value | Mapping[str, Value]  # for a menu: the "action", and each parameter by its name
+Part = str | int | tuple[int]  # of a sentence: words, a seat, or (seat,) for "that seat's"
+
+
+def items_of(value: Value) -> list[Item]:
+    """A value as a list: its items, itself alone, or none if it is None."""
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+# A game's description
+
+
+class MemberData(TypedDict):
+    """One member of a kind, such as a card."""
+
+    name: str
+    title: str
+    copies: int
+    display: dict[str, str]  # any of text, colour, symbol, x and y
+    attributes: dict[str, Value]
+
+
+class KindData(TypedDict):
+    """A kind and its members."""
+
+    help: str
+    attributes: dict[str, str]  # the name of the kind that each holds
+    combined: bool  # whether its members are all the combinations of its attributes
+    members: list[MemberData]
+
+
+class StoreData(TypedDict):
+    """The declaration of a zone or variable. It has a cell for each value of its `indexes`."""
+
+    name: str
+    shape: str  # pile, deck, slot, variable or clock
+    kind: str
+    indexes: list[str]
+    list: bool
+    is_field: bool
+    visibility: str
+    screened: bool
+    unlimited: bool
+    quiet: bool
+    range: tuple[int, int] | None
+    initial: Value
+    help: str
+
+
+class BoardData(TypedDict):
+    """A grid, which has a `size` in columns and rows, or a map, which has `links`."""
+
+    name: str
+    kind: str
+    size: tuple[int, int] | None
+    links: dict[str, list[str]]
+
+
+class Description(TypedDict):
+    """A game's fixed facts, from which a table can draw it without the rulebook."""
+
+    name: str
+    title: str
+    summary: str
+    players: int
+    options: Mapping[str, int | bool | str]
+    timed: bool
+    kinds: dict[str, KindData]
+    stores: list[StoreData]
+    boards: list[BoardData]
+    help: dict[str, str]
+
+
+# Events
+
+
+class Place(TypedDict):
+    """One zone or variable."""
+
+    name: str
+    index: list[Item]
+
+
+class _Told(TypedDict):
+    parts: list[Part]
+    quiet: bool
+
+
+_Route = TypedDict("_Route", {"from": Place, "to": Place})
+
+
+class MoveEvent(_Told, _Route):
+    """Pieces went from one zone to another. What the seat did not see is None."""
+
+    kind: Literal["move"]
+    count: int | None
+    drawn: bool
+    pieces: list[Item] | None
+
+
+class PlaceEvent(_Told):
+    """A variable was set, a deck was shuffled, or a secret block changed a zone or variable."""
+
+    kind: Literal["set", "shuffle", "change"]
+    place: Place
+    value: NotRequired[Value]
+    count: NotRequired[int]
+    gained: NotRequired[list[Item]]
+    lost: NotRequired[list[Item]]
+
+
+class ShowEvent(_Told):
+    """Something was shown `to` some seats. Only they have `seen` its value."""
+
+    kind: Literal["show"]
+    to: list[int]
+    seen: bool
+    value: Value
+
+
+class SayEvent(_Told):
+    """A sentence of the rulebook's own."""
+
+    kind: Literal["say"]
+
+
+class ChanceEvent(_Told):
+    """A die was rolled, or something was picked at random."""
+
+    kind: Literal["chance"]
+    value: Value
+
+
+class ChoiceEvent(_Told):
+    """A seat chose or passed. `values` has the parameters that were not secret."""
+
+    kind: Literal["choice"]
+    seat: int
+    action: str | None
+    passed: bool
+    values: NotRequired[dict[str, Value]]
+
+
+class OptionVotes(TypedDict):
+    """The votes for one option. Each backer is a seat and how many votes it cast."""
+
+    option: Item
+    votes: int
+    backers: list[list[int]]
+
+
+class VoteEvent(_Told):
+    """A vote was counted, or counted again with extra votes `added`."""
+
+    kind: Literal["vote"]
+    name: str
+    of: str
+    tally: list[OptionVotes]
+    added: bool
+    question: str | None
+
+
+class EndEvent(_Told):
+    """The game ended."""
+
+    kind: Literal["end"]
+    reason: str
+
+
+EventData = (
+    MoveEvent | PlaceEvent | ShowEvent | SayEvent | ChanceEvent | ChoiceEvent | VoteEvent | EndEvent
+)
+
+
+# A view
+
+
+class CellData(TypedDict):
+    """What a zone and a variable have in common."""
+
+    name: str
+    index: tuple[Item, ...]
+    owner: int | None
+    kind: str
+
+
+class ZoneData(CellData):
+    """The fields of a `Zone`."""
+
+    size: int | None
+    pieces: tuple[Item, ...]
+    complete: bool
+    top: tuple[Item, ...]
+
+
+class VariableData(CellData):
+    """The fields of a `Variable`."""
+
+    value: Value
+    known: bool
+
+
+class ActionData(TypedDict):
+    """The fields of an `Action`."""
+
+    name: str
+    label: str
+    help: str
+    parameters: tuple[str, ...]
+    blocked_by: str | None
+
+
+class DecisionData(TypedDict):
+    """What a seat is being asked. `actions` is empty unless it is a menu."""
+
+    prompt: list[Part]
+    actions: list[ActionData]
+    may_pass: bool
+
+
+class ViewData(TypedDict):
+    """All that one seat knows. The keys are the attributes of a `View`, and `place`."""
+
+    seat: int | None
+    over: bool
+    ending: str | None
+    scores: tuple[int, ...] | None
+    score_parts: Sequence[Sequence[tuple[str, int]]]
+    winners: tuple[int, ...]
+    waiting: tuple[int, ...]
+    phases: tuple[str, ...]
+    real_clock: bool
+    in_race: bool
+    race_seconds: int | None
+    zones: list[ZoneData]
+    variables: list[VariableData]
+    decision: DecisionData | None
+    place: NotRequired[list[int | list[int] | None]]  # where play stands; not sent to a guest
+    events: Sequence[EventData]

@@ -1,0 +1,39 @@
+"""Styled words, as plain data. Whatever a rulebook or a player wrote stays text, never markup."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+# A style is any of "bold", "italic" and "reverse" and a colour, with spaces between.
+ACCENT, FAINT, WARNING, GOOD = "#e5c07b", "#8a93a3", "#ff8787", "#87d787"
+Run = tuple[str, str]  # words, and their style
+
+
+@dataclass(init=False, slots=True)
+class Phrase:
+    """Runs of words, each in one style. `style` lies under that of each part."""
+
+    runs: tuple[Run, ...]
+
+    def __init__(self, *parts: str | Run | Phrase, style: str = "") -> None:
+        runs: list[Run] = []
+        for part in parts:
+            if isinstance(part, Phrase):
+                runs += part.runs
+            else:
+                runs.append((part, "") if isinstance(part, str) else part)
+        self.runs = tuple([(words, f"{style} {own}".strip()) for words, own in runs if words])
+
+    @property
+    def plain(self) -> str:
+        """The words, without their styles."""
+        return "".join([words for words, _ in self.runs])
+
+    def __bool__(self) -> bool:
+        return bool(self.runs)
+
+
+def joined(phrases: Iterable[str | Phrase], between: str = ", ") -> Phrase:
+    """The phrases in a row."""
+    return Phrase(*[part for phrase in phrases for part in (between, phrase)][1:])
