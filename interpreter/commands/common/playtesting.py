@@ -21,14 +21,13 @@ from ...base.diagnostics import RulebookError
 from ...base.text import printable
 from ...check.settings import player_count
 from ...loading.bundle import Bundle
-from ...playtest.output import rows
 from ...playtest.output.outline import Outline
 from ...playtest.output.page import page
-from ...playtest.run import runner, sizing
+from ...playtest.run import rows, runner, sizing
 from ...playtest.run.batches import thinks
 from ...playtest.run.experiment import Series, Version, fill_seats
 from ...playtest.run.workers import Processes, ThisProcess, Workers, WorkersFailed, all_cores
-from ...playtest.stats.figures import Data
+from ...playtest.stats.schema import Report
 from ...terminal.report import print_report, progress_bar
 from .arguments import FAULT, INTERRUPTED, Refusal, UsageError, at_least
 from .report_files import CsvFile, writing
@@ -250,7 +249,10 @@ def _row_writer(
 
 
 def deliver(
-    run: runner.Run, report: Data, outline: Callable[[bool], Outline], arguments: argparse.Namespace
+    run: runner.Run,
+    report: Report,
+    outline: Callable[[bool], Outline],
+    arguments: argparse.Namespace,
 ) -> int:
     """`outline` takes whether to leave nothing out. Gives the exit status."""
     try:

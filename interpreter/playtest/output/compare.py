@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from ...base.text import counted
 from ..stats.comparison import amount
-from ..stats.figures import Data
+from ..stats.schema import ChangeRow, ComparisonReport, VersionChanges
+from ..stats.wording import listing, table_size
 from .outline import Outline, Part, Plot, ReportLine, ReportTable, about, fault_passages
-from .wording import listing, table_size
 
 _BRIEF, _BRIEF_SWEEP = 24, 6
 _HOW_TO_READ = (
@@ -17,31 +17,23 @@ _HOW_TO_READ = (
 )
 
 
-def _half_width(row: Data) -> float:
-    return max(abs(row[key] or 0.0) for key in ("change", "low", "high"))
+def _half_width(row: ChangeRow) -> float:
+    return max(abs(value or 0.0) for value in (row["change"], row["low"], row["high"]))
 
 
-def _line(name: str, row: Data, half_width: float) -> ReportLine:
+def _line(name: str, row: ChangeRow, half_width: float) -> ReportLine:
     def placed(value: float) -> float:
         return 0.5 + value / (2 * half_width) if half_width else 0.5
 
-    known = row["low"] is not None
-    cells = (
-        name,
-        amount(row, row["base"]),
-        amount(row, row["variant"]),
-        amount(row, row["change"], "+"),
-        f"{amount(row, row['low'], '+')} to {amount(row, row['high'], '+')}" if known else "",
-    )
-    plot = (
-        Plot(placed(row["change"]), (placed(row["low"]), placed(row["high"])), 0.5)
-        if known
-        else None
-    )
-    return ReportLine(cells, plot, row["flagged"])
+    low, high, interval, plot = row["low"], row["high"], "", None
+    if low is not None and high is not None:
+        interval = f"{amount(row, low, '+')} to {amount(row, high, '+')}"
+        plot = Plot(placed(row["change"]), (placed(low), placed(high)), 0.5)
+    figures = amount(row, row["base"]), amount(row, row["variant"]), amount(row, row["change"], "+")
+    return ReportLine((name, *figures, interval), plot, row["flagged"])
 
 
-def _changes(entry: Data) -> Iterator[ReportTable]:
+def _changes(entry: VersionChanges) -> Iterator[ReportTable]:
     rates = [row for row in entry["changes"] if row["measure"] in ("seat", "role", "bot")]
     others = [row for row in entry["changes"] if row not in rates]
     size, columns = (
@@ -61,9 +53,9 @@ def _changes(entry: Data) -> Iterator[ReportTable]:
         )
 
 
-def _sweep(option: str, entries: list[Data], everything: bool) -> Iterator[ReportTable]:
+def _sweep(option: str, entries: list[VersionChanges], everything: bool) -> Iterator[ReportTable]:
     """A table for each figure that moved, with a row for each value."""
-    measures: dict[str, list[tuple[str, Data]]] = {}
+    measures: dict[str, list[tuple[str, ChangeRow]]] = {}
     for entry in entries:
         for row in entry["changes"]:
             measures.setdefault(row["name"], []).append((str(entry["value"]), row))
@@ -79,7 +71,8 @@ def _sweep(option: str, entries: list[Data], everything: bool) -> Iterator[Repor
         )
 
 
-def comparison_outline(report: Data, everything: bool = False) -> Outline:
+def comparison_outline(report: ComparisonReport, everything: bool = False) -> Outline:
+    """Unless `everything` is set, a sweep shows only the main figures and those that moved."""
     entries, option = report["comparisons"], report["sweep"]
     counts = list(dict.fromkeys(entry["players"] for entry in entries))
     parts: list[Part] = fault_passages(report["faults"])

@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from ...base.text import counted
-from ..stats.figures import Data
-from .wording import lineup
+from ..stats.schema import FaultRow, Finding, Report
+from ..stats.wording import lineup
 
 
 @dataclass(frozen=True)
 class Plot:
-    """A point with its interval and a mark to hold it against, or without those a bar. All 0..1."""
+    """A point with its interval and a reference mark, or else a bar. Positions run from 0 to 1."""
 
     value: float
     interval: tuple[float, float] | None = None
@@ -20,6 +20,8 @@ class Plot:
 
 @dataclass(frozen=True)
 class ReportLine:
+    """A row of a table. A flagged one gets a star."""
+
     cells: tuple[str, ...]
     plot: Plot | None = None
     flagged: bool = False
@@ -27,7 +29,7 @@ class ReportLine:
 
 @dataclass
 class ReportTable:
-    """The first `words` columns are text, and the others numbers. `brief` rows are the gist."""
+    """The first `words` columns are text, the rest numbers. A short report has `brief` rows."""
 
     title: str
     columns: tuple[str, ...]
@@ -40,6 +42,8 @@ class ReportTable:
 
 @dataclass
 class Histogram:
+    """Each bar is the name of a range of values, and the games that fell in it."""
+
     title: str
     note: str
     bars: list[tuple[str, int]]
@@ -47,7 +51,7 @@ class Histogram:
 
 @dataclass
 class Passages:
-    """Each is a sentence, and lines of code that go with it."""
+    """A list of sentences, each with lines of code. A short report has `brief` of them."""
 
     title: str
     entries: list[tuple[str, list[str]]]
@@ -60,14 +64,17 @@ Part = ReportTable | Histogram | Passages
 
 @dataclass
 class Outline:
+    """A whole report, in the order in which it is read."""
+
     title: str
     about: str  # the bots, the sample and the seed
-    findings: list[Data]
+    findings: list[Finding]
     parts: list[Part] = field(default_factory=list)
     footnotes: list[str] = field(default_factory=list)
 
 
-def about(report: Data, sample: str) -> str:
+def about(report: Report, sample: str) -> str:
+    """The line under the title, which says how the games were played."""
     settings = "".join(f", {name}={value}" for name, value in report["settings"].items())
     text = f"{sample} between {lineup(report['bots'])}; seed {report['seed']}{settings}."
     if not report["complete"]:
@@ -75,7 +82,8 @@ def about(report: Data, sample: str) -> str:
     return text
 
 
-def fault_passages(faults: list[Data]) -> list[Part]:
+def fault_passages(faults: list[FaultRow]) -> list[Part]:
+    """The section on games that broke off, if any did."""
     entries = [
         (
             f"{f['file']}:{f['line']}: {f['message']} ({counted(f['games'], 'game')})",

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ...base.text import capitalised, counted
 from ..run.sizing import USUAL_BOT
 from ..stats.comparison import OUTCOMES
-from ..stats.figures import Data
 from ..stats.findings import shares_wins
+from ..stats.schema import Bar, PlaytestReport, TableFigures, UseRow, WinRate
+from ..stats.wording import fine_percent, listing, number, percent, table_size
 from .outline import (
     Histogram,
     Outline,
@@ -21,27 +22,21 @@ from .outline import (
     about,
     fault_passages,
 )
-from .wording import fine_percent, listing, number, percent, table_size
 
 _BRIEF = 12
-_SPREADS = {
-    "length": "Length, in decisions",
-    "winning_score": "Top score",
-    "margin": "Margin, first to second",
-    "spread": "Spread, first to last",
-    "lead_changes": "Lead changes",
-}
 _HOW_TO_READ = (
     "A win shared by k players counts 1/k. Ranges are 95% intervals. A star marks what the sample "
     "supports after allowing for the number of comparisons."
 )
 
 
-def _interval(row: Data) -> str:
-    return f"{100 * row['low']:.1f}–{100 * row['high']:.1f}"
-
-
-def _win_table(title: str, first: str, rows: list[tuple[str, Data]], last: str) -> ReportTable:
+def _win_table(
+    title: str,
+    first: str,
+    rows: Sequence[tuple[str, WinRate]],
+    note: str = "",
+    scores: Sequence[float] = (),
+) -> ReportTable:
     top = min(math.ceil(10 * max(max(row["high"], row["fair"]) for _, row in rows)) / 10, 1)
     is_shared = any(shares_wins(row) for _, row in rows)
     lines = [
@@ -49,37 +44,35 @@ def _win_table(title: str, first: str, rows: list[tuple[str, Data]], last: str) 
             (
                 name,
                 fine_percent(row["win_rate"]),
-                _interval(row),
+                f"{100 * row['low']:.1f}–{100 * row['high']:.1f}",
                 percent(row["fair"]),
                 *[percent(row["among_winners"])] * is_shared,
-                number(row["mean_score" if last == "Score" else "sample"]),
+                number(scores[at] if scores else row["sample"]),
             ),
             Plot(row["win_rate"] / top, (row["low"] / top, row["high"] / top), row["fair"] / top),
             row["flagged"],
         )
-        for name, row in rows
+        for at, (name, row) in enumerate(rows)
     ]
     wins, among = ("Share", ["A winner"]) if is_shared else ("Wins", [])
-    return ReportTable(
-        title, (first, wins, "Range", "Fair", *among, last), lines, scale=("0%", percent(top))
-    )
+    columns = (first, wins, "Range", "Fair", *among, "Score" if scores else "Sample")
+    return ReportTable(title, columns, lines, note, scale=("0%", percent(top)))
 
 
-def _balance(table: Data) -> Iterator[Part]:
+def _balance(table: TableFigures) -> Iterator[Part]:
     size = f"{table_size(table['players'])} games"
     seats = [(f"Seat {row['seat']}", row) for row in table["seats"]]
-    last = "Score" if table["lead_by"] == "score" else "Sample"
-    yield _win_table(f"Wins by seat, {size}", "Seat", seats, last)
+    scores = [row["mean_score"] or 0 for row in table["seats"] if table["lead_by"] == "score"]
+    yield _win_table(f"Wins by seat, {size}", "Seat", seats, scores=scores)
     if roles := [(capitalised(row["role"]), row) for row in table["roles"]]:
-        found = _win_table(f"Wins by role, {size}", "Role", roles, "Sample")
-        found.note = "A role is what a player has when play begins. Turn order goes clockwise."
-        yield found
+        note = "A role is what a player has when play begins. Turn order goes clockwise."
+        yield _win_table(f"Wins by role, {size}", "Role", roles, note)
     if len(table["by_bot"]) > 1:
         bots = [(row["bot"], row) for row in table["by_bot"]]
-        yield _win_table(f"Wins by bot, {size}", "Bot", bots, "Sample")
+        yield _win_table(f"Wins by bot, {size}", "Bot", bots)
 
 
-def _player_counts(tables: list[Data]) -> ReportTable:
+def _player_counts(tables: list[TableFigures]) -> ReportTable:
     lines = []
     for table in tables:
         rates = [row["win_rate"] for row in table["seats"]]
@@ -89,7 +82,7 @@ def _player_counts(tables: list[Data]) -> ReportTable:
             f"{percent(min(rates))} to {percent(max(rates))}",
             percent(table["seats"][0]["fair"]),
             number(table["length"]["p50"]) if table["length"] else "",
-            *(number(table[key]) for key in ("draws", "errors", "unfinished")),
+            *map(number, (table["draws"], table["errors"], table["unfinished"])),
         )
         lines.append(ReportLine(cells, flagged=any(row["flagged"] for row in table["seats"])))
     columns = ("Players", "Games", "Seats win", "Fair", "Length", "Draws", "Faults", "Unfinished")
@@ -103,7 +96,7 @@ def _shares(title: str, first: str, counts: list[tuple[str, int]], games: int) -
     return ReportTable(title, (first, "Games", "Share"), lines, scale=("0%", "100%"))
 
 
-def _endings(table: Data, size: str) -> Iterator[Part]:
+def _endings(table: TableFigures, size: str) -> Iterator[Part]:
     counts = [(row["ending"], row["games"]) for row in table["endings"]]
     counts += [("(a fault)", table["errors"]), ("(unfinished)", table["unfinished"])]
     found = _shares(f"How {size} ended", "Ending", [c for c in counts if c[1]], table["games"])
@@ -112,51 +105,53 @@ def _endings(table: Data, size: str) -> Iterator[Part]:
     yield found
 
 
-def _course(table: Data) -> Iterator[Part]:
-    names = list(_SPREADS) if table["lead_by"] == "score" else ["length", "lead_changes"]
-    if table["players"] == 1 or not table["lead_by"]:
-        names = [name for name in names if name in ("length", "winning_score")]
+def _course(table: TableFigures) -> Iterator[Part]:
+    has_score = table["lead_by"] == "score"
+    has_lead = table["players"] > 1 and table["lead_by"] is not None
+    wanted = {
+        "Length, in decisions": table["length"],
+        "Top score": table["winning_score"] if has_score else None,
+        "Margin, first to second": table["margin"] if has_score and has_lead else None,
+        "Spread, first to last": table["spread"] if has_score and has_lead else None,
+        "Lead changes": table["lead_changes"] if has_lead else None,
+    }
+    shown = {name: row for name, row in wanted.items() if row}
     lines = [
-        ReportLine(
-            (_SPREADS[name], *(number(table[name][k]) for k in ("mean", "min", "p50", "max")))
-        )
-        for name in names
+        ReportLine((name, *map(number, (row["mean"], row["min"], row["p50"], row["max"]))))
+        for name, row in shown.items()
     ]
     notes = []
-    for key, who in (
-        ("comebacks", "leader at halfway is beaten"),
-        ("last_at_halfway", "last wins"),
+    for rate, who in (
+        (table["comebacks"], "leader at halfway is beaten"),
+        (table["last_at_halfway"], "player who is last at halfway wins"),
     ):
-        if row := table[key]:
-            who = who.replace("last", "player who is last at halfway")
-            ends = f"{percent(row['low'])} to {percent(row['high'])}"
-            notes.append(f"The {who} in {percent(row['rate'])} of games ({ends}).")
-    if table["lead_by"] != "score":
+        if rate:
+            ends = f"{percent(rate['low'])} to {percent(rate['high'])}"
+            notes.append(f"The {who} in {percent(rate['rate'])} of games ({ends}).")
+    if not has_score:
         basis = "go by its estimate" if table["lead_by"] else "are not measured"
         notes.append(f"This rulebook has no score, so leads {basis}.")
     yield ReportTable(
         "The course of a game", ("", "Mean", "Least", "Median", "Most"), lines, " ".join(notes)
     )
-    for name in names:
-        if len(bars := table[name]["histogram"]) > 1:
-            median = f"median {number(table[name]['p50'])}"
-            yield Histogram(
-                _SPREADS[name], median, [(_bar_name(bar), bar["games"]) for bar in bars]
-            )
+    for name, row in shown.items():
+        if len(bars := [(_bar_name(bar), bar["games"]) for bar in row["histogram"]]) > 1:
+            yield Histogram(name, f"median {number(row['p50'])}", bars)
 
 
-def _bar_name(bar: Data) -> str:
+def _bar_name(bar: Bar) -> str:
     return number(bar["from"]) + (f" to {number(bar['to'])}" if bar["to"] > bar["from"] else "")
 
 
-def _uses(title: str, rows: list[Data], names: tuple[str, ...]) -> ReportTable:
-    def gravity(row: Data) -> tuple[object, ...]:
+def _uses(title: str, rows: list[UseRow], note: str) -> ReportTable:
+    def importance(row: UseRow) -> tuple[bool, bool, int]:
         return (not row["flagged"], bool(row["taken"]), -(row["offered"] or row["taken"]))
 
     lines = [
         ReportLine(
             (
-                *(row[name.lower()] for name in names),
+                *([row["card"]] if "card" in row else []),
+                row["action"],
                 "" if row["offered"] is None else number(row["offered"]),
                 number(row["taken"]),
                 percent(row["taken"] / row["offered"]) if row["offered"] else "",
@@ -165,13 +160,14 @@ def _uses(title: str, rows: list[Data], names: tuple[str, ...]) -> ReportTable:
             ),
             flagged=row["flagged"],
         )
-        for row in sorted(rows, key=gravity)
+        for row in sorted(rows, key=importance)
     ]
+    names = ("Card", "Action") if "card" in rows[0] else ("Action",)
     columns = (*names, "Offered", "Taken", "Rate", "By winner", "Takers win")
-    return ReportTable(title, columns, lines, words=len(names), brief=_BRIEF)
+    return ReportTable(title, columns, lines, note, len(names), _BRIEF)
 
 
-def _details(table: Data) -> Iterator[Part]:
+def _details(table: TableFigures) -> Iterator[Part]:
     size = f"{table_size(table['players'])} games"
     yield from _endings(table, size)
     if not table["finished"]:
@@ -182,22 +178,18 @@ def _details(table: Data) -> Iterator[Part]:
         "players who took it, starred if it differs from that of all who were offered it, or who "
         "drew as many pieces. It may be a sign of winning, and not the cause."
     )
-    for title, names in (("Actions", ("Action",)), ("Cards and pieces", ("Card", "Action"))):
-        if rows := table["cards" if len(names) > 1 else "actions"]:
-            found = _uses(title, rows, names)
-            found.note, note = note, ""
-            yield found
+    if table["actions"]:
+        yield _uses("Actions", table["actions"], note)
+    if table["cards"]:
+        yield _uses("Cards and pieces", table["cards"], "" if table["actions"] else note)
     if piles := [(row["pile"], row["games"]) for row in table["ran_out"]]:
         yield _shares("Piles that ran out", "Pile", piles, table["finished"])
 
 
-def _next_steps(report: Data) -> Iterator[str]:
+def _next_steps(report: PlaytestReport) -> Iterator[str]:
     steps = ["--games N narrows the ranges"]
-    steps += (
-        []
-        if any("search" in bot for bot in report["bots"])
-        else [f"--bots {USUAL_BOT} plays with more sense"]
-    )
+    if not any("search" in bot for bot in report["bots"]):
+        steps.append(f"--bots {USUAL_BOT} plays with more sense")
     if len(report["tables"]) < len(report["player_counts"]):
         steps.append("--players all tries every player count")
     if not report["skill"] and report["players"] > 1:
@@ -205,7 +197,8 @@ def _next_steps(report: Data) -> Iterator[str]:
     yield f"Next: {'; '.join(steps)}."
 
 
-def playtest_outline(report: Data) -> Outline:
+def playtest_outline(report: PlaytestReport) -> Outline:
+    """Balance for every player count, and the details for the main one."""
     tables = report["tables"]
     main = next(table for table in tables if table["players"] == report["players"])
     sample = counted(report["games"], f"{table_size(main['players'])} game")
@@ -216,11 +209,8 @@ def playtest_outline(report: Data) -> Outline:
     for table in tables:
         parts += _balance(table) if table["finished"] else ()
     if (skill := report["skill"]) and skill["finished"]:
-        found = _win_table("Skill against luck", "Bot", [(skill["bot"], skill)], "Sample")
-        found.note = (
-            f"Further games: one such bot among {skill['rivals']} ones, in every seat in turn."
-        )
-        parts.append(found)
+        note = f"Further games: one such bot among {skill['rivals']} ones, in every seat in turn."
+        parts.append(_win_table("Skill against luck", "Bot", [(skill["bot"], skill)], note))
     parts += _details(main) if main["games"] else ()
     if missed := report["never_ran"]:
         entries = [(f"{block['file']}:{block['line']}", [block["text"]]) for block in missed]

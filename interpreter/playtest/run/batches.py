@@ -8,13 +8,12 @@ from functools import lru_cache
 
 from ... import bots
 from ...base.stack import deep_stack
-from ...machine.game import Game
 from ...machine.internal import engine_of
-from ..output.rows import Row, row
-from ..stats.tally import Pairs, Tally
 from .experiment import Series
 from .measures import measure
 from .observer import Observer, Stopped
+from .rows import Row, row
+from .tally import Pairs, Tally
 
 
 @dataclass
@@ -27,9 +26,11 @@ class Totals:
 
     @staticmethod
     def empty(series: Series) -> Totals:
+        """The totals of no games."""
         return Totals([Tally() for _ in series.versions], [Pairs() for _ in series.versions[1:]])
 
     def merge(self, other: Totals) -> None:
+        """Adds another batch's totals, but not its rows."""
         for tally, more in zip(self.tallies, other.tallies, strict=True):
             tally.merge(more)
         for pairs, others in zip(self.pairs, other.pairs, strict=True):
@@ -38,23 +39,24 @@ class Totals:
 
 @dataclass(frozen=True)
 class Batch:
+    """The games of a series that have these numbers."""
+
     series: Series
     numbers: range
     wants_rows: bool
 
 
-@lru_cache(maxsize=256)
-def observer_of(game: Game) -> Observer:
-    return Observer(game)
+observer_of = lru_cache(maxsize=256)(Observer)
 
 
 def thinks(series: Series) -> bool:
+    """Whether any of its bots searches, and so gains from native code."""
     return any(bot != "random" for bot in series.bots)
 
 
 @deep_stack()
 def play_batch(batch: Batch, should_stop: Callable[[], bool] = lambda: False) -> Totals:
-    """If it is told to stop, it gives the totals of the games that it has finished."""
+    """Plays a batch. If told to stop, it gives the totals of the games finished so far."""
     series, totals = batch.series, Totals.empty(batch.series)
     games = [version.game for version in series.versions]
     for game in games:

@@ -6,18 +6,18 @@ import logging
 import sys
 import time
 import warnings
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from concurrent.futures import CancelledError
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
+from types import ModuleType
 
 from ...base.folders import digest
 from ...base.shell import install_command
 from ...base.text import printable
 from .batches import Batch, Totals, play_batch
-from .workers import PATIENCE, WorkersFailed
+from .workers import Pending, Workers, WorkersFailed
 
 _CONNECT_SECONDS = 10
 _RECOUNT_SECONDS = 2.0
@@ -26,7 +26,7 @@ _SAME_VERSION = "Install the same version of Rulewright on every worker."
 
 @cache
 def _fingerprint() -> str:
-    """Of the code that plays the games: a worker with other code would quietly skew the report."""
+    """A hash of this package's code. A worker with other code would quietly skew the report."""
     files = Path(__file__).parents[2].rglob("*")
     texts = [f.read_text("utf-8") for f in files if f.suffix in (".py", ".c", ".h")]
     return digest("".join(sorted(texts)).encode())
@@ -38,14 +38,16 @@ def _play(batch: Batch, fingerprint: str) -> Totals:
     return play_batch(batch)
 
 
-class Cluster:
+class Cluster(Workers):
+    """A connection to a Dask scheduler. `remark` is given warnings for the user."""
+
     def __init__(self, address: str, remark: Callable[[str], None] = lambda text: None) -> None:
         try:
             import distributed
         except ImportError:
             cure = f"To install it, run: {install_command('dask[distributed]')}"
             raise WorkersFailed(f"--cluster needs Dask. {cure}") from None
-        self._dask: Any = distributed
+        self._dask: ModuleType = distributed
         self._address, self._remark = printable(address), remark
         self._threads, self._counted = -1, -_RECOUNT_SECONDS
         self._compared, self._mismatch = set[str](), ""
@@ -73,7 +75,7 @@ class Cluster:
         return self._failed(f"The Dask scheduler at {self._address} has gone.", "Start it again.")
 
     def _compare_versions(self) -> None:
-        """Close versions may work together. Others die at the first task, too late to be asked."""
+        """Warns of differing versions now, since a worker that dies of one cannot be asked."""
         found = self._client.get_versions()
         machines = {f"worker at {at}": each for at, each in found["workers"].items()}
         ours = {"Python": "{}.{}".format(*sys.version_info), "Dask": self._dask.__version__}
@@ -89,7 +91,7 @@ class Cluster:
                     self._remark(self._mismatch)
 
     def width(self) -> int:
-        """Counted afresh now and then, since workers come and go."""
+        """Several batches a thread. Threads are recounted now and then, as workers come and go."""
         if self._client.status != "running":
             raise self._lost()
         if time.monotonic() - self._counted >= _RECOUNT_SECONDS:
@@ -107,22 +109,20 @@ class Cluster:
             self._threads, self._counted = threads, time.monotonic()
         return 8 * self._threads
 
-    def submit(self, batch: Batch) -> Any:
+    def submit(self, batch: Batch) -> Pending:
+        """Sends the batch to the scheduler."""
         try:
-            return self._client.submit(_play, batch, _fingerprint(), pure=False)
+            future: Pending = self._client.submit(_play, batch, _fingerprint(), pure=False)
         except Exception:
             if self._client.status != "running":
                 raise self._lost() from None
             raise
+        return future
 
-    def wait(self, pending: Collection[Any]) -> None:
-        deadline = time.monotonic() + PATIENCE
-        while time.monotonic() < deadline and not any(future.done() for future in pending):
-            time.sleep(PATIENCE / 20)
-
-    def result(self, future: Any) -> Totals:
+    def result(self, future: Pending) -> Totals:
+        """The batch's totals, or WorkersFailed with Dask's error put in plain words."""
         try:
-            totals: Totals = future.result()
+            return future.result()
         except self._dask.KilledWorker:
             cure = "See that they have enough memory and the same Dask, and read their logs."
             raise self._failed("Several workers died on the same games.", cure) from None
@@ -132,8 +132,8 @@ class Cluster:
             reason = printable(str(error)).partition(".")[0][:200]
             message = f"The cluster could not run the games ({reason})."
             raise self._failed(message, _SAME_VERSION) from None
-        return totals
 
     def close(self) -> None:
+        """Disconnects, and leaves the cluster running."""
         with suppress(OSError):
             self._client.close(timeout=2)

@@ -4,40 +4,44 @@ from __future__ import annotations
 
 import math
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Literal, NamedTuple
 
 from ...base import limits
 from .observer import Record
 
-WIN = math.lcm(*range(1, limits.PLAYERS + 1))  # one win, in units that any table can share out
-Key = tuple[Any, ...]
+WIN = math.lcm(
+    *range(1, limits.PLAYERS + 1)
+)  # one win, which any number of winners can share exactly
+Measure = Literal[
+    "length", "winning score", "margin", "spread", "lead changes", "ending", "outcome", "score",
+    "ran out", "action", "seat", "bot", "role", "comeback", "last at halfway", "errors",
+    "unfinished", "offer", "use",
+]  # fmt: skip
+Key = tuple[Measure, *tuple[int | str, ...]]  # a measure, then whose it is: ("seat", 0)
 
 
 class Measures(NamedTuple):
-    values: dict[Key, int]  # for each game; what is absent is 0
-    rates: dict[Key, tuple[int, int]]  # how much, in units of WIN, out of how many chances
+    """The numbers that one finished game adds to a tally."""
+
+    values: dict[Key, int]  # an absent key counts as 0
+    rates: dict[Key, tuple[int, int]]  # wins in units of WIN, and the number of trials
     shares: list[int]  # of the win, by seat
     winners: list[Key]  # each winner's seat, bot and roles
 
 
-def lead_changes(record: Record) -> int:
-    """A tie changes nothing: the lead changes when somebody else holds it alone."""
-    leaders = [first for first, _ in record.standings if first is not None]
-    return sum(before != after for before, after in pairwise(leaders))
-
-
 def measure(record: Record) -> Measures:
-    """For a game that finished."""
+    """Measures a game that finished."""
     assert record.result
     scores, winners, players = record.result.scores, record.result.winners, len(record.seats)
     shares = [WIN // len(winners) if seat in winners else 0 for seat in range(players)]
     ranked = sorted(scores, reverse=True)
+    leaders = [first for first, _ in record.standings if first is not None]  # a tie is no change
     values: dict[Key, int] = {
         ("length",): record.decisions,
         ("winning score",): ranked[0],
         ("margin",): ranked[0] - ranked[min(1, players - 1)],
         ("spread",): ranked[0] - ranked[-1],
-        ("lead changes",): lead_changes(record),
+        ("lead changes",): sum(before != after for before, after in pairwise(leaders)),
         ("ending", record.result.ending): 1,
         ("outcome", _outcome(len(winners), players)): 1,
     }

@@ -32,7 +32,7 @@ class Stopped(Exception):
     """The caller asked for the game in progress to be dropped."""
 
 
-class Fault(NamedTuple):
+class FaultSite(NamedTuple):
     endless: bool
     file: str
     line: int
@@ -40,8 +40,8 @@ class Fault(NamedTuple):
     text: str  # of the line
 
     @staticmethod
-    def at(span: Span, message: str, endless: bool) -> Fault:
-        return Fault(endless, span.source.name, span.line, message, span.source_line.strip())
+    def at(span: Span, message: str, endless: bool) -> FaultSite:
+        return FaultSite(endless, span.source.name, span.line, message, span.source_line.strip())
 
 
 @dataclass
@@ -51,7 +51,7 @@ class Record:
     seed: int
     seats: tuple[str, ...]
     result: Result | None = None
-    fault: Fault | None = None
+    fault: FaultSite | None = None
     decisions: int = 0
     roles: list[tuple[int, Role]] = field(default_factory=list)
     standings: list[tuple[int | None, int | None]] = field(default_factory=list)  # first, last
@@ -106,7 +106,7 @@ class Observer:
         try:
             self._play(record, max_decisions, should_stop)
         except GameFault as fault:
-            record.fault = Fault.at(fault.span, fault.message, fault.endless)
+            record.fault = FaultSite.at(fault.span, fault.message, fault.endless)
         return record
 
     def _play(self, record: Record, max_decisions: int, should_stop: Callable[[], bool]) -> None:
@@ -131,7 +131,7 @@ class Observer:
             branch, slots, site = question_for(state, seat)
             if record.decisions >= max_decisions:
                 message = f"The game had not ended after {max_decisions:,} decisions."
-                record.fault = Fault.at(site.span, message, endless=True)
+                record.fault = FaultSite.at(site.span, message, endless=True)
                 return
             if position.slots[self._playing]:
                 if judged is None:

@@ -6,13 +6,12 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
 
-from ..output.rows import Row
 from .batches import Batch, Totals
 from .experiment import Series
+from .rows import Row
 from .sizing import batch_size
-from .workers import Workers, WorkersFailed
+from .workers import Pending, Workers, WorkersFailed
 
 
 @dataclass
@@ -25,15 +24,16 @@ class Run:
 
     @property
     def is_complete(self) -> bool:
+        """Whether every planned game was played."""
         pairs = zip(self.series, self.totals, strict=True)
         return all(totals.tallies[0].games == series.games for series, totals in pairs)
 
 
 @dataclass
 class _Task:
-    place: int  # of its series
-    future: Any
-    rows: list[Row] | None = None  # once it has been added up
+    place: int  # its series' index
+    future: Pending | None  # until it has been added up
+    rows: list[Row] | None = None
 
 
 def _batches(every: Sequence[Series], with_rows: int) -> Iterator[tuple[int, Batch]]:
@@ -54,13 +54,13 @@ def run(
     write: Callable[[list[Row]], None] = lambda rows: None,
     with_rows: int = 0,
 ) -> Run:
-    """The rows of the first `with_rows` series are written, always in the same order."""
+    """Plays every series. CSV rows of the first `with_rows` series are written in a fixed order."""
     found = Run(every, [Totals.empty(series) for series in every])
     batches, tasks = _batches(every, with_rows), deque[_Task]()
 
     def collect() -> None:
         for task in tasks:
-            if task.rows is None and task.future.done():
+            if task.future and task.future.done():
                 totals = workers.result(task.future)
                 found.totals[task.place].merge(totals)
                 task.rows, task.future = totals.rows, None
@@ -75,7 +75,7 @@ def run(
                 tasks.append(_Task(place, workers.submit(batch)))
             if not tasks and (width or found.is_complete):
                 break
-            workers.wait([task.future for task in tasks if task.rows is None])
+            workers.wait([task.future for task in tasks if task.future])
             collect()
     except WorkersFailed as failure:
         found.failure = str(failure)

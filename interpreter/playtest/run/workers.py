@@ -6,61 +6,74 @@ import multiprocessing
 import os
 import signal
 import threading
+import time
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection
 from concurrent import futures
 from concurrent.futures.process import BrokenProcessPool
-from typing import Any, Protocol
+from typing import Protocol
 
 from .batches import Batch, Totals, play_batch
 
-PATIENCE = 0.2  # seconds between looks at whether to stop
+POLL_SECONDS = 0.2  # between checks for Ctrl-C
 
 
 class WorkersFailed(Exception):
     """The games cannot go on. The message names the cause and the cure."""
 
 
-class Workers(Protocol):
+class Pending(Protocol):
+    """What the futures of the standard library and of Dask have in common."""
+
+    def done(self) -> bool:
+        """Whether the batch has finished or failed."""
+
+    def result(self) -> Totals:
+        """The batch's totals. Raises whatever stopped it."""
+
+
+class Workers(ABC):
+    """A place to play batches. Its methods raise WorkersFailed if the games cannot go on."""
+
     def width(self) -> int:
         """How many batches may be handed out and not yet collected."""
+        return 1
 
-    def submit(self, batch: Batch) -> Any:
-        """Gives a future."""
+    @abstractmethod
+    def submit(self, batch: Batch) -> Pending:
+        """Starts a batch."""
 
-    def wait(self, pending: Collection[Any]) -> None:
-        """Returns when one of these is done, or soon in any case."""
+    def wait(self, pending: Collection[Pending]) -> None:
+        """Returns when one of these is done, or after POLL_SECONDS."""
+        deadline = time.monotonic() + POLL_SECONDS
+        while time.monotonic() < deadline and not any(future.done() for future in pending):
+            time.sleep(POLL_SECONDS / 20)
 
-    def result(self, future: Any) -> Totals:
-        """For a future that is done."""
+    def result(self, future: Pending) -> Totals:
+        """The totals of a batch that is done."""
+        return future.result()
 
-    def close(self) -> None: ...
+    def close(self) -> None:  # noqa: B027
+        """Drops the batches that are left, and lets go of the workers."""
 
 
 def all_cores() -> int:
+    """How many cores this process may use."""
     affinity = getattr(os, "sched_getaffinity", None)
     return len(affinity(0)) if affinity else os.cpu_count() or 1
 
 
-class ThisProcess:
+class ThisProcess(Workers):
+    """Plays each batch in the calling thread."""
+
     def __init__(self, should_stop: Callable[[], bool] = lambda: False) -> None:
         self._should_stop = should_stop
 
-    def width(self) -> int:
-        return 1
-
     def submit(self, batch: Batch) -> futures.Future[Totals]:
+        """Plays the batch, and gives a future that is already done."""
         future = futures.Future[Totals]()
         future.set_result(play_batch(batch, self._should_stop))
         return future
-
-    def wait(self, pending: Collection[Any]) -> None:
-        pass
-
-    def result(self, future: futures.Future[Totals]) -> Totals:
-        return future.result()
-
-    def close(self) -> None:
-        pass
 
 
 def _start_worker() -> None:
@@ -75,7 +88,9 @@ def _follow_parent() -> None:
         os._exit(1)
 
 
-class Processes:
+class Processes(Workers):
+    """Plays batches in a pool of `jobs` processes."""
+
     _LOST = "A worker process died, perhaps for lack of memory. Try fewer --jobs."
 
     def __init__(self, jobs: int) -> None:
@@ -85,9 +100,11 @@ class Processes:
         self._pool = futures.ProcessPoolExecutor(jobs, context, _start_worker)
 
     def width(self) -> int:
+        """Several batches a process, so that none waits for work."""
         return 8 * self._jobs
 
     def submit(self, batch: Batch) -> futures.Future[Totals]:
+        """Queues the batch, and starts a process if the pool is not full."""
         # A worker that starts now inherits the mask, so Ctrl-C cannot catch it half started.
         mask = getattr(signal, "pthread_sigmask", lambda how, signals: ())
         before = mask(getattr(signal, "SIG_BLOCK", 0), [signal.SIGINT])
@@ -98,16 +115,20 @@ class Processes:
         finally:
             mask(getattr(signal, "SIG_SETMASK", 0), before)
 
-    def wait(self, pending: Collection[Any]) -> None:
-        futures.wait(pending, PATIENCE, futures.FIRST_COMPLETED)
+    def wait(self, pending: Collection[Pending]) -> None:
+        """Wakes as soon as a batch is done, without polling."""
+        ours = (future for future in pending if isinstance(future, futures.Future))
+        futures.wait(ours, POLL_SECONDS, futures.FIRST_COMPLETED)
 
-    def result(self, future: futures.Future[Totals]) -> Totals:
+    def result(self, future: Pending) -> Totals:
+        """The batch's totals, unless a process has died."""
         try:
             return future.result()
         except BrokenProcessPool:
             raise WorkersFailed(self._LOST) from None
 
     def close(self) -> None:
+        """Ends the pool's processes, even in the middle of a game."""
         for worker in set(multiprocessing.active_children()) - self._others:
             worker.terminate()
         self._pool.shutdown()

@@ -6,23 +6,31 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from ...base.text import capitalised, counted
-from ..output.wording import CAVEAT, fine_percent, number, table_size, telling_apart
 from ..run.experiment import Series
-from ..run.measures import WIN, Key
+from ..run.measures import WIN, Key, Measure
 from ..run.observer import lead_basis
 from ..run.roles import role_name
 from ..run.runner import Run
+from ..run.tally import PRODUCTS, Pairs, Tally
 from . import figures, intervals, paired
-from .figures import Data
-from .findings import fault_findings, finding, role_subject
-from .tally import PRODUCTS, Pairs, Tally
+from .findings import fault_findings, finding, flag_significant, role_subject
+from .schema import (
+    ChangeRow,
+    ComparisonReport,
+    FaultRow,
+    Finding,
+    VersionChanges,
+    VersionLabel,
+    VersionRow,
+)
+from .wording import CAVEAT, fine_percent, number, table_size, telling_apart
 
 _LEVEL = 0.05
 _MOST_FINDINGS = 8  # for one version
 _BY_SCORE = ("winning score", "margin", "spread", "score")
-# In the order of the report: a row's name, and its subject in a sentence. The rest of the key
-# fills the gap.
-_MEASURES = {
+# In the order of the report: a row's name, and its subject in a sentence. The {} is for the seat,
+# role or other detail in the key.
+_MEASURES: dict[Measure, tuple[str, str]] = {
     "errors": ("Faults", "the share of games that stop on a fault"),
     "unfinished": ("Unfinished", "the share of games that do not finish"),
     "seat": ("Seat {} wins", "the win rate of seat {}"),
@@ -53,48 +61,57 @@ OUTCOMES = {
 def _names(key: Key) -> tuple[str, str]:
     name, subject = _MEASURES[key[0]]
     if key[0] == "role":
-        return name.format(role_name(key[1:])), subject.format(role_subject(*key[1:]))
-    detail = OUTCOMES[key[1]] if key[0] == "outcome" else key[-1]
-    detail = str(detail + 1) if isinstance(detail, int) else detail
+        trait, value = map(str, key[1:])
+        return name.format(role_name((trait, value))), subject.format(role_subject(trait, value))
+    detail = OUTCOMES[str(key[-1])] if key[0] == "outcome" else key[-1]
+    detail = detail + 1 if isinstance(detail, int) else detail  # seats count from 1
     return name.format(detail), subject.format(detail)
 
 
 def _row(
-    key: Key, base: Fraction, after: Fraction, variance: float, games: int, of: int, chance: float
-) -> Data:
-    """`of` is 0 for a mean, and for a rate the size of the sample behind it."""
+    key: Key,
+    base: Fraction,
+    after: Fraction,
+    variance: float,
+    games: int,
+    trials: int,
+    p_value: float,
+) -> ChangeRow:
+    """`trials` is the size of the sample behind a rate, and 0 for a mean."""
     change = float(after - base)
-    # Half a game each way, or a rate that happened not to move would seem known exactly.
-    half_width = intervals.half_width(variance + (1 / of**2 if of else 0), games)
+    # The added variance keeps a rate that happened not to move from having an interval of width 0.
+    half_width = intervals.half_width(variance + (1 / trials**2 if trials else 0), games)
     return {
         "measure": key[0].replace(" ", "_"),
         "name": capitalised(_names(key)[0]),
         "subject": _names(key)[1],
-        "is_rate": bool(of),
+        "is_rate": bool(trials),
         "base": float(base),
         "variant": float(after),
         "change": change,
         "low": None if half_width is None else change - half_width,
         "high": None if half_width is None else change + half_width,
-        "p_value": 1.0 if half_width is None else chance,
+        "p_value": 1.0 if half_width is None else p_value,
         "flagged": False,
     }
 
 
-def _value_row(key: Key, pairs: Pairs, games: int) -> Data:
+def _value_row(key: Key, pairs: Pairs, games: int) -> ChangeRow:
     base, after, squares = pairs.values[key]
-    chance = paired.p_value_of_change((by, n) for (by, _), n in pairs.differences[key].items())
+    p_value = paired.p_value_of_change((by, n) for (by, _), n in pairs.differences[key].items())
     variance = intervals.variance_of_mean(after - base, squares, games)
-    of = games if key[0] in _SHARES else 0
-    return _row(key, Fraction(base, games), Fraction(after, games), variance, games, of, chance)
+    trials = games if key[0] in _SHARES else 0
+    return _row(
+        key, Fraction(base, games), Fraction(after, games), variance, games, trials, p_value
+    )
 
 
-def _rate_row(key: Key, pairs: Pairs) -> Data:
+def _rate_row(key: Key, pairs: Pairs) -> ChangeRow:
     """A role is not in every game, so this is a difference of ratios, by the delta method."""
     sums, games = pairs.rates[key], pairs.finished
     won, held, won_after, held_after = sums[:4]
-    # A seed's wins are held against the rate of both versions together, which no flip alters.
-    chance = paired.p_value_of_change(
+    # Each seed is measured against the pooled rate, which swapping its two games does not alter.
+    p_value = paired.p_value_of_change(
         (more_won * (held + held_after) - more_held * (won + won_after), times)
         for (more_won, more_held), times in pairs.differences[key].items()
     )
@@ -106,14 +123,16 @@ def _rate_row(key: Key, pairs: Pairs) -> Data:
     )
     sample = min(held, held_after, games)
     variance = float(squares / WIN**2) * sample / max(sample - 1, 1)
-    return _row(key, base / WIN, after / WIN, variance, sample, min(held, held_after), chance)
+    return _row(key, base / WIN, after / WIN, variance, sample, min(held, held_after), p_value)
 
 
-def _changes(series: Series, pairs: Pairs, tallies: tuple[Tally, Tally], place: int) -> list[Data]:
+def _changes(
+    series: Series, pairs: Pairs, tallies: tuple[Tally, Tally], place: int
+) -> list[ChangeRow]:
     players = len(series.bots)
     bases = {lead_basis(series.versions[at].game) for at in (0, place)}
-    roles = {role for tally in tallies for role in figures.telling_roles(tally, players)}
-    rows: dict[Key, Data] = {}
+    roles = {role for tally in tallies for role in figures.notable_roles(tally, players)}
+    rows: dict[Key, ChangeRow] = {}
     for key, sums in pairs.values.items():
         games = pairs.games if key[0] in ("errors", "unfinished") else pairs.finished
         if any(sums) and (key[0] not in _BY_SCORE or "score" in bases):
@@ -126,24 +145,24 @@ def _changes(series: Series, pairs: Pairs, tallies: tuple[Tally, Tally], place: 
     return [rows[key] for key in sorted(rows, key=lambda key: (order.index(key[0]), key))]
 
 
-def amount(row: Data, value: float, sign: str = "") -> str:
-    """A change in a rate is in percentage points."""
+def amount(row: ChangeRow, value: float, sign: str = "") -> str:
+    """Writes a figure of this row. With `sign` it is a change, in points if the row is a rate."""
     if not row["is_rate"]:
         return number(value, sign)
     return (f"{100 * value:+.1f}" if value else "0") if sign else fine_percent(value)
 
 
-def _told(row: Data) -> str:
+def _told(row: ChangeRow) -> str:
     ends = (row["base"], row["variant"])
     base, after = telling_apart(*ends) if row["is_rate"] else map(number, ends)
     sign = 1 if row["change"] > 0 else -1
-    sizes = sorted(max(sign * row[end], 0) for end in ("low", "high"))
+    sizes = sorted(max(sign * (end or 0), 0) for end in (row["low"], row["high"]))
     told = [f"{100 * size:.1f}" if row["is_rate"] else number(size) for size in sizes]
     by = " to ".join(dict.fromkeys(told)) + " percentage points" * row["is_rate"]
     return f"{row['subject']} {'rises' if sign > 0 else 'falls'} from {base} to {after} (by {by})."
 
 
-def _findings(entry: Data, opening: str, most: int) -> Iterator[Data]:
+def _findings(entry: VersionChanges, opening: str, most: int) -> Iterator[Finding]:
     moved = [row for row in entry["changes"] if row["flagged"]]
     for row in moved[:most]:
         yield finding("warning", capitalised(opening + _told(row)))
@@ -160,31 +179,32 @@ def _findings(entry: Data, opening: str, most: int) -> Iterator[Data]:
         yield finding("note", "No change in who wins is clear in this sample.")
 
 
-def comparison_report(run: Run, sweep: str | None = None) -> Data:
+def comparison_report(run: Run, sweep: str | None = None) -> ComparisonReport:
     """Each series is a player count, with the base first among its versions."""
-    entries, versions = list[Data](), list[Data]()
+    entries, versions = list[VersionChanges](), list[VersionRow]()
+    faults, found = list[FaultRow](), list[Finding]()
     for series, totals in zip(run.series, run.totals, strict=True):
         for place, (version, tally) in enumerate(zip(series.versions, totals.tallies, strict=True)):
-            about = {"version": version.label, "players": version.players}
-            faults = figures.faults(series, version, tally)
-            options = dict(version.game.options)
-            versions.append(
-                {**about, "options": options, **figures.totals(tally), "faults": faults}
-            )
+            label: VersionLabel = {"version": version.label, "players": version.players}
+            options, its_faults = dict(version.game.options), figures.faults(series, version, tally)
+            versions.append({**label, "options": options, **figures.totals(tally)})
+            faults += its_faults
+            found += fault_findings(its_faults, f" of {version.label}")
             if place:
                 pairs = totals.pairs[place - 1]
                 changes = _changes(series, pairs, (totals.tallies[0], tally), place)
                 same = not any(sums[2] for sums in pairs.values.values())
                 same &= bool(pairs.finished) and not any(row["change"] for row in changes)
-                entries.append({**about, "pairs": pairs.finished, "identical": same})
-                entries[-1] |= {"value": options[sweep] if sweep else None, "changes": changes}
-    rows = [row for entry in entries for row in entry["changes"]]
-    holds = intervals.holm([row["p_value"] for row in rows], _LEVEL)
-    for row, flagged in zip(rows, holds, strict=True):
-        row["flagged"] = flagged
-    found: list[Data] = []
-    for each in versions:
-        found += fault_findings(each["faults"], f" of {each['version']}")
+                entries.append(
+                    {
+                        **label,
+                        "pairs": pairs.finished,
+                        "identical": same,
+                        "value": options[sweep] if sweep else None,
+                        "changes": changes,
+                    }
+                )
+    flag_significant([row for entry in entries for row in entry["changes"]], _LEVEL)
     for entry in entries:
         where = [f"in {table_size(entry['players'])} games"] if len(run.series) > 1 else []
         where += [f"with {entry['version']}"] if sweep else []
@@ -202,10 +222,11 @@ def comparison_report(run: Run, sweep: str | None = None) -> Data:
         "complete": run.is_complete,
         "planned": sum(series.games for series in run.series),
         "games": sum(totals.tallies[0].games for totals in run.totals),
-        **{key: sum(each[key] for each in versions) for key in ("errors", "unfinished")},
+        "errors": sum(each["errors"] for each in versions),
+        "unfinished": sum(each["unfinished"] for each in versions),
         "caveat": CAVEAT,
         "findings": found,
-        "faults": [fault for each in versions for fault in each.pop("faults")],
+        "faults": faults,
         "versions": versions,
         "comparisons": entries,
     }

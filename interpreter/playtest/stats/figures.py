@@ -1,10 +1,10 @@
-"""The figures of one table, worked out from its tally, as plain JSON data."""
+"""The figures for one player count, worked out from its tally, as plain JSON data."""
 
 from __future__ import annotations
 
 import re
 from collections import Counter
-from typing import Any
+from itertools import accumulate
 
 from ...base.source import Span
 from ...machine.game import Game
@@ -12,50 +12,66 @@ from ...machine.internal import engine_of
 from ...model.tree import Return
 from ..run.batches import observer_of
 from ..run.experiment import Series, Version
-from ..run.measures import WIN, Key
+from ..run.measures import WIN, Key, Measure
 from ..run.observer import lead_basis
 from ..run.roles import MOST_VALUES, Role, role_name
+from ..run.tally import MOST_DRAWN, Line, Tally
 from ..run.usage import DRAWN
 from . import intervals
-from .tally import MOST_DRAWN, SPREADS, Line, Tally
+from .schema import (
+    AmongWinners,
+    CardName,
+    Distribution,
+    FaultRow,
+    Frequency,
+    GameCounts,
+    Rate,
+    SampledRate,
+    TableFigures,
+    UnreachedBlock,
+    UseRow,
+    WinRate,
+)
 
-Data = dict[str, Any]
 _BARS = 12
 
 
-def rate(times: float, trials: int) -> Data:
+def _rate(times: float, trials: int) -> Rate:
     low, high = intervals.wilson(times, trials)
     return {"rate": times / trials if trials else 0.0, "low": low, "high": high}
 
 
-def _wins_with_as_many_draws(tally: Tally, card: object) -> float:
+def _wins_with_as_many_draws(tally: Tally, card: str) -> float:
     """What the holders of a card would have won, if only the number of their draws mattered."""
-    counts = tally.counts
     return sum(
-        counts["drew card", card, drawn] * counts["drew and won", drawn] / (WIN * players)
+        tally.drew_card[card, drawn] * tally.drew_and_won[drawn] / (WIN * tally.drew[drawn])
         for drawn in range(1, MOST_DRAWN + 1)
-        if (players := counts["drew", drawn])
+        if tally.drew[drawn]
     )
 
 
-def win_rate(tally: Tally, key: Key, players: int) -> Data:
-    """`fair` is what the average player won in the same games. `flagged` is settled later.
+def win_rate(tally: Tally, key: Key, players: int) -> WinRate:
+    """The win rate of those who held `key`, tested against a fair rate. `flag` sets `flagged`.
 
-    For a choice it is what those who were offered it won, and for a drawn card what those who drew
-    as many pieces won. Otherwise the edge of a seat, or of drawing at all, would pass for a card's.
+    Fair is what the average player won in the same games. For a choice it is what those who were
+    offered it won, and for a drawn card what those who drew as many pieces won. Otherwise the edge
+    of a seat, or of drawing at all, would pass for a card's.
     """
-    held, won = tally.counts["held", *key], tally.counts["won", *key] / WIN
-    fair = tally.counts["fair", *key] / (WIN * players * held) if held else 1 / players
-    if key[0] == "use" and (offers := tally.counts["held", "offer", *key[1:]]):
-        fair = tally.counts["won", "offer", *key[1:]] / (WIN * offers)
-    elif key[:2] == ("use", DRAWN):
-        fair = _wins_with_as_many_draws(tally, key[2]) / held
-    found = rate(won, held)
+    held, won = tally.held[key], tally.won[key] / WIN
+    fair = tally.at_stake[key] / (WIN * players * held) if held else 1 / players
+    among: AmongWinners = {}
     if key[0] != "use":
-        found["among_winners"] = tally.counts["among winners", *key] / (held or 1)
+        among["among_winners"] = tally.among_winners[key] / (held or 1)
+    elif offers := tally.held["offer", *key[1:]]:
+        fair = tally.won["offer", *key[1:]] / (WIN * offers)
+    elif key[1:] == (DRAWN, card := str(key[-1])):
+        fair = _wins_with_as_many_draws(tally, card) / held
+    found = _rate(won, held)
     return {
-        "win_rate": found.pop("rate"),
-        **found,
+        "win_rate": found["rate"],
+        "low": found["low"],
+        "high": found["high"],
+        **among,
         "fair": fair,
         "sample": held,
         "p_value": intervals.p_value_of_rate(won, held, fair),
@@ -63,35 +79,31 @@ def win_rate(tally: Tally, key: Key, players: int) -> Data:
     }
 
 
-def _mean(tally: Tally, key: Key) -> Data:
-    games, total = tally.finished, tally.counts["sum", *key]
-    variance = intervals.variance_of_mean(total, tally.counts["squares", *key], games)
-    mean, half_width = total / games, intervals.half_width(variance, games)
-    low, high = (None, None) if half_width is None else (mean - half_width, mean + half_width)
-    return {"mean": mean, "low": low, "high": high}
-
-
-def _spread(tally: Tally, name: str) -> Data | None:
-    if not tally.finished:
+def _distribution(tally: Tally, name: Measure) -> Distribution | None:
+    if not (games := tally.finished):
         return None
-    seen: dict[int, int] = {value: games for (value,), games in tally.under("seen", name).items()}
+    seen = {value: n for (of, value), n in sorted(tally.seen.items()) if of == name}
+    lowest, highest = tally.extremes[name]
 
     def percentile(percent: int) -> int:
-        passed = 0
-        return next(v for v, n in seen.items() if (passed := passed + n) * 100 >= percent * total)
+        passed = zip(seen, accumulate(seen.values()), strict=True)
+        return min(max(next(v for v, n in passed if n * 100 >= percent * games), lowest), highest)
 
-    total, (lowest, highest) = tally.finished, tally.extremes[name]
+    variance = intervals.variance_of_mean(tally.sums[name,], tally.squares[name,], games)
+    mean, half_width = tally.sums[name,] / games, intervals.half_width(variance, games)
     widths = (step * 10**power for power in range(21) for step in (1, 2, 5))
     width = next(w for w in widths if max(seen) // w - min(seen) // w < _BARS)
     bars = Counter[int]()
-    for value, games in seen.items():
-        bars[value // width] += games
+    for value, times in seen.items():
+        bars[value // width] += times
     return {
-        **_mean(tally, (name,)),
+        "mean": mean,
+        "low": None if half_width is None else mean - half_width,
+        "high": None if half_width is None else mean + half_width,
         "min": lowest,
-        **{
-            f"p{percent}": min(max(percentile(percent), lowest), highest) for percent in (5, 50, 95)
-        },
+        "p5": percentile(5),
+        "p50": percentile(50),
+        "p95": percentile(95),
         "max": highest,
         "histogram": [
             {"from": bar * width, "to": (bar + 1) * width - 1, "games": bars[bar]}
@@ -100,46 +112,43 @@ def _spread(tally: Tally, name: str) -> Data | None:
     }
 
 
-def telling_roles(tally: Tally, players: int) -> list[Role]:
-    """Leaves out what everyone has, what only ever stands for one seat, and mere positions."""
-    held = {(trait, value): n for (trait, value), n in tally.under("held", "role").items()}
-    values = Counter(trait for trait, _ in held)
-    seats = Counter(key[:2] for key in tally.under("seated"))
+def notable_roles(tally: Tally, players: int) -> list[Role]:
+    """The roles worth a row: not one that everyone has, one seat always has, or of many values."""
+    seats = Counter(role for role, _ in tally.seated)
+    values = Counter(trait for trait, _ in seats)
     return [
         role
-        for role, holders in held.items()
-        if values[role[0]] <= max(MOST_VALUES, players) and holders < tally.finished * players
-        if seats[role] > 1 or holders < tally.finished
+        for role in sorted(seats)
+        if values[role[0]] <= max(MOST_VALUES, players)
+        if tally.held["role", *role] < tally.finished * (players if seats[role] > 1 else 1)
     ]
 
 
-def _uses(tally: Tally, version: Version) -> tuple[list[Data], list[Data]]:
-    known = observer_of(version.game).actions if tally.finished else set()
-    uses = {*known, *tally.under("offered"), *tally.under("taken")}
-    actions, cards = list[Data](), list[Data]()
-    for action, card in sorted(uses):
-        counts = {
-            "offered": None if action == DRAWN else tally.counts["offered", action, card],
-            "taken": tally.counts["taken", action, card],
-            "taken_by_winner": tally.counts["taken by winner", action, card] / WIN,
-            **win_rate(tally, ("use", action, card), version.players),
-        }
-        names = {"card": card, "action": action} if card else {"action": action}
-        (cards if card else actions).append(names | counts)
-    return actions, cards
+def _use(tally: Tally, action: str, card: str, players: int) -> UseRow:
+    named: CardName = {"card": card} if card else {}
+    return {
+        **named,
+        "action": action,
+        "offered": None if action == DRAWN else tally.offered[action, card],
+        "taken": tally.taken[action, card],
+        "taken_by_winner": tally.taken_by_winner[action, card] / WIN,
+        **win_rate(tally, ("use", action, card), players),
+    }
 
 
-def _by_games(tally: Tally, kind: str, label: str) -> list[Data]:
-    found = sorted(tally.under("sum", kind).items(), key=lambda entry: -entry[1])
-    return [{label: name, "games": n, **rate(n, tally.finished)} for (name,), n in found]
+def _frequencies(tally: Tally, measure: Measure) -> list[tuple[str, Frequency]]:
+    """Each ending, outcome or emptied pile, the commonest first."""
+    found = sorted((-n, str(key[-1])) for key, n in tally.sums.items() if key[0] == measure)
+    return [(name, {"games": -n, **_rate(-n, tally.finished)}) for n, name in found]
 
 
-def _halfway(tally: Tally, name: str) -> Data | None:
-    games = tally.counts["held", name]
-    return {**rate(tally.counts["won", name] / WIN, games), "sample": games} if games else None
+def _halfway(tally: Tally, name: Measure) -> SampledRate | None:
+    games = tally.held[name,]
+    return {**_rate(tally.won[name,] / WIN, games), "sample": games} if games else None
 
 
-def faults(series: Series, version: Version, tally: Tally) -> list[Data]:
+def faults(series: Series, version: Version, tally: Tally) -> list[FaultRow]:
+    """A row for each line at which games broke off."""
     return [
         {
             "kind": "unfinished" if fault.endless else "error",
@@ -156,19 +165,22 @@ def faults(series: Series, version: Version, tally: Tally) -> list[Data]:
     ]
 
 
-def totals(tally: Tally) -> Data:
+def totals(*tallies: Tally) -> GameCounts:
+    """What became of the games of these tallies together."""
     return {
-        "games": tally.games,
-        "finished": tally.finished,
-        "errors": tally.stopped(endless=False),
-        "unfinished": tally.stopped(endless=True),
-        "draws": sum(tally.counts["sum", "outcome", who] for who in ("nobody", "everybody")),
+        "games": sum(tally.games for tally in tallies),
+        "finished": sum(tally.finished for tally in tallies),
+        "errors": sum(tally.stopped(endless=False) for tally in tallies),
+        "unfinished": sum(tally.stopped(endless=True) for tally in tallies),
+        "draws": sum(t.sums["outcome", who] for t in tallies for who in ("nobody", "everybody")),
     }
 
 
-def table(series: Series, tally: Tally) -> Data:
+def table(series: Series, tally: Tally) -> TableFigures:
+    """All the figures of a series of one version."""
     version, finished = series.versions[0], tally.finished
-    players, (actions, cards) = version.players, _uses(tally, version)
+    players, known = version.players, observer_of(version.game).actions if finished else set()
+    uses = [_use(tally, *use, players) for use in sorted({*known, *tally.offered, *tally.taken})]
     return {
         "players": players,
         "bots": list(series.bots),
@@ -177,28 +189,36 @@ def table(series: Series, tally: Tally) -> Data:
             {
                 "seat": seat + 1,
                 **win_rate(tally, ("seat", seat), players),
-                "mean_score": tally.counts["sum", "score", seat] / finished if finished else None,
+                "mean_score": tally.sums["score", seat] / finished if finished else None,
             }
             for seat in range(players)
         ],
         "roles": [
-            {"role": role_name(role), "trait": role[0], "value": role[1]}
-            | win_rate(tally, ("role", *role), players)
-            for role in telling_roles(tally, players)
+            {
+                "role": role_name(role),
+                "trait": role[0],
+                "value": role[1],
+                **win_rate(tally, ("role", *role), players),
+            }
+            for role in notable_roles(tally, players)
         ],
         "by_bot": [
             {"bot": bot, **win_rate(tally, ("bot", bot), players)}
             for bot in dict.fromkeys(series.bots)
         ],
-        "endings": _by_games(tally, "ending", "ending"),
-        "outcomes": _by_games(tally, "outcome", "winner"),
-        **{name.replace(" ", "_"): _spread(tally, name) for name in SPREADS},
+        "endings": [{"ending": name, **row} for name, row in _frequencies(tally, "ending")],
+        "outcomes": [{"winner": name, **row} for name, row in _frequencies(tally, "outcome")],
+        "length": _distribution(tally, "length"),
+        "winning_score": _distribution(tally, "winning score"),
+        "margin": _distribution(tally, "margin"),
+        "spread": _distribution(tally, "spread"),
+        "lead_changes": _distribution(tally, "lead changes"),
         "lead_by": lead_basis(version.game),
         "comebacks": _halfway(tally, "comeback"),
         "last_at_halfway": _halfway(tally, "last at halfway"),
-        "actions": actions,
-        "cards": cards,
-        "ran_out": _by_games(tally, "ran out", "pile"),
+        "actions": [row for row in uses if "card" not in row],
+        "cards": [row for row in uses if "card" in row],
+        "ran_out": [{"pile": name, **row} for name, row in _frequencies(tally, "ran out")],
     }
 
 
@@ -215,16 +235,16 @@ def _start(span: Span) -> Line:
 
 
 def _from_start(span: Span) -> str:
-    """Of `if TEST: stop`, it is only the end that never ran."""
+    """The block's first line. A » marks where it starts in a line such as `if TEST: stop`."""
     before, rest = span.source_line[: span.column - 1], span.source_line[span.column - 1 :]
     text = f"{before.strip()} »{rest}" if before.strip() else rest
     return re.sub(r"\s{2,}#.*", "", text).strip()
 
 
-def never_ran(played: list[tuple[Game, Tally]]) -> list[Data]:
+def never_ran(played: list[tuple[Game, Tally]]) -> list[UnreachedBlock]:
     """The first line of each of the author's blocks that no game reached, outermost only."""
     ran = {line for _, tally in played for line in tally.ran}
-    # A rule of one expression may be written out where it is used, which leaves no mark.
+    # A rule of one expression may be inlined, and then its runs are not recorded.
     bodies = (routine.body for game, _ in played for routine in engine_of(game).rules.graph)
     ran |= {
         _start(body[0].span) for body in bodies if len(body) == 1 and isinstance(body[0], Return)

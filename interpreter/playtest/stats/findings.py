@@ -2,39 +2,58 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import TypeVar, get_args
 
 from ...base.text import capitalised, counted
-from ..output.wording import listing, number, percent, table_size, telling_apart
 from ..run.roles import TURN_ORDER
 from ..run.usage import DRAWN
-from .figures import Data
 from .intervals import holm
+from .schema import (
+    ChangeRow,
+    FaultRow,
+    Finding,
+    Level,
+    PlaytestReport,
+    SkillTest,
+    TableFigures,
+    UseRow,
+    WinRate,
+)
+from .wording import listing, number, percent, table_size, telling_apart
 
-# Together 5%. Cards are many, and must not make an unfair seat harder to see.
+# Significance levels, 5% in all. Cards are tested apart, or their number would hide an unfair seat.
 _LEVEL_FOR_SEATS, _LEVEL_FOR_CARDS = 0.04, 0.01
 _MOST_OF_A_SORT = 3
 _OFTEN_OFFERED = 50
 _MANY_DRAWS = 0.1
 _MUCH_SHARED = 0.05
+_Row = TypeVar("_Row", bound=WinRate)
 
 
-def finding(level: str, text: str) -> Data:
-    """`level` is `fault`, `warning` or `note`."""
+def finding(level: Level, text: str) -> Finding:
+    """One sentence of the summary."""
     return {"level": level, "text": text}
 
 
-def flag(tables: list[Data], skill: Data | None) -> None:
-    seats = [row for t in tables for part in ("seats", "roles") for row in t[part]]
+def flag(tables: list[TableFigures], skill: SkillTest | None) -> None:
+    """Sets `flagged` on every win rate that differs significantly from its fair rate."""
+    seats: list[WinRate] = [row for t in tables for row in (*t["seats"], *t["roles"])]
     seats += [row for t in tables if len(t["by_bot"]) > 1 for row in t["by_bot"]]
-    uses = [row for t in tables for part in ("actions", "cards") for row in t[part] if row["taken"]]
-    families = ((seats + ([skill] if skill else []), _LEVEL_FOR_SEATS), (uses, _LEVEL_FOR_CARDS))
-    for rows, level in families:
-        for row, holds in zip(rows, holm([r["p_value"] for r in rows], level), strict=True):
-            row["flagged"] = holds
+    uses = [row for t in tables for row in (*t["actions"], *t["cards"]) if row["taken"]]
+    flag_significant([*seats, skill] if skill else seats, _LEVEL_FOR_SEATS)
+    flag_significant(uses, _LEVEL_FOR_CARDS)
 
 
-def fault_findings(faults: list[Data], where: str = "") -> Iterator[Data]:
+def flag_significant(rows: Sequence[WinRate | ChangeRow], level: float) -> None:
+    """Sets `flagged` in one family of tests, by Holm's method."""
+    for row, holds in zip(rows, holm([row["p_value"] for row in rows], level), strict=True):
+        row["flagged"] = holds
+
+
+def fault_findings(faults: list[FaultRow], where: str = "") -> Iterator[Finding]:
+    """A sentence on the games in which a rule failed, and one on those that did not end."""
     for kind, what in (("error", "stopped on a fault"), ("unfinished", "did not finish")):
         if found := [fault for fault in faults if fault["kind"] == kind]:
             worst = max(found, key=lambda fault: fault["games"])
@@ -43,8 +62,11 @@ def fault_findings(faults: list[Data], where: str = "") -> Iterator[Data]:
             yield finding("fault", f"{games}{where} {what}, {place}. {worst['message']}")
 
 
-def _strongest(rows: list[Data], players: int) -> list[Data]:
-    """Two rows with the same figures are one role under two names."""
+def _strongest(rows: list[_Row], players: int) -> list[_Row]:
+    """The most significant flagged rows. With two players, the loser's row adds nothing.
+
+    Rows with the same figures are taken for one role under two names, and are given once.
+    """
     flagged = {(row["win_rate"], row["sample"]): row for row in rows[::-1] if row["flagged"]}
     found = sorted(flagged.values(), key=lambda row: row["p_value"])
     ahead = [row for row in found if row["win_rate"] > row["fair"]]
@@ -52,6 +74,7 @@ def _strongest(rows: list[Data], players: int) -> list[Data]:
 
 
 def role_subject(trait: str, value: str) -> str:
+    """Names the holder of a role, as the subject of a sentence."""
     if trait == TURN_ORDER:
         return f"the player who is {value} in turn order"
     return (
@@ -59,12 +82,12 @@ def role_subject(trait: str, value: str) -> str:
     )
 
 
-def shares_wins(row: Data) -> bool:
+def shares_wins(row: WinRate) -> bool:
     """Whether the win rate alone would mislead, as it does for a member of a team."""
-    return bool(row["among_winners"] - row["win_rate"] >= _MUCH_SHARED)
+    return row["among_winners"] - row["win_rate"] >= _MUCH_SHARED
 
 
-def _wins(subject: str, row: Data, players: int) -> str:
+def _wins(subject: str, row: WinRate, players: int) -> str:
     won, fair = telling_apart(row["win_rate"], row["fair"])
     if shares_wins(row):
         return (
@@ -75,12 +98,12 @@ def _wins(subject: str, row: Data, players: int) -> str:
     return f"{capitalised(subject)} wins {won} of {table_size(players)} games; fair is {fair}."
 
 
-def _balance(table: Data) -> Iterator[Data]:
+def _balance(table: TableFigures) -> Iterator[Finding]:
     players = table["players"]
     for row in _strongest(table["seats"], players):
         yield finding("warning", _wins(f"seat {row['seat']}", row, players))
-    for row in _strongest(table["roles"], players):
-        yield finding("warning", _wins(role_subject(row["trait"], row["value"]), row, players))
+    for role in _strongest(table["roles"], players):
+        yield finding("warning", _wins(role_subject(role["trait"], role["value"]), role, players))
     if players == 1:
         won = percent(table["seats"][0]["win_rate"])
         yield finding("note", f"The lone player wins {won} of games.")
@@ -93,26 +116,26 @@ def _balance(table: Data) -> Iterator[Data]:
             f"{table_size(players)} games. Fair is {percent(fair)}; on this sample the best seat "
             f"could still be at {percent(highest)}.",
         )
-    for row in _strongest(table["by_bot"], 2):
-        yield finding("note", _wins(f"a {row['bot']} bot", row, players))
+    for bot in _strongest(table["by_bot"], 2):
+        yield finding("note", _wins(f"a {bot['bot']} bot", bot, players))
     if players > 1 and table["draws"] >= _MANY_DRAWS * table["finished"]:
         share = percent(table["draws"] / table["finished"])
         text = f"{share} of {table_size(players)} games are draws: nobody wins, or everybody does."
         yield finding("warning", text)
 
 
-def _use_name(row: Data) -> str:
+def _use_name(row: UseRow) -> str:
     return (
         f'"{row["action"].rstrip("?:.")}: {row["card"]}"' if "card" in row else f'"{row["action"]}"'
     )
 
 
-def _content(tables: list[Data], main: Data) -> Iterator[Data]:
-    offered, taken = dict[str, int](), dict[str, int]()
+def _content(tables: list[TableFigures], main: TableFigures) -> Iterator[Finding]:
+    offered, taken = Counter[str](), Counter[str]()
     for row in (row for t in tables for row in (*t["actions"], *t["cards"])):
         if (name := _use_name(row)) and row["offered"] is not None:
-            offered[name] = offered.get(name, 0) + row["offered"]
-            taken[name] = taken.get(name, 0) + row["taken"]
+            offered[name] += row["offered"]
+            taken[name] += row["taken"]
     if never := [name for name, times in offered.items() if not times]:
         yield finding("warning", f"Never on offer: {listing(never)}.")
     if shunned := [name for name, n in offered.items() if n >= _OFTEN_OFFERED and not taken[name]]:
@@ -127,8 +150,9 @@ def _content(tables: list[Data], main: Data) -> Iterator[Data]:
         yield finding("note", text)
 
 
-def _course(table: Data) -> Iterator[Data]:
-    length, endings = table["length"], table["endings"]
+def _course(table: TableFigures) -> Iterator[Finding]:
+    length, changes, endings = table["length"], table["lead_changes"], table["endings"]
+    assert length and changes
     text = f"A {table_size(table['players'])} game takes {number(length['p50'])} decisions"
     if length["p5"] < length["p95"]:
         text += f"; nine in ten take from {number(length['p5'])} to {number(length['p95'])}"
@@ -137,14 +161,14 @@ def _course(table: Data) -> Iterator[Data]:
         ways = [f'"{row["ending"]}" ({percent(row["rate"])})' for row in endings]
         yield finding("note", f"Games end with {listing(ways, 3)}.")
     if table["comebacks"]:
-        overtaken, changes = percent(table["comebacks"]["rate"]), table["lead_changes"]["mean"]
+        overtaken = percent(table["comebacks"]["rate"])
         text = f"The leader at halfway is beaten in {overtaken} of games"
-        yield finding("note", f"{text}, and the lead changes {changes:.1f} times a game.")
+        yield finding("note", f"{text}, and the lead changes {changes['mean']:.1f} times a game.")
     if piles := [f"{row['pile']} ({percent(row['rate'])} of games)" for row in table["ran_out"]]:
         yield finding("note", f"Ran out: {listing(piles, 3)}.")
 
 
-def _skill(skill: Data) -> Data:
+def _skill(skill: SkillTest) -> Finding:
     won, fair = telling_apart(skill["win_rate"], skill["fair"])
     text = f"a {skill['bot']} bot among {skill['rivals']} ones wins {won}"
     text += f" of {counted(skill['finished'], 'game')}; fair is {fair}."
@@ -153,7 +177,8 @@ def _skill(skill: Data) -> Data:
     return finding("warning", f"These games do not show that skill counts: {text}")
 
 
-def findings(report: Data, main: Data) -> list[Data]:
+def findings(report: PlaytestReport, main: TableFigures) -> list[Finding]:
+    """The summary of a playtest. `main` is the player count that is described in full."""
     found = list(fault_findings(report["faults"]))
     tables = [table for table in report["tables"] if table["finished"]]
     for table in tables:
@@ -168,4 +193,4 @@ def findings(report: Data, main: Data) -> list[Data]:
         where = f", at line{'s' * (len(missed) > 1)} {places}" if len(files) == 1 else ""
         text = f"{counted(len(missed), 'part')} of the rulebook never ran{where}."
         found.append(finding("note", text))
-    return sorted(found, key=lambda entry: ("fault", "warning", "note").index(entry["level"]))
+    return sorted(found, key=lambda entry: get_args(Level).index(entry["level"]))

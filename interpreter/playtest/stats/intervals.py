@@ -35,6 +35,7 @@ def half_width(variance: float, games: int) -> float | None:
 
 
 def variance_of_mean(total: int, squares: int, games: int) -> float:
+    """The squared standard error, from the sum of some values and the sum of their squares."""
     return (games * squares - total * total) / (games * games * (games - 1)) if games > 1 else 0.0
 
 

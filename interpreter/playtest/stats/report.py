@@ -4,21 +4,20 @@ from __future__ import annotations
 
 from ...check.settings import player_count
 from ...machine.internal import bundle_of
-from ..output.wording import CAVEAT
 from ..run.runner import Run
 from . import figures
-from .figures import Data
 from .findings import findings, flag
+from .schema import PlaytestReport, SkillTest
+from .wording import CAVEAT
 
-_TOTALS = ("games", "finished", "errors", "unfinished", "draws")
 
-
-def playtest_report(run: Run, has_skill: bool = False) -> Data:
+def playtest_report(run: Run, has_skill: bool = False) -> PlaytestReport:
     """Each series is a player count. With `has_skill`, the last is the test of skill instead."""
     played = [(series, t.tallies[0]) for series, t in zip(run.series, run.totals, strict=True)]
     tables = [figures.table(*each) for each in played[: len(played) - has_skill]]
     first = run.series[0]
-    game, skill = first.versions[0].game, None
+    game = first.versions[0].game
+    skill: SkillTest | None = None
     if has_skill:
         series, tally = played[-1]
         skill = {
@@ -31,7 +30,7 @@ def playtest_report(run: Run, has_skill: bool = False) -> Data:
     flag(tables, skill)
     usual = player_count(bundle_of(game).header, None)
     main = min(tables, key=lambda table: abs(table["players"] - usual))
-    report = {
+    report: PlaytestReport = {
         "game": game.name,
         "title": game.title,
         "options": dict(game.options),
@@ -42,7 +41,7 @@ def playtest_report(run: Run, has_skill: bool = False) -> Data:
         "seed": first.seed,
         "complete": run.is_complete,
         "planned": sum(series.games for series in run.series[: len(tables)]),
-        **{key: sum(table[key] for table in tables) for key in _TOTALS},
+        **figures.totals(*(tally for _, tally in played[: len(tables)])),
         "caveat": CAVEAT,
         "findings": [],
         "seats": main["seats"],
@@ -51,4 +50,4 @@ def playtest_report(run: Run, has_skill: bool = False) -> Data:
         "skill": skill,
         "never_ran": figures.never_ran([(s.versions[0].game, tally) for s, tally in played]),
     }
-    return report | {"findings": findings(report, main)}
+    return {**report, "findings": findings(report, main)}

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from ..run.experiment import Version
-from ..run.measures import WIN, Measures
-from ..run.observer import Record
-from ..run.roles import role_name
+from .experiment import Version
+from .measures import WIN, Measure, Measures
+from .observer import Record
+from .roles import role_name
 
 Row = list[object]
-_NUMBERS = ("margin", "spread", "lead changes")
+_NUMBERS: tuple[Measure, ...] = ("margin", "spread", "lead changes")
 _EACH_SEAT = ("bot", "score", "win", "roles")
 
 
 def heading(players: int) -> Row:
+    """The names of the columns."""
     first = ["game", "version", "players", "seed", "status", "ending", "decisions"]
     numbers = [name.replace(" ", "_") for name in _NUMBERS]
     seats = [f"{column}_{seat + 1}" for seat in range(players) for column in _EACH_SEAT]
@@ -26,6 +27,7 @@ def _as_text(cell: object) -> object:
 
 
 def row(version: Version, number: int, record: Record, measures: Measures | None) -> Row:
+    """One game's cells, in the order of `heading`."""
     cells: Row = [number + 1, version.label, version.players, record.seed]
     if fault := record.fault:
         status = "unfinished" if fault.endless else "error"

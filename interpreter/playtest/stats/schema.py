@@ -1,0 +1,263 @@
+"""The types of the playtest and comparison reports. Their keys are public: `--json` prints them."""
+
+from __future__ import annotations
+
+from typing import Literal, TypedDict
+
+Level = Literal["fault", "warning", "note"]
+Bar = TypedDict("Bar", {"from": int, "to": int, "games": int})
+
+
+class Finding(TypedDict):
+    """One sentence of a report's summary."""
+
+    level: Level
+    text: str
+
+
+class Rate(TypedDict):
+    """A proportion with its 95% interval."""
+
+    rate: float
+    low: float
+    high: float
+
+
+class SampledRate(Rate):
+    """A proportion of the `sample` games to which it applies."""
+
+    sample: int
+
+
+class Frequency(Rate):
+    """In how many finished games something happened."""
+
+    games: int
+
+
+class EndingRow(Frequency):
+    """The games that ended for one reason."""
+
+    ending: str
+
+
+class OutcomeRow(Frequency):
+    """The games with one sort of winner: sole, shared, everybody or nobody."""
+
+    winner: str
+
+
+class PileRow(Frequency):
+    """The games in which one pile ran out."""
+
+    pile: str
+
+
+class AmongWinners(TypedDict, total=False):
+    """The win rate if a shared win counted whole. Actions and cards have none."""
+
+    among_winners: float
+
+
+class WinRate(AmongWinners):
+    """A win rate with its 95% interval, and its test against the `fair` rate."""
+
+    win_rate: float
+    low: float
+    high: float
+    fair: float
+    sample: int
+    p_value: float
+    flagged: bool  # significant after allowing for the number of tests
+
+
+class SeatRow(WinRate):
+    """How one seat did. Seats count from 1."""
+
+    seat: int
+    mean_score: float | None
+
+
+class RoleRow(WinRate):
+    """How the holders of one role did."""
+
+    role: str
+    trait: str
+    value: str
+
+
+class BotRow(WinRate):
+    """How one sort of bot did."""
+
+    bot: str
+
+
+class CardName(TypedDict, total=False):
+    """The card that a row is about. The row of an action itself has none."""
+
+    card: str
+
+
+class UseRow(WinRate, CardName):
+    """How often an action or a card was offered and taken, and how its takers did."""
+
+    action: str
+    offered: int | None  # None for a card that was drawn, not chosen
+    taken: int
+    taken_by_winner: float
+
+
+class Distribution(TypedDict):
+    """One number's spread over the finished games. `low` and `high` bound its mean."""
+
+    mean: float
+    low: float | None
+    high: float | None
+    min: int
+    p5: int
+    p50: int
+    p95: int
+    max: int
+    histogram: list[Bar]
+
+
+class GameCounts(TypedDict):
+    """How many games were played, and what became of them."""
+
+    games: int
+    finished: int
+    errors: int
+    unfinished: int
+    draws: int
+
+
+class SkillTest(BotRow, GameCounts):
+    """How one stronger bot did among weaker `rivals`."""
+
+    rivals: str
+    players: int
+
+
+class FaultRow(TypedDict):
+    """The games that broke off at one line, and the command that replays the first of them."""
+
+    kind: Literal["error", "unfinished"]
+    message: str
+    file: str
+    line: int
+    text: str
+    players: int
+    games: int
+    seed: int
+    replay: str
+
+
+class UnreachedBlock(TypedDict):
+    """The first line of a block that no game ran."""
+
+    file: str
+    line: int
+    text: str
+
+
+class TableFigures(GameCounts):
+    """All the figures for one player count. A distribution is None if no game finished."""
+
+    players: int
+    bots: list[str]
+    seats: list[SeatRow]
+    roles: list[RoleRow]
+    by_bot: list[BotRow]
+    endings: list[EndingRow]
+    outcomes: list[OutcomeRow]
+    length: Distribution | None
+    winning_score: Distribution | None
+    margin: Distribution | None
+    spread: Distribution | None
+    lead_changes: Distribution | None
+    lead_by: str | None
+    comebacks: SampledRate | None
+    last_at_halfway: SampledRate | None
+    actions: list[UseRow]
+    cards: list[UseRow]
+    ran_out: list[PileRow]
+
+
+class Report(TypedDict):
+    """What a playtest and a comparison both say."""
+
+    title: str
+    settings: dict[str, str]
+    bots: list[str]
+    seed: int
+    complete: bool
+    planned: int
+    games: int
+    errors: int
+    unfinished: int
+    caveat: str
+    findings: list[Finding]
+    faults: list[FaultRow]
+
+
+class PlaytestReport(Report):
+    """The report of `playtest`. `seats` is for the main player count, which `players` gives."""
+
+    game: str
+    options: dict[str, int | bool | str]
+    player_counts: list[int]
+    players: int
+    finished: int
+    draws: int
+    seats: list[SeatRow]
+    tables: list[TableFigures]
+    skill: SkillTest | None
+    never_ran: list[UnreachedBlock]
+
+
+class ChangeRow(TypedDict):
+    """One figure in the base and in the variant. `low` and `high` bound the change."""
+
+    measure: str
+    name: str
+    subject: str  # its name inside a sentence
+    is_rate: bool
+    base: float
+    variant: float
+    change: float
+    low: float | None
+    high: float | None
+    p_value: float
+    flagged: bool
+
+
+class VersionLabel(TypedDict):
+    """Names one version of a game at one player count."""
+
+    version: str
+    players: int
+
+
+class VersionRow(VersionLabel, GameCounts):
+    """The options of one version, and what became of its games."""
+
+    options: dict[str, int | bool | str]
+
+
+class VersionChanges(VersionLabel):
+    """One version against the base, over the `pairs` of games that finished in both."""
+
+    pairs: int
+    identical: bool
+    value: int | bool | str | None  # of the option that is swept
+    changes: list[ChangeRow]
+
+
+class ComparisonReport(Report):
+    """The report of `compare`."""
+
+    base: str
+    variant: str
+    sweep: str | None
+    versions: list[VersionRow]
+    comparisons: list[VersionChanges]
