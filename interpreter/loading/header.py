@@ -14,7 +14,7 @@ from ..base.names import identifier
 from ..base.resources import data_folder
 from ..base.source import Source, Span
 from ..base.text import one_of, quoted, start_of
-from ..syntax.lalr import RESERVED
+from ..syntax.grammar import RESERVED
 from ..syntax.lexer import TokenBudget
 from .cells import Cell, whole_number
 from .readers.yaml import Mapping, Sequence, Value, read_yaml

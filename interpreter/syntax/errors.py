@@ -13,10 +13,10 @@ from ..base.diagnostics import Diagnostic, nearest
 from ..base.names import identifier
 from ..base.source import Span
 from ..base.text import one_of, quoted
-from .driver import Failure, Stack, begin, feed, read
 from .error_hints import FILLERS, FOREIGN_OPENINGS, FORMS, SYNONYMS
-from .lalr import KEYWORDS, RESERVED
+from .grammar import KEYWORDS, RESERVED
 from .lexer import CLOSERS, COMPARISONS, Token, between, just_after
+from .state import SECTIONS, Failure, ParserState
 
 _LONGEST_MENDED = 300  # tokens; each guess reads the line again
 _LOOK_BACK = 4
@@ -39,7 +39,7 @@ _DESCRIPTIONS = {
 @dataclass
 class Explanation:
     diagnostic: Diagnostic
-    mended: Stack | None = None  # after reading the line with the cure applied
+    mended: ParserState | None = None  # after reading the line with the cure applied
 
 
 @dataclass
@@ -61,29 +61,29 @@ def imagined(words: str, near: Token) -> list[Token]:
     return [Token(kinds.get(word, word), word, near.span) for word in words.split()]
 
 
-def explain(stack: Stack, tokens: list[Token], failure: Failure) -> Explanation:
+def explain(state: ParserState, tokens: list[Token], failure: Failure) -> Explanation:
     stuck = tokens[failure.position]
     for token in tokens:
         if token.problem and token.span.line <= stuck.span.line:
             return Explanation(token.problem)
-    line = _BrokenLine(stack, tokens, failure)
+    line = _BrokenLine(state, tokens, failure)
     if len(tokens) <= _LONGEST_MENDED:
         if known := line.misplaced():
             return Explanation(known)
         for guess in line.guesses():
             cure = imagined(guess.words, stuck)
-            result = read(stack, [*tokens[: guess.start], *cure, *tokens[guess.end :]])
-            if isinstance(result, Stack):
+            result = state.read([*tokens[: guess.start], *cure, *tokens[guess.end :]])
+            if isinstance(result, ParserState):
                 span = guess.span or line.span(guess.start, guess.end)
                 return Explanation(Diagnostic(guess.code, guess.message, guess.hint, span), result)
     return Explanation(line.foreign() or line.unexpected())
 
 
 class _BrokenLine:
-    def __init__(self, stack: Stack, tokens: list[Token], failure: Failure) -> None:
-        self.stack, self.tokens, self.at = stack, tokens, failure.position
+    def __init__(self, state: ParserState, tokens: list[Token], failure: Failure) -> None:
+        self.state, self.tokens, self.at = state, tokens, failure.position
         self.stuck = tokens[self.at]
-        self.expected = failure.expected(self.stuck)
+        self.expected = failure.expected()
         self.words = [token.text if token.kind != "STRING" else '"' for token in tokens]
         self.last = len(tokens) - 1
 
@@ -93,11 +93,11 @@ class _BrokenLine:
         return between(self.tokens[start].span, self.tokens[end - 1].span)
 
     def can_start_with(self, keyword: str) -> bool:
-        return feed(self.stack, keyword, self.tokens[0]) is not None
+        return self.state.feed(keyword, self.tokens[0]) is not None
 
     def parses_after(self, opening: str) -> bool:
         before = imagined(opening, self.stuck)
-        return isinstance(read(begin("start"), before + self.tokens), Stack)
+        return isinstance(ParserState.begin("start").read(before + self.tokens), ParserState)
 
     def misplaced(self) -> Diagnostic | None:
         """A line that is fine in itself, but not here."""
@@ -126,7 +126,7 @@ class _BrokenLine:
             message = "This is a step of play, but it is not inside any block."
             hint = "Indent it under `setup:`, `play:` or a phase."
         elif self.can_start_with("let") and self.words[1:3:2] == [":"]:
-            if not self.parses_after("") or self.words[0] in ("setup", "play", "winners"):
+            if not self.parses_after("") or self.words[0] in SECTIONS:
                 return self.declaration_in_block()
             message = "A variable is declared at the left edge, not inside a block."
             hint = f"Move it there. For a passing value, write `let {self.words[0]} = ...`."
@@ -145,7 +145,7 @@ class _BrokenLine:
         """A decision, test or loop on the same line as the `:` that it belongs under."""
         for after in (at + 1 for at in range(min(self.at + 1, self.last)) if self.words[at] == ":"):
             broken = [*self.tokens[:after], *imagined("_NL _INDENT", self.stuck)]
-            if isinstance(read(self.stack, broken + self.tokens[after:]), Stack):
+            if isinstance(self.state.read(broken + self.tokens[after:]), ParserState):
                 message = "Only a simple step may follow a `:` on the same line."
                 hint = "Put this on a line of its own, indented."
                 return Diagnostic("misplaced-line", message, hint, self.span(after, self.last))

@@ -11,12 +11,11 @@ from ..base.codes import Code
 from ..base.diagnostics import Diagnostic, mistake
 from ..base.source import Source, Span
 from ..base.text import UNSAFE, quoted, unsafe
-from .lalr import GRAMMAR
+from .grammar import SIGNS
 from .nodes import Node
 
 COMPARISONS = ("==", "!=", "<=", ">=", "<", ">")
 CLOSERS = {"(": ")", "[": "]"}
-_SIGNS = set(re.findall(r'"([^"\w\s]+)"', re.sub(r"//.*", "", GRAMMAR)))
 _QUOTES = '"\u201c\u201d\u201e\u00ab'
 _CLOSING_QUOTES = {'"': '"', "\u201e": '"\u201c\u201d', "\u00ab": "\u00bb"}
 _STRINGS_IN_STRINGS = 3
@@ -53,7 +52,7 @@ _FOREIGN_SIGNS: dict[str, tuple[Code, str]] = {
     "}": _BLOCK,
     **dict.fromkeys(["<>", "===", "!==", "=<", "=>", "\u2260", "\u2264", "\u2265"], _COMPARE),
 }
-_ALL_SIGNS = sorted(_SIGNS | _FOREIGN_SIGNS.keys(), key=len, reverse=True)
+_ALL_SIGNS = sorted(SIGNS | _FOREIGN_SIGNS.keys(), key=len, reverse=True)
 _TOKEN = re.compile(
     r"\s*(?:(?P<number>[0-9]\w*(?:\.[0-9]+)?)|(?P<word>\w+)|(?P<end>#|$)"
     rf"|(?P<sign>{'|'.join(map(re.escape, _ALL_SIGNS))}|.))"
@@ -253,7 +252,7 @@ class _Scanner:
 
     def sign(self, start: int, end: int) -> Token:
         sign = self.text[start:end]
-        if sign in _SIGNS:
+        if sign in SIGNS:
             return self.token("COMPARE" if sign in COMPARISONS else sign, start, end)
         if sign in "\u2013\u2212":  # what word processors make of a minus
             return self.token("-", start, end)

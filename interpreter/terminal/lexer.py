@@ -8,7 +8,7 @@ from pygments import lexer
 from pygments.lexer import RegexLexer, default, include, words
 from pygments.token import Comment, Keyword, Name, Number, Operator, Punctuation, String, Text
 
-from ..syntax.lalr import KEYWORDS
+from ..syntax.grammar import KEYWORDS
 
 bygroups: Any = lexer.bygroups  # it has no annotations
 

@@ -5,7 +5,7 @@ from lark import Lark
 from pygments.token import Error, Keyword, Name, String
 from rulewright.base.resources import data_folder
 from rulewright.loading.catalogue import bundled_paths
-from rulewright.syntax.lalr import GRAMMAR
+from rulewright.syntax.grammar import GRAMMAR
 from rulewright.terminal.lexer import CONSTANTS, MARKS, RulesLexer
 
 TERMINALS = [terminal.pattern.value for terminal in Lark(GRAMMAR, parser="lalr").terminals]

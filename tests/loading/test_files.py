@@ -171,17 +171,22 @@ def test_the_catalogue_leaves_no_bundled_game_out():
     assert [entry.name for entry in bundled()] == list(bundled_paths())
 
 
-def test_a_warm_start_skips_lark_and_a_damaged_cache_is_rebuilt(tmp_path):
+def test_a_warm_start_reuses_the_parser_and_a_damaged_cache_is_rebuilt(tmp_path):
     script = (
-        "import sys, rulewright.syntax.lalr as t; t.parse_table(); print('lark' in sys.modules)"
+        "import sys, rulewright.commands.main, rulewright.loading.bundle as b\n"
+        "assert 'lark' not in sys.modules\n"
+        "b.load_bundle('tic-tac-toe')"
     )
 
-    def builds():
+    def start():
         environment = {**os.environ, "XDG_CACHE_HOME": str(tmp_path)}
-        return subprocess.check_output([sys.executable, "-c", script], env=environment).strip()
+        subprocess.run([sys.executable, "-c", script], env=environment, check=True)
+        (cached,) = (tmp_path / "rulewright").glob("parser-*")
+        return cached, cached.stat().st_mtime_ns
 
-    assert (builds(), builds()) == (b"True", b"False")
-    (cached,) = (tmp_path / "rulewright").iterdir()
+    cached, written = start()
+    assert start() == (cached, written)
     assert cached.parent.stat().st_mode & 0o777 == 0o700
-    cached.write_bytes(cached.read_bytes().replace(b"1", b"2"))
-    assert builds() == b"True"
+    cached.write_bytes(damaged := cached.read_bytes().replace(b"1", b"2"))
+    start()
+    assert cached.read_bytes() != damaged

@@ -8,8 +8,10 @@ from lark import Lark
 from rulewright.base import limits
 from rulewright.base.diagnostics import RulebookError
 from rulewright.base.source import Source
-from rulewright.syntax.lalr import GRAMMAR
-from rulewright.syntax.parser import KEYWORDS, RESERVED, parse_declarations
+from rulewright.syntax import state
+from rulewright.syntax.grammar import GRAMMAR, KEYWORDS, RESERVED
+from rulewright.syntax.parser import parse_declarations
+from rulewright.syntax.trees import load_parser
 
 SAMPLE = """kind Suit: red, black
 pile bag of Suit, hidden: 2 of each
@@ -57,6 +59,27 @@ def codes(text):
 
 def test_the_grammar_has_no_conflicts():
     assert Lark(GRAMMAR, parser="lalr", strict=True, start=["start", "expr"]).rules
+
+
+def test_no_rule_with_a_question_mark_holds_an_inlined_rule():
+    # lark would count the inlined rule as one child, however many it stands for: see ParseTree.
+    for rule in load_parser().rules:
+        if rule.options.expand1 and not rule.alias:
+            assert not [s for s in rule.expansion if s.name.startswith("_") and not s.is_term]
+
+
+def test_a_new_keyword_leaves_the_meaning_of_an_old_line_alone(monkeypatch):
+    line = "move all - 1 from a to b"
+    assert shape(statement(line)) == "move_all(negate(1) a b)"
+    monkeypatch.setattr(state, "VOCABULARIES", (KEYWORDS - {"all"}, KEYWORDS))
+    assert shape(statement(line)) == "move(_ subtract(all 1) a b)"
+    assert shape(statement("move all white from a to b")) == "move_all(white a b)"
+
+
+def test_going_back_to_try_a_name_repeats_nothing():
+    (play,) = parse("play:\n    a = 1\n    b = 2\n    move = 3\n    show = [c, d, e]")
+    expected = "assign(a 1) assign(b 2) assign(move 3) assign(show list(arguments(c d e)))"
+    assert shape(play) == f"play(block({expected}))"
 
 
 @pytest.mark.parametrize(
