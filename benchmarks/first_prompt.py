@@ -1,7 +1,7 @@
 """Time and memory from starting `rulewright play` to its first question, in a pseudo-terminal.
 
-The targets are one second and 100 MB. The first run, which fills the caches, is shown apart.
-It reads /proc, so it needs Linux.
+The first run, which fills the caches, is shown apart. The exit status is 1 if the median of the
+others is over one second or 100 MB. It reads /proc, so it needs Linux.
 
     python benchmarks/first_prompt.py [GAME]
 """
@@ -41,7 +41,7 @@ def first_prompt(game, flags, prompt, folder):
 
 
 def main():
-    game, missed = sys.argv[1] if sys.argv[1:] else "island-influence", False
+    game, too_slow = sys.argv[1] if sys.argv[1:] else "island-influence", False
     for table, (flags, prompt) in TABLES.items():
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             cold, *warm = (first_prompt(game, flags, prompt, folder) for _ in range(RUNS + 1))
@@ -50,8 +50,8 @@ def main():
             print(
                 f"{table:12} {label:10} {wall:.2f} s   processor {processor:.2f} s   {peak:.0f} MB"
             )
-        missed |= usual[0] > SECONDS or usual[2] > MEGABYTES
-    return int(missed)
+        too_slow |= usual[0] > SECONDS or usual[2] > MEGABYTES
+    return int(too_slow)
 
 
 if __name__ == "__main__":

@@ -1,8 +1,9 @@
 """Time from a key press to its result on the full screen, in Rubber Duck Invasion.
 
 The command runs in a real pseudo-terminal against search bots, saving as it goes. A press is
-timed until the last byte of the first screen update that follows it. The target is 100 ms.
+timed until the last byte of the first screen update that follows it.
 The processor time of the screen's thread, which a busy machine disturbs less, is read from /proc.
+The exit status is 1 if a 95th percentile is over 100 ms.
 
     python benchmarks/keypress.py [PRESSES]
 """
@@ -19,7 +20,7 @@ import pexpect
 import pyte
 import rulewright
 
-GAME, TARGET = "rubber-duck-invasion", 0.1
+GAME, MOST_SECONDS = "rubber-duck-invasion", 0.1
 _PAUSE = 0.012  # seconds of silence that end an update
 
 
@@ -100,7 +101,7 @@ def main():
                 f"{sort:14} {len(taken):4} presses   {clock:10} median {median * 1e3:4.0f} ms"
                 f"   95th percentile {late * 1e3:4.0f} ms"
             )
-    return int(slowest > TARGET)
+    return int(slowest > MOST_SECONDS)
 
 
 if __name__ == "__main__":

@@ -60,12 +60,18 @@ def rates(rivals, rounds):
     return list(zip(*by_round, strict=True))
 
 
+def rounded(figure):
+    """Two significant digits: the timings are too noisy to support more."""
+    figure = float(f"{figure:.2g}")
+    return f"{figure:,.0f}" if figure >= 10 else f"{figure:.1f}"
+
+
 def compared(name, ours, theirs, rounds):
     """A row of a table. Of several rivals in `theirs`, the fastest counts."""
     own, *others = rates([ours, *theirs], rounds)
     best = max(others, key=statistics.median)
     ratio = statistics.median(a / b for a, b in zip(own, best, strict=True))
-    row(name, f"{statistics.median(own):,.0f}", f"{statistics.median(best):,.0f}", f"{ratio:.1f}")
+    row(name, *map(rounded, (statistics.median(own), statistics.median(best), ratio)))
     return ratio
 
 
@@ -111,14 +117,13 @@ def peers(asked):
         compared(n, rulewright.load(n, backend="native").playouts, peer_loops(n), asked.rounds)
         for n in CLASSICS
     ]
-    row("geometric mean", "", "", f"{statistics.geometric_mean(ratios):.1f}")
+    row("geometric mean", "", "", rounded(statistics.geometric_mean(ratios)))
 
 
 def search(asked):
     heading("Search iterations a second", "Game", "Native", "OpenSpiel C++", "Ratio")
     for found in bots_speed.search_rows():
-        figures = (f"{found['ours']:,.0f}", f"{found['theirs']:,.0f}", f"{found['ratio']:.1f}")
-        row(found["game"], *figures)
+        row(found["game"], *(rounded(found[key]) for key in ("ours", "theirs", "ratio")))
 
 
 def nine(asked):
@@ -163,10 +168,10 @@ def python(asked):
 
     island = rulewright.load("island-influence", 4, backend="python")
     state = island.start(seed=1)
-    works = [island.playouts, lambda count, _: [state.copy() and None for _ in range(count)]]
-    playouts, copies = map(statistics.median, rates(works, asked.rounds))
-    print(f"\nisland-influence (4) in Python: {playouts:,.0f} random games a second")
-    print(f"state.copy(): {1e6 / copies:.2f} microseconds")
+    (copies,) = rates(
+        [lambda count, _: [state.copy() and None for _ in range(count)]], asked.rounds
+    )
+    print(f"\nstate.copy(): {1e6 / statistics.median(copies):.1f} microseconds")
 
 
 def one_build(name):
