@@ -16,6 +16,7 @@ MOST_VALUES = 16  # more than this is a starting square or a hand of cards, not 
 
 
 def role_name(role: Role) -> str:
+    """Such as `captain` or `turn order: 1st`."""
     return ": ".join(filter(None, role))
 
 
@@ -24,11 +25,13 @@ def _ordinal(number: int) -> str:
 
 
 def turn_order(first: int, players: int) -> Iterator[tuple[int, Role]]:
-    """Clockwise from the player who acts first."""
+    """Each seat with its place in turn order, clockwise from the player who acts first."""
     return (((first + n) % players, (TURN_ORDER, _ordinal(n + 1))) for n in range(players))
 
 
 class Roles:
+    """The stores that may give a role: those that name a player, and each player's own."""
+
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         stores = [s for s in engine.stores if not s.unlimited and s.type.kind.is_finite]

@@ -18,19 +18,20 @@ DRAWN = "(drawn)"  # in place of an action, for a card that chance gave to a pla
 
 
 class _Cards(NamedTuple):
-    place: int  # among the action's picks
+    place: int  # the index of the pick that chooses these cards
     uses: list[Use]  # by member
     is_free: bool  # every option is legal
 
 
 class _Entry(NamedTuple):
-    place: int  # in the menu
+    place: int  # the action's index in its menu
     action: ir.Action
     use: Use | None
     cards: list[_Cards]
 
 
 def card_uses(name: str, kind: Kind) -> list[Use]:
+    """A Use for each member of a kind, in the members' order."""
     return [(name, member.title) for member in kind.members]
 
 
@@ -56,6 +57,8 @@ def _entry(engine: Engine, site: ir.Question, place: int) -> _Entry:
 
 
 class Usage:
+    """Counts the actions and cards that the decisions of one game offer, and those taken."""
+
     def __init__(self, engine: Engine) -> None:
         self._entries: dict[ir.Site, list[_Entry]] = {}
         for site in engine.sites:
@@ -67,7 +70,7 @@ class Usage:
 
     @property
     def actions(self) -> set[Use]:
-        """Every action in the rulebook, so that one which is never offered can be missed."""
+        """Every action that the author wrote, so that a report can name those never offered."""
         return {
             entry.use
             for entries in self._entries.values()
@@ -78,7 +81,7 @@ class Usage:
     def note(
         self, decision: Decision, answer: Answer, offered: Counter[Use], taken: Counter[Use]
     ) -> None:
-        """A card counts once in a decision, however many copies there are."""
+        """Counts one decision. A card counts once in it, however many copies there are."""
         for place, action, use, cards in self._entries[question_of(decision)]:
             is_taken = place == answer[0]
             if is_taken:

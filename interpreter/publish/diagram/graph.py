@@ -14,6 +14,8 @@ from ...model.tree import EndGame, Routine, statements_in
 
 @dataclass(frozen=True)
 class Step:
+    """A place where a phase runs another, or ends the game."""
+
     target: Definition | str  # a phase, or the reason for an ending
     span: Span
 
