@@ -10,7 +10,7 @@ from pathlib import Path
 import platformdirs
 
 
-def data_folder() -> Path:
+def user_data_folder() -> Path:
     """Where the user's own files go. These two variables are honoured on every system."""
     chosen = os.environ.get("XDG_DATA_HOME") or os.environ.get("LOCALAPPDATA")
     return Path(chosen or platformdirs.user_data_dir(), "rulewright")

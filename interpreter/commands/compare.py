@@ -12,7 +12,7 @@ from ..playtest.output.compare import comparison_outline
 from ..playtest.run.experiment import Version
 from ..playtest.stats.comparison import comparison_report
 from .common import playtesting
-from .common.arguments import GAME_HELP, UsageError, chosen_options, warn_of_shadowing
+from .common.arguments import GAME_HELP, UsageError, as_usage, chosen_options, warn_of_shadowing
 
 _MOST_VALUES = 30
 _RANGE = re.compile(r"(-?[0-9]{1,18})\.\.(-?[0-9]{1,18})(?::([0-9]{1,18}))?")
@@ -66,12 +66,12 @@ def run(arguments: argparse.Namespace) -> int:
     for bundle in (base, variant):
         playtesting.protect(bundle, arguments)
     warn_of_shadowing(variant)
-    settings, named = chosen_options(arguments), playtesting.named_bots(arguments)
+    settings, named = chosen_options(arguments), playtesting.listed_bots(arguments.bots, "--bots")
     before, after = _own(settings, base, variant), _own(settings, variant, base)
     labels = (base.name, variant.name)
     if base.name == variant.name and arguments.base != typed:
         labels = (arguments.base, typed)
-    with playtesting.as_usage():
+    with as_usage():
         option, values = (None, []) if arguments.sweep is None else _sweep(arguments.sweep, variant)
         others = [(f"{option}={value}", {**after, str(option): value}) for value in values]
         tables = [
@@ -84,6 +84,6 @@ def run(arguments: argparse.Namespace) -> int:
             )
             for players in playtesting.player_counts(arguments.players, [base, variant], len(named))
         ]
-    played = playtesting.play(playtesting.plan(tables, arguments), arguments, len(tables))
+    played = playtesting.play(playtesting.plan(tables, named, arguments), arguments, len(tables))
     report = comparison_report(played, option)
     return playtesting.deliver(played, report, partial(comparison_outline, report), arguments)

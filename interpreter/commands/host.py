@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING
 
 from ..base import shell
 from ..base.text import printable
+from ..bots.players import CHOICES
 from ..machine.errors import IllegalMove, SaveError
 from .common import seating
 from .common.arguments import GAME_HELP, Refusal, UsageError, add_settings, at_least, load_game
@@ -35,7 +36,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("game", metavar="GAME", help=f"{GAME_HELP}; or a saved game, to go on with it")
     add_settings(parser)
-    add("--seats", metavar="WHO,WHO,...", help="each is human or a bot; by default, all are human")
+    add("--seats", metavar="WHO,WHO,...", help=f"each is human (the default), {CHOICES}")
     add("--names", metavar="NAME,NAME,...", help="what to call the players")
     own = parser.add_mutually_exclusive_group()
     own.add_argument(
@@ -219,7 +220,7 @@ def _again(session: Session, arguments: argparse.Namespace) -> str:
     """`--listen` is not kept in the save, so that no file can open a computer to the network."""
     assert session.save is not None
     listen = ["--listen", arguments.listen] * (arguments.listen != LOOPBACK)
-    return shell.command("host", str(session.save.path), *listen)
+    return shell.command("host", str(session.save.path), *listen, *seating.seats_flag(session))
 
 
 def _obey(host_console: HostConsole, line: str) -> bool:

@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from ..base import shell
 from ..base.diagnostics import RulebookError, did_you_mean
 from ..base.text import printable
-from ..machine.errors import GameFault, IllegalMove, SaveError
+from ..machine.errors import BotError, GameFault, IllegalMove, SaveError
 from .common.arguments import FAULT, INTERRUPTED, USAGE, Refusal, UsageError
 
 COMMANDS = {
@@ -32,6 +32,7 @@ COMMANDS = {
     "diagram": "draw a game's phases as Mermaid",
     "schema": "print JSON Schemas for an editor",
 }
+_DEBUG = "show the details of an internal error, or of one in your own bot"
 
 
 def _parser(command: str | None) -> argparse.ArgumentParser:
@@ -41,18 +42,14 @@ def _parser(command: str | None) -> argparse.ArgumentParser:
         description="Write tabletop games as rulebooks; check, play and playtest them.",
     )
     parser.add_argument("--version", action="store_true", help="print the version")
-    parser.add_argument(
-        "--debug", action="store_true", help="show the details of an internal error"
-    )
+    parser.add_argument("--debug", action="store_true", help=_DEBUG)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     for name, summary in COMMANDS.items():
         own = commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
         if name == command:
             module = importlib.import_module(f".{name}", __package__)
             module.configure(own)
-            own.add_argument(
-                "--debug", action="store_true", help="show the details of an internal error"
-            )
+            own.add_argument("--debug", action="store_true", help=_DEBUG)
             own.set_defaults(run=module.run)
     return parser
 
@@ -77,8 +74,7 @@ def _dispatch(words: list[str]) -> int:
         from ..base.stack import deep_stack
 
         with deep_stack():
-            status: int = arguments.run(arguments)
-        return status
+            return int(arguments.run(arguments))
     return 0
 
 
@@ -98,6 +94,7 @@ def _set_encodings() -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Runs a command, turns its errors into messages, and gives the exit status."""
     words = list(sys.argv[1:] if arguments is None else arguments)
     _set_encodings()
     try:
@@ -111,7 +108,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return FAULT
     except UsageError as error:
         return _complain(f"rulewright: {error}", USAGE)
-    except (GameFault, IllegalMove, SaveError, Refusal) as error:
+    except (BotError, GameFault, IllegalMove, SaveError, Refusal) as error:
+        if isinstance(error, BotError) and "--debug" in words:
+            raise
         return _complain(error, FAULT)
     except KeyboardInterrupt:
         return _complain("\nStopped.", INTERRUPTED)

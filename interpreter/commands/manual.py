@@ -11,7 +11,7 @@ from ..base.text import printable
 from ..machine.internal import engine_of
 from ..publish.manual.content import manual
 from ..publish.manual.pages import as_html, as_markdown
-from .common.arguments import GAME_HELP, UsageError, at_least, load_game
+from .common.arguments import GAME_HELP, UsageError, add_options, at_least, load_game
 from .common.report_files import writing
 
 
@@ -19,9 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("game", metavar="GAME", help=GAME_HELP)
     parser.add_argument("--html", metavar="FILE", help="write a printable page instead of Markdown")
     parser.add_argument("--players", type=at_least(1), metavar="N", help="count pieces for N")
-    parser.add_argument(
-        "--set", action="append", default=[], metavar="OPTION=VALUE", help="set an option"
-    )
+    add_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -12,7 +12,7 @@ from ..playtest.run import sizing
 from ..playtest.run.experiment import Series, Version, fill_seats
 from ..playtest.stats.report import playtest_report
 from .common import playtesting
-from .common.arguments import GAME_HELP, UsageError, chosen_options, warn_of_shadowing
+from .common.arguments import GAME_HELP, UsageError, as_usage, chosen_options, warn_of_shadowing
 
 _STRONGER, _WEAKER = "search:200", "random"
 
@@ -34,8 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def _skill_bots(arguments: argparse.Namespace) -> list[str]:
     if arguments.no_skill or (arguments.skill is None and arguments.bots):
         return []
-    named = (_STRONGER if arguments.skill is None else arguments.skill).split(",")
-    specs = [playtesting.checked_bot(spec, "--skill") for spec in named]
+    specs = playtesting.listed_bots(arguments.skill, "--skill") or [_STRONGER]
     specs += [_WEAKER] if len(specs) == 1 else []
     if len(specs) != 2 or specs[0] == specs[1]:
         raise UsageError("--skill needs two different bots, as in --skill search:200,greedy.")
@@ -43,7 +42,7 @@ def _skill_bots(arguments: argparse.Namespace) -> list[str]:
 
 
 def _skill_series(main: Series, specs: list[str], is_asked: bool) -> Series:
-    """Unless it was asked for, it gets only a small allowance of work."""
+    """The games of one strong bot among weak ones: fewer of them, unless `--skill` was typed."""
     players = len(main.bots)
     series = replace(main, bots=fill_seats(specs, players))
     allowance = sizing.ALLOWANCE if is_asked else sizing.SKILL_ALLOWANCE
@@ -56,13 +55,13 @@ def run(arguments: argparse.Namespace) -> int:
     bundle, settings = load_bundle(arguments.game), chosen_options(arguments)
     playtesting.protect(bundle, arguments)
     warn_of_shadowing(bundle)
-    named, skill = playtesting.named_bots(arguments), _skill_bots(arguments)
-    with playtesting.as_usage():
+    named, skill = playtesting.listed_bots(arguments.bots, "--bots"), _skill_bots(arguments)
+    with as_usage():
         tables: list[tuple[Version, ...]] = [
             (Version.of(bundle, players, settings, arguments.game),)
             for players in playtesting.player_counts(arguments.players, [bundle], len(named))
         ]
-    every = playtesting.plan(tables, arguments)
+    every = playtesting.plan(tables, named, arguments)
     usual = player_count(bundle.header, None)
     main = min(every, key=lambda series: abs(len(series.bots) - usual))
     has_skill = bool(skill) and len(main.bots) > 1

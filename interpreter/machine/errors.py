@@ -13,6 +13,10 @@ class SaveError(ValueError):
     """A saved game that cannot be opened."""
 
 
+class BotError(ValueError):
+    """A user's own bot could not be loaded, raised an exception or answered illegally."""
+
+
 class GameFault(Exception):
     """A rule failed in play. `endless` is true if the game was stopped at a limit on its length."""
 

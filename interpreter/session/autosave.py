@@ -16,7 +16,7 @@ from typing import Any, BinaryIO, NamedTuple
 from filelock import BaseFileLock, FileLock, Timeout
 
 from ..base import shell
-from ..base.folders import data_folder
+from ..base.folders import user_data_folder
 from ..machine import saves
 from ..machine.errors import GameFault, SaveError
 from ..machine.internal import engine_of, position_of, without_inputs
@@ -28,7 +28,7 @@ _LARGEST = 64 * 2**20  # bytes
 
 
 def saves_folder() -> Path:
-    return Path(os.environ.get("RULEWRIGHT_SAVES") or data_folder() / "saves")
+    return Path(os.environ.get("RULEWRIGHT_SAVES") or user_data_folder() / "saves")
 
 
 def saved_games() -> list[Path]:

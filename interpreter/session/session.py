@@ -6,10 +6,11 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
 
 from ..base.text import printable
-from ..machine.errors import GameFault, IllegalMove
+from ..bots import Bot, create
+from ..bots.own import OWN_BOT
+from ..machine.errors import BotError, GameFault, IllegalMove
 from ..machine.internal import engine_of, is_under_cover, knowledge_of, position_of, site_of
 from ..machine.position import is_covered
 from ..machine.state import State
@@ -59,6 +60,7 @@ class Session:
         self._data: dict[int, dict[str, Json]] = {}
         self._transcripts = Transcripts()
         self._forced: dict[int, bool] = {}
+        self._bots: dict[tuple[int, str], Bot] = {}  # kept, since a user's own may have a memory
         self._started, self._painted = False, 0.0
         self._pacing = pacing.Pacing(state.seed)
         self._now = self._ticked = 0.0
@@ -118,17 +120,20 @@ class Session:
         return decision.forced or (len(self.humans) == 1 and decision.picks() == [None])
 
     def snapshot(self, seat: int | None) -> Snapshot:
-        """A seat of None sees everything."""
+        """A seat of None sees everything. No seat is told the path of a bot's file."""
         with self.lock:
             asked = seat is not None and self.is_asked(seat)
+            culprit = "bot" if isinstance(self.fault, BotError) else "rule"
             return Snapshot(
                 view=self._view_data(seat),
                 question=self._question(seat) if asked and seat is not None else None,
                 names=self.names[:],
-                seats=self.seats[:],
+                seats=["bot" if OWN_BOT.fullmatch(kind) else kind for kind in self.seats],
                 chat=self._chat[:],
                 notice=self.notice,
-                stopped=None if self.fault is None else "A rule failed, so the game has stopped.",
+                stopped=None
+                if self.fault is None
+                else f"A {culprit} failed, so the game has stopped.",
             )
 
     def _view_data(self, seat: int | None) -> dict[str, Json]:
@@ -304,7 +309,7 @@ class Session:
                 self._closed.wait(max(started + seconds - time.monotonic(), 0))
             if time.monotonic() - started > seconds / 2:
                 self._pacing.thought(seat)
-        except GameFault as fault:
+        except (GameFault, BotError) as fault:
             self._fail(fault)
             return False
         with self.lock:
@@ -324,20 +329,18 @@ class Session:
                 raise
 
     def _think(self, spec: str, view: View, seconds: float) -> Json:
-        from .. import bots
         from ..verify.trials import bot_seed
 
         assert view.seat is not None
         seed = bot_seed(self.state.seed, view.seat)
-        budget: dict[str, Any] = {}
-        if spec == "search" and self.humans:
-            budget = (
-                {"iterations": pacing.SCRIPTED_ITERATIONS}
-                if self.scripted
-                else {"seconds": seconds}
-            )
         with self._thinking:
-            return bots.create(spec, seed=seed, **budget).choose(view)
+            if spec != "search" or not self.humans:
+                if (view.seat, spec) not in self._bots:
+                    self._bots[view.seat, spec] = create(spec, seed)
+                return self._bots[view.seat, spec].choose(view)
+            if self.scripted:
+                return create(spec, seed, iterations=pacing.SCRIPTED_ITERATIONS).choose(view)
+            return create(spec, seed, seconds=seconds).choose(view)
 
     def spend(self, seconds: float) -> None:
         """Lets game time pass at once, with the bots moving as they would have."""

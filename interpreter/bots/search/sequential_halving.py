@@ -1,26 +1,26 @@
-"""Shares out a budget by sequential halving: the worse half of the field leaves at each stage."""
+"""Sequential halving shares out a budget: the worse half of the answers drops out at each stage."""
 
 from __future__ import annotations
 
 import time
-from dataclasses import dataclass
+from typing import NamedTuple
 
+from ...machine.decisions.answers import Answer
 from ..candidates import FEW
 from .plan import Simulation
 
-_PILOT = 2  # playouts that only take the measure of the game
+_PILOT = 2  # first playouts, which only measure how long a playout is
 _BATCH = 512  # playouts between looks at the clock, and chances for Ctrl-C
 _BATCH_SECONDS = 0.02
-_WORK, _OVERHEAD = 40_000, 6  # halts in a default budget, and what a playout costs besides its own
+_WORK, _OVERHEAD = 40_000, 6  # in decisions and draws: a default budget, and starting a playout
 FEWEST, MOST = 200, 4_000  # playouts in a default budget
 
 
-@dataclass(frozen=True)
-class Budget:
-    """With neither limit, a game whose playouts are short gets more of them."""
+class Budget(NamedTuple):
+    """Limits on one move. With neither, a game whose playouts are short gets more of them."""
 
     iterations: int | None
-    deadline: float | None
+    deadline: float | None  # by time.monotonic
 
 
 def _stages(field: int) -> int:
@@ -35,15 +35,17 @@ def field_for(playouts: float, entrants: int) -> int:
 
 
 class SequentialHalving:
-    def __init__(self, simulation: Simulation, entrants: int, budget: Budget) -> None:
-        self.simulation, self.deadline = simulation, budget.deadline
-        self.rewards, self.counts = [0.0] * entrants, [0] * entrants
+    """Ranks answers by their mean reward, with ever more playouts for the ever fewer that lead."""
+
+    def __init__(self, simulation: Simulation, answers: list[Answer], budget: Budget) -> None:
+        self.simulation, self.answers, self.deadline = simulation, answers, budget.deadline
+        self.rewards, self.counts = [0.0] * len(answers), [0] * len(answers)
         self.started, self.round, self.played = time.monotonic(), _PILOT, _PILOT
         halts = simulation.rounds([0], 0, _PILOT).halts // _PILOT
         usual = min(max(_WORK // (halts + _OVERHEAD), FEWEST), MOST)
         self.limit: float = budget.iterations or (usual if self.deadline is None else float("inf"))
 
-    def ranking(self) -> list[int]:
+    def ranking(self) -> list[Answer]:
         """The candidates that took part, best first."""
         alive = list(range(field_for(self._left(), len(self.counts))))
         beaten: list[int] = []
@@ -52,7 +54,7 @@ class SequentialHalving:
             alive.sort(key=self._mean, reverse=True)
             kept = (len(alive) + 1) // 2
             alive, beaten = alive[:kept], alive[kept:] + beaten
-        return alive + beaten
+        return [self.answers[place] for place in alive + beaten]
 
     def _mean(self, candidate: int) -> float:
         count = self.counts[candidate]

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from ...base.diagnostics import RulebookError
+from ...machine.errors import BotError
 
 if TYPE_CHECKING:
     from ...loading.bundle import Bundle
@@ -25,6 +27,8 @@ class Refusal(Exception):
 
 
 def at_least(lowest: int) -> Callable[[str], int]:
+    """An argparse type for a whole number."""
+
     def read(text: str) -> int:
         if not (text.isascii() and text.isdigit() and len(text) < 20 and int(text) >= lowest):
             raise argparse.ArgumentTypeError(f"needs a whole number from {lowest} up, not {text!r}")
@@ -33,19 +37,47 @@ def at_least(lowest: int) -> Callable[[str], int]:
     return read
 
 
+def add_options(parser: argparse.ArgumentParser) -> None:
+    """Adds `--set`."""
+    about = "set one of the game's options"
+    parser.add_argument("--set", action="append", default=[], metavar="OPTION=VALUE", help=about)
+
+
 def add_settings(parser: argparse.ArgumentParser) -> None:
+    """Adds `--players`, `--seed` and `--set`."""
     parser.add_argument("--players", type=at_least(1), metavar="N", help="how many play")
     parser.add_argument("--seed", type=int, metavar="S", help="the same seed gives the same luck")
-    parser.add_argument(
-        "--set",
-        action="append",
-        default=[],
-        metavar="OPTION=VALUE",
-        help="set one of the game's options",
-    )
+    add_options(parser)
+
+
+def checked_bot(spec: str, flag: str, advice: str = "") -> str:
+    """A bot that the user typed, in its standard spelling. If it names a file, that is run."""
+    from ...bots.own import OWN_BOT
+    from ...bots.players import create
+
+    try:
+        create(spec := spec if OWN_BOT.fullmatch(spec) else spec.lower(), seed=0)
+    except BotError:
+        raise
+    except ValueError as error:
+        raise UsageError(f"{flag}: {error}{advice}") from None
+    return spec
+
+
+@contextmanager
+def as_usage() -> Iterator[None]:
+    """Blames a bad player count or option on the command line, and not on the rulebook."""
+    try:
+        yield
+    except RulebookError as error:
+        first = error.diagnostics[0]
+        if first.code == "bad-setting":
+            raise UsageError(f"{first.message} {first.hint}") from None
+        raise
 
 
 def chosen_options(arguments: argparse.Namespace) -> dict[str, str]:
+    """What `--set` gave, by option."""
     options = {}
     for setting in arguments.set:
         name, equals, value = setting.partition("=")
@@ -59,17 +91,12 @@ def load_game(game: str, arguments: argparse.Namespace, players: int | None = No
     """Loads a game with `--players` and `--set`. `players` is for when `--players` is absent."""
     from ...machine.game import load
 
-    try:
+    with as_usage():
         return load(game, arguments.players or players, chosen_options(arguments))
-    except RulebookError as error:
-        first = error.diagnostics[0]
-        if first.code == "bad-setting":
-            raise UsageError(f"{first.message} {first.hint}") from None
-        raise
 
 
 def warn_of_shadowing(bundle: Bundle) -> None:
-    """A forgotten `change` leaves the game as it was, which nobody should find out by playing."""
+    """Warns if a variant redeclares a name without `change`, and so does not alter its base."""
     if shadowed := [found for found in bundle.warnings if found.code == "shadowed-name"]:
         from ...terminal.diagnostics import print_diagnostics
 

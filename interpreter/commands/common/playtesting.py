@@ -17,8 +17,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from ... import bots
-from ...base.diagnostics import RulebookError
 from ...base.text import printable
+from ...bots.own import OWN_BOT
+from ...bots.players import CHOICES
 from ...check.settings import player_count
 from ...loading.bundle import Bundle
 from ...playtest.output.outline import Outline
@@ -29,7 +30,16 @@ from ...playtest.run.experiment import Series, Version, fill_seats
 from ...playtest.run.workers import Processes, ThisProcess, Workers, WorkersFailed, all_cores
 from ...playtest.stats.schema import Report
 from ...terminal.report import print_report, progress_bar
-from .arguments import FAULT, INTERRUPTED, Refusal, UsageError, at_least
+from .arguments import (
+    FAULT,
+    INTERRUPTED,
+    Refusal,
+    UsageError,
+    add_options,
+    as_usage,
+    at_least,
+    checked_bot,
+)
 from .report_files import CsvFile, writing
 
 _MAX_DECISIONS = 10_000
@@ -39,16 +49,13 @@ _STANDARD_OUTPUT = Path("-")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Adds the flags that `playtest` and `compare` share."""
     add = parser.add_argument
     add("--games", type=at_least(1), metavar="N", help="by default, about half a minute's worth")
     add("--players", metavar="N", help="how many play: a number, a range such as 3..5, or all")
-    add(
-        "--bots",
-        metavar="BOT,...",
-        help="random, greedy, search or search:ITERATIONS; the last fills the other seats",
-    )
+    add("--bots", metavar="BOT,...", help=f"{CHOICES}; the last fills the other seats")
     add("--seed", type=int, default=1, metavar="S", help="the same seed gives the same report")
-    add("--set", action="append", default=[], metavar="OPTION=VALUE", help="set a game's option")
+    add_options(parser)
     add(
         "--max-decisions",
         type=at_least(1),
@@ -72,19 +79,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--html", type=Path, metavar="FILE", help="write the report as a web page")
 
 
-@contextmanager
-def as_usage() -> Iterator[None]:
-    """A bad player count or option is a slip on the command line, not in the rulebook."""
-    try:
-        yield
-    except RulebookError as error:
-        first = error.diagnostics[0]
-        if first.code == "bad-setting":
-            raise UsageError(f"{first.message} {first.hint}") from None
-        raise
-
-
 def player_counts(text: str | None, bundles: Sequence[Bundle], named_bots: int) -> list[int]:
+    """The counts that `--players` asks for, which must suit every one of the games."""
     low = max(bundle.header.min_players for bundle in bundles)
     high = min(bundle.header.max_players for bundle in bundles)
     if low > high:
@@ -106,22 +102,16 @@ def player_counts(text: str | None, bundles: Sequence[Bundle], named_bots: int) 
     return sorted(counts)
 
 
-def checked_bot(spec: str, flag: str) -> str:
-    try:
-        bots.create(spec := spec.strip().lower())
-    except ValueError as error:
-        raise UsageError(f"{flag}: {error}") from None
-    return spec
+def listed_bots(text: str | None, flag: str) -> list[str]:
+    """The bots that were typed after a flag, with commas between."""
+    return [] if text is None else [checked_bot(spec.strip(), flag) for spec in text.split(",")]
 
 
-def named_bots(arguments: argparse.Namespace) -> list[str]:
-    specs = [] if arguments.bots is None else arguments.bots.split(",")
-    return [checked_bot(spec, "--bots") for spec in specs]
-
-
-def plan(tables: list[tuple[Version, ...]], arguments: argparse.Namespace) -> list[Series]:
+def plan(
+    tables: list[tuple[Version, ...]], named: list[str], arguments: argparse.Namespace
+) -> list[Series]:
     """A series for each player count, with the bots and the sample filled in if none was given."""
-    named, fewest = named_bots(arguments), tables[0][0].players
+    fewest = tables[0][0].players
     if len(named) > fewest:
         raise UsageError(f"--bots names {len(named)} bots, but there are {fewest} players.")
     every = [Series(t, ("random",), 0, arguments.seed, arguments.max_decisions) for t in tables]
@@ -139,7 +129,7 @@ def _is_address(text: str) -> bool:
 
 
 def check_outputs(arguments: argparse.Namespace) -> None:
-    """Before any game is played, so that no long run is lost to a slip."""
+    """Refuses bad flags and unwritable files before a long run, and not after it."""
     if arguments.json and arguments.csv == _STANDARD_OUTPUT:
         raise UsageError("--json and --csv cannot both print. Give --csv a file.")
     if arguments.html and arguments.csv and arguments.html.resolve() == arguments.csv.resolve():
@@ -161,7 +151,7 @@ def check_outputs(arguments: argparse.Namespace) -> None:
 
 
 def protect(bundle: Bundle, arguments: argparse.Namespace) -> None:
-    """A game's own tables are CSV files too."""
+    """Refuses to write a report over one of the game's own files, such as a CSV table."""
     own = {path.resolve() for path in bundle.paths}
     for path in filter(None, (arguments.html, arguments.csv)):
         if path.resolve() in own:
@@ -174,7 +164,7 @@ def _remark(text: str) -> None:
 
 @contextmanager
 def _interrupts() -> Iterator[Callable[[], bool]]:
-    """Ctrl-C only asks, so that it cannot strike while totals are being added. A second insists."""
+    """Gives a test for Ctrl-C, so that a run stops with whole totals. A second stops at once."""
     asked: list[int] = []
 
     def note(number: int, frame: object) -> None:
@@ -192,7 +182,7 @@ def _interrupts() -> Iterator[Callable[[], bool]]:
 
 
 def _build(every: Sequence[Series], jobs: int) -> None:
-    """Here and once, so that workers find the native code ready."""
+    """Compiles the native code before the workers start, so that each finds it in the cache."""
     games = list(dict.fromkeys(v.game for s in every if thinks(s) for v in s.versions))
     if games and sys.stderr.isatty():
         print("Preparing the bots…", end="\r", file=sys.stderr, flush=True)
@@ -209,6 +199,9 @@ def _workers(
 
 
 def play(every: Sequence[Series], arguments: argparse.Namespace, with_rows: int) -> runner.Run:
+    """Plays the games under a progress bar. The first `with_rows` series go to `--csv`."""
+    if arguments.cluster and any(OWN_BOT.fullmatch(bot) for s in every for bot in s.bots):
+        raise UsageError("A bot's file is on this computer only. Use --jobs in place of --cluster.")
     with ExitStack() as stack:
         workers: Workers | None = None
         if arguments.cluster is not None:
@@ -254,7 +247,7 @@ def deliver(
     outline: Callable[[bool], Outline],
     arguments: argparse.Namespace,
 ) -> int:
-    """`outline` takes whether to leave nothing out. Gives the exit status."""
+    """Prints or writes the report, and gives the exit status. `outline(True)` is unabridged."""
     try:
         if arguments.html:
             with writing(arguments.html):

@@ -5,15 +5,15 @@ from __future__ import annotations
 import argparse
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...base import shell
 from ...base.text import printable
-from ...machine.errors import GameFault
+from ...machine.errors import BotError, GameFault
 from ...machine.internal import bundle_of, knowledge_of
-from .arguments import Refusal, UsageError, add_settings, load_game, warn_of_shadowing
+from .arguments import Refusal, UsageError, add_settings, checked_bot, load_game, warn_of_shadowing
 
 if TYPE_CHECKING:
     from ...session.autosave import Saved
@@ -23,22 +23,23 @@ HUMAN, DEFAULT_BOT = "human", "search"
 
 
 def add_display(parser: argparse.ArgumentParser) -> None:
+    """Adds `--plain` and `--ascii`."""
     parser.add_argument("--plain", action="store_true", help="line by line, not full screen")
     parser.add_argument("--ascii", action="store_true", help="draw with ASCII only")
 
 
 def add_seats(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--seats",
-        metavar="WHO,WHO,...",
-        help="each is human, search, search:ITERATIONS, greedy or random",
-    )
+    """Adds `--seats`, `--names`, `--save` and `--open`."""
+    from ...bots.players import CHOICES
+
+    parser.add_argument("--seats", metavar="WHO,WHO,...", help=f"each is human, {CHOICES}")
     parser.add_argument("--names", metavar="NAME,NAME,...", help="what to call the players")
     parser.add_argument("--save", type=Path, metavar="FILE", help="where to keep the game")
     parser.add_argument("--open", action="store_true", help="show every secret, and undo freely")
 
 
 def add_new_game(parser: argparse.ArgumentParser) -> None:
+    """Adds the flags that set up a new game at this terminal."""
     add_settings(parser)
     add_seats(parser)
     parser.add_argument(
@@ -48,28 +49,28 @@ def add_new_game(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def listed(text: str | None) -> list[str]:
+def _listed(text: str | None) -> list[str]:
     return [word.strip() for word in text.split(",")] if text else []
 
 
-def seat_problem(kind: object) -> str | None:
-    if kind in (HUMAN, DEFAULT_BOT):
-        return None
-    from ... import bots
+def _saved_seat(kind: str) -> str:
+    """A save may come from anyone, so only a built-in bot is taken from it, and never a file."""
+    from ...bots.own import OWN_BOT
+    from ...bots.players import built_in
 
-    try:
-        bots.create(str(kind))
-    except ValueError as error:
-        return f"{error} A seat may also be `human`."
-    return None
+    with suppress(ValueError):
+        if kind == HUMAN or (not OWN_BOT.fullmatch(kind) and built_in(kind)):
+            return kind
+    return DEFAULT_BOT
 
 
 def chosen_seats(arguments: argparse.Namespace, players: int | None = None) -> list[str]:
     """With `players`, the last kind that was named fills the seats that are left."""
-    seats = [kind.lower() for kind in listed(arguments.seats)]
-    for kind in seats:
-        if problem := seat_problem(kind):
-            raise UsageError(f"--seats: {problem}")
+    advice = " A seat may also be `human`."
+    seats = [
+        HUMAN if kind.lower() == HUMAN else checked_bot(kind, "--seats", advice)
+        for kind in _listed(arguments.seats)
+    ]
     if players is None:
         return seats
     if len(seats) > players:
@@ -79,9 +80,10 @@ def chosen_seats(arguments: argparse.Namespace, players: int | None = None) -> l
 
 
 def chosen_names(arguments: argparse.Namespace, players: int) -> list[str]:
+    """What `--names` gave, once no two seats would share a name."""
     from ...session.names import clean_name, name_key
 
-    names = listed(arguments.names)
+    names = _listed(arguments.names)
     if len(names) > players:
         raise UsageError(f"--names has {len(names)} names, but the game has {players} players.")
     seats: dict[str, int] = {}
@@ -96,10 +98,12 @@ def chosen_names(arguments: argparse.Namespace, players: int) -> list[str]:
 
 
 def is_piped() -> bool:
+    """Whether input comes from a script, and not from a keyboard."""
     return sys.stdin is None or not sys.stdin.isatty()
 
 
 def new_session(arguments: argparse.Namespace, scripted: bool = False) -> Session:
+    """Starts the game that the flags describe. It is saved if a person plays, or by `--save`."""
     from ...session import origins
     from ...session.autosave import SaveFile
     from ...session.session import Session
@@ -135,16 +139,13 @@ def saved_seats(saved: Saved) -> tuple[list[str], list[str]]:
 
     seats = listing("seats") or [HUMAN, *[DEFAULT_BOT] * (players - 1)]
     names = listing("names") or [""] * players
-    return (
-        [DEFAULT_BOT if seat_problem(kind) else kind for kind in seats],
-        distinct_names(names, players),
-    )
+    return list(map(_saved_seat, seats)), distinct_names(names, players)
 
 
 def resumed_session(
     arguments: argparse.Namespace, path: Path, scripted: bool = False
 ) -> tuple[Session, Saved]:
-    """What is left of a damaged save goes on in a new file."""
+    """Opens a save to play on. A damaged one is left as it is, and play goes on in a new file."""
     from ...session.autosave import SaveFile, read_save
     from ...session.session import Session
 
@@ -178,6 +179,7 @@ def resumed_session(
 
 def resuming_news(session: Session, saved: Saved, path: Path) -> Iterator[str]:
     """What whoever resumes this save should know first."""
+    from ...bots.own import OWN_BOT
     from ...session import origins
 
     assert session.save is not None
@@ -187,6 +189,15 @@ def resuming_news(session: Session, saved: Saved, path: Path) -> Iterator[str]:
             f"{saved.damage} Moves recovered: {moves}. "
             f"That file is untouched; play goes on in {session.save.path}."
         )
+    was = saved.table.get("seats")
+    for seat, (then, now) in enumerate(
+        zip(was if isinstance(was, list) else [], session.seats, strict=False)
+    ):
+        if now == DEFAULT_BOT and OWN_BOT.fullmatch(str(then)):
+            yield (
+                f"Seat {seat + 1} had a bot from a file, and a save never runs a file. "
+                f"{DEFAULT_BOT} plays there, unless you name your bot again with --seats."
+            )
     if files := [file.name for file in origins.edited(saved.table.get(origins.SAVE_KEY), path)]:
         yield (
             f"The rulebook has been edited since this game began ({', '.join(files)}). "
@@ -230,19 +241,30 @@ def _watch(session: Session, ascii_only: bool) -> None:
         print(f"Seed {session.state.seed}.")
 
 
+def seats_flag(session: Session) -> list[str]:
+    """What a command needs in order to bring back the bots that a save will not."""
+    is_kept = all(kind == _saved_seat(kind) for kind in session.seats)
+    return [] if is_kept else ["--seats", ",".join(session.seats)]
+
+
 def take_leave(session: Session, again: str | None = None) -> int:
     """Says how to come back, or raises what stopped the game. `again` is the command to repeat."""
     ours = shell.command()
     file = shell.quote(str(session.save.path)) if session.save and session.is_saved else None
+    flags = "".join(f" {shell.quote(word)}" for word in seats_flag(session))
     if isinstance(session.fault, GameFault):
         more = f"\n  To watch what led to it: {ours} replay {file} --open" if file else ""
         more = f"\n  To see it again: {again}" if again else more
         raise Refusal(f"{session.fault}{more}")
+    if isinstance(session.fault, BotError):
+        verb = "host" if "hosting" in session.extra else "resume"
+        more = f"\n  Then go on with: {ours} {verb} {file}{flags}" if file else ""
+        session.fault.args = (f"{session.fault}{more}",)
     if session.fault:
         raise session.fault
     if file:
-        verb, command = ("Watch it", "replay") if session.state.over else ("Go on", "resume")
-        print(printable(f"The game is saved. {verb} with: {ours} {command} {file}"))
+        watch, go_on = f"Watch it with: {ours} replay {file}", f"Go on with: {ours} resume {file}"
+        print(printable(f"The game is saved. {watch if session.state.over else go_on + flags}"))
     elif session.save:
         print(printable(f"The game could not be saved in {session.save.path}."), file=sys.stderr)
     return 0

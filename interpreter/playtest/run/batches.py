@@ -8,6 +8,9 @@ from functools import lru_cache
 
 from ... import bots
 from ...base.stack import deep_stack
+from ...bots.own import OWN_BOT
+from ...bots.players import built_in
+from ...bots.registry import KINDS
 from ...machine.internal import engine_of
 from .experiment import Series
 from .measures import measure
@@ -49,9 +52,17 @@ class Batch:
 observer_of = lru_cache(maxsize=256)(Observer)
 
 
+def iteration_time(spec: str) -> int:
+    """A guess at the microseconds that a bot spends on simulated games in a move."""
+    if OWN_BOT.fullmatch(spec):
+        return 0
+    name, iterations = built_in(spec)
+    return KINDS[name].iteration_cost * (iterations or KINDS[name].usual_iterations)
+
+
 def thinks(series: Series) -> bool:
-    """Whether any of its bots searches, and so gains from native code."""
-    return any(bot != "random" for bot in series.bots)
+    """Whether any of its bots simulates games, and so gains from native code."""
+    return any(map(iteration_time, series.bots))
 
 
 @deep_stack()
@@ -68,12 +79,16 @@ def play_batch(batch: Batch, should_stop: Callable[[], bool] = lambda: False) ->
         try:
             if should_stop():
                 break
-            records = [
-                observer_of(game).play(seed, seats, series.max_decisions, should_stop)
-                for game in games
-            ]
+            records = []
+            for game in games:
+                records.append(
+                    observer_of(game).play(seed, seats, series.max_decisions, should_stop)
+                )
         except Stopped:
             break
+        except bots.BotError as error:
+            again = series.versions[len(records)].replay(seats, seed)
+            raise bots.BotError(f"{error}\n  To see it again: {again}") from error
         measured = [measure(record) if record.result else None for record in records]
         for at, (record, measures) in enumerate(zip(records, measured, strict=True)):
             totals.tallies[at].add(number, record, measures)

@@ -52,7 +52,9 @@ class Version:
 
     def replay(self, seats: Sequence[str], seed: int) -> str:
         start, mark, flags = self.command
-        return f"{start} --seats {mark}{','.join(seats)}{mark} --seed {seed} {flags}".rstrip()
+        who = ",".join(seats)  # only own bots have paths to quote, and they never play on a cluster
+        who = shell.quote(who) if "." in who else f"{mark}{who}{mark}"
+        return f"{start} --seats {who} --seed {seed} {flags}".rstrip()
 
 
 @lru_cache(maxsize=256)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from ...base.source import Span
 from ...bots import Bot, create
-from ...bots.players import random_answer
+from ...bots.registry import random_answer
 from ...compile import ir
 from ...compile.python.code import Halted, Slots
 from ...machine.decisions.answers import Answer

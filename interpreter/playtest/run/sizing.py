@@ -9,14 +9,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from ...bots import create
-from .batches import observer_of, thinks
+from .batches import iteration_time, observer_of, thinks
 from .experiment import Series, Version
 
 ALLOWANCE, SKILL_ALLOWANCE, _BATCH = 45_000_000, 10_000_000, 300_000  # microseconds
-_GAME, _MOVE, _THOUGHT, _ITERATION = 150, 200, 1_000, {"greedy": 3, "search": 10}
+_GAME, _MOVE, _THOUGHT = 150, 200, 1_000
 _THOUGHTFUL_GAME = 25_000  # the fewer decisions a game has, the weightier they tend to be
-_USUAL_ITERATIONS = {"greedy": 160, "search": 400}
 _PILOT_GAMES, _PILOT_DECISIONS = 12, 2_000
 _SAMPLES = (20, 30, 40, 60, 80, 100, 120, 150, 200, 300, 400, 600, 800, 1_000, 1_500, 2_000)
 # About as quick as greedy, whose short sight stalls some games and so gives false findings.
@@ -37,10 +35,8 @@ def _length(version: Version, max_decisions: int) -> int:
 
 
 def _move_cost(spec: str) -> int:
-    bot = create(spec, 0)
-    if bot.name not in _ITERATION:
-        return _MOVE
-    return _THOUGHT + _ITERATION[bot.name] * (bot.iterations or _USUAL_ITERATIONS[bot.name])
+    """Every bot but `random` pays for a View."""
+    return _MOVE if spec == "random" else _THOUGHT + iteration_time(spec)
 
 
 def cost(series: Series) -> int:

@@ -14,13 +14,13 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 
 from ...base.text import printable
+from ...bots.registry import KINDS
 from ...loading.catalogue import Entry, bundled
 from ...present.phrase import ACCENT, FAINT, GOOD
 from ...session.autosave import Unfinished, unfinished_games
 from .widgets import BaseApp, Pane, rows_of, rule
 
-_BOTS = ("search", "greedy", "random")
-_STRENGTH = {"search": "strong", "greedy": "hasty", "random": "aimless"}
+_BOTS = [name for name in reversed(KINDS) if KINDS[name].strength]
 _RECENT = 3
 
 
@@ -135,7 +135,7 @@ class Picker(BaseApp):
                 (span * (chosen.min_players < chosen.max_players), FAINT),
             ),
             button(" h ", "h") + f"  {seats.count('human')} at this keyboard",
-            button(" b ", "b") + f"  {_STRENGTH[bot]} bots" + Text(f"  ({bot})\n", FAINT),
+            button(" b ", "b") + f"  {KINDS[bot].strength} bots" + Text(f"  ({bot})\n", FAINT),
             button(" Enter: play ", "enter", f"reverse {GOOD}"),
         ]
 

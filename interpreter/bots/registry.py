@@ -1,0 +1,47 @@
+"""The built-in bots. To add one, write its policy and give it a line in `KINDS`."""
+
+from __future__ import annotations
+
+from typing import NamedTuple, Protocol
+
+from ..base import rng
+from ..machine.decisions.answers import Answer
+from ..machine.decisions.decision import Decision
+from ..machine.internal import knowledge_of, solver_of
+from ..machine.views.view import View
+from .chance import Draws
+from .search.policies import GREEDY_ITERATIONS, greedy, search
+from .search.sequential_halving import Budget
+
+
+class Policy(Protocol):
+    """How a built-in bot plays. It keeps nothing between moves."""
+
+    def __call__(self, view: View, decision: Decision, seed: int, budget: Budget) -> Answer:
+        """A legal answer to `decision`, which is a private copy of the View's."""
+
+
+class BotKind(NamedTuple):
+    """What the commands, the table and the playtester know of a bot."""
+
+    policy: Policy
+    strength: str = ""  # its word in the game picker, which offers only the bots that have one
+    iteration_cost: int = 0  # microseconds, for sizing a playtest; 0 if it takes no budget
+    usual_iterations: int = 0  # likewise, when no budget is given
+
+
+def random_answer(seed: int, decision: Decision, choices: int) -> Answer:
+    """The random bot's answer once its seat has made that many choices. It needs no View."""
+    key = rng.word(rng.word(rng.stream_key(seed, "bot"), decision.seat), choices)
+    return solver_of(decision).sample(Draws(key).bits)
+
+
+def _random(view: View, decision: Decision, seed: int, budget: Budget) -> Answer:
+    return random_answer(seed, decision, knowledge_of(view).choices)
+
+
+KINDS = {
+    "random": BotKind(_random, "aimless"),
+    "greedy": BotKind(greedy, "hasty", iteration_cost=3, usual_iterations=GREEDY_ITERATIONS),
+    "search": BotKind(search, "strong", iteration_cost=10, usual_iterations=400),
+}
