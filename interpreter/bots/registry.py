@@ -9,9 +9,12 @@ from ..machine.decisions.answers import Answer
 from ..machine.decisions.decision import Decision
 from ..machine.internal import knowledge_of, solver_of
 from ..machine.views.view import View
-from .chance import Draws
+from .candidates import candidates, every_answer
+from .chance import Draws, key_for
 from .search.policies import GREEDY_ITERATIONS, greedy, search
 from .search.sequential_halving import Budget
+
+_LISTED, _SAMPLED = 5_000, 200  # the most answers that `uniform` lists, and else samples
 
 
 class Policy(Protocol):
@@ -40,8 +43,16 @@ def _random(view: View, decision: Decision, seed: int, budget: Budget) -> Answer
     return random_answer(seed, decision, knowledge_of(view).choices)
 
 
+def _uniform(view: View, decision: Decision, seed: int, budget: Budget) -> Answer:
+    """Even among all answers, or among a sample of different ones if they cannot be listed."""
+    key = key_for(seed, view)
+    answers = every_answer(decision, _LISTED) or candidates(decision, _SAMPLED, key, None)
+    return Draws(rng.word(key, 0)).choice(answers)
+
+
 KINDS = {
     "random": BotKind(_random, "aimless"),
     "greedy": BotKind(greedy, "hasty", iteration_cost=3, usual_iterations=GREEDY_ITERATIONS),
     "search": BotKind(search, "strong", iteration_cost=10, usual_iterations=400),
+    "uniform": BotKind(_uniform),
 }
