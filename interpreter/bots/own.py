@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import importlib.util
 import inspect
 import linecache
 import os
@@ -13,15 +12,18 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
+from importlib.machinery import SourceFileLoader
+from types import ModuleType
 from typing import Protocol
 
 from ..base.folders import digest
+from ..base.text import one_of
 from ..machine.decisions.decision import Decision
 from ..machine.errors import BotError, GameFault, IllegalMove
 from ..machine.values import Json
 from ..machine.views.view import View
 
-OWN_BOT = re.compile(r"(.+\.py)(?::(.*))?", re.IGNORECASE)  # the file may have a drive's colon
+OWN_BOT = re.compile(r"(.+\.py)(?::(.*))?", re.I | re.S)  # the file may have a drive's colon
 
 
 class Chooser(Protocol):
@@ -47,11 +49,11 @@ class Plugin:
                 given = {key: offered[key] for key in wanted if offered.get(key) is not None}
                 self.chooser = classes[name](**given)
                 return
-        cure = " or ".join(f"{file}:{each}" for each in classes) or "one"
-        called = f" `{name}`" if name else ""
-        problem = f"has no class{called} with a method `choose(self, view)`"
+        if not classes:
+            raise BotError(f"{file} has no class with a method `choose(self, view)`. Write one.")
+        problem = f"has no class `{name}` with a method `choose`" if name else "needs a class"
         raise BotError(
-            f"{file} {problem if name or not classes else 'needs a class'}. Write {cure}."
+            f"{file} {problem}. Write {file}:CLASS, where CLASS is {one_of(list(classes))}."
         )
 
     def choose(self, view: View, decision: Decision) -> Json:
@@ -94,18 +96,17 @@ class Plugin:
 
     def _error(self, line: int | None, what: str, cure: str) -> BotError:
         source = linecache.getline(self.path, line or 1).strip()[:200]
-        return BotError(
-            f"{self.file}:{line or 1}: The bot {self.name} {what}\n    {source}\n  {cure}"
-        )
+        who = f"The bot {self.name}".strip()
+        return BotError(f"{self.file}:{line or 1}: {who} {what}\n    {source}\n  {cure}")
 
 
 @cache
 def _bot_classes(path: str) -> dict[str, Callable[..., Chooser]]:
     """Runs a file once in each process. Like a script, it may import the files beside it."""
-    spec = importlib.util.spec_from_file_location(f"bot_{digest(os.fsencode(path))[:16]}", path)
-    assert spec and spec.loader
+    loader = SourceFileLoader(f"bot_{digest(os.fsencode(path))[:16]}", path)
+    module = sys.modules[loader.name] = ModuleType(loader.name)
+    module.__file__ = path
     sys.path.append(os.path.dirname(path))
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
+    loader.exec_module(module)
     found = inspect.getmembers(module, inspect.isclass)
     return {name: each for name, each in found if hasattr(each, "choose")}

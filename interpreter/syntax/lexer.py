@@ -22,7 +22,10 @@ _STRINGS_IN_STRINGS = 3
 
 _COMMENT: tuple[Code, str] = ("comment-style", "A comment starts with `#`.")
 _COMPARE: tuple[Code, str] = ("wrong-sign", "Compare with `==`, `!=`, `<`, `<=`, `>` or `>=`.")
-_BLOCK = ("curly-brackets", "Start a block with `:` and indent it. A list goes in `[` and `]`.")
+_BLOCK: tuple[Code, str] = (
+    "curly-brackets",
+    "Start a block with `:` and indent it. A list goes in `[` and `]`.",
+)
 _FOREIGN_SIGNS: dict[str, tuple[Code, str]] = {
     "&&": ("wrong-sign", "Write `and`."),
     "&": ("wrong-sign", "Write `and`."),

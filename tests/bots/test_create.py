@@ -5,7 +5,7 @@ from itertools import count
 
 import pytest
 from rulewright import bots
-from support.games import loaded
+from support.games import game_from, loaded
 
 
 @pytest.fixture
@@ -14,7 +14,18 @@ def view():
 
 
 @pytest.mark.parametrize(
-    "spec", ["", "clever", "search:", "search:0", "search:-3", "search:1.5", "search:²", "random:5"]
+    "spec",
+    [
+        "",
+        "clever",
+        "search:",
+        "search:0",
+        "search:-3",
+        "search:1.5",
+        "search:²",
+        "random:5",
+        "uniform:5",
+    ],
 )
 def test_refuses_a_bad_name_or_budget(spec):
     with pytest.raises(ValueError, match="search:200|no budget"):
@@ -50,6 +61,30 @@ def test_random_is_even(view):
     picked = Counter(bots.create("random", seed=seed).choose(view) for seed in range(1800))
     chi_square = sum((n - 200) ** 2 / 200 for n in picked.values())
     assert len(picked) == 9 and chi_square < 26.1  # the 0.1% point for 8 degrees of freedom
+
+
+def test_a_bot_can_be_made_from_its_class(view):
+    assert bots.Bot("greedy", 3, 20).choose(view) == bots.create("greedy:20", 3).choose(view)
+
+
+def pass_or_take(parameter):
+    body = f"play:\n    players[1] may take({parameter}): nothing\nscore p: 0"
+    return game_from(body).start(seed=1).view(0)
+
+
+def test_uniform_is_even_among_answers_and_not_among_actions():
+    view = pass_or_take("x from 1..16")
+    picked = Counter(str(bots.create("uniform", seed).choose(view)) for seed in range(850))
+    chi_square = sum((n - 50) ** 2 / 50 for n in picked.values())
+    assert len(picked) == 17 and chi_square < 39.3  # the 0.1% point for 16 degrees of freedom
+
+
+def test_uniform_seldom_passes_beside_millions_of_answers():
+    view = pass_or_take("8 xs from 1..40")
+    picked = [bots.create("uniform", seed).choose(view) for seed in range(20)]
+    for value in picked:
+        view.decision.check(value)
+    assert len(set(map(str, picked))) >= 19
 
 
 def test_a_bot_can_be_pickled_and_shared_by_threads(view):
