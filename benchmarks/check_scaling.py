@@ -11,10 +11,10 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from rulewright.check.context import every_node
 from rulewright.loading.bundle import load_bundle
 from rulewright.loading.catalogue import bundled
 from rulewright.publish.manual.words import setting
+from rulewright.syntax import nodes as ast
 
 RUNS = 3
 
@@ -34,8 +34,8 @@ def enlarged(bundle, copies, folder):
     """A game that plays `copies` games in a row, each a module with all the original's rules."""
     layer = bundle.layers[0]
     header = bundle.header
-    dropped = ("score", "winners", "estimate", "example")
-    kept = [node for node in layer.declarations if node.kind not in dropped]
+    dropped = ast.Score | ast.Winners | ast.Estimate | ast.Example
+    kept = [node for node in layer.declarations if not isinstance(node, dropped)]
     rules = "\n".join(
         line
         for node in kept
@@ -43,8 +43,8 @@ def enlarged(bundle, copies, folder):
     )
     for name, option in header.options.items():
         rules += f"\nrule {name} = {setting(option.default)}"
-    each = [node for node in kept if node.kind == "each" and node[0].text == "player"]
-    fields = [part[part.kind == "zone"].text for node in each for part in node.children[1:]]
+    each = [node for node in kept if isinstance(node, ast.Each) and node.kind.text == "player"]
+    fields = [part.name.text for node in each for part in node.stores]
     play = ""
     for copy in range(copies):
         # All modules share the players, so each copy needs its own names for what they have.
@@ -67,7 +67,9 @@ def main():
     bundles = [load_bundle(entry.name) for entry in bundled() if entry.base is None]
     for bundle in bundles:
         print(f"{bundle.name:28}{seconds(bundle.name):6.2f} s", flush=True)
-    largest = max(bundles, key=lambda b: sum(len(every_node(n)) for n in b.layers[0].declarations))
+    largest = max(
+        bundles, key=lambda b: sum(len(ast.every_node(n)) for n in b.layers[0].declarations)
+    )
     with tempfile.TemporaryDirectory() as name:
         empty = Path(name) / "empty.rules"
         empty.write_text("---\nlanguage: 1\ntitle: E\nplayers: 2\n---\nplay: nothing\nscore p: 0\n")

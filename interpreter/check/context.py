@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
@@ -15,7 +15,7 @@ from ..loading.cells import Cell
 from ..model.expr import Const, ConstantTable, Expr, Get, Local, Store
 from ..model.tree import Routine, Vote
 from ..model.types import FLAG, NUMBER, Kind, Member, Type
-from ..syntax.nodes import Node
+from ..syntax import nodes as ast
 from .name_hints import OUR_TYPES
 
 
@@ -59,13 +59,11 @@ class Board:
 class Change:
     """One `change`, or one member's own version of a rule or phase."""
 
-    node: Node
-    names: Node | None
-    body: Node
+    node: ast.Change | ast.Override
     scope: Scope
     kind: Kind | None = None
     members: tuple[int, ...] = ()
-    while_in: Node | None = None
+    while_in: ast.WhileIn | None = None
 
 
 @dataclass(eq=False)
@@ -76,14 +74,19 @@ class Definition:
     span: Span
     is_rule: bool
     scope: Scope
-    body: Node
-    parameters: list[Node] = field(default_factory=list)
-    gives: Node | Type | None = None
+    body: ast.Block | ast.Expression
+    parameters: tuple[ast.Parameter, ...] = ()
+    gives: ast.WrittenType | Type | None = None
     nests: int | None = None
     owner: Kind | None = None
     changes: list[Change] = field(default_factory=list)  # innermost first
     piece_changes: list[Change] = field(default_factory=list)
     instances: dict[object, Routine | None] = field(default_factory=dict)  # None: it has mistakes
+
+    @property
+    def parameter_names(self) -> list[str]:
+        """As the definition itself calls them. A change may use others."""
+        return [parameter.name.text for parameter in self.parameters]
 
 
 @dataclass(frozen=True)
@@ -98,13 +101,6 @@ class Broken:
 
 BROKEN = Broken()
 Meaning = Value | Place | Kind | Board | Vote | Definition | Method | Broken
-
-
-def every_node(node: Node) -> list[Node]:
-    found = [node]
-    for part in found:
-        found += part.children
-    return found
 
 
 class GivenUp(Exception):
@@ -235,7 +231,9 @@ class Context:
     in_loop: bool = False
     sealed: frozenset[Local] | None = None  # in a secret block: the locals from outside it
     ballot: tuple[Vote, Local] | None = None
-    usual: Callable[[list[Node] | None, Context, Node], Value | Expr] | None = None
+    usual: Callable[[Sequence[ast.Expression] | None, Context, ast.Node], Value | Expr] | None = (
+        None
+    )
     results: list[tuple[Span, Type | None]] = field(default_factory=list)
     in_example: bool = False
 
@@ -250,7 +248,7 @@ class Context:
         self.names[name] = Value(local, holds)
         return local
 
-    def find(self, name: Node, wanted: Type | None = None) -> Meaning | None:
+    def find(self, name: ast.Leaf, wanted: Type | None = None) -> Meaning | None:
         """Locals hide declarations, which hide those of modules, which hide built-in names."""
         word = name.text
         found = self.names.get(word)
@@ -270,7 +268,7 @@ class Context:
         self.checker.used.add(word)
         return found
 
-    def _member(self, name: Node, kinds: list[Kind]) -> Value:
+    def _member(self, name: ast.Leaf, kinds: list[Kind]) -> Value:
         if len(kinds) > 1:
             raise mistake(
                 "ambiguous-name",
@@ -286,7 +284,7 @@ class Context:
         known = {*self.names, *self.checker.builtins, *(n for s in scopes for n in s.names)}
         return known.union(*(kind.numbers for scope in scopes for kind in scope.kinds))
 
-    def kind(self, name: Node) -> Kind:
+    def kind(self, name: ast.Name) -> Kind:
         found = self.find(name)
         if isinstance(found, Kind):
             return found
@@ -300,7 +298,7 @@ class Context:
             did_you_mean(OUR_TYPES.get(name.text.lower(), name.text), kinds, cure),
         )
 
-    def finite_kind(self, name: Node) -> Kind:
+    def finite_kind(self, name: ast.Name) -> Kind:
         kind = self.checker.player if name.text == "player" else self.kind(name)
         if not kind.is_finite:
             raise mistake(

@@ -6,7 +6,7 @@ import re
 from functools import cache
 
 from ..base.resources import data_folder
-from ..syntax.nodes import Node
+from ..syntax import nodes as ast
 
 _LOOK_BACK = 60  # lines
 _OURS = {
@@ -35,7 +35,7 @@ def _library() -> dict[str, str]:
     }
 
 
-def likely_cause(name: Node, seats: int | None) -> str | None:
+def likely_cause(name: ast.Name, seats: int | None) -> str | None:
     """`seats` is the number of players, if the name is in an example."""
     word, span = name.text, name.span
     if seats and re.fullmatch(r"p[0-9]+", word):

@@ -13,14 +13,14 @@ from ..loading.bundle import Bundle
 from ..model.expr import Expr
 from ..model.tree import Move, Return, Routine, Shuffle, statements_in
 from ..model.types import FLAG, NUMBER, Kind, Member
-from ..syntax.nodes import Node
+from ..syntax import nodes as ast
 from ..syntax.parser import parse_declarations
 from . import settings
 from .analysis import cycles
 from .analysis.effects import EffectFinder
 from .bodies import calls, examples, routines
 from .bodies import expressions as ex
-from .context import Checker, Context, Definition, GivenUp, Scope, every_node
+from .context import Checker, Context, Definition, GivenUp, Scope
 from .declarations import stores
 from .declarations.declared_types import written_type
 from .declarations.scopes import SPECIAL, Declarer
@@ -57,10 +57,10 @@ class Rules:
     graph: cycles.Graph = field(default_factory=dict)
 
 
-def example_nodes(bundle: Bundle) -> list[Node]:
+def example_nodes(bundle: Bundle) -> list[ast.Example]:
     """A variant plays differently, so its base's examples are not its own."""
     files = [bundle.layers[-1], *([bundle.examples] if bundle.examples else [])]
-    return [node for file in files for node in file.declarations if node.kind == "example"]
+    return [node for file in files for node in file.declarations if isinstance(node, ast.Example)]
 
 
 @deep_stack()
@@ -68,7 +68,7 @@ def check(
     bundle: Bundle,
     players: int | None = None,
     options: Mapping[str, object] | None = None,
-    with_examples: Sequence[Node] = (),
+    with_examples: Sequence[ast.Example] = (),
 ) -> Rules:
     """Raises RulebookError with every independent mistake."""
     rules = _checked(bundle, players, options, with_examples, frozenset())
@@ -88,7 +88,7 @@ def _checked(
     bundle: Bundle,
     players: int | None,
     options: Mapping[str, object] | None,
-    with_examples: Sequence[Node],
+    with_examples: Sequence[ast.Example],
     unhidden: frozenset[str],
 ) -> Rules:
     count = settings.player_count(bundle.header, players)
@@ -117,18 +117,22 @@ def _checked(
     return rules
 
 
-def _check_examples(nodes: Sequence[Node], declarer: Declarer, scope: Scope, rules: Rules) -> None:
+def _check_examples(
+    nodes: Sequence[ast.Example], declarer: Declarer, scope: Scope, rules: Rules
+) -> None:
     checker, file = rules.checker, rules.bundle.examples
-    helpers = [node for node in (file.declarations if file else []) if node.kind != "example"]
+    helpers = [
+        node for node in (file.declarations if file else []) if not isinstance(node, ast.Example)
+    ]
     written = [*nodes, *helpers, *(n for each in declarer.documents for n in each.declarations)]
-    parts = (part for node in written for part in every_node(node))
-    checker.action_names = {part[0].text for part in parts if part.kind == "action"}
+    parts = ast.every_node(*written)
+    checker.action_names = {part.name.text for part in parts if isinstance(part, ast.Action)}
     for node in helpers:
         with checker.recovering():
-            if node.kind not in ("rule", "phase"):
+            if not isinstance(node, ast.Routine):
                 message = "A file of examples holds only examples, and rules and phases for them."
                 raise mistake("misplaced", node.span, message, "Move this into the rulebook.")
-            scope.declare(node[0].text, node[0].span, declarer.definition(node, scope))
+            scope.declare(node.name.text, node.name.span, declarer.definition(node, scope))
     for node in nodes:
         with checker.recovering():
             rules.examples.append(examples.example(node, Context(checker, scope)))
@@ -139,7 +143,7 @@ def _reading_order(diagnostic: Diagnostic) -> tuple[str, int, int]:
 
 
 def _add_defaults(declarer: Declarer, bundle: Bundle) -> None:
-    written = {node.kind for document in declarer.documents for node in document.declarations}
+    written = {node.rule for document in declarer.documents for node in document.declarations}
     lacks = []
     if "play" not in written:
         lacks.append(("how it is played", "Add a `play:` block."))
@@ -151,7 +155,8 @@ def _add_defaults(declarer: Declarer, bundle: Bundle) -> None:
             "incomplete", message, cure, bundle.header.span
         )
     for node in parse_declarations(Source("(built in)", _DEFAULTS)):
-        if node.kind not in written and (node.kind == "setup" or written & {"score", "winners"}):
+        assert isinstance(node, ast.Section)
+        if node.rule not in written and (node.rule == "setup" or written & {"score", "winners"}):
             declarer.add_special(node, Scope(is_module=True))
 
 
@@ -160,7 +165,7 @@ def _plain_instance(definition: Definition, checker: Checker) -> Routine | None:
     home = Context(checker, definition.scope)
     if any(calls.is_generic(parameter, home) for parameter in definition.parameters):
         return None
-    types = tuple(written_type(parameter[2], home) for parameter in definition.parameters)
+    types = tuple(written_type(parameter.type, home) for parameter in definition.parameters)
     return routines.instance(definition, calls.Signature(types), definition.span, checker)
 
 
@@ -179,34 +184,38 @@ def _check_routines(rules: Rules) -> None:
                 _plain_instance(definition, checker)
 
 
+def _terms(total: ast.Expression) -> list[ast.Expression]:
+    if not isinstance(total, ast.Add | ast.Subtract):
+        return [total]
+    last = total.right if isinstance(total, ast.Add) else ast.Negate(total.right.span, total.right)
+    return [*_terms(total.left), last]
+
+
 def _score_parts(score: Definition, checker: Checker) -> list[tuple[str, Routine]]:
     """The terms of the score, each named after the rule, variable or zone that it counts."""
-    terms, parts = [score.body], []
-    while terms[0].kind in ("add", "subtract"):
-        left, right = terms[0].children
-        terms[:1] = [
-            left,
-            right if terms[0].kind == "add" else Node("negate", right.span, (right,)),
-        ]
-    for term in terms:
+    assert isinstance(score.body, ast.Expression)
+    parts, (player,) = [], score.parameters
+    for term in _terms(score.body):
         cx = Context(checker, score.scope, pure="a score")
-        seat = cx.bind(score.parameters[0][0].text, written_type(score.parameters[0][2], cx))
+        seat = cx.bind(player.name.text, written_type(player.type, cx))
         body = Return(term.span, ex.typed(term, cx, NUMBER))
-        named = term[0] if term.kind == "negate" else term
-        while named.kind == "call" and named[0].is_word("count") and len(named.listed(1)) == 1:
-            named = named[1][0]
-        named = named[0] if named.kind == "call" else named
-        named = named[1] if named.kind == "field" else named
-        label = named.text.replace("_", " ") if named.kind == "name" else term.span.text
+        named = term.value if isinstance(term, ast.Negate) else term
+        while isinstance(named, ast.Call) and named.callee.is_word("count"):
+            if len(named.arguments) != 1:
+                break
+            named = named.arguments[0]
+        named = named.callee if isinstance(named, ast.Call) else named
+        named = named.name if isinstance(named, ast.Field) else named
+        label = named.text.replace("_", " ") if isinstance(named, ast.Name) else term.span.text
         parts.append((label, Routine("score", term.span, True, [seat], NUMBER, [body])))
     return parts
 
 
-def _check_condition(node: Node, cx: Context, rules: Rules) -> None:
-    if node.kind in ("end_when", "always"):
-        test = ex.typed(node[0], cx.inner(pure="a condition"), FLAG)
-        text = ex.plain_text(node[1]) if node.parts[1] else node[0].span.text
-        into = rules.endings if node.kind == "end_when" else rules.invariants
+def _check_condition(node: ast.Node, cx: Context, rules: Rules) -> None:
+    if isinstance(node, ast.EndWhen | ast.Always):
+        test = ex.typed(node.test, cx.inner(pure="a condition"), FLAG)
+        text = ex.plain_text(node.reason) if node.reason else node.test.span.text
+        into = rules.endings if isinstance(node, ast.EndWhen) else rules.invariants
         into.append(Condition(node.span, test, text))
 
 

@@ -13,8 +13,8 @@ from ..base import limits
 from ..base.diagnostics import Diagnostic, RulebookError, did_you_mean, mistake
 from ..base.source import Source, Span
 from ..base.text import nowhere, printable, quoted
+from ..syntax import nodes as ast
 from ..syntax.lexer import TokenBudget
-from ..syntax.nodes import Node
 from ..syntax.parser import SyntaxMistakes, parse_declarations
 from .cells import Cell
 from .file_loader import FileLoader, key_beside, loader_for
@@ -27,7 +27,6 @@ _MAIN = "main"  # the entry of `Bundle.files` that holds the rulebook's own key
 # An entry of `Bundle.files`. Files stored without it have literal tables: see `Reading.literal`.
 _TABLE_FORMAT = {"tables": "2"}
 _WORKBOOKS = (".xlsx", ".xlsm", ".ods")
-_TABLE_PATHS = {"kind": 2, "kind_change": 1, "board": 2}  # the part that follows `from`
 _WHOLE_BUNDLE_LIMITS = ("too-many-files", "files-too-large", "too-many-words")
 
 
@@ -37,9 +36,9 @@ class Document:
 
     source: Source
     header: Header | None  # modules and example files have none
-    declarations: list[Node]
+    declarations: list[ast.Node]
     uses: list[Document]
-    tables: dict[Node, Table]  # by what is written after `from`
+    tables: dict[ast.Table, Table]  # by what is written after `from`
 
 
 @dataclass(eq=False)
@@ -95,7 +94,7 @@ class _Loader:
         self.cells_again = TokenBudget(5 * limits.WORDS, "cells in tables that it reads again")
         self.tables: dict[Source, dict[Reading, Table]] = {}
         self.broken_tables: set[object] = set()  # each is reported once
-        self.attributes: dict[str, list[Node]] = {}  # by the name of the kind
+        self.attributes: dict[str, tuple[ast.Attribute, ...]] = {}  # by the name of the kind
         self.using: list[str] = []  # the modules whose `use` lines are being followed
         self.layer_keys: list[str] = []
 
@@ -220,23 +219,23 @@ class _Loader:
             document.declarations = error.declarations
             self.mistakes += error.diagnostics
         for node in document.declarations:
-            for name in node[0].children if node.kind == "use" else ():
+            for name in node.modules if isinstance(node, ast.Use) else ():
                 with self.going_on():
                     module = self.module(name, home)
                     if module not in document.uses:
                         document.uses.append(module)
-            if node.kind == "kind":
-                self.attributes[node[0].text] = node.listed(1)
+            if isinstance(node, ast.Kind):
+                self.attributes[node.name.text] = node.attributes
         for node in document.declarations:
-            if node.kind in _TABLE_PATHS and (clause := node.parts[_TABLE_PATHS[node.kind]]):
-                kind = node[node.kind == "board"].text
-                attributes = self.attributes.get(kind, [])
+            if isinstance(node, ast.Kind | ast.KindChange | ast.Board) and (clause := node.table):
+                kind = (node.kind if isinstance(node, ast.Board) else node.name).text
+                attributes = self.attributes.get(kind, ())
                 with self.going_on():
                     reading = Reading.of(node, clause, kind, attributes, self.literal_tables)
-                    if table := self.table(key, clause[0].text, clause[0].span, reading):
+                    if table := self.table(key, clause.path.text, clause.path.span, reading):
                         document.tables[clause] = table
 
-    def module(self, name: Node, home: str) -> Document:
+    def module(self, name: ast.Name, home: str) -> Document:
         if (name.text, home) not in self.module_keys:
             self.module_keys[name.text, home] = self.module_key(name, home)
         key = self.module_keys[name.text, home]
@@ -255,7 +254,7 @@ class _Loader:
             self.using.pop()
         return self.modules[key]
 
-    def module_key(self, name: Node, home: str) -> str:
+    def module_key(self, name: ast.Name, home: str) -> str:
         folders = [posixpath.dirname(home), "stdlib"]
         if posixpath.basename(folders[0]) == "variants":
             folders.insert(1, posixpath.dirname(folders[0]))

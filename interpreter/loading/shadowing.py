@@ -12,20 +12,15 @@ from typing import TYPE_CHECKING
 
 from ..base.diagnostics import Diagnostic
 from ..base.source import Span
-from ..syntax.nodes import Node
+from ..syntax import nodes as ast
 
 if TYPE_CHECKING:
     from .bundle import Document
 
 _Name = tuple[str, str]  # the kind that has it, or "" for the whole table; and the word
 _ROUTINES = ("rule", "phase")
-# Which parts of a declaration are names that it introduces.
-_DECLARES = {
-    **dict.fromkeys((*_ROUTINES, "kind", "board", "variable", "clock"), (0,)),
-    "grid": (0, 1),
-    "zone": (1,),
-}
-_OTHER_NAMESPACES = ("action", "attribute", "member")  # these start with a name of their own
+_Declaring = ast.Routine | ast.Kind | ast.Board | ast.Grid | ast.Store
+_OTHER_NAMESPACES = ast.Action | ast.Attribute | ast.Member  # their names clash with nothing
 
 
 def shadow(bundled: list[Document], own: list[Document]) -> list[Diagnostic]:
@@ -59,22 +54,24 @@ def _declared(layer: Document) -> Iterator[tuple[_Name, Span, str]]:
     for word, option in layer.header.options.items() if layer.header else ():
         yield ("", word), option.span, "option"
     for node in layer.declarations:
-        held = [("", node)]
-        if node.kind == "each":
-            holder = "Player" if node[0].text == "player" else node[0].text
-            held += [(holder, store) for store in node.children[1:]]
-        elif node.kind in ("kind", "kind_change"):
-            held += [(node[0].text, part) for part in node[-1].children]
+        held: list[tuple[str, ast.Node]] = [("", node)]
+        if isinstance(node, ast.Each):
+            holder = "Player" if node.kind.text == "player" else node.kind.text
+            held += [(holder, store) for store in node.stores]
+        elif isinstance(node, ast.Kind | ast.KindChange):
+            held += [(node.name.text, part) for part in node.body]
         for holder, part in held:
-            for position in _DECLARES.get(part.kind, ()):
-                yield (holder, part[position].text), part[position].span, part.kind
+            if isinstance(part, _Declaring):
+                yield (holder, part.name.text), part.name.span, part.rule
+            if isinstance(part, ast.Grid):
+                yield (holder, part.kind.text), part.kind.span, part.rule
 
 
 def _words(layer: Document) -> set[str]:
-    nodes = list(layer.declarations)
-    for node in nodes:
-        nodes += node.children
-    return {node.text for node in nodes} | set(layer.header.options if layer.header else ())
+    words = {
+        node.text for node in ast.every_node(*layer.declarations) if isinstance(node, ast.Leaf)
+    }
+    return words | set(layer.header.options if layer.header else ())
 
 
 def _fresh(word: str, taken: set[str]) -> str:
@@ -84,26 +81,24 @@ def _fresh(word: str, taken: set[str]) -> str:
 
 
 def _renamed(
-    node: Node, names: Mapping[str, str], fields: Mapping[str, str], held: bool = False
-) -> Node:
+    node: ast.Node, names: Mapping[str, str], fields: Mapping[str, str], held: bool = False
+) -> ast.Node:
     """`held` says that the node stands under `each` or a kind, and so declares a field."""
-    if node.kind == "name":
-        return replace(node, text=names[node.text]) if node.text in names else node
-    if node.kind in ("use", "table"):
+    if isinstance(node, ast.Name):
+        return ast.Name(node.span, names.get(node.text, node.text))
+    if isinstance(node, ast.Use | ast.Table):
         return node
-    parts: list[Node | None] = []
-    for position, part in enumerate(node.parts):
-        if part is None or (position == 0 and node.kind in _OTHER_NAMESPACES):
-            parts.append(part)
-        elif (
-            (held and position in _DECLARES.get(node.kind, ()))
-            or (position == 1 and node.kind in ("field", "change"))
-            or (position == 0 and node.kind == "override")
-        ):
-            parts.append(_renamed(part, fields, fields))
-        else:
-            parts.append(_renamed(part, names, fields, node.kind in ("each", "kind_body")))
-    return node if tuple(parts) == node.parts else replace(node, parts=tuple(parts))
+    kept = node.name if isinstance(node, _OTHER_NAMESPACES) else None
+    field = node.field if isinstance(node, ast.Change) else None
+    if isinstance(node, ast.Field | ast.Override) or (held and isinstance(node, _Declaring)):
+        field = node.name
+    holds = isinstance(node, ast.Each | ast.Kind | ast.KindChange)
+
+    def renamed(part: ast.Node) -> ast.Node:
+        words = fields if part is field else names
+        return part if part is kept else _renamed(part, words, fields, holds)
+
+    return node.mapped(renamed)
 
 
 def _warning(word: str, span: Span, earlier: Span, what: str) -> Diagnostic:

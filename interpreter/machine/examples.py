@@ -26,7 +26,7 @@ from ..loading.bundle import Bundle
 from ..model import tree
 from ..model.expr import Fault, Store
 from ..model.operations import common, without
-from ..syntax.nodes import Node
+from ..syntax import nodes as ast
 from .decisions.answers import Answer, value_of
 from .decisions.decision import Decision
 from .engine import Engine
@@ -49,7 +49,7 @@ class Outcome:
 
 def run_examples(bundle: Bundle) -> list[Outcome]:
     """Raises RulebookError if the rulebook or its examples do not pass the checker."""
-    tables: dict[written.Settings, list[Node]] = {}
+    tables: dict[written.Settings, list[ast.Example]] = {}
     nodes = example_nodes(bundle)
     for node in nodes:
         tables.setdefault(written.settings(node), []).append(node)

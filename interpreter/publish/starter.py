@@ -69,7 +69,7 @@ def _can_change(definition: Definition, base: Rules) -> bool:
 def _change(definition: Definition) -> list[str]:
     name = f"{definition.owner}.{definition.name}" if definition.owner else definition.name
     if definition.parameters:
-        name += f"({', '.join(parameter[0].text for parameter in definition.parameters)})"
+        name += f"({', '.join(definition.parameter_names)})"
     if definition.is_rule:
         return [f"# change {name} = usual"]
     gives = any(routine and routine.result for routine in definition.instances.values())

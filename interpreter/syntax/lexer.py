@@ -12,7 +12,7 @@ from ..base.diagnostics import Diagnostic, mistake
 from ..base.source import Source, Span
 from ..base.text import UNSAFE, quoted, unsafe
 from .grammar import SIGNS
-from .nodes import Node
+from .nodes import String, Words
 
 COMPARISONS = ("==", "!=", "<=", ">=", "<", ">")
 CLOSERS = {"(": ")", "[": "]"}
@@ -71,8 +71,8 @@ class Token:
     kind: str
     text: str
     span: Span
-    pieces: list[Node | list[Token]] | None = None  # a string's words, and what is in its braces
-    node: Node | None = None  # a string, once its braces are parsed
+    pieces: list[Words | list[Token]] | None = None  # a string's words, and what is in its braces
+    node: String | None = None  # a string, once its braces are parsed
     problem: Diagnostic | None = None
 
     def spoil(self, problem: Diagnostic) -> Token:
@@ -283,7 +283,7 @@ class _Scanner:
         closers = _CLOSING_QUOTES.get(opener, '"\u201d')
         if opener == '"' and text.find('"', start + 1) < 0:
             closers = "\u201d"
-        pieces: list[Node | list[Token]] = []
+        pieces: list[Words | list[Token]] = []
         content: list[str] = []
         words: list[str] = []
         problem: Token | None = None
@@ -291,7 +291,7 @@ class _Scanner:
 
         def end_words() -> None:
             if words:
-                pieces.append(Node("words", self.span(words_start, at), text="".join(words)))
+                pieces.append(Words(self.span(words_start, at), "".join(words)))
                 content.extend(words)
                 words.clear()
 

@@ -11,7 +11,7 @@ from ..base.source import Source, Span
 from ..base.text import start_of
 from .errors import explain, imagined
 from .lexer import Line, Token, just_after
-from .nodes import Node
+from .nodes import Expression, Node, String, Words
 from .state import Failure, ParserState
 
 # What takes the place of a broken line, so that the block beneath it can still be checked.
@@ -72,7 +72,7 @@ class LineParser:
             self.close_block(end)
         finished = self.state.feed("$END", end)
         assert finished
-        return finished.node(source).children
+        return list(finished.node(source).children)
 
     def report(self, code: Code, span: Span, message: str, hint: str) -> None:
         self.setbacks += 1
@@ -241,9 +241,9 @@ def _parse_braces(tokens: list[Token]) -> None:
     for token in tokens:
         if token.kind != "STRING":
             continue
-        parts: list[Node] = []
+        parts: list[Words | Expression] = []
         for piece in token.pieces or ():
-            if isinstance(piece, Node):
+            if isinstance(piece, Words):
                 parts.append(piece)
                 continue
             _parse_braces(piece)
@@ -252,5 +252,7 @@ def _parse_braces(tokens: list[Token]) -> None:
             if isinstance(result, Failure):
                 token.spoil(explain(ParserState.begin("expr"), inside, result).diagnostic)
                 break
-            parts.append(result.node(token.span.source))
-        token.node = Node("string", token.span, tuple(parts), token.text)
+            value = result.node(token.span.source)
+            assert isinstance(value, Expression)
+            parts.append(value)
+        token.node = String(token.span, token.text, tuple(parts))

@@ -6,7 +6,7 @@ from ..base import limits
 from ..base.diagnostics import Diagnostic, RulebookError
 from ..base.source import Source
 from .lexer import TokenBudget, tokenise
-from .nodes import Node
+from .nodes import Block, Call, Expression, Index, List, Node
 
 
 class SyntaxMistakes(RulebookError):
@@ -20,12 +20,10 @@ def parse_declarations(
 ) -> list[Node]:
     """The declarations from `first_line` on. Raises RulebookError with every syntax mistake."""
     from .lines import LineParser  # late, so that a command that parses nothing skips lark
-    from .trees import expression_kinds
 
     parser = LineParser(tokenise(source, first_line, budget or TokenBudget()))
     declarations = parser.parse(source)
-    kinds = expression_kinds()
-    mistakes = parser.mistakes + [d for node in declarations for d in _too_deep(node, kinds)]
+    mistakes = parser.mistakes + [d for node in declarations for d in _too_deep(node)]
     if mistakes:
         unique = dict.fromkeys(mistakes)
         error = SyntaxMistakes(sorted(unique, key=lambda d: (d.span.line, d.span.column)))
@@ -34,13 +32,13 @@ def parse_declarations(
     return declarations
 
 
-def _too_deep(declaration: Node, in_expressions: set[str]) -> list[Diagnostic]:
+def _too_deep(declaration: Node) -> list[Diagnostic]:
     """The first place in `declaration` that nests beyond a limit."""
     pending = [(declaration, 0, 0, declaration)]
     while pending:
         node, blocks, depth, outermost = pending.pop()
-        blocks += node.kind == "block"
-        if depth or node.kind in in_expressions:
+        blocks += isinstance(node, Block)
+        if depth or isinstance(node, Expression):
             outermost = outermost if depth else node
             depth += 1
         if blocks > limits.BLOCK_DEPTH:
@@ -51,5 +49,7 @@ def _too_deep(declaration: Node, in_expressions: set[str]) -> list[Diagnostic]:
             message = f"This calculation is more than {limits.EXPRESSION_DEPTH} steps deep."
             hint = "Give parts of it names, with `let` or `rule`."
             return [Diagnostic("expression-too-deep", message, hint, outermost.span)]
-        pending += [(part, blocks, depth, outermost) for part in reversed(node.parts) if part]
+        # Going into brackets is a step of its own.
+        inside = set(node.arguments if isinstance(node, Call | Index | List) else ())
+        pending += [(p, blocks, depth + (p in inside), outermost) for p in reversed(node.children)]
     return []

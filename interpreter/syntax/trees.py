@@ -11,10 +11,10 @@ from ..base.folders import digest, read_cached, write_cached
 from ..base.source import Source, Span
 from .grammar import GRAMMAR
 from .lexer import Token, just_after
-from .nodes import Node
+from .nodes import Leaf, Name, Node, Number, Operator, String, build
 
 _CACHE_FORMAT = 1  # raise it when the options in `load_parser` change, or `ParseTree` moves
-_LEAVES = {"NAME": "name", "NUMBER": "number", "COMPARE": "operator"}
+_LEAVES: dict[str, type[Leaf]] = {"NAME": Name, "NUMBER": Number, "COMPARE": Operator}
 
 
 class ParseTree(lark.Tree[lark.Token]):
@@ -55,16 +55,6 @@ def load_parser() -> lark.Lark:
     return parser
 
 
-@cache
-def expression_kinds() -> set[str]:
-    """The kinds of node that an expression can hold."""
-    rules, reached, size = load_parser().rules, {"expr"}, 0
-    while size < len(reached):
-        size = len(reached)
-        reached |= {s.name for r in rules if r.origin.name in reached for s in r.expansion}
-    return {"string", *(r.alias or r.origin.name for r in rules if r.origin.name in reached)}
-
-
 def to_node(root: ParseTree | lark.Token, source: Source) -> Node:
     """The syntax tree for a parse tree. It does not recurse, since depth is not yet checked."""
     built: list[Node | None] = []
@@ -78,7 +68,10 @@ def to_node(root: ParseTree | lark.Token, source: Source) -> Node:
         elif isinstance(item, lark.Token):
             token: Token = item.value
             latest = token.span
-            built.append(token.node or Node(_LEAVES.get(item, "string"), latest, (), token.text))
+            if leaf := _LEAVES.get(item):
+                built.append(leaf(latest, token.text))
+            else:
+                built.append(token.node or String(latest, token.text, ()))
         elif first is None:
             if not item.data.startswith("_"):
                 pending.append((item, len(built)))
@@ -88,6 +81,6 @@ def to_node(root: ParseTree | lark.Token, source: Source) -> Node:
                 latest = just_after(latest)
             else:
                 latest = Span(source, at.line, at.column, at.end_line, at.end_column)
-            built[first:] = [Node(str(item.data), latest, tuple(built[first:]))]
+            built[first:] = [build(str(item.data), built[first:], latest)]
     assert built[0]
     return built[0]

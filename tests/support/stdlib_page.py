@@ -5,6 +5,7 @@ import textwrap
 from pathlib import Path
 
 from rulewright.base.source import Source
+from rulewright.syntax import nodes as ast
 from rulewright.syntax.parser import parse_declarations
 
 ROOT = Path(__file__).parents[2]
@@ -23,7 +24,7 @@ kind. For a parameter such as `hands[Player]`, pass something that each player h
 def routines():
     for path in sorted((ROOT / "stdlib").glob("*.rules")):
         source = Source(path.name, path.read_text(encoding="utf-8"))
-        yield path.stem, [n for n in parse_declarations(source) if n.kind in ("rule", "phase")]
+        yield path.stem, [n for n in parse_declarations(source) if isinstance(n, ast.Routine)]
 
 
 def page():
@@ -31,7 +32,7 @@ def page():
     for module, nodes in routines():
         entries = []
         for node in nodes:
-            heading = re.split(r"\s*[=:]\s*$", node.span.text.rpartition(node[4].span.text)[0])[0]
+            heading = re.split(r"\s*[=:]\s*$", node.span.text.rpartition(node.body.span.text)[0])[0]
             prose = textwrap.fill(node.span.prose, 100, initial_indent="  ", subsequent_indent="  ")
             entries.append(f"- `{heading}`\\\n{prose}\n")
         parts.append(f"## {module}\n\n{''.join(entries)}")

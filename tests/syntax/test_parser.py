@@ -8,6 +8,7 @@ from lark import Lark
 from rulewright.base import limits
 from rulewright.base.diagnostics import RulebookError
 from rulewright.base.source import Source
+from rulewright.syntax import nodes as ast
 from rulewright.syntax import state
 from rulewright.syntax.grammar import GRAMMAR, KEYWORDS, RESERVED
 from rulewright.syntax.parser import parse_declarations
@@ -40,13 +41,17 @@ def parse(text):
 def shape(node):
     if node is None:
         return "_"
-    if node.kind in ("name", "number", "operator", "words"):
+    if isinstance(node, tuple):
+        return f"[{' '.join(map(shape, node))}]"
+    if isinstance(node, ast.Leaf) and not isinstance(node, ast.String):
         return node.text
-    return f"{node.kind}({' '.join(map(shape, node.parts))})"
+    skipped = ("span", "children", "text" if isinstance(node, ast.String) else "")
+    parts = [part for name, part in vars(node).items() if name not in skipped]
+    return f"{node.rule}({' '.join(map(shape, parts))})"
 
 
 def statement(line):
-    return parse(f"play:\n    {line}")[0][0][0]
+    return parse(f"play:\n    {line}")[0].body.statements[0]
 
 
 def codes(text):
@@ -59,6 +64,15 @@ def codes(text):
 
 def test_the_grammar_has_no_conflicts():
     assert Lark(GRAMMAR, parser="lalr", strict=True, start=["start", "expr"]).rules
+
+
+def test_each_rule_that_makes_a_node_has_a_class():
+    made = {
+        rule.alias or rule.origin.name
+        for rule in load_parser().rules
+        if rule.alias or not rule.options.expand1
+    }
+    assert {name for name in made if not name.startswith("_")} <= {*ast.CLASSES, *ast.GROUPS}
 
 
 def test_no_rule_with_a_question_mark_holds_an_inlined_rule():
@@ -78,8 +92,8 @@ def test_a_new_keyword_leaves_the_meaning_of_an_old_line_alone(monkeypatch):
 
 def test_going_back_to_try_a_name_repeats_nothing():
     (play,) = parse("play:\n    a = 1\n    b = 2\n    move = 3\n    show = [c, d, e]")
-    expected = "assign(a 1) assign(b 2) assign(move 3) assign(show list(arguments(c d e)))"
-    assert shape(play) == f"play(block({expected}))"
+    expected = "assign(a 1) assign(b 2) assign(move 3) assign(show list([c d e]))"
+    assert shape(play) == f"play(block([{expected}]))"
 
 
 @pytest.mark.parametrize(
@@ -89,18 +103,18 @@ def test_going_back_to_try_a_name_repeats_nothing():
         ("first.points += 1", "increase(field(first points) 1)"),
         ("first chooses x from y", "decision(first single(pick(_ x y) _ _ _) _)"),
         ("first p of q chooses x from y", "decision(race(p q _) single(pick(_ x y) _ _ _) _)"),
-        ("draw(p)", "do(call(draw arguments(p)))"),
+        ("draw(p)", "do(call(draw [p]))"),
         ("move (a + b) of x from deck to hand", "move(_ of(brackets(add(a b)) x) deck hand)"),
-        ("move [a, b] from c to d", "move(_ list(arguments(a b)) c d)"),
+        ("move [a, b] from c to d", "move(_ list([a b]) c d)"),
         ("move up to 2 from a to b", "move(up_to() 2 a b)"),
         ("move up from a to b", "move(_ up a b)"),
         ("move all from a to b", "move_all(_ a b)"),
         ("move all white from a to b", "move_all(white a b)"),
-        ("x = all(x for x in y)", "assign(x call_over(all generator(x clause(x y))))"),
+        ("x = all(x for x in y)", "assign(x call_over(all generator(x [clause(x y)])))"),
         ("return(not(x))", "return(brackets(not(brackets(x))))"),
-        ("if (a) and b: stop", "if(arm(and(brackets(a) b) block(stop())) _)"),
-        (r'say "{{\"{a <= 1}"', 'say(string({" compare(a <= 1)))'),
-        ("say \u201chi\u201d", "say(string(hi))"),
+        ("if (a) and b: stop", "if([arm(and(brackets(a) b) block([stop()]))] _)"),
+        (r'say "{{\"{a <= 1}"', 'say(string([{" compare(a <= 1)]))'),
+        ("say \u201chi\u201d", "say(string([hi]))"),
         ("cafe\u0301 = \u0939\u093f", "assign(caf\u00e9 \u0939\u093f)"),
     ],
 )
@@ -110,20 +124,20 @@ def test_shapes(line, expected):
 
 @pytest.mark.parametrize("word", sorted(KEYWORDS - RESERVED))
 def test_any_unreserved_keyword_can_be_a_name(word):
-    assert parse(f"each player has:\n    {word}: Number")[0][1][0].text == word
+    assert parse(f"each player has:\n    {word}: Number")[0].stores[0].name.text == word
     assert shape(statement(f"{word} = {word}")) == f"assign({word} {word})"
     assert shape(statement(f"move 1 from {word} to {word}")) == f"move(_ 1 {word} {word})"
-    assert statement(f"{word} chooses x from y")[0].text == word
-    menu = statement(f'p chooses:\n        {word}(x from y) "Do it": {word}.n += 1')[1]
-    assert menu[1][0].text == word
+    assert statement(f"{word} chooses x from y").chooser.text == word
+    menu = statement(f'p chooses:\n        {word}(x from y) "Do it": {word}.n += 1').question
+    assert menu.actions[0].name.text == word
 
 
 def test_spans_run_from_first_to_last_real_token():
     *_, rule, play, score = parse(SAMPLE)
     assert rule.span.text == "rule best = players with most it.points"
-    assert (play.span.line, play.span.end_line, play[0].span.line) == (7, 15, 8)
+    assert (play.span.line, play.span.end_line, play.body.span.line) == (7, 15, 8)
     assert score.span.text == "score p: p.points"
-    inner = statement('say "Hi {p.name}"')[0][1]
+    inner = statement('say "Hi {p.name}"').text.parts[1]
     assert (inner.span.line, inner.span.column, inner.span.text) == (2, 14, "p.name")
 
 
@@ -188,7 +202,7 @@ def test_limits_on_both_sides(over):
 
 def test_long_input_does_not_overflow_the_stack():
     assert codes("rule x = " + "(" * 3000 + "1" + ")" * 3000) == ["expression-too-deep"]
-    assert len(statement("if a: stop" + "\n    else if a: stop" * 500).children) == 501
+    assert len(statement("if a: stop" + "\n    else if a: stop" * 500).arms) == 501
 
 
 def test_a_mutated_rulebook_parses_or_is_explained():

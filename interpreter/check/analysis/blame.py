@@ -10,11 +10,12 @@ from ...base.diagnostics import Diagnostic, RulebookError
 from ...base.source import Span
 from ...loading.bundle import Bundle
 from ...loading.header import read_front_matter
+from ...syntax import nodes as ast
 from ..rulebook import check
 from .warnings import own_sources
 
 _MOST_SUSPECTS = 40  # each costs one more check of the whole rulebook
-_LIKELY_FIRST = ("removal", "kind_change", "change")
+_LIKELY_FIRST = ast.Removal | ast.KindChange | ast.Change
 
 
 def base_of(bundle: Bundle) -> Bundle | None:
@@ -77,8 +78,8 @@ def suspects(bundle: Bundle, base: Bundle) -> Iterator[tuple[Span, Bundle]]:
         if header.options[name].default != option.default:
             undone = replace(header, options={**header.options, name: option})
             yield header.options[name].span, replace(bundle, header=undone)
-    for node in sorted(variant.declarations, key=lambda node: node.kind not in _LIKELY_FIRST):
-        if node.kind != "example":
+    for node in sorted(variant.declarations, key=lambda node: not isinstance(node, _LIKELY_FIRST)):
+        if not isinstance(node, ast.Example):
             rest = [other for other in variant.declarations if other is not node]
             layers = [*base.layers, replace(variant, declarations=rest)]
             yield node.span, replace(bundle, layers=layers)

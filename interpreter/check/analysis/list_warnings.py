@@ -7,13 +7,12 @@ from collections.abc import Iterator
 from ...base.diagnostics import Diagnostic
 from ...model import tree
 from ...model.expr import Call, Expr, Get, Local, Loop, Op, Store, descend, free_locals, substitute
-from ...syntax.nodes import Node
-from ..context import every_node
+from ...syntax import nodes as ast
 from ..rulebook import Rules
 from .effects import EffectFinder, bound_in
 
 _REORDERING = ("rotate", "sort", "reverse", "distinct")
-_LISTS = ("list", "list_over")
+_LISTS = ast.List | ast.ListOver
 
 
 def list_warnings(rules: Rules) -> Iterator[Diagnostic]:
@@ -27,11 +26,11 @@ def list_warnings(rules: Rules) -> Iterator[Diagnostic]:
             if isinstance(part, Op) and part.fault and _joins_only_lists(part):
                 joined.add(part.fault.span)
     for declaration in rules.bundle.layers[-1].declarations:
-        for node in every_node(declaration):
-            picks_list = node.kind == "index" and node[0].kind in _LISTS
-            if picks_list and (node[0].span in joined or _gathers_lists(node[0])):
-                yield _nested(node[0])
-            elif node.kind == "list" and any(part.kind == "list" for part in node.listed(0)):
+        for node in ast.every_node(declaration):
+            if isinstance(node, ast.Index) and isinstance(node.holder, _LISTS):
+                if node.holder.span in joined or _gathers_lists(node.holder):
+                    yield _nested(node.holder)
+            elif isinstance(node, ast.List) and ast.List in map(type, node.arguments):
                 yield _nested(node)
 
 
@@ -40,11 +39,11 @@ def _joins_only_lists(expr: Op) -> bool:
     return expr.name == "join" and not has_item
 
 
-def _gathers_lists(node: Node) -> bool:
-    return node.kind == "list_over" and node[0][0].kind in _LISTS
+def _gathers_lists(node: ast.Node) -> bool:
+    return isinstance(node, ast.ListOver) and isinstance(node.generator.value, _LISTS)
 
 
-def _nested(node: Node) -> Diagnostic:
+def _nested(node: ast.Node) -> Diagnostic:
     message = "A list never holds lists, so these are joined into one long list."
     hint = (
         "To choose among lists, use `if ... then ... else ...`, or a kind with a list as an "

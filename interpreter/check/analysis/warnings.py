@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from ...base.codes import Code
 from ...base.diagnostics import Diagnostic, nearest
@@ -13,13 +14,12 @@ from ...loading.bundle import Bundle, Document
 from ...loading.tables.rows import BUILT_IN_COLUMNS
 from ...model import tree
 from ...model.expr import Call, Effect, Expr, Get, Op, descend
-from ...syntax.nodes import Node
-from ..context import every_node
+from ...syntax import nodes as ast
 from ..declarations.scopes import SPECIAL
 from ..rulebook import Rules, example_nodes
 from .list_warnings import list_warnings
 
-_LEAVING = {"return": "return", "stop": "stop", "end_game": "end game", "fail": "fail"}
+_LEAVING = {ast.Return: "return", ast.Stop: "stop", ast.EndGame: "end game", ast.Fail: "fail"}
 _COMPARISONS = {
     "==": int.__eq__,
     "!=": int.__ne__,
@@ -53,8 +53,8 @@ def find_warnings(rules: Rules) -> list[Diagnostic]:
     found += list_warnings(rules)
     found += rules.bundle.warnings
     for declaration in layer.declarations:
-        if declaration.kind != "example":
-            nodes = every_node(declaration)
+        if not isinstance(declaration, ast.Example):
+            nodes = ast.every_node(declaration)
             found += [*_never_reached(nodes), *_unused_names(nodes)]
     return [warning for warning in dict.fromkeys(found) if warning.span.source in own]
 
@@ -63,8 +63,8 @@ def _warning(code: Code, span: Span, message: str, hint: str) -> Diagnostic:
     return Diagnostic(code, message, hint, span, "warning")
 
 
-def _words(nodes: Iterable[Node]) -> set[str]:
-    return {part.text for node in nodes for part in every_node(node) if part.kind == "name"}
+def _words(nodes: Iterable[ast.Node]) -> set[str]:
+    return {part.text for part in ast.every_node(*nodes) if isinstance(part, ast.Name)}
 
 
 def _never_used(rules: Rules) -> Iterator[Diagnostic]:
@@ -96,14 +96,13 @@ def _never_used(rules: Rules) -> Iterator[Diagnostic]:
 
 def _unused_modules(rules: Rules) -> Iterator[Diagnostic]:
     layer = rules.bundle.layers[-1]
-    mentioned = _words(
-        n for n in (*layer.declarations, *example_nodes(rules.bundle)) if n.kind != "use"
-    )
-    for name in (n for node in layer.declarations if node.kind == "use" for n in node[0].children):
+    written = (*layer.declarations, *example_nodes(rules.bundle))
+    mentioned = _words(node for node in written if not isinstance(node, ast.Use))
+    for name in (n for node in written if isinstance(node, ast.Use) for n in node.modules):
         for module in layer.uses:
             scope = rules.checker.scopes[module]
             offered = {*scope.names, *(member for kind in scope.kinds for member in kind.numbers)}
-            only_offers = all(n.kind in ("use", "rule", "phase") for n in module.declarations)
+            only_offers = all(isinstance(n, ast.Use | ast.Routine) for n in module.declarations)
             is_named = module.source.name.replace("\\", "/").split("/")[-1] == f"{name.text}.rules"
             if is_named and only_offers and not offered & mentioned:
                 message = f"Nothing from the module `{name.text}` is used."
@@ -122,40 +121,43 @@ def _misspelt_columns(rules: Rules) -> Iterator[Diagnostic]:
                 yield _warning("never-used", span, message, f"Did you mean `{close}`?")
 
 
-def _unused_names(nodes: list[Node]) -> Iterator[Diagnostic]:
-    mentions = Counter(node.text for node in nodes if node.kind == "name")
+def _unused_names(nodes: list[ast.Node]) -> Iterator[Diagnostic]:
+    mentions = Counter(node.text for node in nodes if isinstance(node, ast.Name))
     for node in nodes:
-        if node.kind == "let" and mentions[node[0].text] == 1:
-            message = f"`{node[0].text}` is given a value that is never used."
-            hint = f"Use it, or remove it. To change a variable, write `{node[0].text} = ...`."
-            yield _warning("never-used", node[0].span, message, hint)
+        if isinstance(node, ast.Let) and mentions[node.name.text] == 1:
+            message = f"`{node.name.text}` is given a value that is never used."
+            hint = f"Use it, or remove it. To change a variable, write `{node.name.text} = ...`."
+            yield _warning("never-used", node.name.span, message, hint)
 
 
-def _never_reached(nodes: list[Node]) -> Iterator[Diagnostic]:
+def _never_reached(nodes: list[ast.Node]) -> Iterator[Diagnostic]:
     for node in nodes:
-        if node.kind == "block":
-            for before, after in zip(node.children, node.children[1:], strict=False):
+        if isinstance(node, ast.Block):
+            for before, after in pairwise(node.statements):
                 if reason := _dead_end(before):
                     message = f"Play never reaches this line, because {reason}."
                     hint = "Move it up, remove it, or check the indentation of both lines."
                     yield _warning("never-reached", after.span, message, hint)
                     break
-        elif node.kind == "arm" and _is_never(node[0]):
+        elif isinstance(node, ast.Arm) and _is_never(node.test):
             message = "This test never holds, so play never reaches what is under it."
-            yield _warning("never-reached", node[0].span, message, "Correct it, or remove it.")
+            yield _warning("never-reached", node.test.span, message, "Correct it, or remove it.")
 
 
-def _dead_end(node: Node) -> str | None:
-    if node.kind in _LEAVING:
-        return f"of the `{_LEAVING[node.kind]}` on line {node.span.line}"
-    if node.kind == "repeat" and not any(part.kind == "stop" for part in every_node(node)):
+def _dead_end(node: ast.Node) -> str | None:
+    if type(node) in _LEAVING:
+        return f"of the `{_LEAVING[type(node)]}` on line {node.span.line}"
+    if isinstance(node, ast.Repeat) and not any(
+        isinstance(part, ast.Stop) for part in ast.every_node(node)
+    ):
         return f"the `repeat` on line {node.span.line} has no `stop`"
     return None
 
 
-def _is_never(test: Node) -> bool:
-    if test.kind == "compare" and test[0].kind == test[2].kind == "number":
-        return not _COMPARISONS[test[1].text](int(test[0].text), int(test[2].text))
+def _is_never(test: ast.Node) -> bool:
+    match test:
+        case ast.Compare(left=ast.Number(text=left), right=ast.Number(text=right)):
+            return not _COMPARISONS[test.sign.text](int(left), int(right))
     return test.is_word("no")
 
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...base.diagnostics import mistake
 from ...model.expr import Call, Const, Expr, Fault, Store, op
 from ...model.tree import Routine, Vote
 from ...model.types import NUMBER, UNKNOWN, Kind, Type
-from ...syntax.nodes import Node
+from ...syntax import nodes as ast
 from ..context import Board, Context, Definition, Meaning, Method, Place, Value
 from ..declarations import boards
 from ..declarations.declared_types import written_type
@@ -33,14 +34,14 @@ class Signature:
     kinds: tuple[tuple[str, Kind], ...] = ()  # what each kind variable stands for
 
 
-def call(node: Node, cx: Context, wanted: Type | None) -> Value | Expr:
+def call(node: ast.Call | ast.CallOver, cx: Context, wanted: Type | None) -> Value | Expr:
     """A Value, or a bare Expr if the phase gives none."""
-    callee, given = node[0], functions.arguments(node)
+    callee, given = node.callee, functions.arguments(node)
     found: Meaning | None
-    if callee.kind == "name":
+    if isinstance(callee, ast.Name):
         found = cx.find(callee)
         if callee.text in functions.USAGE and not isinstance(found, Definition):
-            return functions.call(node, cx, wanted)
+            return functions.call(callee.text, node, cx, wanted)
         if found is None and callee.text == "usual":
             return usual(node, given, cx)
         if not isinstance(found, Definition | Kind):
@@ -55,10 +56,10 @@ def call(node: Node, cx: Context, wanted: Type | None) -> Value | Expr:
             raise mistake("misplaced", node.span, "`chance` does not belong here.", hint)
         if found is None:
             raise ex.unknown_name(callee, cx)
-    elif callee.kind == "field":
-        holder = ex.meaning(callee[0], cx)
+    elif isinstance(callee, ast.Field):
+        holder = ex.meaning(callee.holder, cx)
         if isinstance(holder, Board):
-            return boards.query(holder, callee[1], given, cx)
+            return boards.query(holder, callee.name, given, cx)
         found = references.field_of(holder, callee, cx)
     else:
         found = ex.meaning(callee, cx)
@@ -75,7 +76,7 @@ def call(node: Node, cx: Context, wanted: Type | None) -> Value | Expr:
     )
 
 
-def usual(node: Node, given: list[Node] | None, cx: Context) -> Value | Expr:
+def usual(node: ast.Node, given: Sequence[ast.Expression] | None, cx: Context) -> Value | Expr:
     if cx.usual is None:
         raise mistake(
             "misplaced",
@@ -86,8 +87,10 @@ def usual(node: Node, given: list[Node] | None, cx: Context) -> Value | Expr:
     return cx.usual(given, cx, node)
 
 
-def _construct(kind: Kind, given: list[Node], node: Node, cx: Context) -> Value:
-    ex.check_count(node[0], given, kind.name, list(kind.combined))
+def _construct(
+    kind: Kind, given: Sequence[ast.Expression], node: ast.Call | ast.CallOver, cx: Context
+) -> Value:
+    ex.check_count(node.callee, given, kind.name, list(kind.combined))
     result: Expr = Const(0)
     for (name, values), argument in zip(kind.combined.items(), given, strict=True):
         part = ex.typed(argument, cx, kind.attributes[name])
@@ -99,7 +102,9 @@ def _construct(kind: Kind, given: list[Node], node: Node, cx: Context) -> Value:
     return Value(result, Type(kind))
 
 
-def invoke(target: Definition | Method, given: list[Node], node: Node, cx: Context) -> Value | Expr:
+def invoke(
+    target: Definition | Method, given: Sequence[ast.Expression], node: ast.Node, cx: Context
+) -> Value | Expr:
     definition = target.definition if isinstance(target, Method) else target
     signature, values = match_arguments(definition, given, node, cx)
     if isinstance(target, Method):
@@ -110,21 +115,20 @@ def invoke(target: Definition | Method, given: list[Node], node: Node, cx: Conte
 
 
 def result_of(
-    routine: Routine, values: list[Expr], node: Node, layer: bool = False
+    routine: Routine, values: list[Expr], node: ast.Node, layer: bool = False
 ) -> Value | Expr:
     made = Call(routine, tuple(values), node.span, layer)
     return Value(made, routine.result) if routine.result else made
 
 
-def is_kind_variable(name: Node, cx: Context) -> bool:
+def is_kind_variable(name: ast.Name, cx: Context) -> bool:
     return len(name.text) == 1 and name.text.isupper() and name.text not in cx.scope.names
 
 
 def match_arguments(
-    definition: Definition, given: list[Node], node: Node, cx: Context
+    definition: Definition, given: Sequence[ast.Expression], node: ast.Node, cx: Context
 ) -> tuple[Signature, list[Expr]]:
-    names = [parameter[0].text for parameter in definition.parameters]
-    ex.check_count(node, given, definition.name, names)
+    ex.check_count(node, given, definition.name, definition.parameter_names)
     home = Context(cx.checker, definition.scope)
     arguments: list[Argument] = []
     values: list[Expr] = []
@@ -137,40 +141,37 @@ def match_arguments(
             else:
                 arguments.append(found)
             continue
-        variable = _kind_name(parameter[2])
+        variable, passed = _kind_name(parameter.type), None
         if variable and is_kind_variable(variable, home) and variable.text not in home.names:
             passed = ex.value(argument, cx)
             ex.check_kind_known(passed, argument)
             home.names[variable.text] = passed.type.kind
-            holds = written_type(parameter[2], home)
-            values.append(ex.conform(passed, argument, holds))
-        else:
-            holds = written_type(parameter[2], home)
-            values.append(ex.typed(argument, cx, holds))
+        holds = written_type(parameter.type, home)
+        values.append(ex.conform(passed or ex.value(argument, cx, holds), argument, holds))
         arguments.append(holds)
     kinds = tuple((name, kind) for name, kind in home.names.items() if isinstance(kind, Kind))
     return Signature(tuple(arguments), kinds), values
 
 
-def is_static(parameter: Node) -> bool:
-    by_name = ("zone_type", "vote_type", "rule_type", "phase_type")
-    return bool(parameter.parts[1]) or parameter[2].kind in by_name
+def is_static(parameter: ast.Parameter) -> bool:
+    by_name = ast.ZoneType | ast.VoteType | ast.RuleType | ast.PhaseType
+    return bool(parameter.indexes) or isinstance(parameter.type, by_name)
 
 
-def _kind_name(written: Node) -> Node | None:
-    if written.kind == "name":
-        return written
-    if written.kind in ("zone_type", "vote_type", "list_type", "optional_type"):
-        return _kind_name(written[1 if written.kind == "zone_type" else 0])
-    return None
+def _kind_name(written: ast.WrittenType) -> ast.Name | None:
+    if isinstance(written, ast.OptionalType):
+        return _kind_name(written.type)
+    if isinstance(written, ast.ZoneType | ast.VoteType | ast.ListType):
+        return written.kind
+    return written if isinstance(written, ast.Name) else None
 
 
-def is_generic(parameter: Node, home: Context) -> bool:
-    name = _kind_name(parameter[2])
+def is_generic(parameter: ast.Parameter, home: Context) -> bool:
+    name = _kind_name(parameter.type)
     return is_static(parameter) or bool(name and is_kind_variable(name, home))
 
 
-def _fits(name: Node | None, kind: Kind, home: Context) -> bool:
+def _fits(name: ast.Name | None, kind: Kind, home: Context) -> bool:
     if name is None:
         return kind is NUMBER.kind
     if is_kind_variable(name, home) and kind is not UNKNOWN:
@@ -179,22 +180,22 @@ def _fits(name: Node | None, kind: Kind, home: Context) -> bool:
 
 
 def _static(
-    parameter: Node, argument: Node, cx: Context, home: Context
+    parameter: ast.Parameter, argument: ast.Expression, cx: Context, home: Context
 ) -> Place | Vote | Definition:
-    written, found = parameter[2], ex.meaning(argument, cx)
-    if written.kind in ("rule_type", "phase_type"):
-        if isinstance(found, Definition) and found.is_rule == (written.kind == "rule_type"):
+    written, found = parameter.type, ex.meaning(argument, cx)
+    if isinstance(written, ast.RuleType | ast.PhaseType):
+        if isinstance(found, Definition) and found.is_rule == (isinstance(written, ast.RuleType)):
             return found
-    elif written.kind == "vote_type":
-        if isinstance(found, Vote) and _fits(written[0], found.kind, home):
+    elif isinstance(written, ast.VoteType):
+        if isinstance(found, Vote) and _fits(written.kind, found.kind, home):
             return found
-    elif isinstance(found, Place) and len(found.unbound) == len(parameter.listed(1)):
-        store, pairs = found.store, zip(parameter.listed(1), found.unbound, strict=True)
+    elif isinstance(found, Place) and len(found.unbound) == len(parameter.indexes):
+        store, pairs = found.store, zip(parameter.indexes, found.unbound, strict=True)
         if all(_fits(*pair, home) for pair in [*pairs, (_kind_name(written), store.type.kind)]):
-            if written.kind != "zone_type":
+            if not isinstance(written, ast.ZoneType):
                 if not store.is_zone and written_type(written, home) == store.type:
                     return found
-            elif store.is_zone and written[0].kind in ("pile", store.shape):
+            elif store.is_zone and written.shape.rule in ("pile", store.shape):
                 return found
     bound = [f"{name} is {kind}" for name, kind in home.names.items()]
     hint = "Pass it by name. For something that each player has, write `Player.NAME`."
@@ -203,5 +204,5 @@ def _static(
         argument.span,
         f"`{argument.span.text}` does not fit `{parameter.span.text}`"
         + (f", where {' and '.join(bound)}." if bound else "."),
-        hint if parameter.parts[1] else f"Pass the name of a {written.span.text}.",
+        hint if parameter.indexes else f"Pass the name of a {written.span.text}.",
     )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ...base.diagnostics import RulebookError, did_you_mean, mistake, nearest
@@ -23,32 +24,32 @@ from ...model.expr import (
 )
 from ...model.tree import Sentence, Vote
 from ...model.types import FLAG, NONE, NUMBER, UNKNOWN, Datum, Kind, Type
-from ...syntax.nodes import Node
+from ...syntax import nodes as ast
 from ..context import Board, Context, Definition, Meaning, Method, Place, Value, already_reported
 from ..name_hints import likely_cause
 from . import calls, functions, operators, references
 
 
-def meaning(node: Node, cx: Context, wanted: Type | None = None) -> Meaning:
-    match node.kind:
-        case "name":
+def meaning(node: ast.Expression, cx: Context, wanted: Type | None = None) -> Meaning:
+    match node:
+        case ast.Name():
             return _name(node, cx, wanted)
-        case "number":
+        case ast.Number():
             return Value(Const(int(node.text)), NUMBER)
-        case "string":
+        case ast.String():
             return Value(Const(cx.checker.intern(plain_text(node))), Type(cx.checker.text))
-        case "brackets":
-            return meaning(node[0], cx, wanted)
-        case "field":
+        case ast.Brackets():
+            return meaning(node.value, cx, wanted)
+        case ast.Field():
             return references.field(node, cx)
-        case "index":
+        case ast.Index():
             return references.index(node, cx)
-        case "call" | "call_over":
+        case ast.Call() | ast.CallOver():
             return gives_value(node, calls.call(node, cx, wanted))
     return operators.operator(node, cx, wanted)
 
 
-def _name(node: Node, cx: Context, wanted: Type | None) -> Meaning:
+def _name(node: ast.Name, cx: Context, wanted: Type | None) -> Meaning:
     found = cx.find(node, wanted)
     if found is not None:
         return found
@@ -76,7 +77,7 @@ _NAME_HINTS = {
 }
 
 
-def unknown_name(node: Node, cx: Context) -> RulebookError:
+def unknown_name(node: ast.Name, cx: Context) -> RulebookError:
     if any(not kind.members for kind in cx.checker.broken_kinds):
         return already_reported()  # it may be one of the members that could not be read
     word = node.text
@@ -99,7 +100,7 @@ def unknown_name(node: Node, cx: Context) -> RulebookError:
     return mistake("unknown-name", node.span, f"Nothing here is called `{word}`.", hint)
 
 
-def gives_value(node: Node, result: Value | Expr) -> Value:
+def gives_value(node: ast.Node, result: Value | Expr) -> Value:
     if isinstance(result, Value):
         return result
     raise mistake(
@@ -110,7 +111,7 @@ def gives_value(node: Node, result: Value | Expr) -> Value:
     )
 
 
-def as_value(found: Meaning, node: Node, cx: Context) -> Value:
+def as_value(found: Meaning, node: ast.Node, cx: Context) -> Value:
     if isinstance(found, Place) and not found.unbound:
         found = Value(found.cell, found.store.type)
     elif isinstance(found, Definition | Method):
@@ -141,28 +142,33 @@ def untested(found: Value) -> Value:
     return found
 
 
-def missing(node: Node) -> Fault:
+def missing(node: ast.Node) -> Fault:
     return Fault(f"`{node.span.text}` is none here.", node.span)
 
 
-def value(node: Node, cx: Context, wanted: Type | None = None) -> Value:
+def value(node: ast.Expression, cx: Context, wanted: Type | None = None) -> Value:
     return as_value(meaning(node, cx, wanted), node, cx)
 
 
-def typed(node: Node, cx: Context, wanted: Type) -> Expr:
+def typed(node: ast.Expression, cx: Context, wanted: Type) -> Expr:
     return conform(value(node, cx, wanted), node, wanted)
 
 
-def conform(found: Value, node: Node, wanted: Type) -> Expr:
+def conform(found: Value, node: ast.Node, wanted: Type) -> Expr:
     if wanted.accepts(found.type):
         return untested(found).expr if wanted.optional else found.expr
+    raise mismatch(found, node, wanted)
+
+
+def mismatch(found: Value, node: ast.Node, wanted: Type) -> RulebookError:
+    """The mistake of writing `found` where `wanted` is needed, with the likeliest cure."""
     text = node.span.text
     if wanted.or_none.accepts(found.type) and found.type != NONE:
-        raise may_be_missing(node)
+        return may_be_missing(node)
     needed = wanted if wanted == NONE else replace(wanted, optional=False)
     hint = f"Write {needed} here."
     numbers = [name for name, holds in found.type.kind.attributes.items() if holds == NUMBER]
-    member = wanted.kind.find(node.text) if node.kind in ("string", "number") else None
+    member = wanted.kind.find(node.text) if isinstance(node, ast.String | ast.Number) else None
     if member is not None and (name := wanted.kind.members[member].name).isdigit():
         hint = f"For the member, write `{wanted.kind.name}.{name}`."
     elif member is not None:
@@ -173,13 +179,13 @@ def conform(found: Value, node: Node, wanted: Type) -> Expr:
         hint = f"Say which of its numbers, as in `{text}.{numbers[0]}`."
     elif node.is_word("players") and wanted.kind.is_player:
         hint = "Take them in turn with `for p in players:`, or at once with `together`."
-    elif wanted == FLAG and node.kind == "name" and node.text in found.type.kind.numbers:
+    elif wanted == FLAG and isinstance(node, ast.Name) and node.text in found.type.kind.numbers:
         hint = f"Compare each side of an `or`, or write `... in [..., {text}]`."
     elif found.type.many and not wanted.many and found.type.kind is wanted.kind:
         hint = f"Take one of them: `only({text}) otherwise ...`, or go through them with `for`."
-        if node.kind in ("with_most", "with_least") or text.endswith(".leaders"):
+        if isinstance(node, ast.WithMost | ast.WithLeast) or text.endswith(".leaders"):
             message = f"`{text}` may be several. What happens on a tie?"
-            raise mistake("forgotten-tie", node.span, message, hint)
+            return mistake("forgotten-tie", node.span, message, hint)
     elif found.type.many and wanted == NUMBER:
         hint = f"For how many there are, write `count({text})`."
     elif found.type.many and wanted == FLAG:
@@ -189,10 +195,10 @@ def conform(found: Value, node: Node, wanted: Type) -> Expr:
     elif wanted.many and found.type.kind is wanted.kind:
         hint = f"For a list of one, write `[{text}]`."
     message = f"This needs {needed}, but `{text}` is {found.type}."
-    raise mistake("wrong-type", node.span, message, hint)
+    return mistake("wrong-type", node.span, message, hint)
 
 
-def may_be_missing(node: Node) -> RulebookError:
+def may_be_missing(node: ast.Node) -> RulebookError:
     return mistake(
         "may-be-missing",
         node.span,
@@ -201,19 +207,19 @@ def may_be_missing(node: Node) -> RulebookError:
     )
 
 
-def single(node: Node, cx: Context, wanted: Type | None = None) -> Value:
+def single(node: ast.Expression, cx: Context, wanted: Type | None = None) -> Value:
     """One value that is certainly there."""
     found = value(node, cx, wanted)
     return Value(conform(found, node, found.type.item), found.type.item)
 
 
-def listed(node: Node, cx: Context, wanted: Type | None = None) -> Value:
+def listed(node: ast.Expression, cx: Context, wanted: Type | None = None) -> Value:
     found = value(node, cx, wanted and wanted.listed)
     if found.type.many:
         return found
     hint = f"For the numbers up to it, write `1..{node.span.text}`."
-    if node.kind == "subtract" and node[0].kind == "number":
-        hint = f"A range has two dots: `{node[0].text}..{node[1].span.text}`."
+    if isinstance(node, ast.Subtract) and isinstance(node.left, ast.Number):
+        hint = f"A range has two dots: `{node.left.text}..{node.right.span.text}`."
     raise mistake(
         "wrong-type",
         node.span,
@@ -222,14 +228,14 @@ def listed(node: Node, cx: Context, wanted: Type | None = None) -> Value:
     )
 
 
-def spread(found: Value, node: Node) -> Value:
+def spread(found: Value, node: ast.Node) -> Value:
     """A list as it is, or one value as a list of one."""
     if found.type.many:
         return found
     return Value(op("make", conform(found, node, found.type.item)), found.type.listed)
 
 
-def seats(node: Node, cx: Context) -> Expr:
+def seats(node: ast.Expression, cx: Context) -> Expr:
     """A player, a player who may be none, or a list of players, as a list."""
     wanted = Type(cx.checker.player, many=True)
     found = value(node, cx, wanted)
@@ -239,7 +245,7 @@ def seats(node: Node, cx: Context) -> Expr:
     return conform(spread(found, node), node, wanted)
 
 
-def fixed(node: Node, cx: Context, wanted: Type) -> Datum:
+def fixed(node: ast.Expression, cx: Context, wanted: Type) -> Datum:
     try:
         return constant(typed(node, cx, wanted))
     except NotConstant:
@@ -251,33 +257,37 @@ def fixed(node: Node, cx: Context, wanted: Type) -> Datum:
         ) from None
 
 
-def fixed_number(node: Node, cx: Context) -> int:
+def fixed_number(node: ast.Expression, cx: Context) -> int:
     found = fixed(node, cx, NUMBER)
     assert isinstance(found, int)
     return found
 
 
-def plain_text(node: Node) -> str:
-    for part in node.children:
-        if part.kind != "words":
+def plain_text(node: ast.String) -> str:
+    for part in node.parts:
+        if not isinstance(part, ast.Words):
             raise mistake(
                 "fixed-text",
                 part.span,
                 "This text is fixed, so it cannot hold a value in braces.",
                 "Use `say` to tell the table a value. For a real brace, write it twice.",
             )
-    return "".join(part.text for part in node.children)
+    return "".join(part.text for part in node.parts if isinstance(part, ast.Words))
 
 
-def sentence(node: Node | None, cx: Context) -> Sentence:
+def sentence(node: ast.String | None, cx: Context) -> Sentence:
     pieces: list[str | Type] = []
     values: list[Expr] = []
-    for part in node.children if node else []:
-        if part.kind == "words":
+    for part in node.parts if node else []:
+        if isinstance(part, ast.Words):
             pieces.append(part.text)
         else:
             found = untested(value(part, cx))
-            if part.kind == "call" and part[0].is_word("openly") and len(part.listed(1)) == 1:
+            if (
+                isinstance(part, ast.Call)
+                and part.callee.is_word("openly")
+                and len(part.arguments) == 1
+            ):
                 for told in found.expr.statements if isinstance(found.expr, Effect) else ():
                     told.label = Sentence()  # this sentence is its announcement
             pieces.append(found.type)
@@ -285,7 +295,7 @@ def sentence(node: Node | None, cx: Context) -> Sentence:
     return Sentence(tuple(pieces), tuple(values))
 
 
-def check_count(name: Node, given: list[Node], called: str, wanted: list[str]) -> None:
+def check_count(name: ast.Node, given: Sequence[ast.Node], called: str, wanted: list[str]) -> None:
     if len(given) != len(wanted):
         values = "value" if len(wanted) == 1 else "values"
         raise mistake(
@@ -296,7 +306,7 @@ def check_count(name: Node, given: list[Node], called: str, wanted: list[str]) -
         )
 
 
-def check_kind_known(found: Value, node: Node) -> None:
+def check_kind_known(found: Value, node: ast.Node) -> None:
     if found.type.kind is UNKNOWN:
         raise mistake(
             "unclear-type",
@@ -310,9 +320,8 @@ def attribute_table(kind: Kind, name: str, cx: Context) -> ConstantTable:
     if (kind, name) not in cx.checker.tables:
         holds = kind.attributes.get(name, NUMBER)
         if any(name not in member.attributes for member in kind.members) and name != "copies":
-            return ConstantTable(
-                (() if holds.many else 0,) * len(kind.members), holds
-            )  # not yet read
+            unread = (() if holds.many else 0,) * len(kind.members)
+            return ConstantTable(unread, holds)
         cx.checker.tables[kind, name] = ConstantTable(table_rows(kind, name), holds)
     return cx.checker.tables[kind, name]
 
@@ -326,19 +335,19 @@ def table_rows(kind: Kind, name: str) -> tuple[Datum, ...]:
     return tuple(following.get(value, value) for value in range(len(kind.members)))
 
 
-def overflow(node: Node) -> Fault:
+def overflow(node: ast.Node) -> Fault:
     return Fault("This number grows too large: the limit is about 9 billion billion.", node.span)
 
 
-def too_long(node: Node) -> Fault:
+def too_long(node: ast.Node) -> Fault:
     return Fault("This list is too long, or repeats a negative number of times.", node.span)
 
 
-def arithmetic(name: str, left: Expr, right: Expr, node: Node) -> Op:
+def arithmetic(name: str, left: Expr, right: Expr, node: ast.Node) -> Op:
     return op(name, left, right, fault=overflow(node))
 
 
-def joined(lists: list[Expr], node: Node) -> Expr:
+def joined(lists: list[Expr], node: ast.Node) -> Expr:
     return lists[0] if len(lists) == 1 else Op("join", tuple(lists), too_long(node))
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from ...base import limits
 from ...base.diagnostics import mistake
 from ...model.constants import NotConstant, constant
@@ -25,7 +27,7 @@ from ...model.expr import (
 )
 from ...model.tree import Roll, Sentence, Show
 from ...model.types import NUMBER, Type
-from ...syntax.nodes import Node
+from ...syntax import nodes as ast
 from ..context import Context, Value
 from . import expressions as ex
 from . import operators, statements
@@ -62,10 +64,10 @@ _ARGUMENTS = {
 }
 
 
-def call(node: Node, cx: Context, wanted: Type | None) -> Value:
-    name, given = node[0].text, arguments(node)
-    if node.kind == "call_over" and name in ("sum", "any", "all"):
-        return operators.over(name, node[1], cx, None)
+def call(name: str, node: ast.Call | ast.CallOver, cx: Context, wanted: Type | None) -> Value:
+    given = arguments(node)
+    if isinstance(node, ast.CallOver) and name in ("sum", "any", "all"):
+        return operators.over(name, node.generator, cx, None)
     fewest, most = _ARGUMENTS.get(name, (1, 1))
     if not fewest <= len(given) <= most:
         message = f"`{name}` does not take these values."
@@ -85,22 +87,20 @@ def call(node: Node, cx: Context, wanted: Type | None) -> Value:
         case "after" | "before":
             return _neighbour(given[0], 1 if name == "after" else -1, cx, wanted)
         case "roll" | "random":
-            return _chance(node, given[0], cx, wanted)
+            return _chance(name, node, given[0], cx, wanted)
         case "openly":
             return _openly(node, given, cx, wanted)
     return _of_list(name, given, cx, None if name in ("count", "position") else wanted)
 
 
-def arguments(node: Node) -> list[Node]:
+def arguments(node: ast.Call | ast.CallOver) -> Sequence[ast.Expression]:
     """A call's arguments. `f(x for x in xs)` passes one list."""
-    return (
-        [Node("list_over", node[1].span, (node[1],))]
-        if node.kind == "call_over"
-        else node.listed(1)
-    )
+    if isinstance(node, ast.Call):
+        return node.arguments
+    return [ast.ListOver(node.generator.span, node.generator)]
 
 
-def _of_list(name: str, given: list[Node], cx: Context, wanted: Type | None) -> Value:
+def _of_list(name: str, given: Sequence[ast.Expression], cx: Context, wanted: Type | None) -> Value:
     items = ex.listed(given[0], cx, wanted)
     if len(given) == 2 and name == "first":
         return Value(op("take", items.expr, ex.typed(given[1], cx, NUMBER)), items.type)
@@ -126,7 +126,7 @@ def _never_empty(items: Expr) -> bool:
     return isinstance(items, Const) and bool(items.value)
 
 
-def _extreme(name: str, given: list[Node], cx: Context) -> Value:
+def _extreme(name: str, given: Sequence[ast.Expression], cx: Context) -> Value:
     if len(given) == 1:
         numbers = ex.typed(given[0], cx, NUMBER.listed)
         extreme = op("highest" if name == "max" else "lowest", numbers)
@@ -137,7 +137,7 @@ def _extreme(name: str, given: list[Node], cx: Context) -> Value:
     return Value(result, NUMBER)
 
 
-def _neighbour(node: Node, step: int, cx: Context, wanted: Type | None) -> Value:
+def _neighbour(node: ast.Expression, step: int, cx: Context, wanted: Type | None) -> Value:
     found = ex.single(node, cx, wanted)
     kind = found.type.kind
     if not kind.is_finite or not kind.values:
@@ -149,9 +149,11 @@ def _neighbour(node: Node, step: int, cx: Context, wanted: Type | None) -> Value
     return Value(Lookup(table, found.expr), found.type)
 
 
-def _chance(node: Node, argument: Node, cx: Context, wanted: Type | None) -> Value:
-    statements.forbid_in_pure(node, cx, f"`{node[0].text}`")
-    is_die = node[0].text == "roll"
+def _chance(
+    name: str, node: ast.Node, argument: ast.Expression, cx: Context, wanted: Type | None
+) -> Value:
+    statements.forbid_in_pure(node, cx, f"`{name}`")
+    is_die = name == "roll"
     options: Expr
     if is_die:
         sides, gives = ex.typed(argument, cx, NUMBER), NUMBER
@@ -170,13 +172,15 @@ def _chance(node: Node, argument: Node, cx: Context, wanted: Type | None) -> Val
     return Value(Effect((Roll(node.span, result, options, stream, is_die),), result), gives)
 
 
-def _openly(node: Node, given: list[Node], cx: Context, wanted: Type | None) -> Value:
+def _openly(
+    node: ast.Node, given: Sequence[ast.Expression], cx: Context, wanted: Type | None
+) -> Value:
     statements.forbid_in_pure(node, cx, "`openly`")
     found = ex.value(given[0], cx, wanted)
     label = Sentence((given[0].span.text,))
     if len(given) == 2:
-        if given[1].kind != "string":
-            ex.conform(Value(Const(0), NUMBER), given[1], Type(cx.checker.text))
+        if not isinstance(given[1], ast.String):
+            raise ex.mismatch(Value(Const(0), NUMBER), given[1], Type(cx.checker.text))
         label = ex.sentence(given[1], cx)
     told = Local("told", found.type)
     show = Show(node.span, found.expr, found.type, label, None, told)

@@ -6,12 +6,12 @@ from ...base.diagnostics import mistake
 from ...model.expr import NO, NOTHING, YES, Cond, Expr, Get, Let, Local, Loop, Op, op
 from ...model.tree import Assign, Draw, End, Move, Shuffle, Statement
 from ...model.types import NUMBER, Kind
-from ...syntax.nodes import Node
+from ...syntax import nodes as ast
 from ..context import Context, Place, Value
 from . import expressions as ex
 
 
-def zone(node: Node, cx: Context, kind: Kind | None = None, if_variable: str = "") -> Get:
+def zone(node: ast.Expression, cx: Context, kind: Kind | None = None, if_variable: str = "") -> Get:
     found = ex.meaning(node, cx)
     if not (isinstance(found, Place) and found.store.is_zone and not found.unbound):
         held = ex.as_value(found, node, cx).type
@@ -33,11 +33,15 @@ def zone(node: Node, cx: Context, kind: Kind | None = None, if_variable: str = "
     return found.cell
 
 
-def _names_end(node: Node, cx: Context) -> bool:
-    return node.kind == "of" and node[0].text in ("top", "bottom") and cx.find(node[0]) is None
+def _named_end(node: ast.Of, cx: Context) -> End | None:
+    """The end in `top of DECK` or `bottom of DECK`, unless the rulebook has taken that word."""
+    word = node.left
+    if isinstance(word, ast.Leaf) and word.text in ("top", "bottom") and cx.find(word) is None:
+        return "top" if word.text == "top" else "bottom"
+    return None
 
 
-def _deck(node: Node, cx: Context, kind: Kind | None = None) -> Get:
+def _deck(node: ast.Expression, cx: Context, kind: Kind | None = None) -> Get:
     found = zone(node, cx, kind)
     if found.store.shape != "deck":
         raise mistake(
@@ -49,22 +53,22 @@ def _deck(node: Node, cx: Context, kind: Kind | None = None) -> Get:
     return found
 
 
-def _end(node: Node, cx: Context, kind: Kind | None = None) -> tuple[Get, End]:
-    if _names_end(node, cx):
-        return _deck(node[1], cx, kind), "top" if node[0].text == "top" else "bottom"
+def _end(node: ast.Expression, cx: Context, kind: Kind | None = None) -> tuple[Get, End]:
+    if isinstance(node, ast.Of) and (end := _named_end(node, cx)):
+        return _deck(node.right, cx, kind), end
     return zone(node, cx, kind), "top"
 
 
-def end_of_deck(node: Node, cx: Context) -> Value | None:
+def end_of_deck(node: ast.Of, cx: Context) -> Value | None:
     """`top of DECK` or `bottom of DECK` as a value."""
-    if not _names_end(node, cx):
+    if not (end := _named_end(node, cx)):
         return None
-    deck = _deck(node[1], cx)
+    deck = _deck(node.right, cx)
     cx.checker.tops_read.setdefault(deck.store, node.span)
-    return Value(op(node[0].text, deck), deck.store.type.item.or_none)
+    return Value(op(end, deck), deck.store.type.item.or_none)
 
 
-def _pieces(node: Node, source: Get, cx: Context) -> Expr:
+def _pieces(node: ast.Expression, source: Get, cx: Context) -> Expr:
     found = ex.value(node, cx, source.store.type)
     if found.type == NUMBER:
         raise mistake(
@@ -76,20 +80,20 @@ def _pieces(node: Node, source: Get, cx: Context) -> Expr:
     return ex.conform(ex.spread(found, node), node, source.store.type)
 
 
-def move(node: Node, cx: Context) -> list[Statement]:
-    source = zone(node[-2], cx)
-    target, end = _end(node[-1], cx, source.store.type.kind)
-    if node.kind == "move":
-        pieces = _pieces(node[1], source, cx)
-        if node.parts[0] and not source.store.unlimited:
+def move(node: ast.Move | ast.MoveAll, cx: Context) -> list[Statement]:
+    source = zone(node.source, cx)
+    target, end = _end(node.target, cx, source.store.type.kind)
+    if isinstance(node, ast.Move):
+        pieces = _pieces(node.pieces, source, cx)
+        if node.up_to and not source.store.unlimited:
             pieces = op("common", pieces, source)
         return [Move(node.span, source, target, pieces, end)]
     if source.store.unlimited:
         message = f"`{source.store.name}` is unlimited, so there is no moving all of it."
         raise mistake("unlimited", node.span, message, "Say how many to move.")
-    if node.parts[0] is None:
+    if node.pieces is None:
         return [Move(node.span, source, target, None, end)]
-    wanted = _pieces(node[0], source, cx)
+    wanted = _pieces(node.pieces, source, cx)
     named, piece = Local("named", source.store.type), Local("it", source.store.type.item)
     matches: Expr = op("has", named, piece)
     if isinstance(wanted, Op) and wanted.name == "make" and len(wanted.args) == 1:
@@ -99,15 +103,15 @@ def move(node: Node, cx: Context) -> list[Statement]:
     return [Move(node.span, source, target, pieces, end)]
 
 
-def draw(node: Node, cx: Context) -> list[Statement]:
-    source, source_end = _end(node[2], cx)
-    target, end = _end(node[3], cx, source.store.type.kind)
-    count, up_to = ex.typed(node[1], cx, NUMBER), bool(node.parts[0])
+def draw(node: ast.Draw, cx: Context) -> list[Statement]:
+    source, source_end = _end(node.source, cx)
+    target, end = _end(node.target, cx, source.store.type.kind)
+    count, up_to = ex.typed(node.count, cx, NUMBER), bool(node.up_to)
     made = Draw(node.span, source, target, count, up_to, source_end, end, None)
-    name, pieces = node.parts[4], source.store.type
+    name, pieces = node.name, source.store.type
     if name is None:
         return [made]
-    if count != YES or node[1].kind != "number":
+    if count != YES or not isinstance(node.count, ast.Number):
         made.into = cx.bind(name.text, pieces)
         return [made]
     made.into = Local(name.text, pieces)
@@ -118,5 +122,5 @@ def draw(node: Node, cx: Context) -> list[Statement]:
     return [made, Assign(node.span, drawn, piece)]
 
 
-def shuffle(node: Node, cx: Context) -> list[Statement]:
-    return [Shuffle(node.span, _deck(node[0], cx))]
+def shuffle(node: ast.Shuffle, cx: Context) -> list[Statement]:
+    return [Shuffle(node.span, _deck(node.deck, cx))]

@@ -25,65 +25,77 @@ from ...model.expr import (
     substitute,
 )
 from ...model.types import FLAG, NUMBER, UNKNOWN, Type, common_type
-from ...syntax.nodes import Node
+from ...syntax import nodes as ast
 from ..context import Context, Value
 from . import expressions as ex
 from . import moves, statements
 
-_RANKINGS: dict[str, Mode] = {"with_most": "most", "with_least": "least", "sorted_by": "sorted"}
+_RANKINGS: dict[type[ast.Query], Mode]
+_RANKINGS = {ast.WithMost: "most", ast.WithLeast: "least", ast.SortedBy: "sorted"}
 
 
-def operator(node: Node, cx: Context, wanted: Type | None) -> Value:
-    match node.kind:
-        case "and" | "or":
-            left = ex.typed(node[0], cx, FLAG)
-            right = ex.typed(node[1], cx.knowing(ex.tested(left, node.kind == "and")), FLAG)
-            return Value(op(node.kind, left, right), FLAG)
-        case "not":
-            return Value(op("not", ex.typed(node[0], cx, FLAG)), FLAG)
-        case "compare":
+def operator(node: ast.Expression, cx: Context, wanted: Type | None) -> Value:
+    match node:
+        case ast.And() | ast.Or():
+            left = ex.typed(node.left, cx, FLAG)
+            right = ex.typed(
+                node.right, cx.knowing(ex.tested(left, isinstance(node, ast.And))), FLAG
+            )
+            return Value(op(node.rule, left, right), FLAG)
+        case ast.Not():
+            return Value(op("not", ex.typed(node.value, cx, FLAG)), FLAG)
+        case ast.Compare():
             return Value(_compare(node, cx), FLAG)
-        case "in" | "not_in" | "is" | "is_not":
-            test = _contains(node, cx) if node.kind.endswith("in") else _is(node, cx)
-            return Value(op("not", test) if "not" in node.kind else test, FLAG)
-        case "negate":
-            return Value(op("subtract", NO, ex.typed(node[0], cx, NUMBER)), NUMBER)
-        case "add" | "subtract":
-            return combine(node.kind, ex.value(node[0], cx, wanted), node[0], node[1], node, cx)
-        case "multiply" | "divide" | "modulo" | "span":
-            return _numeric(node, ex.typed(node[0], cx, NUMBER), ex.typed(node[1], cx, NUMBER))
-        case "of":
+        case ast.In() | ast.NotIn() | ast.Is():
+            test = _is(node, cx) if isinstance(node, ast.Is) else _contains(node, cx)
+            return Value(op("not", test) if isinstance(node, ast.NotIn | ast.IsNot) else test, FLAG)
+        case ast.Negate():
+            return Value(op("subtract", NO, ex.typed(node.value, cx, NUMBER)), NUMBER)
+        case ast.Add() | ast.Subtract():
+            return combine(
+                node.rule, ex.value(node.left, cx, wanted), node.left, node.right, node, cx
+            )
+        case ast.Multiply() | ast.Divide() | ast.Modulo() | ast.Range():
+            return _numeric(node, cx)
+        case ast.Of():
             return moves.end_of_deck(node, cx) or _copies(node, cx, wanted)
-        case "conditional":
+        case ast.Conditional():
             return _conditional(node, cx, wanted)
-        case "otherwise":
+        case ast.Otherwise():
             return _otherwise(node, cx, wanted)
-        case "list":
+        case ast.List():
             return _list(node, cx, wanted)
-        case "list_over":
-            return over("list", node[0], cx, wanted)
-        case "starting_at":
-            items = ex.listed(node[0], cx, wanted)
-            start = ex.typed(node[1], cx, items.type.item)
+        case ast.ListOver():
+            return over("list", node.generator, cx, wanted)
+        case ast.StartingAt():
+            items = ex.listed(node.items, cx, wanted)
+            start = ex.typed(node.start, cx, items.type.item)
             return Value(op("rotate", items.expr, start), items.type)
     return query(node, cx, wanted)
 
 
-def query(node: Node, cx: Context, wanted: Type | None, alias: str = "it") -> Value:
+def query(node: ast.Expression, cx: Context, wanted: Type | None, alias: str = "it") -> Value:
     """A list with its filters and rankings. `alias` is the loop's own name for `it`."""
-    if node.kind not in ("where", *_RANKINGS):
+    if not isinstance(node, ast.Query):
         return ex.listed(node, cx, wanted)
-    items = query(node[0], cx, wanted, alias)
+    items = query(node.items, cx, wanted, alias)
     inner = cx.inner(pure="a filter")
     item = inner.bind(alias, items.type.item)
     if alias == "it" or "it" not in cx.names:
         inner.names["it"] = inner.names[alias]
-    if node.kind == "where":
-        test = ex.typed(node[1], inner, FLAG)
+    if isinstance(node, ast.Where):
+        test = ex.typed(node.key, inner, FLAG)
         return Value(Loop("list", item, items.expr, test, item, node.span), items.type)
-    key = ex.value(node[1], inner, NUMBER)
-    rank = key.expr if key.type == FLAG else ex.conform(key, node[1], NUMBER)
-    return Value(Loop(_RANKINGS[node.kind], item, items.expr, YES, rank, node.span), items.type)
+    key = ex.value(node.key, inner, NUMBER)
+    rank = key.expr if key.type == FLAG else ex.conform(key, node.key, NUMBER)
+    return Value(Loop(_RANKINGS[type(node)], item, items.expr, YES, rank, node.span), items.type)
+
+
+def loop_items(name: ast.Name, node: ast.Expression, cx: Context) -> Value:
+    """The list that `name` goes through, or is chosen from."""
+    items = query(node, cx, None, name.text)
+    ex.check_kind_known(items, node)
+    return items
 
 
 def bind_item(name: str, items: Value, cx: Context) -> Local:
@@ -95,22 +107,23 @@ def bind_item(name: str, items: Value, cx: Context) -> Local:
     return item
 
 
-def over(use: str, generator: Node, cx: Context, wanted: Type | None) -> Value:
+def over(use: str, generator: ast.Generator, cx: Context, wanted: Type | None) -> Value:
     """`VALUE for NAME in LIST ...`, as a list, `sum`, `any` or `all`."""
     inner, clauses = cx, []
-    for clause in generator.children[1:]:
-        items = query(clause[1], inner, None, clause[0].text)
-        ex.check_kind_known(items, clause[1])
+    for clause in generator.clauses:
+        items = loop_items(clause.name, clause.items, inner)
         inner = inner.inner(pure="a list")
-        clauses.append((bind_item(clause[0].text, items, inner), items.expr))
+        clauses.append((bind_item(clause.name.text, items, inner), items.expr))
     mode: Mode
     if use == "list":
-        found = ex.value(generator[0], inner, wanted and wanted.item)
-        result = found.expr if found.type.many else ex.conform(found, generator[0], found.type.item)
+        found = ex.value(generator.value, inner, wanted and wanted.item)
+        result = (
+            found.expr if found.type.many else ex.conform(found, generator.value, found.type.item)
+        )
         mode, gives = "flat" if found.type.many else "list", found.type.listed
     else:
         mode, gives = ("sum", NUMBER) if use == "sum" else ("any", FLAG)
-        result = ex.typed(generator[0], inner, gives)
+        result = ex.typed(generator.value, inner, gives)
         result = op("not", result) if use == "all" else result
     for item, source in reversed(clauses):
         test, value = (result, YES) if mode == "any" else (YES, result)
@@ -120,7 +133,9 @@ def over(use: str, generator: Node, cx: Context, wanted: Type | None) -> Value:
     return Value(op("not", result) if use == "all" else result, gives)
 
 
-def combine(name: str, left: Value, left_node: Node, right: Node, node: Node, cx: Context) -> Value:
+def combine(
+    name: str, left: Value, left_node: ast.Node, right: ast.Expression, node: ast.Node, cx: Context
+) -> Value:
     """`+` and `-`, of numbers or of lists."""
     if not left.type.many:
         if left.type.kind not in (NUMBER.kind, UNKNOWN):
@@ -141,32 +156,36 @@ def combine(name: str, left: Value, left_node: Node, right: Node, node: Node, cx
     return Value(joined, both)
 
 
-def _numeric(node: Node, left: Expr, right: Expr) -> Value:
-    if node.kind == "span":
+def _numeric(node: ast.Binary, cx: Context) -> Value:
+    left, right = ex.typed(node.left, cx, NUMBER), ex.typed(node.right, cx, NUMBER)
+    if isinstance(node, ast.Range):
         return Value(op("span", left, right, fault=ex.too_long(node)), NUMBER.listed)
-    if node.kind == "multiply":
+    if isinstance(node, ast.Multiply):
         return Value(ex.arithmetic("multiply", left, right, node), NUMBER)
     name = "modulo"
-    if node.kind == "divide":
-        rounding = node.parts[2]
+    if isinstance(node, ast.Divide):
+        rounding = node.rounding
         if rounding is None or rounding.text not in ("up", "down"):
             raise mistake(
                 "rounding",
                 node.span,
                 "Numbers are whole, so a division must say how it rounds.",
-                f"Write `{node[0].span.text} / {node[1].span.text} rounded down`, or `rounded up`.",
+                f"Write `{node.left.span.text} / {node.right.span.text} rounded down`, "
+                "or `rounded up`.",
             )
         name = f"divide_{rounding.text}"
     return Value(op(name, left, right, fault=Fault("This divides by zero.", node.span)), NUMBER)
 
 
-def _is_bare_member(node: Node, cx: Context) -> bool:
+def _is_bare_member(node: ast.Node, cx: Context) -> bool:
     scopes = [cx.scope, *cx.scope.uses]
-    named = node.text in cx.names or any(node.text in scope.names for scope in scopes)
-    return node.kind == "name" and not named
+    taken = [cx.names, *(scope.names for scope in scopes)]
+    return isinstance(node, ast.Name) and not any(node.text in names for names in taken)
 
 
-def pair(first: Node, second: Node, cx: Context, wanted: Type | None = None) -> tuple[Value, Value]:
+def pair(
+    first: ast.Expression, second: ast.Expression, cx: Context, wanted: Type | None = None
+) -> tuple[Value, Value]:
     """Two values of one kind. Either may be what tells the kind of the other."""
     if _is_bare_member(first, cx) and not _is_bare_member(second, cx):
         right = ex.value(second, cx, wanted)
@@ -175,22 +194,22 @@ def pair(first: Node, second: Node, cx: Context, wanted: Type | None = None) -> 
     return left, ex.value(second, cx, wanted if left.type.kind is UNKNOWN else left.type)
 
 
-def _compare(node: Node, cx: Context) -> Expr:
-    sign = node[1].text
+def _compare(node: ast.Compare, cx: Context) -> Expr:
+    sign = node.sign.text
     if sign in ("==", "!="):
-        left, right = map(ex.untested, pair(node[0], node[2], cx))
+        left, right = map(ex.untested, pair(node.left, node.right, cx))
         if common_type(left.type, right.type) is None:
-            is_tie = node[0].span.text.endswith(".leaders") and right.type == left.type.item
+            is_tie = node.left.span.text.endswith(".leaders") and right.type == left.type.item
             if left.type.many and (is_tie or right.type == NUMBER):
-                ex.conform(left, node[0], right.type)
+                ex.conform(left, node.left, right.type)
             hint = "Compare two things of the same kind."
             if left.type.many != right.type.many and left.type.kind is right.type.kind:
                 hint = "To ask whether a list or zone holds something, write `THING in LIST`."
             raise mistake(
                 "wrong-type",
                 node.span,
-                f"`{node[0].span.text}` is {left.type} and `{node[2].span.text}` is {right.type}, "
-                "so they are never equal.",
+                f"`{node.left.span.text}` is {left.type} and "
+                f"`{node.right.span.text}` is {right.type}, so they are never equal.",
                 hint,
             )
         sides = [left.expr, right.expr]
@@ -198,7 +217,7 @@ def _compare(node: Node, cx: Context) -> Expr:
             sides = [op("sort", side) for side in sides]
         test = op("same" if left.type.many else "equal", *sides)
         return test if sign == "==" else op("not", test)
-    low, high = ex.typed(node[0], cx, NUMBER), ex.typed(node[2], cx, NUMBER)
+    low, high = ex.typed(node.left, cx, NUMBER), ex.typed(node.right, cx, NUMBER)
     if sign in ("<", ">="):
         test = op("less", low, high)
     elif any(isinstance(part, Effect | Call) for part in descend(low)):
@@ -210,77 +229,76 @@ def _compare(node: Node, cx: Context) -> Expr:
     return test if len(sign) == 1 else op("not", test)
 
 
-def _contains(node: Node, cx: Context) -> Expr:
-    item, items = pair(node[0], node[1], cx)
-    whole = ex.conform(items, node[1], (items if items.type.many else item).type.listed)
+def _contains(node: ast.In | ast.NotIn, cx: Context) -> Expr:
+    item, items = pair(node.left, node.right, cx)
+    whole = ex.conform(items, node.right, (items if items.type.many else item).type.listed)
     kind = item.type.kind if items.type.kind is UNKNOWN else items.type.kind
     if item.type.many:
-        some = ex.conform(item, node[0], Type(kind, many=True))
+        some = ex.conform(item, node.left, Type(kind, many=True))
         return op("equal", op("length", op("without", some, whole)), NO)
-    return op("has", whole, ex.conform(item, node[0], Type(kind, optional=True)))
+    return op("has", whole, ex.conform(item, node.left, Type(kind, optional=True)))
 
 
-def _is(node: Node, cx: Context) -> Expr:
-    found, word = ex.value(node[0], cx), node[1].text
+def _is(node: ast.Is, cx: Context) -> Expr:
+    found, word = ex.value(node.value, cx), node.word.text
     if word == "empty" and found.type.many:
         return op("equal", op("length", found.expr), NO)
     if word == "none" and ex.untested(found).type.optional:
         return op("equal", ex.untested(found).expr, NOTHING)
-    text = node[0].span.text
+    text = node.value.span.text
     if word not in ("none", "empty"):
         hint = did_you_mean(word, ["none", "empty"], f"To compare, write `{text} == {word}`.")
-        raise mistake("bad-test", node[1].span, "After `is` comes `empty` or `none`.", hint)
+        raise mistake("bad-test", node.word.span, "After `is` comes `empty` or `none`.", hint)
     hint = "Remove the test, or declare it with `or none`."
     if found.type.many or found.type.optional:
         hint = f"Write `{text} is {'empty' if found.type.many else 'none'}`."
     raise mistake("bad-test", node.span, f"`{text}` is {found.type}, so it is never {word}.", hint)
 
 
-def _copies(node: Node, cx: Context, wanted: Type | None) -> Value:
-    times = ex.typed(node[0], cx, NUMBER)
-    items = ex.spread(ex.value(node[1], cx, wanted), node[1])
+def _copies(node: ast.Of, cx: Context, wanted: Type | None) -> Value:
+    times = ex.typed(node.left, cx, NUMBER)
+    items = ex.spread(ex.value(node.right, cx, wanted), node.right)
     return Value(op("repeat", items.expr, times, fault=ex.too_long(node)), items.type)
 
 
-def _either(first: Value, second: Value, node: Node) -> Type:
+def _either(first: Value, second: Value, node: ast.Node) -> Type:
     both = common_type(first.type, second.type)
     if both is None:
-        ex.conform(second, node, first.type)
-    assert both
+        raise ex.mismatch(second, node, first.type)
     return both
 
 
-def _conditional(node: Node, cx: Context, wanted: Type | None) -> Value:
-    test = ex.typed(node[0], cx, FLAG)
-    then = ex.value(node[1], cx.knowing(ex.tested(test, True)), wanted)
-    otherwise = ex.value(node[2], cx.knowing(ex.tested(test, False)), wanted or then.type)
-    return Value(Cond(test, then.expr, otherwise.expr), _either(then, otherwise, node[2]))
+def _conditional(node: ast.Conditional, cx: Context, wanted: Type | None) -> Value:
+    test = ex.typed(node.test, cx, FLAG)
+    then = ex.value(node.then, cx.knowing(ex.tested(test, True)), wanted)
+    otherwise = ex.value(node.otherwise, cx.knowing(ex.tested(test, False)), wanted or then.type)
+    return Value(Cond(test, then.expr, otherwise.expr), _either(then, otherwise, node.otherwise))
 
 
-def _otherwise(node: Node, cx: Context, wanted: Type | None) -> Value:
+def _otherwise(node: ast.Otherwise, cx: Context, wanted: Type | None) -> Value:
     """The fallback for a value that is none, or for a list that is empty."""
-    found = ex.untested(ex.value(node[0], cx, wanted))
+    found = ex.untested(ex.value(node.left, cx, wanted))
     certain = found.type if found.type.many else found.type.item
-    if node[1].kind == "fail":
-        fallback = Value(Fail(Fault(ex.plain_text(node[1][0]), node[1].span)), certain)
-    elif node[1].kind in ("leave", "stop"):
+    if isinstance(node.right, ast.Fail):
+        fallback = Value(Fail(Fault(ex.plain_text(node.right.reason), node.right.span)), certain)
+    elif isinstance(node.right, ast.Leave | ast.Stop):
         if cx.pure not in (None, "a rule"):
-            statements.forbid_in_pure(node[1], cx, f"`{node[1].span.text}`")
-        escape = statements.statement(node[1], cx)
+            statements.forbid_in_pure(node.right, cx, f"`{node.right.span.text}`")
+        escape = statements.statement(node.right, cx)
         fallback = Value(Effect(tuple(escape), EMPTY if certain.many else NO), certain)
     else:
-        fallback = ex.value(node[1], cx, certain)
+        fallback = ex.value(node.right, cx, certain)
     held = Local("value", found.type)
     absent = op("equal", op("length", held), NO) if certain.many else op("equal", held, NOTHING)
     there = Value(held, certain)
-    there = ex.spread(there, node[0]) if fallback.type.many else there
-    gives = _either(there, fallback, node[1])
+    there = ex.spread(there, node.left) if fallback.type.many else there
+    gives = _either(there, fallback, node.right)
     return Value(Let(held, found.expr, Cond(absent, fallback.expr, there.expr)), gives)
 
 
-def _list(node: Node, cx: Context, wanted: Type | None) -> Value:
+def _list(node: ast.List, cx: Context, wanted: Type | None) -> Value:
     gives, parts = Type(UNKNOWN, many=True), []
-    for part in node.listed(0):
+    for part in node.arguments:
         found = ex.spread(ex.value(part, cx, wanted if gives.kind is UNKNOWN else gives), part)
         gives = _either(Value(EMPTY, gives), found, part)
         parts.append(found.expr)

@@ -51,8 +51,9 @@ def apply(builder: routines.Builder, under: Routine) -> Routine:
             body = [routines.forward(_change(builder, change, layer), [*own, *details])]
             test = op("equal", op("divide_down", code, Const(_BASE**2)), Const(number))
             arms.append(Arm(change.node.span, test, body))
+            where = change.while_in
             written = tuple(
-                part.span.text for part in change.while_in.children if part.kind != "change"
+                part and part.span.text for part in (where.zone, where.name, where.kind)
             )
             groups.setdefault((change.kind, written), []).append((number, change))
     layer.body = [If(layer.span, arms[:-1], arms[-1].body)]
@@ -68,7 +69,7 @@ def apply(builder: routines.Builder, under: Routine) -> Routine:
 
 def _bind_holder(change: Change, cx: Context) -> Local:
     assert change.while_in
-    name, among = change.while_in.parts[1:3]
+    name, among = change.while_in.name, change.while_in.kind
     if name is None or among is None:
         return Local("holder", NUMBER)
     kind = cx.checker.player if among.text == "players" else cx.finite_kind(among)
@@ -90,7 +91,7 @@ def _change(builder: routines.Builder, change: Change, layer: Routine) -> Routin
             "Give them different names, and compare them: `if p == holder`.",
         )
     builder.offer_usual(cx, layer, own, [active, depth])
-    routines.fill(routine, change.body, cx, has_result=layer.result is not None)
+    routines.fill(routine, change.node.body, cx, has_result=layer.result is not None)
     return routine
 
 
@@ -98,9 +99,9 @@ def _in_force(builder: routines.Builder, group: list[tuple[int, Change]]) -> tup
     """The changes in force from one zone, oldest first, and how many there can be."""
     first = group[0][1]
     assert first.while_in and first.kind
-    cx, span = Context(builder.checker, first.scope, pure="a rule"), first.while_in[0].span
+    cx, span = Context(builder.checker, first.scope, pure="a rule"), first.while_in.zone.span
     holder = _bind_holder(first, cx)
-    zone = moves.zone(first.while_in[0], cx, first.kind)
+    zone = moves.zone(first.while_in.zone, cx, first.kind)
     store = zone.store
     if store.visibility != "public" or store.unlimited:
         raise mistake(

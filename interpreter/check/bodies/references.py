@@ -6,39 +6,39 @@ from ...base.diagnostics import did_you_mean, mistake
 from ...model.expr import Const, Fault, Lookup, Store, op
 from ...model.tree import Vote
 from ...model.types import NUMBER, Kind, Type
-from ...syntax.nodes import Node
+from ...syntax import nodes as ast
 from ..context import Board, Context, Definition, Meaning, Method, Place, Value, already_reported
 from ..declarations import kinds
 from . import expressions, votes
 
 
-def field(node: Node, cx: Context) -> Meaning:
-    return field_of(expressions.meaning(node[0], cx), node, cx)
+def field(node: ast.Field, cx: Context) -> Meaning:
+    return field_of(expressions.meaning(node.holder, cx), node, cx)
 
 
-def field_of(holder: Meaning, node: Node, cx: Context) -> Meaning:
-    name = node[1].text
+def field_of(holder: Meaning, node: ast.Field, cx: Context) -> Meaning:
+    name = node.name.text
     if isinstance(holder, Vote):
-        return votes.field(holder, node[1], cx)
+        return votes.field(holder, node.name, cx)
     if isinstance(holder, Board) and name == "diagonal" and holder.diagonal:
         return holder.diagonal
     if isinstance(holder, Kind):
         if isinstance(store := cx.checker.fields.get((holder, name)), Store):
             cx.checker.used.add(store)
             return Place(store)
-        return Value(Const(kinds.member_named(holder, name, node[1].span)), Type(holder))
-    found = expressions.as_value(holder, node[0], cx)
+        return Value(Const(kinds.member_named(holder, name, node.name.span)), Type(holder))
+    found = expressions.as_value(holder, node.holder, cx)
     kind = found.type.kind
     if found.type.many:
-        whole = node[0].span.text
+        whole = node.holder.span.text
         hint = f"Go through it with `for x in {whole}`, or take one: `only({whole}) otherwise ...`."
         if name in ("count", "size", "length"):
             hint = f"Write `count({whole})`."
-        elif node[0].span.text.endswith(".leaders"):
-            expressions.conform(found, node[0], found.type.item)
+        elif node.holder.span.text.endswith(".leaders"):
+            expressions.conform(found, node.holder, found.type.item)
         raise mistake("wrong-type", node.span, f"`{whole}` is a list, so it has no `{name}`.", hint)
     if found.type.optional:
-        raise expressions.may_be_missing(node[0])
+        raise expressions.may_be_missing(node.holder)
     if name in kind.attributes or (name == "copies" and kind.is_finite):
         table = expressions.attribute_table(kind, name, cx)
         cx.checker.used.add((kind, name))
@@ -57,34 +57,35 @@ def field_of(holder: Meaning, node: Node, cx: Context) -> Meaning:
     hint = did_you_mean(name, known, f"It has: {', '.join(known)}. {cure}" if known else cure)
     if isinstance(cx.scope.names.get(name), Place):
         hint = f"`{name}` belongs to the whole table. Write just `{name}`."
-    message = f"`{node[0].span.text}` is {found.type}, which has no `{name}`."
-    raise mistake("unknown-field", node[1].span, message, hint)
+    message = f"`{node.holder.span.text}` is {found.type}, which has no `{name}`."
+    raise mistake("unknown-field", node.name.span, message, hint)
 
 
-def index(node: Node, cx: Context) -> Meaning:
-    holder, given = expressions.meaning(node[0], cx), node[1].children
+def index(node: ast.Index, cx: Context) -> Meaning:
+    holder, given = expressions.meaning(node.holder, cx), node.arguments
     if isinstance(holder, Place) and holder.unbound:
         if len(given) > len(holder.unbound):
             wanted = ", ".join(kind.name for kind in holder.unbound)
             raise mistake(
                 "argument-count",
                 node.span,
-                f"`{node[0].span.text}` has {len(holder.unbound)} in brackets, not {len(given)}.",
-                f"Write `{node[0].span.text}[{wanted}]`.",
+                f"`{node.holder.span.text}` has {len(holder.unbound)} in brackets, "
+                f"not {len(given)}.",
+                f"Write `{node.holder.span.text}[{wanted}]`.",
             )
         pairs = zip(given, holder.unbound, strict=False)
         more = (expressions.typed(part, cx, Type(kind)) for part, kind in pairs)
         return Place(holder.store, (*holder.index, *more))
-    items = expressions.as_value(holder, node[0], cx)
+    items = expressions.as_value(holder, node.holder, cx)
     if not items.type.many or len(given) != 1:
         raise mistake(
             "wrong-type",
             node.span,
-            f"`{node[0].span.text}` is {items.type}, which does not take these brackets.",
+            f"`{node.holder.span.text}` is {items.type}, which does not take these brackets.",
             "Brackets pick one item of a list, or one of several zones or variables.",
         )
     fault = Fault(
-        f"`{node[0].span.text}` has no item at that place. Lists count from 1.", node.span
+        f"`{node.holder.span.text}` has no item at that place. Lists count from 1.", node.span
     )
     place = expressions.typed(given[0], cx, NUMBER)
     return Value(op("at", items.expr, place, fault=fault), items.type.item)

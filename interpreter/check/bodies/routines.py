@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -11,7 +12,7 @@ from ...base.source import Span
 from ...model.expr import Call, Const, Expr, Local, op
 from ...model.tree import Arm, Assign, Do, If, Return, Routine, Statement, statements_in
 from ...model.types import UNKNOWN, Type, common_type
-from ...syntax.nodes import Node
+from ...syntax import nodes as ast
 from ..context import (
     Change,
     Checker,
@@ -21,7 +22,6 @@ from ..context import (
     Scope,
     Value,
     already_reported,
-    every_node,
 )
 from ..declarations.declared_types import written_type
 from . import calls, piece_changes, statements
@@ -57,39 +57,34 @@ class Builder:
         return routine, cx
 
     def blank(self, like: Routine | None = None) -> Routine:
-        names = [parameter[0].text for parameter in self.definition.parameters]
-        routine, cx = self.open(self.definition.span, self.definition.scope, names)
-        routine.result = like.result if like else self._declared_result(cx)
-        return routine
+        """An empty routine with the definition's parameters, and the result of `like` if given."""
+        return self._open_own(like)[0]
 
-    def _declared_result(self, cx: Context) -> Type | None:
-        gives = self.definition.gives
-        return written_type(gives, cx) if isinstance(gives, Node) else gives
-
-    def base(self) -> Routine:
-        names = [parameter[0].text for parameter in self.definition.parameters]
-        routine, cx = self.open(self.definition.span, self.definition.scope, names)
-        routine.result = self._declared_result(cx)
-        fill(routine, self.definition.body, cx)
-        return routine
+    def _open_own(self, like: Routine | None = None) -> tuple[Routine, Context]:
+        own = self.definition
+        routine, cx = self.open(own.span, own.scope, own.parameter_names)
+        gives = like.result if like else own.gives
+        routine.result = written_type(gives, cx) if isinstance(gives, ast.Node) else gives
+        return routine, cx
 
     def open_change(self, change: Change, under: Routine) -> tuple[Routine, Context]:
-        wanted = [parameter[0].text for parameter in self.definition.parameters]
-        given = change.names.children if change.names else []
+        given, wanted = change.node.parameters, self.definition.parameter_names
         ex.check_count(change.node, given, self.definition.name, wanted)
         routine, cx = self.open(change.node.span, change.scope, [name.text for name in given])
         routine.result = under.result
-        if change.body.kind != "block" and not self.definition.is_rule:
+        if not isinstance(change.node.body, ast.Block) and not self.definition.is_rule:
             raise mistake(
                 "wrong-change",
-                change.body.span,
+                change.node.body.span,
                 f"`{self.definition.name}` is a phase, so a change to it holds statements.",
                 "Write `:` in place of `=`, with `usual` where the old phase should run.",
             )
         return routine, cx
 
     def offer_usual(self, cx: Context, under: Routine, own: list[Local], more: list[Expr]) -> None:
-        def usual(given: list[Node] | None, here: Context, node: Node) -> Value | Expr:
+        def usual(
+            given: Sequence[ast.Expression] | None, here: Context, node: ast.Node
+        ) -> Value | Expr:
             values: list[Expr] = list(own)
             if given is not None:
                 signature, values = calls.match_arguments(self.definition, given, node, here)
@@ -106,7 +101,7 @@ class Builder:
     def wrap(self, change: Change, under: Routine) -> Routine:
         routine, cx = self.open_change(change, under)
         self.offer_usual(cx, under, routine.parameters, [])
-        fill(routine, change.body, cx, has_result=under.result is not None)
+        fill(routine, change.node.body, cx, has_result=under.result is not None)
         return routine
 
     def dispatch(self, changes: list[Change], under: Routine) -> Routine:
@@ -125,7 +120,8 @@ class Builder:
         if len(wrappers) > limits.CHANGES:
             message = f"`{self.definition.name}` is changed more than {limits.CHANGES} times."
             raise mistake("calls-too-deep", wrappers[-1].node.span, message, "Merge the changes.")
-        top = self.base()
+        top, cx = self._open_own()
+        fill(top, self.definition.body, cx)
         by_file = groupby(self.definition.changes, lambda c: (bool(c.members), c.node.span.source))
         for (of_members, _), changes in by_file:
             if of_members:
@@ -178,9 +174,11 @@ def instance(
     return instance(definition, signature, called_at, checker)
 
 
-def fill(routine: Routine, body: Node, cx: Context, has_result: bool | None = None) -> None:
+def fill(
+    routine: Routine, body: ast.Block | ast.Expression, cx: Context, has_result: bool | None = None
+) -> None:
     """Checks a body, and works out the routine's result if it was not declared."""
-    if body.kind != "block":
+    if not isinstance(body, ast.Block):
         found = ex.value(body, cx, routine.result)
         if routine.result is None:
             ex.check_kind_known(found, body)
@@ -197,7 +195,7 @@ def fill(routine: Routine, body: Node, cx: Context, has_result: bool | None = No
                 routine.result = common_type(routine.result, gives) or routine.result
             routine.result = routine.result or gives
     if statements.has_gap(routine.body) or len(cx.checker.diagnostics) > mistakes:
-        returns = any(n.kind in ("return", "leave") and n.children for n in every_node(body))
+        returns = any(isinstance(n, ast.Return) and n.value for n in ast.every_node(body))
         if routine.result is None and (returns or routine.is_rule):
             raise already_reported()
         return

@@ -45,13 +45,13 @@ from ...model.tree import (
     statements_in,
 )
 from ...model.types import FLAG, NUMBER, Type
-from ...syntax.nodes import Node
+from ...syntax import nodes as ast
 from ..context import BROKEN, Context, Definition, Method, Place, Value
 from ..declarations.declared_types import written_type
 from . import calls, decisions, examples, moves, operators, votes
 from . import expressions as ex
 
-_PURE = ("let", "assign", "increase", "decrease", "if", "for", "return", "leave", "stop", "fail")
+_PURE = ast.Let | ast.Assignment | ast.If | ast.For | ast.Return | ast.Stop | ast.Fail
 
 
 @dataclass(eq=False)
@@ -63,37 +63,35 @@ def has_gap(body: list[Statement]) -> bool:
     return any(isinstance(part, Placeholder) for part in statements_in(body))
 
 
-def block(node: Node, cx: Context) -> list[Statement]:
-    cx.checker.statement_count += len(node.parts)
+def block(node: ast.Block, cx: Context) -> list[Statement]:
+    cx.checker.statement_count += len(node.statements)
     if cx.checker.statement_count > limits.PROGRAM_SIZE:
         message = f"Written out in full, the game has more than {limits.PROGRAM_SIZE:,} steps."
         cx.checker.give_up("program-too-large", node.span, message, "Simplify it.")
     inner, body = cx.inner(), list[Statement]()
-    for part in node.children:
+    for part in node.statements:
         with cx.checker.recovering(partial(_skip, part, inner, body)):
             body += statement(part, inner)
     return body
 
 
-def _skip(node: Node, cx: Context, body: list[Statement]) -> None:
+def _skip(node: ast.Node, cx: Context, body: list[Statement]) -> None:
     """After a mistake, silences the names that the line would bind and checks its blocks."""
     body.append(Placeholder(node.span))
     waiting, blocks = [node], []
-    binding = {"let": 0, "for": 0, "turns": 0, "together": 0, "vote": 0, "race": 0, "draw": 4}
-    binding |= {"ballot": 0, "pick": 1, "order": 0, "split": 1}
     for part in waiting:
-        if part.kind == "block":
+        if isinstance(part, ast.Block):
             blocks.append(part)
             continue
         waiting += part.children
-        if part.kind in binding and (name := part.parts[binding[part.kind]]):
-            cx.names[name.text] = BROKEN
-    if node.kind != "ballot":
+        if isinstance(part, ast.Binding) and part.name:
+            cx.names[part.name.text] = BROKEN
+    if not isinstance(node, ast.Ballot):
         for inner in blocks:
             block(inner, replace(cx, in_loop=True))
 
 
-def forbid_in_pure(node: Node, cx: Context, what: str) -> None:
+def forbid_in_pure(node: ast.Node, cx: Context, what: str) -> None:
     if cx.pure or cx.routine is None:
         hint = "Do it on a line of its own first, with `let`, and use the result here."
         raise mistake(
@@ -104,64 +102,65 @@ def forbid_in_pure(node: Node, cx: Context, what: str) -> None:
         )
 
 
-def statement(node: Node, cx: Context) -> list[Statement]:
-    if node.kind not in _PURE:
+def statement(node: ast.Statement, cx: Context) -> list[Statement]:
+    if not isinstance(node, _PURE):
         forbid_in_pure(node, cx, "This line")
     span = node.span
-    match node.kind:
-        case "let":
+    match node:
+        case ast.Let():
             return [_let(node, cx)]
-        case "assign" | "increase" | "decrease":
+        case ast.Assignment():
             return _assign(node, cx)
-        case "do":
-            return _do(node[0], cx)
-        case "move" | "move_all":
+        case ast.Do():
+            return _do(node.value, cx)
+        case ast.Move() | ast.MoveAll():
             return moves.move(node, cx)
-        case "draw":
+        case ast.Draw():
             return moves.draw(node, cx)
-        case "shuffle":
+        case ast.Shuffle():
             return moves.shuffle(node, cx)
-        case "show":
-            found, label = ex.value(node[0], cx), Sentence((node[0].span.text,))
-            return [Show(span, found.expr, found.type, label, ex.seats(node[1], cx))]
-        case "say":
-            return [Say(span, ex.sentence(node[0], cx))]
-        case "spend":
+        case ast.Show():
+            found, label = ex.value(node.value, cx), Sentence((node.value.span.text,))
+            return [Show(span, found.expr, found.type, label, ex.seats(node.audience, cx))]
+        case ast.Say():
+            return [Say(span, ex.sentence(node.text, cx))]
+        case ast.Spend():
             return _spend(node, cx)
-        case "fail":
-            return [Do(span, Fail(Fault(ex.plain_text(node[0]), span)))]
-        case "return" | "leave" | "stop" | "end_game":
+        case ast.Fail():
+            return [Do(span, Fail(Fault(ex.plain_text(node.reason), span)))]
+        case ast.Return() | ast.Stop() | ast.EndGame():
             return [_leave(node, cx)]
-        case "if":
+        case ast.If():
             return [_if(node, cx)]
-        case "for" | "repeat" | "repeat_times" | "repeat_until":
+        case ast.For() | ast.Repeat() | ast.RepeatTimes() | ast.RepeatUntil():
             return [_loop(node, cx)]
-        case "turns":
+        case ast.Turns():
             return _turns(node, cx)
-        case "together" | "secretly":
+        case ast.Together() | ast.Secretly():
             return [_sealed(node, cx)]
-        case "vote" | "ballot":
+        case ast.Vote() | ast.Ballot():
             return votes.vote(node, cx)
-        case "cast":
+        case ast.Cast():
             return votes.cast(node, cx)
-        case "decision":
+        case ast.Decision():
             return [decisions.decision(node, cx)]
+    assert isinstance(node, ast.ExampleLine)
     return examples.script(node, cx)
 
 
-def _let(node: Node, cx: Context) -> Statement:
-    if written := node.parts[1]:
+def _let(node: ast.Let, cx: Context) -> Statement:
+    if written := node.type:
         holds = written_type(written, cx)
-        found = Value(ex.typed(node[2], cx, holds), holds)
+        found = Value(ex.typed(node.value, cx, holds), holds)
     else:
-        found = ex.value(node[2], cx)
-        ex.check_kind_known(found, node[2])
-    return Assign(node.span, cx.bind(node[0].text, found.type), found.expr)
+        found = ex.value(node.value, cx)
+        ex.check_kind_known(found, node.value)
+    return Assign(node.span, cx.bind(node.name.text, found.type), found.expr)
 
 
-def _target(node: Node, cx: Context) -> Local | Get:
+def _target(node: ast.Expression, cx: Context) -> Local | Get:
     text = node.span.text
-    if node.kind == "name" and cx.find(node) is None:
+    if isinstance(node, ast.Name) and cx.find(node) is None:
         unknown = ex.unknown_name(node, cx)
         if not unknown.diagnostics:
             raise unknown
@@ -198,19 +197,19 @@ def _target(node: Node, cx: Context) -> Local | Get:
     )
 
 
-def _assign(node: Node, cx: Context) -> list[Statement]:
-    target = _target(node[0], cx)
+def _assign(node: ast.Assignment, cx: Context) -> list[Statement]:
+    target = _target(node.target, cx)
     holds = target.type if isinstance(target, Local) else target.store.type
-    if node.kind == "assign":
-        found = ex.value(node[1], cx, holds)
+    if isinstance(node, ast.Assign):
+        found = ex.value(node.value, cx, holds)
     else:
-        current = ex.value(node[0], cx)
+        current = ex.value(node.target, cx)
         if isinstance(target, Get) and any(isinstance(part, Effect) for part in descend(target)):
             hint = "Name it first, with `let`."
-            raise mistake("not-pure", node[0].span, "This would roll or reveal twice.", hint)
-        name = "add" if node.kind == "increase" else "subtract"
-        found = operators.combine(name, current, node[0], node[1], node, cx)
-    value = ex.conform(found, node[1], holds)
+            raise mistake("not-pure", node.target.span, "This would roll or reveal twice.", hint)
+        name = "add" if isinstance(node, ast.Increase) else "subtract"
+        found = operators.combine(name, current, node.target, node.value, node, cx)
+    value = ex.conform(found, node.value, holds)
     if isinstance(target, Get) and (bounds := target.store.bounds):
         message = f"`{target.store.name}` must stay from {bounds[0]} to {bounds[1]}."
         value = op("within", value, *map(Const, bounds), fault=Fault(message, node.span))
@@ -220,11 +219,11 @@ def _assign(node: Node, cx: Context) -> list[Statement]:
     return [Assign(node.span, target, value)]
 
 
-def _do(node: Node, cx: Context) -> list[Statement]:
+def _do(node: ast.Expression, cx: Context) -> list[Statement]:
     made: Value | Expr | None = None
-    if node.kind in ("call", "call_over"):
+    if isinstance(node, ast.Call | ast.CallOver):
         made = calls.call(node, cx, None)
-    elif node.text in ("nothing", "usual") and cx.find(node) is None:
+    elif isinstance(node, ast.Leaf) and node.text in ("nothing", "usual") and cx.find(node) is None:
         if node.text == "nothing":
             return []
         made = calls.usual(node, None, cx)
@@ -241,7 +240,7 @@ def _do(node: Node, cx: Context) -> list[Statement]:
     )
 
 
-def _spend(node: Node, cx: Context) -> list[Statement]:
+def _spend(node: ast.Spend, cx: Context) -> list[Statement]:
     clocks = [Get(store) for store in cx.checker.stores if store.is_clock]
     if not clocks:
         hint = "Declare one, as in `clock time_left: 300 seconds`."
@@ -252,19 +251,19 @@ def _spend(node: Node, cx: Context) -> list[Statement]:
         for clock in clocks
     ]
     return [
-        Assign(node.span, amount, op("greatest", NO, ex.typed(node[0], cx, NUMBER))),
+        Assign(node.span, amount, op("greatest", NO, ex.typed(node.seconds, cx, NUMBER))),
         If(node.span, [Arm(node.span, op("not", Get(cx.checker.real_clock)), run_down)]),
     ]
 
 
-def _leave(node: Node, cx: Context) -> Statement:
-    if node.kind == "stop":
+def _leave(node: ast.Return | ast.Stop | ast.EndGame, cx: Context) -> Statement:
+    if isinstance(node, ast.Stop):
         if cx.in_loop:
             return Stop(node.span)
         hint = "To leave a phase, write `return`. To finish the game, write `end game`."
         raise mistake("misplaced", node.span, "`stop` ends a loop, and this is not in one.", hint)
-    if node.kind == "end_game":
-        reason = ex.plain_text(node[0]) if node.parts[0] else "The game is over"
+    if isinstance(node, ast.EndGame):
+        reason = ex.plain_text(node.reason) if node.reason else "The game is over"
         return EndGame(node.span, Const(cx.checker.intern(reason)))
     if cx.sealed is not None or cx.in_example:
         raise mistake(
@@ -274,7 +273,7 @@ def _leave(node: Node, cx: Context) -> Statement:
             "Use `if` to skip the rest, or put these lines in a phase of their own.",
         )
     assert cx.routine
-    found = ex.value(node[0], cx, cx.routine.result) if node.children else None
+    found = ex.value(node.value, cx, cx.routine.result) if node.value else None
     cx.results.append((node.span, found.type if found else None))
     return Return(node.span, found.expr if found else None)
 
@@ -294,20 +293,18 @@ def may_continue(body: list[Statement]) -> bool:
     return not (failing or isinstance(last, Return | Stop | EndGame))
 
 
-def _if(node: Node, cx: Context) -> Statement:
+def _if(node: ast.If, cx: Context) -> Statement:
     made, rest, all_leave = If(node.span, []), cx, True
-    for part in node.children:
-        if part.kind == "else":
-            made.otherwise = block(part[0], rest)
-            continue
-        test = ex.typed(part[0], rest, FLAG)
-        made.arms.append(
-            Arm(part[0].span, test, block(part[1], rest.knowing(ex.tested(test, True))))
-        )
+    for part in node.arms:
+        test = ex.typed(part.test, rest, FLAG)
+        body = block(part.body, rest.knowing(ex.tested(test, True)))
+        made.arms.append(Arm(part.test.span, test, body))
         rest = rest.knowing(ex.tested(test, False))
-        all_leave = all_leave and not may_continue(made.arms[-1].body)
+        all_leave = all_leave and not may_continue(body)
         if all_leave:
             cx.present = rest.present
+    if node.otherwise:
+        made.otherwise = block(node.otherwise.body, rest)
     return made
 
 
@@ -315,42 +312,40 @@ def when(span: Span, test: Expr, *body: Statement) -> If:
     return If(span, [Arm(span, test, list(body))])
 
 
-def _loop(node: Node, cx: Context) -> Statement:
+def _loop(node: ast.For | ast.Repeat | ast.RepeatTimes | ast.RepeatUntil, cx: Context) -> Statement:
     inner = replace(cx.inner(), in_loop=True)
-    if node.kind == "for":
-        items = operators.query(node[1], cx, None, node[0].text)
-        ex.check_kind_known(items, node[1])
-        item = operators.bind_item(node[0].text, items, inner)
-        return For(node.span, item, items.expr, block(node[2], inner))
-    if node.kind == "repeat_times":
-        rounds = op("span", YES, ex.typed(node[0], cx, NUMBER), fault=ex.too_long(node[0]))
-        return Rounds(node.span, Local("round", NUMBER), rounds, block(node[1], inner))
-    if node.kind == "repeat":
-        return Repeat(node.span, block(node[0], inner))
-    done = ex.typed(node[0], cx, FLAG)
-    body = block(node[1], inner.knowing(ex.tested(done, False)))
-    return Repeat(node.span, [when(node[0].span, done, Stop(node.span)), *body])
+    if isinstance(node, ast.For):
+        items = operators.loop_items(node.name, node.items, cx)
+        item = operators.bind_item(node.name.text, items, inner)
+        return For(node.span, item, items.expr, block(node.body, inner))
+    if isinstance(node, ast.RepeatTimes):
+        rounds = op("span", YES, ex.typed(node.times, cx, NUMBER), fault=ex.too_long(node.times))
+        return Rounds(node.span, Local("round", NUMBER), rounds, block(node.body, inner))
+    if isinstance(node, ast.Repeat):
+        return Repeat(node.span, block(node.body, inner))
+    done = ex.typed(node.test, cx, FLAG)
+    body = block(node.body, inner.knowing(ex.tested(done, False)))
+    return Repeat(node.span, [when(node.test.span, done, Stop(node.span)), *body])
 
 
-def _turns(node: Node, cx: Context) -> list[Statement]:
+def _turns(node: ast.Turns, cx: Context) -> list[Statement]:
     """Cycles a fixed list. Ends on `until`, or when `where` passes over everyone in a row."""
     span, inner = node.span, replace(cx.inner(), in_loop=True)
-    items = operators.query(node[1], cx, None, node[0].text)
-    ex.check_kind_known(items, node[1])
+    items = operators.loop_items(node.name, node.items, cx)
     order, place = Local("order", items.type), Local("place", NUMBER, reassigned=True)
     body: list[Statement] = []
-    if until := node.parts[2]:
+    if until := node.until:
         body.append(when(until.span, ex.typed(until, cx, FLAG), Stop(span)))
     source, size = items.expr, op("length", order)
     advance = op("add", op("modulo", place, size), YES)
     eligible: Expr = YES
-    if node[1].kind == "where" and isinstance(source, Loop):
+    if isinstance(node.items, ast.Where) and isinstance(source, Loop):
         skipped = Local("skipped", NUMBER, reassigned=True)
         eligible = Let(source.item, op("at", order, place), source.test)
         search = For(span, Local("entry", items.type.item), order, [])
         search.body = [
             Assign(span, place, advance),
-            when(node[1].span, eligible, Stop(span)),
+            when(node.items.span, eligible, Stop(span)),
             Assign(span, skipped, op("add", skipped, YES)),
         ]
         body += [
@@ -361,12 +356,12 @@ def _turns(node: Node, cx: Context) -> list[Statement]:
         source = source.source
     else:
         body += [
-            when(node[1].span, op("equal", size, NO), Stop(span)),
+            when(node.items.span, op("equal", size, NO), Stop(span)),
             Assign(span, place, advance),
         ]
-    item = operators.bind_item(node[0].text, items, inner)
-    body += [Assign(span, item, op("at", order, place)), *block(node[3], inner)]
-    loop = Turns(span, body, source, eligible, node[1].span)
+    item = operators.bind_item(node.name.text, items, inner)
+    body += [Assign(span, item, op("at", order, place)), *block(node.body, inner)]
+    loop = Turns(span, body, source, eligible, node.items.span)
     return [Assign(span, order, source), Assign(span, place, NO), loop]
 
 
@@ -376,15 +371,15 @@ def secret_context(cx: Context) -> Context:
     return replace(cx.inner(), in_loop=False, sealed=sealed)
 
 
-def _sealed(node: Node, cx: Context) -> Statement:
+def _sealed(node: ast.Together | ast.Secretly, cx: Context) -> Statement:
     inner, player = secret_context(cx), Type(cx.checker.player)
-    if node.kind == "secretly":
-        seat = ex.typed(node[0], cx, player)
+    if isinstance(node, ast.Secretly):
+        seat = ex.typed(node.seat, cx, player)
         return Sealed(
-            node.span, Local("seat", player), op("make", seat), block(node[1], inner), seat
+            node.span, Local("seat", player), op("make", seat), block(node.body, inner), seat
         )
-    seats = operators.query(node[1], cx, player, node[0].text)
-    everyone = op("distinct", ex.conform(seats, node[1], player.listed))
-    item = operators.bind_item(node[0].text, seats, inner)
+    seats = operators.query(node.seats, cx, player, node.name.text)
+    everyone = op("distinct", ex.conform(seats, node.seats, player.listed))
+    item = operators.bind_item(node.name.text, seats, inner)
     inner.sealed = (inner.sealed or frozenset()) | {item}
-    return Sealed(node.span, item, everyone, block(node[2], inner))
+    return Sealed(node.span, item, everyone, block(node.body, inner))

@@ -19,7 +19,7 @@ from ...model.tree import (
     VoteCount,
 )
 from ...model.types import NUMBER, Type
-from ...syntax.nodes import Node
+from ...syntax import nodes as ast
 from ..context import Context, Meaning, Place, Value
 from . import decisions, operators, statements
 from . import expressions as ex
@@ -28,21 +28,20 @@ _MODES = ("secret", "open", "anonymous")
 _FIELDS = ("leaders", "votes", "cast", "options", "voters")
 
 
-def vote(node: Node, cx: Context) -> list[Statement]:
-    span, name, mode, player = node.span, node[0].text, node[2].text, cx.checker.player
+def vote(node: ast.Vote | ast.Ballot, cx: Context) -> list[Statement]:
+    span, name, mode, player = node.span, node.name.text, node.mode.text, cx.checker.player
     if mode not in _MODES:
         hint = did_you_mean(mode, _MODES, "Write `secret`, `open` or `anonymous`.")
-        raise mistake("bad-vote", node[2].span, f"A vote cannot be `{mode}`.", hint)
-    options = ex.listed(node[1], cx)
-    ex.check_kind_known(options, node[1])
+        raise mistake("bad-vote", node.mode.span, f"A vote cannot be `{mode}`.", hint)
+    options = ex.listed(node.options, cx)
+    ex.check_kind_known(options, node.options)
     kind = options.type.kind
     if not kind.is_finite:
         hint = "Vote on members of a kind, on players, or on `Flag` for yes and no."
-        raise mistake("bad-vote", node[1].span, f"A vote cannot be on {options.type}.", hint)
-    written = node.parts[3 if node.kind == "vote" else 4]
-    alias = node[3].text if node.kind == "ballot" else "it"
+        raise mistake("bad-vote", node.options.span, f"A vote cannot be on {options.type}.", hint)
+    alias = node.voter.text if isinstance(node, ast.Ballot) else "it"
     voters: Expr = Const(player.values)
-    if written:
+    if written := node.voters:
         found = operators.query(written, cx, Type(player), alias)
         voters = op("distinct", ex.conform(found, written, Type(player, many=True)))
     keep = cx.checker.bookkeeping
@@ -59,8 +58,8 @@ def vote(node: Node, cx: Context) -> list[Statement]:
     voter = inner.bind(alias, Type(player))
     inner.ballot, inner.names[name] = (made, voter), made
     ballot = (
-        statements.block(node[5], inner)
-        if node.kind == "ballot"
+        statements.block(node.body, inner)
+        if isinstance(node, ast.Ballot)
         else _one_each(node, made, voter, cx)
     )
     option = Local("option", Type(kind))
@@ -89,8 +88,8 @@ def _clear(vote: Vote, span: Span, totals: bool) -> Statement:
     return For(span, option, Get(vote.options), forget)
 
 
-def _one_each(node: Node, vote: Vote, voter: Local, cx: Context) -> list[Statement]:
-    prompt = ex.sentence(node.parts[6], cx.inner(pure="a prompt"))
+def _one_each(node: ast.Vote, vote: Vote, voter: Local, cx: Context) -> list[Statement]:
+    prompt = ex.sentence(node.prompt, cx.inner(pure="a prompt"))
     vote.question = "" if prompt.values else "".join(map(str, prompt.pieces))
     prompt.pieces = prompt.pieces or (f"Vote on {vote.name.replace('_', ' ')}",)
     choice = Local(vote.name, Type(vote.kind))
@@ -98,20 +97,19 @@ def _one_each(node: Node, vote: Vote, voter: Local, cx: Context) -> list[Stateme
     ballot = Action(node.span, None, Sentence(), [pick], [], [], True)
     asked = Decide(node.span, voter, prompt, [ballot])
     counted = Assign(node.span, Get(vote.cast, (voter, choice)), YES)
-    asked.deadline = decisions.deadline(node.parts[4], node.parts[5], choice.type, cx)
+    asked.deadline = decisions.deadline(node.seconds, node.default, choice.type, cx)
     if asked.deadline and asked.deadline.default is None:
         ballot.body, asked.otherwise = [counted], []  # whoever is late casts nothing
         return [asked]
     return [asked, counted]
 
 
-def cast(node: Node, cx: Context) -> list[Statement]:
+def cast(node: ast.Cast, cx: Context) -> list[Statement]:
     """A voter's cast inside a ballot, or extra votes added to a finished vote."""
-    span, written = node.span, node[0]
-    named = ex.meaning(written[1], cx) if written.kind == "in" else None
-    if isinstance(named, Vote):
-        written = written[0]
-    vote = named if isinstance(named, Vote) else cx.ballot[0] if cx.ballot else None
+    span, written = node.span, node.votes
+    vote = cx.ballot[0] if cx.ballot else None
+    if isinstance(written, ast.In) and isinstance(named := ex.meaning(written.right, cx), Vote):
+        vote, written = named, written.left
     if vote is None:
         hint = f"Write `cast {written.span.text} in NAME_OF_VOTE`, after that vote."
         raise mistake("misplaced", span, "It is not clear which vote this is cast in.", hint)
@@ -132,7 +130,7 @@ def cast(node: Node, cx: Context) -> list[Statement]:
     return [Assign(span, weight, each), For(span, option, casts, count), *told]
 
 
-def field(vote: Vote, name: Node, cx: Context) -> Meaning:
+def field(vote: Vote, name: ast.Name, cx: Context) -> Meaning:
     if name.text == "cast" and vote.mode == "anonymous":
         message = f"`{vote.name}` is anonymous, so nobody learns who cast what."
         raise mistake("secret-cast", name.span, message, "Use `votes`, or make the vote `secret`.")

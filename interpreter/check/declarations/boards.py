@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import itertools
+from collections.abc import Sequence
 
 from ...base.diagnostics import did_you_mean, mistake
-from ...loading.bundle import Document
+from ...loading.tables.reading import Table
 from ...model.expr import (
     NOTHING,
     Cond,
@@ -21,7 +22,7 @@ from ...model.expr import (
     op,
 )
 from ...model.types import NUMBER, Datum, Kind, Member, Type
-from ...syntax.nodes import Node
+from ...syntax import nodes as ast
 from ..bodies import expressions
 from ..context import Board, Context, Value
 from . import kinds
@@ -39,8 +40,8 @@ QUERIES = {
 }
 
 
-def declare_grid(node: Node, kind: Kind, cx: Context) -> Board:
-    columns, rows = (expressions.fixed_number(node[part], cx) for part in (2, 3))
+def declare_grid(node: ast.Grid, kind: Kind, cx: Context) -> Board:
+    columns, rows = (expressions.fixed_number(size, cx) for size in (node.columns, node.rows))
     if min(columns, rows) < 1:
         raise mistake(
             "empty-kind", node.span, "This grid has no squares.", "Make it 1 by 1 or more."
@@ -64,7 +65,7 @@ def declare_grid(node: Node, kind: Kind, cx: Context) -> Board:
             for column, row in squares
         )
         table = ConstantTable(tuple(links), Type(kind, many=True))
-        return Board(node[0].text, kind, node.span, table, (columns, rows))
+        return Board(node.name.text, kind, node.span, table, (columns, rows))
 
     grid = board(_STRAIGHT)
     grid.diagonal = board(_WITH_DIAGONALS)
@@ -72,12 +73,12 @@ def declare_grid(node: Node, kind: Kind, cx: Context) -> Board:
     return grid
 
 
-def declare_map(node: Node, document: Document, cx: Context) -> Board:
-    kind, table = cx.finite_kind(node[1]), document.tables[node[2]]
+def declare_map(node: ast.Board, table: Table, cx: Context) -> Board:
+    kind = cx.finite_kind(node.kind)
     if not {"links", "one_way"} & set(table.columns):
         raise mistake(
             "missing-column",
-            node[2].span,
+            node.table.span,
             f"{table.source.name} does not say which places are linked.",
             "Give it a column `links`, listing each place's neighbours.",
         )
@@ -96,10 +97,10 @@ def declare_map(node: Node, document: Document, cx: Context) -> Board:
     for here, there in returns:
         links[here].append(there)
     rows = (tuple(x for x in dict.fromkeys(near) if not kind.members[x].removed) for near in links)
-    return Board(node[0].text, kind, node.span, ConstantTable(tuple(rows), Type(kind, many=True)))
+    return Board(node.name.text, kind, node.span, ConstantTable(tuple(rows), Type(kind, many=True)))
 
 
-def query(board: Board, name: Node, arguments: list[Node], cx: Context) -> Value:
+def query(board: Board, name: ast.Name, arguments: Sequence[ast.Expression], cx: Context) -> Value:
     wanted = QUERIES.get(name.text)
     if wanted is None or (name.text in ("step", "lines") and not board.size):
         known = list(QUERIES)[: None if board.size else 4]
@@ -136,7 +137,7 @@ def query(board: Board, name: Node, arguments: list[Node], cx: Context) -> Value
     return Value(Op(name.text, (start, steps, through), fault, board.links), place.listed)
 
 
-def _distances(board: Board, name: Node) -> ConstantTable:
+def _distances(board: Board, name: ast.Node) -> ConstantTable:
     size = len(board.kind.members)
     if size > _LARGEST_DISTANCE_TABLE:
         raise mistake(
@@ -162,7 +163,7 @@ def _distances(board: Board, name: Node) -> ConstantTable:
     return board.distances
 
 
-def _step(board: Board, start: Expr, arguments: list[Node], cx: Context) -> Expr:
+def _step(board: Board, start: Expr, arguments: Sequence[ast.Expression], cx: Context) -> Expr:
     assert board.size
     square, column, row = Local("square", Type(board.kind)), Local("x", NUMBER), Local("y", NUMBER)
     inside: list[Expr] = []

@@ -4,21 +4,23 @@ from __future__ import annotations
 
 from ...base.diagnostics import mistake
 from ...model.types import NUMBER, Type
-from ...syntax.nodes import Node
+from ...syntax import nodes as ast
 from ..bodies import expressions
 from ..context import Context
 
 
-def written_type(node: Node, cx: Context) -> Type:
-    match node.kind:
-        case "name":
+def written_type(node: ast.WrittenType, cx: Context) -> Type:
+    match node:
+        case ast.Name():
             return Type(cx.checker.player if node.text == "player" else cx.kind(node))
-        case "list_type":
-            return Type(cx.kind(node[0]), many=True)
-        case "range_type":
+        case ast.ListType():
+            return Type(cx.kind(node.kind), many=True)
+        case ast.RangeType():
             return NUMBER
-        case "optional_type" if node[1].is_word("none") and node[0].kind != "list_type":
-            return written_type(node[0], cx).or_none
+        case ast.OptionalType() if node.word.is_word("none") and not isinstance(
+            node.type, ast.ListType
+        ):
+            return written_type(node.type, cx).or_none
     raise mistake(
         "bad-type",
         node.span,
@@ -27,12 +29,12 @@ def written_type(node: Node, cx: Context) -> Type:
     )
 
 
-def written_bounds(node: Node, cx: Context) -> tuple[int, int] | None:
-    if node.kind == "optional_type":
-        return written_bounds(node[0], cx)
-    if node.kind != "range_type":
+def written_bounds(node: ast.WrittenType, cx: Context) -> tuple[int, int] | None:
+    if isinstance(node, ast.OptionalType):
+        return written_bounds(node.type, cx)
+    if not isinstance(node, ast.RangeType):
         return None
-    low, high = (expressions.fixed_number(end, cx) for end in node.children)
+    low, high = (expressions.fixed_number(end, cx) for end in (node.low, node.high))
     if low > high:
         raise mistake(
             "empty-range",

@@ -12,28 +12,30 @@ from ...base.diagnostics import Diagnostic, RulebookError, did_you_mean, mistake
 from ...base.names import differ_in_symbols, distinct_names, identifier, spelt_out
 from ...base.source import Span
 from ...base.text import counted
-from ...loading.bundle import Document
 from ...loading.cells import once_each
 from ...loading.tables.headings import cure_for
 from ...loading.tables.reading import Cell, Row, Table
 from ...loading.tables.rows import DISPLAY_COLUMNS
 from ...model.types import FLAG, NUMBER, Datum, Kind, Member, Type
-from ...syntax.nodes import Node
+from ...syntax import nodes as ast
 from ..bodies import expressions
 from ..context import Context, already_reported
 from .declared_types import written_bounds, written_type
 
+Bounds = dict[str, tuple[int, int]]  # the lowest and highest value, by attribute
 _SPELLINGS = {"color": "colour"}
 
 
-def listings(body: Node) -> list[Node]:
-    return [part for part in body.children if part.kind == "listing"]
+def listed_members(node: ast.Kind | ast.KindChange) -> list[tuple[ast.Listing, ast.Member]]:
+    """Each member that the declaration lists, with the line that it is on."""
+    listings = (part for part in node.body if isinstance(part, ast.Listing))
+    return [(listing, member) for listing in listings for member in listing.members]
 
 
-def is_combination(node: Node) -> bool:
+def is_combination(node: ast.Kind) -> bool:
     """Whether a kind is every combination of its fields: no table, and no member with values."""
-    members = [member for listing in listings(node[4]) for member in listing[0].children]
-    return bool(node.parts[1]) and not node.parts[2] and not any(m.parts[1] for m in members)
+    has_values = any(member.values for _, member in listed_members(node))
+    return bool(node.attributes) and not node.table and not has_values
 
 
 def _add(kind: Kind, member: Member, span: Span) -> None:
@@ -86,9 +88,11 @@ def _row_names(kind: Kind, table: Table) -> list[str]:
     return names
 
 
-def name_members(kind: Kind, table: Table | None, body: Node, cx: Context, changing: bool) -> None:
+def name_members(
+    kind: Kind, table: Table | None, node: ast.Kind | ast.KindChange, cx: Context
+) -> None:
     """Names come first, so that any kind's attributes can refer to any other's members."""
-    earlier = set(kind.numbers) if changing else set()
+    earlier = set(kind.numbers) if isinstance(node, ast.KindChange) else set()
     found: list[Diagnostic] = []
     for row, name in zip(table.rows, _row_names(kind, table), strict=True) if table else []:
         with _noting(found):
@@ -99,20 +103,18 @@ def name_members(kind: Kind, table: Table | None, body: Node, cx: Context, chang
                 _add(kind, Member(name, title.text, title.span), title.span)
             cx.checker.row_members[kind, title] = kind.members[kind.numbers[name]]
     _report_rows(found, cx)
-    for listing in listings(body):
-        for member in listing[0].children:
-            name, has_values = member[0].text, bool(member.parts[1])
-            only_adds_text = listing.parts[-1] is not listing[0] and not has_values
-            is_new = name not in kind.numbers
-            if is_new and not has_values and (table or (kind.attributes and only_adds_text)):
-                continue  # a slip of the pen, reported when its rules are gathered
-            with cx.checker.recovering():
-                if is_new or not (only_adds_text or name in earlier):
-                    _add(kind, Member(name, name.replace("_", " "), member.span), member.span)
+    for listing, member in listed_members(node):
+        name, only_adds_text = member.name.text, listing.body and not member.values
+        is_new = name not in kind.numbers
+        if is_new and not member.values and (table or (kind.attributes and only_adds_text)):
+            continue  # a misspelt name, which is reported when its rules are gathered
+        with cx.checker.recovering():
+            if is_new or not (only_adds_text or name in earlier):
+                _add(kind, Member(name, name.replace("_", " "), member.span), member.span)
     if not kind.members:
         raise mistake(
             "empty-kind",
-            kind.span or body.span,
+            kind.span or node.span,
             f"{kind.name} has no members.",
             f"Add a row for each to {table.source.name}."
             if table
@@ -120,38 +122,38 @@ def name_members(kind: Kind, table: Table | None, body: Node, cx: Context, chang
         )
 
 
-def declare_attributes(kind: Kind, node: Node, cx: Context) -> None:
-    for attribute in node.listed(1):
-        name = attribute[0].text
+def declare_attributes(kind: Kind, node: ast.Kind, cx: Context) -> None:
+    for attribute in node.attributes:
+        name = attribute.name.text
         if name in kind.attributes or name in ("name", "copies"):
             raise mistake(
                 "duplicate-name",
-                attribute[0].span,
+                attribute.name.span,
                 f"{kind.name} already has `{name}`.",
                 "Remove this one. Every kind has `name` and `copies` without asking.",
             )
-        kind.attributes[name] = written_type(attribute[1], cx)
+        kind.attributes[name] = written_type(attribute.type, cx)
 
 
-def combine(kind: Kind, node: Node, cx: Context) -> None:
-    for attribute in node.listed(1):
-        holds, bounds = kind.attributes[attribute[0].text], written_bounds(attribute[1], cx)
+def combine(kind: Kind, node: ast.Kind, cx: Context) -> None:
+    for attribute in node.attributes:
+        holds, bounds = kind.attributes[attribute.name.text], written_bounds(attribute.type, cx)
         if holds != holds.item or not (bounds or holds.kind.members and holds.kind.is_finite):
             raise mistake(
                 "endless-kind",
                 attribute.span,
-                f"{kind.name} lists no members, and `{attribute[0].text}` has no fixed values.",
+                f"{kind.name} lists no members, and `{attribute.name.text}` has no fixed values.",
                 'Add `from "table.csv"`, or use a range such as `1..13` or a kind declared above.',
             )
         if bounds:
             check_size(kind, bounds[1] - bounds[0] + 1, attribute.span)
         ranging = range(bounds[0], bounds[1] + 1) if bounds else range(len(holds.kind.members))
-        kind.combined[attribute[0].text] = tuple(ranging)
+        kind.combined[attribute.name.text] = tuple(ranging)
     check_size(kind, math.prod(map(len, kind.combined.values())), node.span)
     cx.checker.spend(node.span, members=math.prod(map(len, kind.combined.values())))
     for values in itertools.product(*kind.combined.values()):
         fields = dict(zip(kind.combined, values, strict=True))
-        title = _combined_title(kind, fields, node.parts[3])
+        title = _combined_title(kind, fields, node.title)
         member = Member(identifier(title.replace("-", " minus ")), title, node.span)
         member.attributes.update(fields)
         for name, value in fields.items():
@@ -162,22 +164,27 @@ def combine(kind: Kind, node: Node, cx: Context) -> None:
         _add(kind, member, node.span)
 
 
-def _combined_title(kind: Kind, fields: dict[str, int], pattern: Node | None) -> str:
+def _combined_title(kind: Kind, fields: dict[str, int], pattern: ast.String | None) -> str:
     def title(name: str) -> str:
         holds = kind.attributes[name]
         return str(fields[name]) if holds == NUMBER else holds.kind.members[fields[name]].title
 
     if pattern is None:
         return " ".join(map(title, fields))
-    for part in pattern.children:
-        if part.kind != "words" and (part.kind != "name" or part.text not in fields):
+    words = []
+    for part in pattern.parts:
+        if isinstance(part, ast.Words):
+            words.append(part.text)
+        elif isinstance(part, ast.Name) and part.text in fields:
+            words.append(title(part.text))
+        else:
             raise mistake(
                 "unknown-field",
                 part.span,
                 f"`{part.span.text}` is not a field of {kind.name}.",
                 f"Braces here hold one of: {', '.join(fields)}.",
             )
-    return "".join(p.text if p.kind == "words" else title(p.text) for p in pattern.children)
+    return "".join(words)
 
 
 def member_named(kind: Kind, text: str, span: Span) -> int:
@@ -238,14 +245,17 @@ def read_display(member: Member, row: Row) -> None:
             member.display[column] = str(cell.number()) if column in ("x", "y") else cell.text
 
 
+def is_required(holds: Type) -> bool:
+    """Whether every row must fill in an attribute of this type."""
+    return holds == holds.item and holds != FLAG and holds.kind.name != "Text"
+
+
 def _check_columns(kind: Kind, table: Table, changing: bool) -> None:
     wanted = {identifier(name): holds for name, holds in kind.attributes.items()}
     spare = [c for c in table.columns if c not in (*wanted, "name", "copies", *DISPLAY_COLUMNS)]
     missing = []
     for name, holds in [*wanted.items(), ("copies", NUMBER.or_none)]:
-        needed = (
-            not changing and holds == holds.item and holds != FLAG and holds.kind.name != "Text"
-        )
+        needed = not changing and is_required(holds)
         close = None if name in table.columns else nearest(name, spare)
         if close or (needed and name not in table.columns):
             missing.append((name, close))
@@ -263,34 +273,23 @@ def _check_columns(kind: Kind, table: Table, changing: bool) -> None:
 
 
 def read_attributes(
-    kind: Kind, table: Table | None, body: Node, cx: Context, bounds: dict[str, tuple[int, int]]
+    kind: Kind, table: Table | None, node: ast.Kind | ast.KindChange, cx: Context, bounds: Bounds
 ) -> None:
+    if table and table.rows:
+        _check_columns(kind, table, isinstance(node, ast.KindChange))
     found: dict[str, list[Diagnostic]] = {}  # by column
     for row in table.rows if table else []:
         if member_of_row := cx.checker.row_members.get((kind, row.cells["name"])):
             _read_row(kind, member_of_row, row, cx, bounds, found)
     for in_column in found.values():
         _report_rows(in_column, cx)
-    for listing in listings(body):
-        for member in listing[0].children:
-            if member[0].text in kind.numbers:
-                with cx.checker.recovering():
-                    _read_listed(kind, member, cx, bounds)
+    for _, member in listed_members(node):
+        if member.name.text in kind.numbers:
+            with cx.checker.recovering():
+                _read_listed(kind, member, cx, bounds)
 
 
-def read_table(node: Node, position: int, document: Document) -> Table | None:
-    path = node.parts[position]
-    return document.tables[path] if path else None
-
-
-def check_table(kind: Kind, table: Table | None, changing: bool) -> None:
-    if table and table.rows:
-        _check_columns(kind, table, changing)
-
-
-def _set(
-    member: Member, name: str, value: Datum, span: Span, bounds: dict[str, tuple[int, int]]
-) -> None:
+def _set(member: Member, name: str, value: Datum, span: Span, bounds: Bounds) -> None:
     low, high = (0, limits.LIST_LENGTH) if name == "copies" else bounds.get(name, (None, None))
     if isinstance(value, int) and low is not None and high is not None and not low <= value <= high:
         raise mistake(
@@ -310,7 +309,7 @@ def _read_row(
     member: Member,
     row: Row,
     cx: Context,
-    bounds: dict[str, tuple[int, int]],
+    bounds: Bounds,
     found: dict[str, list[Diagnostic]],
 ) -> None:
     with _noting(found.setdefault("", [])):
@@ -324,7 +323,7 @@ def _read_row(
         with _noting(found.setdefault(name, [])):
             if cell and not blank:
                 _set(member, name, _cell_value(cell, holds, cx), cell.span, bounds)
-            elif holds == holds.item and holds.kind not in (FLAG.kind, cx.checker.text):
+            elif is_required(holds):
                 raise mistake(
                     "missing-cell",
                     cell.span if cell else row.span,
@@ -334,8 +333,8 @@ def _read_row(
     member.attributes.pop("copies", None)
 
 
-def _read_listed(kind: Kind, node: Node, cx: Context, bounds: dict[str, tuple[int, int]]) -> None:
-    member, given = kind.members[kind.numbers[node[0].text]], node.listed(1)
+def _read_listed(kind: Kind, node: ast.Member, cx: Context, bounds: Bounds) -> None:
+    member, given = kind.members[kind.numbers[node.name.text]], node.values
     if not given and len(member.attributes) == len(kind.attributes):
         return
     for name, holds in kind.attributes.items():

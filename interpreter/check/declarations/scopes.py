@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from ...base import limits
-from ...base.diagnostics import did_you_mean, mistake
+from ...base.diagnostics import Diagnostic, RulebookError, did_you_mean, mistake
 from ...loading.bundle import Bundle, Document
+from ...loading.tables.reading import Table
 from ...model.expr import Store
 from ...model.types import NUMBER, Kind, Type
-from ...syntax.nodes import Node
+from ...syntax import nodes as ast
 from ..context import BROKEN, Change, Checker, Context, Definition, Place, Scope
 from . import boards, kinds, stores
 from .declared_types import written_bounds
@@ -32,6 +31,10 @@ def documents(bundle: Bundle) -> list[Document]:
     return list(found)
 
 
+def _fixed_members(kind: Kind, node: ast.Node) -> RulebookError:
+    return mistake("wrong-change", node.span, f"{kind} has fixed members.", "Remove this.")
+
+
 class Declarer:
     """Each pass visits every file, so the order of declarations rarely matters."""
 
@@ -43,35 +46,31 @@ class Declarer:
             scope.uses += [
                 checker.scopes[m] for m in document.uses if checker.scopes[m] not in scope.uses
             ]
-        self.kinds: dict[Node, Kind] = {}
-        self.bounds: dict[Kind, dict[str, tuple[int, int]]] = {}
-        self.stores: list[tuple[Store, Node, Context]] = []
+        self.tables: dict[ast.Table | None, Table] = {
+            node: table for d in self.documents for node, table in d.tables.items()
+        }
+        self.kinds: dict[ast.Node, Kind] = {}
+        self.bounds: dict[Kind, kinds.Bounds] = {}
+        self.stores: list[tuple[Store, ast.Store, Context]] = []
 
     def run(self) -> None:
-        self._each(("kind", "grid"), self._name_kind)
-        self._each(("rule", "phase", *SPECIAL), self._name_routine)
-        self._each(("kind", "kind_change", "grid"), self._name_members)
-        self._each(("kind",), self._combine)
-        self._each(("removal",), self._remove)
-        self._each(("kind", "kind_change", "change"), self._gather_changes)
-        self._each(("kind", "kind_change"), self._read_attributes)
-        self._each(("board",), self._board)
-        self._each(("zone", "variable", "clock", "each"), self._declare_stores)
+        """Declares everything. Mistakes are left in the checker's diagnostics."""
+        naming = (self._name_kind, self._name_routine, self._name_members, self._combine)
+        filling = (self._remove, self._gather_changes, self._read_attributes, self._board)
+        for visit in (*naming, *filling, self._declare_stores):
+            for document in self.documents:
+                cx = Context(self.checker, self.checker.scopes[document])
+                for node in document.declarations:
+                    with self.checker.recovering():
+                        visit(node, cx)
         for store, node, cx in self.stores:
             with self.checker.recovering():
                 stores.complete(store, node, cx)
 
-    def _each(
-        self, which: tuple[str, ...], visit: Callable[[Node, Document, Context], None]
-    ) -> None:
-        for document in self.documents:
-            for node in document.declarations:
-                if node.kind in which:
-                    with self.checker.recovering():
-                        visit(node, document, Context(self.checker, self.checker.scopes[document]))
-
-    def _name_kind(self, node: Node, document: Document, cx: Context) -> None:
-        name = node[0 if node.kind == "kind" else 1]
+    def _name_kind(self, node: ast.Node, cx: Context) -> None:
+        if not isinstance(node, ast.Kind | ast.Grid):
+            return
+        name = node.name if isinstance(node, ast.Kind) else node.kind
         if isinstance(self.checker.builtins.get(name.text), Kind):
             hint = "Choose another name. To give players things, write `each player has:`."
             raise mistake("duplicate-name", name.span, f"`{name.text}` is built in.", hint)
@@ -84,85 +83,87 @@ class Declarer:
         self.checker.kinds.append(kind)
         self.kinds[node] = kind
 
-    def definition(self, node: Node, scope: Scope, owner: Kind | None = None) -> Definition:
-        if node.kind in ("rule", "phase"):
-            made = Definition(
-                node[0].text, node.span, node.kind == "rule", scope, node[4], node.listed(1)
-            )
-            made.gives, made.owner = node.parts[2], owner
-            if nesting := node.parts[3]:
-                made.nests = min(int(nesting[0].text), limits.NESTING)
-                if not 1 <= int(nesting[0].text) <= limits.NESTING:
-                    with self.checker.recovering():
-                        message = f"Nesting goes from 1 up to {limits.NESTING}."
-                        raise mistake(
-                            "nests-too-deep", nesting.span, message, "Use a loop for more."
-                        )
-        else:
-            made = Definition(
-                node.kind, node.span, node.kind not in ("setup", "play"), scope, node[-1]
-            )
-            if node.kind in ("score", "estimate"):
-                player = Node("name", node[0].span, text="Player")
-                made.parameters = [Node("parameter", node[0].span, (node[0], None, player))]
-                made.gives = NUMBER
-            elif node.kind == "winners":
-                made.gives = Type(self.checker.player, many=True)
+    def definition(
+        self, node: ast.Routine | ast.Section, scope: Scope, owner: Kind | None = None
+    ) -> Definition:
+        """Registers a rule, a phase or a section such as `play`, without checking its body."""
+        is_rule = not isinstance(node, ast.Phase | ast.Setup | ast.Play)
+        made = Definition(node.rule, node.span, is_rule, scope, node.body, owner=owner)
+        if isinstance(node, ast.Routine):
+            made.name, made.parameters, made.gives = node.name.text, node.parameters, node.gives
+            if node.nesting:
+                depth = int(node.nesting.depth.text)
+                made.nests = min(depth, limits.NESTING)
+                if not 1 <= depth <= limits.NESTING:
+                    message = f"Nesting goes from 1 up to {limits.NESTING}."
+                    hint = "Use a loop for more."
+                    self.checker.report(
+                        Diagnostic("nests-too-deep", message, hint, node.nesting.span)
+                    )
+        elif isinstance(node, ast.Score | ast.Estimate):
+            span, made.gives = node.player.span, NUMBER
+            made.parameters = (ast.Parameter(span, node.player, (), ast.Name(span, "Player")),)
+        elif isinstance(node, ast.Winners):
+            made.gives = Type(self.checker.player, many=True)
         self.checker.definitions.append(made)
         return made
 
-    def add_special(self, node: Node, scope: Scope) -> None:
-        if node.kind in self.checker.builtins:
+    def add_special(self, node: ast.Section, scope: Scope) -> None:
+        if node.rule in self.checker.builtins:
             raise mistake(
                 "duplicate-name",
                 node.span,
-                f"The game already has its `{node.kind}`.",
-                f"Keep one. A variant alters it with `change {node.kind}`.",
+                f"The game already has its `{node.rule}`.",
+                f"Keep one. A variant alters it with `change {node.rule}`.",
             )
-        self.checker.builtins[node.kind] = self.definition(node, scope)
+        self.checker.builtins[node.rule] = self.definition(node, scope)
 
-    def _name_routine(self, node: Node, document: Document, cx: Context) -> None:
-        if node.kind in SPECIAL:
+    def _name_routine(self, node: ast.Node, cx: Context) -> None:
+        if isinstance(node, ast.Section):
             self.add_special(node, cx.scope)
-        else:
-            cx.scope.declare(node[0].text, node[0].span, self.definition(node, cx.scope))
+        elif isinstance(node, ast.Routine):
+            cx.scope.declare(node.name.text, node.name.span, self.definition(node, cx.scope))
 
-    def _name_members(self, node: Node, document: Document, cx: Context) -> None:
-        if node.kind == "kind_change":
-            kind = self.kinds[node] = cx.finite_kind(node[0])
-            if kind.is_player or kind.span is None or (node.parts[1] and not kind.members):
-                raise mistake(
-                    "wrong-change", node.span, f"{kind} has fixed members.", "Remove this."
-                )
+    def _name_members(self, node: ast.Node, cx: Context) -> None:
+        if isinstance(node, ast.KindChange):
+            kind = self.kinds[node] = cx.finite_kind(node.name)
+            if kind.is_player or kind.span is None or (node.table and not kind.members):
+                raise _fixed_members(kind, node)
             if kind.members and not kind.combined:
-                kinds.name_members(kind, kinds.read_table(node, 1, document), node[2], cx, True)
+                kinds.name_members(kind, self.tables.get(node.table), node, cx)
             return
-        if node not in self.kinds:
+        if not isinstance(node, ast.Kind | ast.Grid) or node not in self.kinds:
             return
         kind = self.kinds[node]
         with self.checker.recovering(lambda: self.checker.broken_kinds.add(kind)):
-            if node.kind == "grid":
-                cx.scope.declare(node[0].text, node[0].span, BROKEN)
-                board = cx.scope.names[node[0].text] = boards.declare_grid(node, kind, cx)
+            if isinstance(node, ast.Grid):
+                cx.scope.declare(node.name.text, node.name.span, BROKEN)
+                board = cx.scope.names[node.name.text] = boards.declare_grid(node, kind, cx)
                 self.checker.boards.append(board)
                 return
             kinds.declare_attributes(kind, node, cx)
-            written = {part[0].text: written_bounds(part[1], cx) for part in node.listed(1)}
+            written = {part.name.text: written_bounds(part.type, cx) for part in node.attributes}
             self.bounds[kind] = {name: ends for name, ends in written.items() if ends}
             if not kinds.is_combination(node):
-                kinds.name_members(kind, kinds.read_table(node, 2, document), node[4], cx, False)
+                kinds.name_members(kind, self.tables.get(node.table), node, cx)
 
-    def _combine(self, node: Node, document: Document, cx: Context) -> None:
+    def _sound_kind(self, node: ast.Node) -> Kind | None:
         kind = self.kinds.get(node)
-        if kind and kind not in self.checker.broken_kinds and kinds.is_combination(node):
+        return None if kind in self.checker.broken_kinds else kind
+
+    def _combine(self, node: ast.Node, cx: Context) -> None:
+        kind = self._sound_kind(node)
+        if kind and isinstance(node, ast.Kind) and kinds.is_combination(node):
             with self.checker.recovering(lambda: self.checker.broken_kinds.add(kind)):
                 kinds.combine(kind, node, cx)
 
-    def _remove(self, node: Node, document: Document, cx: Context) -> None:
-        kind = cx.finite_kind(node[1])
+    def _remove(self, node: ast.Node, cx: Context) -> None:
+        if not isinstance(node, ast.Removal):
+            return
+        kind = cx.finite_kind(node.kind)
         if kind.span is None:
-            raise mistake("wrong-change", node.span, f"{kind} has fixed members.", "Remove this.")
-        for name in node[0].children:
+            raise _fixed_members(kind, node)
+        for name in node.members:
             kind.members[kinds.member_named(kind, name.text, name.span)].removed = True
         for other in self.checker.kinds:
             for field in (name for name in other.combined if other.attributes[name].kind is kind):
@@ -170,46 +171,39 @@ class Declarer:
                     part = member.attributes[field]
                     member.removed |= isinstance(part, int) and kind.members[part].removed
 
-    def _read_attributes(self, node: Node, document: Document, cx: Context) -> None:
-        kind, changing = self.kinds.get(node), node.kind == "kind_change"
-        if kind and kind not in self.checker.broken_kinds and not kind.combined:
-            table = kinds.read_table(node, 1 if changing else 2, document)
+    def _read_attributes(self, node: ast.Node, cx: Context) -> None:
+        kind = self._sound_kind(node)
+        if kind and isinstance(node, ast.Kind | ast.KindChange) and not kind.combined:
+            table = self.tables.get(node.table)
             with self.checker.recovering(lambda: self.checker.broken_kinds.add(kind)):
-                kinds.check_table(kind, table, changing)
-                kinds.read_attributes(kind, table, node[-1], cx, self.bounds.get(kind, {}))
+                kinds.read_attributes(kind, table, node, cx, self.bounds.get(kind, {}))
 
-    def _gather_changes(self, node: Node, document: Document, cx: Context) -> None:
-        if node.kind == "change":
-            self._changed(node, cx).changes.append(Change(node, node.parts[2], node[3], cx.scope))
+    def _gather_changes(self, node: ast.Node, cx: Context) -> None:
+        if isinstance(node, ast.Change):
+            self._changed(node, cx).changes.append(Change(node, cx.scope))
+        if not isinstance(node, ast.Kind | ast.KindChange) or not (kind := self.kinds.get(node)):
             return
-        kind = self.kinds.get(node)
-        if kind is None:
-            return
-        for part in node[-1].children:
-            if part.kind != "listing":
-                self._declare_field(kind, part[0], self.definition(part, cx.scope, kind))
-        for listing in kinds.listings(node[-1]):
-            if len(listing.children) == 2 and kind not in self.checker.broken_kinds:
+        for part in node.body:
+            if isinstance(part, ast.Routine):
+                self._declare_field(kind, part.name, self.definition(part, cx.scope, kind))
+        for part in node.body:
+            if isinstance(part, ast.Listing) and part.body and self._sound_kind(node):
                 with self.checker.recovering():
-                    names = [member[0] for member in listing[0].children]
-                    members = tuple(
-                        kinds.member_named(kind, name.text, name.span) for name in names
-                    )
-                    self._member_text(kind, members, listing[1], cx)
-        if node.kind == "kind_change" and not kind.members:
+                    self._member_text(kind, part, cx)
+        if isinstance(node, ast.KindChange) and not kind.members:
             self.checker.broken_kinds.add(kind)
 
-    def _member_text(self, kind: Kind, members: tuple[int, ...], body: Node, cx: Context) -> None:
-        for part in body.children:
-            if part.kind == "override":
-                change = Change(part, part.parts[1], part[2], cx.scope, kind, members)
-                self._of_kind(kind, part[0]).changes.append(change)
+    def _member_text(self, kind: Kind, listing: ast.Listing, cx: Context) -> None:
+        members = tuple(kinds.member_named(kind, m.name.text, m.name.span) for m in listing.members)
+        for part in listing.body:
+            if isinstance(part, ast.Override):
+                self._of_kind(kind, part.name).changes.append(Change(part, cx.scope, kind, members))
                 continue
-            for node in (child for child in part.children if child.kind == "change"):
-                change = Change(node, node.parts[2], node[3], cx.scope, kind, members, part)
+            for node in part.changes:
+                change = Change(node, cx.scope, kind, members, part)
                 self._changed(node, cx).piece_changes.append(change)
 
-    def _of_kind(self, kind: Kind, name: Node) -> Definition:
+    def _of_kind(self, kind: Kind, name: ast.Name) -> Definition:
         found = self.checker.fields.get((kind, name.text))
         if isinstance(found, Definition):
             return found
@@ -218,40 +212,38 @@ class Declarer:
         message = f"{kind} has no rule or phase called `{name.text}`."
         raise mistake("unknown-field", name.span, message, did_you_mean(name.text, known, cure))
 
-    def _changed(self, node: Node, cx: Context) -> Definition:
-        if node.parts[1]:
-            return self._of_kind(cx.kind(node[0]), node[1])
-        name = node[0].text
-        tables = [
-            cx.scope.names,
-            *(module.names for module in cx.scope.uses),
-            self.checker.builtins,
-        ]
-        known = {
-            n: m for names in tables[::-1] for n, m in names.items() if isinstance(m, Definition)
-        }
+    def _changed(self, node: ast.Change, cx: Context) -> Definition:
+        if node.field:
+            return self._of_kind(cx.kind(node.name), node.field)
+        name = node.name.text
+        tables = [cx.scope.names, *(used.names for used in cx.scope.uses), self.checker.builtins]
+        known = {n: m for t in tables[::-1] for n, m in t.items() if isinstance(m, Definition)}
         if name in known:
             return known[name]
         cure = "Only a rule or a phase can be changed. Options are set in the header."
         message = f"There is no rule or phase called `{name}` to change."
-        raise mistake("unknown-name", node[0].span, message, did_you_mean(name, known, cure))
+        raise mistake("unknown-name", node.name.span, message, did_you_mean(name, known, cure))
 
-    def _board(self, node: Node, document: Document, cx: Context) -> None:
-        cx.scope.declare(node[0].text, node[0].span, BROKEN)
-        board = cx.scope.names[node[0].text] = boards.declare_map(node, document, cx)
-        self.checker.boards.append(board)
+    def _board(self, node: ast.Node, cx: Context) -> None:
+        if isinstance(node, ast.Board):
+            cx.scope.declare(node.name.text, node.name.span, BROKEN)
+            board = boards.declare_map(node, self.tables[node.table], cx)
+            cx.scope.names[node.name.text] = board
+            self.checker.boards.append(board)
 
-    def _declare_field(self, kind: Kind, name: Node, meaning: Definition | None) -> None:
+    def _declare_field(self, kind: Kind, name: ast.Name, meaning: Definition | None) -> None:
         if (kind, name.text) in self.checker.fields or name.text in kind.attributes:
             message = f"Each {kind} already has `{name.text}`."
             raise mistake("duplicate-name", name.span, message, "Give one of them another name.")
         self.checker.fields[kind, name.text] = meaning or BROKEN
 
-    def _declare_stores(self, node: Node, document: Document, cx: Context) -> None:
-        holder = cx.finite_kind(node[0]) if node.kind == "each" else None
-        for part in node.children[1:] if holder else [node]:
+    def _declare_stores(self, node: ast.Node, cx: Context) -> None:
+        if not isinstance(node, ast.Each | ast.Store):
+            return
+        holder = cx.finite_kind(node.kind) if isinstance(node, ast.Each) else None
+        for part in node.stores if isinstance(node, ast.Each) else [node]:
             with self.checker.recovering():
-                name = stores.store_name(part)
+                name = part.name
                 if holder:
                     self._declare_field(holder, name, None)
                 else:

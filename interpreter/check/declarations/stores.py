@@ -2,49 +2,50 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from ...base import limits
 from ...base.diagnostics import RulebookError, did_you_mean, mistake
 from ...base.source import Span
 from ...model.expr import Const, Get, Local, Store
 from ...model.tree import Move, Return, Routine, Shuffle
 from ...model.types import NUMBER, Datum, Kind, Type
-from ...syntax.nodes import Node
+from ...syntax import nodes as ast
 from ..bodies import expressions, moves
-from ..context import Context, Value, every_node
+from ..context import Context, Value
 from .declared_types import written_bounds, written_type
 
+_SHAPES: dict[type[ast.Shape], Literal["pile", "deck", "slot"]]
+_SHAPES = {ast.Pile: "pile", ast.Deck: "deck", ast.Slot: "slot"}
 _MARKS = ("private", "hidden", "screened", "unlimited", "quiet")
 
 
-def store_name(node: Node) -> Node:
-    return node[1] if node.kind == "zone" else node[0]
-
-
-def declare(node: Node, holder: Kind | None, cx: Context) -> Store:
+def declare(node: ast.Store, holder: Kind | None, cx: Context) -> Store:
     """The store with its type and marks. What needs other names is added by `complete`."""
-    name = store_name(node).text
-    if node.kind == "clock":
+    name = node.name.text
+    if isinstance(node, ast.Clock):
         return Store(name, "variable", NUMBER, node.span, initial=0, is_clock=True)
-    if node.kind == "zone":
-        store = Store(name, "pile", Type(cx.finite_kind(node[3]), many=True), node.span, initial=())
-        store.shape = (
-            "deck" if node[0].kind == "deck" else "slot" if node[0].kind == "slot" else "pile"
+    if isinstance(node, ast.Zone):
+        store = Store(
+            name, "pile", Type(cx.finite_kind(node.kind), many=True), node.span, initial=()
         )
+        store.shape = _SHAPES[type(node.shape)]
     else:
-        store = Store(name, "variable", written_type(node[2], cx), node.span)
-        store.bounds = written_bounds(node[2], cx)
+        store = Store(name, "variable", written_type(node.type, cx), node.span)
+        store.bounds = written_bounds(node.type, cx)
         start = min(max(0, store.bounds[0]), store.bounds[1]) if store.bounds else 0
         store.initial = () if store.type.many else None if store.type.optional else start
-    indexes = [cx.finite_kind(kind) for kind in node.listed(2 if store.is_zone else 1)]
+    indexes = [cx.finite_kind(kind) for kind in node.indexes]
     store.indexes, store.is_field = (*([holder] if holder else []), *indexes), bool(holder)
-    for mark in node[4].children:
-        _apply_mark(store, mark)
+    for mark in node.marks:
+        if not isinstance(mark, ast.Refills):
+            _apply_mark(store, mark)
     _check_marks(store, node)
     return store
 
 
-def _apply_mark(store: Store, mark: Node) -> None:
-    word = "seen by" if mark.kind == "seen_by" else mark.text
+def _apply_mark(store: Store, mark: ast.Name | ast.SeenBy) -> None:
+    word = "seen by" if isinstance(mark, ast.SeenBy) else mark.text
     if word in ("private", "hidden", "seen by"):
         if store.visibility != "public":
             raise mistake(
@@ -58,7 +59,7 @@ def _apply_mark(store: Store, mark: Node) -> None:
         )
     elif word in _MARKS:
         setattr(store, word, True)
-    elif mark.kind != "refills":
+    else:
         choices = "private, hidden, seen by, screened, unlimited, quiet and refills from"
         raise mistake(
             "bad-mark",
@@ -70,9 +71,9 @@ def _apply_mark(store: Store, mark: Node) -> None:
         )
 
 
-def _check_marks(store: Store, node: Node) -> None:
+def _check_marks(store: Store, node: ast.Zone | ast.Variable) -> None:
     secret, problem = store.visibility != "public", None
-    refills = any(mark.kind == "refills" for mark in node[4].children)
+    refills = any(isinstance(mark, ast.Refills) for mark in node.marks)
     if store.visibility == "private" and store.owner_position is None:
         problem = "is private, but has no owner", "Declare it under `each player has:`."
     elif store.screened and not (secret and store.shape in ("pile", "slot")):
@@ -92,20 +93,22 @@ def _check_marks(store: Store, node: Node) -> None:
         raise mistake("bad-mark", node.span, f"`{store.name}` {problem[0]}.", problem[1])
 
 
-def complete(store: Store, node: Node, cx: Context) -> None:
-    if node.kind == "clock":
-        store.initial = expressions.fixed(node[1], cx, NUMBER)
+def complete(store: Store, node: ast.Store, cx: Context) -> None:
+    if isinstance(node, ast.Clock):
+        store.initial = expressions.fixed(node.seconds, cx, NUMBER)
         return
-    if written := node.parts[5 if store.is_zone else 3]:
-        _set_start(store, Node("list", written.span, (written,)) if store.is_zone else written, cx)
+    if isinstance(node, ast.Zone) and node.contents:
+        _set_start(store, ast.List(ast.span_of(node.contents), node.contents), cx)
+    elif isinstance(node, ast.Variable) and node.start:
+        _set_start(store, node.start, cx)
     elif store.unlimited:
         store.initial = store.type.kind.values
-    for mark in node[4].children:
-        if mark.kind != "name":
+    for mark in node.marks:
+        if not isinstance(mark, ast.Name):
             _attach(store, mark, cx.inner())
 
 
-def _set_start(store: Store, written: Node, cx: Context) -> None:
+def _set_start(store: Store, written: ast.Expression, cx: Context) -> None:
     def start(context: Context) -> Datum:
         value = expressions.fixed(written, context, store.type)
         if isinstance(value, tuple):
@@ -121,7 +124,7 @@ def _set_start(store: Store, written: Node, cx: Context) -> None:
             )
         return value
 
-    uses_this = any(part.is_word("this") for part in every_node(written))
+    uses_this = any(part.is_word("this") for part in ast.every_node(written))
     if not (uses_this and store.is_field and not store.unlimited):
         store.initial = start(cx)
         return
@@ -136,18 +139,18 @@ def _set_start(store: Store, written: Node, cx: Context) -> None:
     store.by_holder = tuple(starts)
 
 
-def _attach(store: Store, mark: Node, cx: Context) -> None:
+def _attach(store: Store, mark: ast.SeenBy | ast.Refills, cx: Context) -> None:
     """Turns `seen by` or `refills from` into a routine over the store's indexes."""
     index = [Local(kind.name, Type(kind)) for kind in store.indexes]
     if store.is_field:
         cx.names["this"] = Value(index[0], index[0].type)
-    routine = Routine(store.name, mark.span, mark.kind == "seen_by", index)
-    if mark.kind == "seen_by":
+    routine = Routine(store.name, mark.span, isinstance(mark, ast.SeenBy), index)
+    if isinstance(mark, ast.SeenBy):
         routine.result = Type(cx.checker.player, many=True)
-        routine.body = [Return(mark.span, expressions.seats(mark[0], cx))]
+        routine.body = [Return(mark.span, expressions.seats(mark.seats, cx))]
         store.seen_by = routine
     else:
-        deck, pile = Get(store, tuple(index)), moves.zone(mark[0], cx, store.type.kind)
+        deck, pile = Get(store, tuple(index)), moves.zone(mark.zone, cx, store.type.kind)
         if pile.store.unlimited:
             raise mistake(
                 "bad-mark", mark.span, "A deck cannot take all of a bank.", "Name a pile."

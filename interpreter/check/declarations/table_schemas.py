@@ -15,10 +15,10 @@ from ...base.text import quoted
 from ...loading.bundle import Bundle
 from ...loading.tables.reading import Cell, Table
 from ...model.types import FLAG, NUMBER, Kind, Member, Type
-from ...syntax.nodes import Node
+from ...syntax import nodes as ast
 from .. import settings
 from ..context import Checker, GivenUp, Scope
-from .kinds import read_table, says_nothing
+from .kinds import Bounds, is_required, says_nothing
 from .scopes import Declarer
 
 Schema = dict[str, Any]
@@ -102,42 +102,41 @@ def table_shapes(bundle: Bundle) -> list[TableShape]:
     shapes: dict[Table, TableShape] = {}
     for document in declarer.documents:
         for node in document.declarations:
-            if node.kind not in ("kind", "kind_change", "board"):
+            if not isinstance(node, ast.Kind | ast.KindChange | ast.Board) or not node.table:
                 continue
-            position = 1 if node.kind == "kind_change" else 2
-            table = read_table(node, position, document)
-            named = checker.scopes[document].names.get(node[node.kind == "board"].text)
-            if table is None or not isinstance(named, Kind):
+            is_board, table = isinstance(node, ast.Board), document.tables[node.table]
+            name = node.kind if isinstance(node, ast.Board) else node.name
+            named = checker.scopes[document].names.get(name.text)
+            if not isinstance(named, Kind):
                 continue
-            title = f"The board {node[0].text}" if node.kind == "board" else f"Each {named.name}"
-            shape = shapes.setdefault(table, TableShape(_label(node[position]), table, title))
+            title = f"The board {node.name.text}" if is_board else f"Each {named.name}"
+            shape = shapes.setdefault(table, TableShape(_label(node.table), table, title))
             shape.columns |= dict.fromkeys(("text", "colour", "symbol"), _TEXT) | shape.columns
             for column in {"x", "y"} - set(shape.types):
                 shape.add(column, NUMBER.or_none)
-            if node.kind == "board":
+            if is_board:
                 shape.add("links", Type(named, many=True))
                 shape.add("one_way", Type(named, many=True))
             else:
-                _add_attributes(shape, named, declarer.bounds.get(named, {}), node.kind != "kind")
+                _add_attributes(
+                    shape, named, declarer.bounds.get(named, {}), not isinstance(node, ast.Kind)
+                )
     for shape in shapes.values():
         shape.columns = dict(sorted(shape.columns.items()))
     return list(shapes.values())
 
 
-def _label(clause: Node) -> str:
+def _label(clause: ast.Table) -> str:
     """`cards.csv`, or `game.xlsx[Cards]`."""
-    sheet = clause.parts[1]
-    return f"{clause[0].text}[{sheet.text}]" if sheet else clause[0].text
+    sheet = clause.sheet
+    return f"{clause.path.text}[{sheet.text}]" if sheet else clause.path.text
 
 
-def _add_attributes(
-    shape: TableShape, kind: Kind, bounds: dict[str, tuple[int, int]], changing: bool
-) -> None:
+def _add_attributes(shape: TableShape, kind: Kind, bounds: Bounds, changing: bool) -> None:
     shape.add("copies", NUMBER.or_none, (0, limits.LIST_LENGTH))
     for name, holds in kind.attributes.items():
-        needed = holds == holds.item and holds != FLAG and holds.kind.name != "Text"
         shape.add(identifier(name), holds, bounds.get(name))
-        if needed and not changing and identifier(name) not in shape.required:
+        if is_required(holds) and not changing and identifier(name) not in shape.required:
             shape.required.append(identifier(name))
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
@@ -12,7 +13,7 @@ from ...base.diagnostics import RulebookError, did_you_mean, mistake
 from ...base.names import distinct_names, identifier, spelt_out
 from ...base.source import Span
 from ...base.text import quoted
-from ...syntax.nodes import Node
+from ...syntax import nodes as ast
 from ..cells import whole_number
 from .rows import BUILT_IN_COLUMNS, Table
 
@@ -34,8 +35,8 @@ class Reading:
     required: tuple[str, ...] = ()  # those that no row may leave empty
     number_lists: tuple[str, ...] = ()
     role: str = "kind"  # the declaration: `kind`, `kind_change` or `board`
-    chosen: tuple[Node, ...] = ()  # each `column = "Heading"` after `with`
-    sheet: Node | None = None
+    chosen: tuple[ast.Heading, ...] = ()  # each `column = "Heading"` after `with`
+    sheet: ast.String | None = None
     is_sheet: bool = False
     # A save of format 1 was played with every row a member, each heading taken at its word, and
     # signs left out of names. It replays only if its tables are read that way.
@@ -43,24 +44,32 @@ class Reading:
 
     @classmethod
     def of(
-        cls, declaration: Node, clause: Node, kind: str, attributes: list[Node], literal: bool
+        cls,
+        declaration: ast.Node,
+        clause: ast.Table,
+        kind: str,
+        attributes: Sequence[ast.Attribute],
+        literal: bool,
     ) -> Reading:
         """`clause` is what follows `from`, and `attributes` are those of the kind."""
-        types = {identifier(attribute[0].text): attribute[1] for attribute in attributes}
+        types = {identifier(attribute.name.text): attribute.type for attribute in attributes}
         required = [
             name
             for name, holds in types.items()
-            if holds.kind in ("name", "range_type") and holds.text not in ("Flag", "Text")
+            if isinstance(holds, ast.Name | ast.RangeType)
+            and not (holds.is_word("Flag") or holds.is_word("Text"))
         ]
-        lists = [n for n, t in types.items() if t.kind == "list_type" and t[0].text == "Number"]
+        lists = [
+            n for n, t in types.items() if isinstance(t, ast.ListType) and t.kind.text == "Number"
+        ]
         return cls(
             kind,
             tuple(types),
             tuple(required),
             tuple(lists),
-            declaration.kind,
-            tuple(clause.listed(2)),
-            clause.parts[1],
+            declaration.rule,
+            clause.headings,
+            clause.sheet,
             literal=literal,
         )
 
@@ -68,15 +77,15 @@ class Reading:
     def name_headings(self) -> list[str]:
         """What the column of names may be headed, likeliest first."""
         for choice in self.chosen:
-            if choice[0].text == "name":
-                return distinct_names([choice[1].text])
+            if choice.column.text == "name":
+                return distinct_names([choice.heading.text])
         nouns = dict.fromkeys(filter(None, [identifier(self.kind), "card"]))
         phrases = [form.format(n) for form in ("{}_name", "{}name", "{}_title") for n in nouns]
         return ["name", *phrases, "title", "names", *nouns]
 
     @cached_property
     def _sought(self) -> set[str]:
-        chosen = (identifier(choice[1].text) for choice in self.chosen)
+        chosen = (identifier(choice.heading.text) for choice in self.chosen)
         return {*self.attributes, *chosen, "copies", *_SURELY_COPIES} - {""}
 
     def reads(self, column: str) -> bool:
@@ -100,13 +109,13 @@ class Reading:
     def no_name_column(self, span: Span) -> RulebookError:
         """The mistake of a table in which the names cannot be found."""
         for choice in self.chosen:
-            if choice[0].text == "name":
-                return _no_such_heading(choice[1], [])
+            if choice.column.text == "name":
+                return _no_such_heading(choice.heading, [])
         hint = 'Head one column `name`, or say which it is: `with name = "Heading"` after the file.'
         return mistake("no-name-column", span, "No column is headed `name`.", hint)
 
 
-def _no_such_heading(heading: Node, known: list[str]) -> RulebookError:
+def _no_such_heading(heading: ast.Leaf, known: list[str]) -> RulebookError:
     some = ", ".join(map(quoted, known[:12]))
     otherwise = f"Its headings are {some}." if known else "Copy the heading from the table."
     message = f"The table has no column headed {quoted(heading.text)}."
@@ -156,7 +165,7 @@ def _chosen(table: Table, reading: Reading) -> dict[str, str | None]:
     """The column that the rulebook names for each purpose. `none` leaves one unread."""
     sources: dict[str, str | None] = {}
     known = [*reading.attributes, *BUILT_IN_COLUMNS]
-    for purpose, heading in (choice.children for choice in reading.chosen):
+    for purpose, heading in ((choice.column, choice.heading) for choice in reading.chosen):
         name = identifier(purpose.text)
         if name not in known:
             message = f"{reading.kind} has no attribute `{purpose.text}`."

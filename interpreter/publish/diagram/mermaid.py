@@ -7,16 +7,17 @@ import textwrap
 from collections.abc import Iterator
 
 from ...base.source import Span
-from ...check.context import Definition, every_node
+from ...check.context import Definition
 from ...check.declarations.scopes import documents
 from ...check.rulebook import Rules
-from ...syntax.nodes import Node
+from ...syntax import nodes as ast
 from ..manual.words import spoken
 from .graph import Step, phase_graph
 
 _LONGEST_REASON = 44
 _MOST_REASONS = 3
-_OPENERS = ("for", "repeat", "repeat_times", "repeat_until", "turns", "together", "secretly", "arm")
+_LOOPS = ast.For | ast.Repeat | ast.RepeatTimes | ast.RepeatUntil | ast.Turns
+_OPENERS = _LOOPS | ast.Together | ast.Secretly | ast.Arm
 
 
 def flowchart(rules: Rules) -> str:
@@ -55,28 +56,34 @@ def _text(words: str) -> str:
 
 def _box(definition: Definition) -> str:
     owner = f"{definition.owner} " if definition.owner else ""
-    bodies = [definition.body, *(c.body for c in definition.changes if not c.members)]
-    actions = [n[0].text for body in bodies for n in every_node(body) if n.kind == "action"]
+    bodies = [definition.body, *(c.node.body for c in definition.changes if not c.members)]
+    actions = [
+        n.name.text for body in bodies for n in ast.every_node(body) if isinstance(n, ast.Action)
+    ]
     menu = textwrap.wrap(f"({', '.join(dict.fromkeys(actions))})", 30) if actions else []
     return "<br>".join(map(_text, [spoken(owner + definition.name), *menu]))
 
 
-def _note_reasons(node: Node, outer: tuple[str, ...], found: dict[Span, tuple[str, ...]]) -> None:
+def _note_reasons(
+    node: ast.Node, outer: tuple[str, ...], found: dict[Span, tuple[str, ...]]
+) -> None:
     """For each piece of the rulebook: the loops, tests and actions that it stands under."""
     found[node.span] = outer
     for child in node.children:
         reason = ""
-        if node.kind in _OPENERS and child.kind == "block":
+        if isinstance(node, _OPENERS) and isinstance(child, ast.Block):
             span, last = node.span, node.children[-2].span if len(node.children) > 1 else None
             whole = last and Span(
                 span.source, span.line, span.column, last.end_line, last.end_column
             )
-            reason = whole.text + " times" * (node.kind == "repeat_times") if whole else "repeat"
-        elif child.kind == "action_body":
-            reason = f"on {node[0].text}"
-        elif child.kind == "member_body":
-            reason = f"with {node[0].span.text}"
-        elif node.kind == "else":
+            reason = (
+                whole.text + " times" * isinstance(node, ast.RepeatTimes) if whole else "repeat"
+            )
+        elif isinstance(node, ast.Action) and child in node.body:
+            reason = f"on {node.name.text}"
+        elif isinstance(node, ast.Listing) and child in node.body:
+            reason = f"with {ast.span_of(node.members).text}"
+        elif isinstance(node, ast.Else):
             reason = "otherwise"
         _note_reasons(child, (*outer, reason) if reason else outer, found)
 

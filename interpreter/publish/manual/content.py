@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ...base.text import counted
-from ...check.context import Definition, every_node
+from ...check.context import Definition
 from ...check.rulebook import Rules
 from ...loading.tables.rows import DISPLAY_COLUMNS
 from ...model.types import Kind, Type
-from ...syntax.nodes import Node
+from ...syntax import nodes as ast
 from ..diagram.graph import phase_graph
 from .differences import differences
 from .pages import Grid, Part, Points, Prose, section
@@ -117,7 +117,7 @@ def _course_of_play(rules: Rules) -> list[Part]:
     setup: list[Part] = []
     play: list[Part] = []
     for definition in phase_graph(rules):
-        bodies = [definition.body, *(c.body for c in definition.changes if not c.members)]
+        bodies = [definition.body, *(c.node.body for c in definition.changes if not c.members)]
         choices = (_choices(body, not definition.span.prose) for body in bodies)
         parts = [Prose(_prose(definition)), *(part for found in choices for part in found)]
         is_main = definition is rules.checker.builtins.get(definition.name)
@@ -131,20 +131,20 @@ def _course_of_play(rules: Rules) -> list[Part]:
     return [*setup, *play]
 
 
-def _choices(body: Node, lacks_prose: bool) -> Iterator[Part]:
+def _choices(body: ast.Node, lacks_prose: bool) -> Iterator[Part]:
     """Each menu with its actions. Other decisions show their prompts where no prose covers them."""
-    decisions = [node for node in every_node(body) if node.kind in ("decision", "vote")]
+    decisions = [node for node in ast.every_node(body) if isinstance(node, ast.Decision | ast.Vote)]
     asked = []
     for node in sorted(decisions, key=lambda node: node.span.line):
-        question = node if node.kind == "vote" else node[1]
-        actions = [part for part in question.children if part.kind == "action"]
-        if actions:
-            yield Prose("Choose one:" if question.kind == "menu" else "You may:")
-            labels = [wording(action.parts[2]) or spoken(action[0].text) for action in actions]
+        question = node if isinstance(node, ast.Vote) else node.question
+        if isinstance(question, ast.Menu | ast.OptionalAction):
+            actions = question.actions
+            yield Prose("Choose one:" if type(question) is ast.Menu else "You may:")
+            labels = [wording(action.label) or spoken(action.name.text) for action in actions]
             proses = [action.span.prose for action in actions]
             yield Points(list(zip(map(sentence, labels), proses, strict=True)))
-        elif (prompt := wording(question.parts[-1])) and (lacks_prose or node.span.prose):
-            term = "Vote:" if node.kind == "vote" else "Decide:"
+        elif (prompt := wording(question.prompt)) and (lacks_prose or node.span.prose):
+            term = "Vote:" if isinstance(node, ast.Vote) else "Decide:"
             asked.append((term, f"{sentence(prompt)} {node.span.prose}"))
     yield Points(list(dict.fromkeys(asked)))
 

@@ -5,16 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...check.analysis.blame import base_of
-from ...check.context import every_node
 from ...check.rulebook import Rules, check
 from ...model.types import Kind, Member
-from ...syntax.nodes import Node
+from ...syntax import nodes as ast
 from .pages import Listing, Part, Points, Prose, section
 from .words import player_range, sentence, setting, spoken, value, wording
 
-_MEMBER_TEXT = ("override", "while_in", "change")
-_NEW = {"rule": "rule", "phase": "phase", "kind": "component", "board": "board", "grid": "board"}
-_NEW |= {"zone": "place for pieces", "variable": "tally", "clock": "clock"}
+_MEMBER_TEXT = ast.Override | ast.WhileIn | ast.Change
+_NEW = {ast.Rule: "rule", ast.Phase: "phase", ast.Kind: "component", ast.Clock: "clock"}
+_NEW |= {ast.Board: "board", ast.Grid: "board", ast.Zone: "place for pieces", ast.Variable: "tally"}
 
 
 def differences(rules: Rules) -> list[Part]:
@@ -80,45 +79,43 @@ def _members(base: Rules, rules: Rules) -> Iterator[tuple[str, str]]:
                 yield f"{now[name].title}.", " ".join(changed)
 
 
-def _member_text(listing: Node) -> Iterator[Part]:
-    if len(listing.children) > 1:  # otherwise it is only members and numbers, listed already
-        names = ", ".join(spoken(member[0].text) for member in listing[0].children)
-        inner = (node for node in every_node(listing[1]) if node.kind in _MEMBER_TEXT)
+def _member_text(listing: ast.Listing) -> Iterator[Part]:
+    if listing.body:  # otherwise it is only members and numbers, listed already
+        names = ", ".join(spoken(member.name.text) for member in listing.members)
+        inner = (node for node in ast.every_node(*listing.body) if isinstance(node, _MEMBER_TEXT))
         prose = " ".join(filter(None, (node.span.prose for node in (listing, *inner))))
         yield from _told(f"{names}.", prose, listing)
 
 
-def _told(term: str, prose: str, node: Node) -> Iterator[Part]:
+def _told(term: str, prose: str, node: ast.Node) -> Iterator[Part]:
     """A change without prose is shown as it is written, so that no difference goes unsaid."""
     yield Points([(term, prose)])
     if not prose:
         yield Listing(node.span.source.lines[node.span.line - 1 : node.span.end_line])
 
 
-def _declared(node: Node) -> Iterator[Part]:
+def _declared(node: ast.Node) -> Iterator[Part]:
     prose = node.span.prose
-    if node.kind == "change":
-        term = f"{spoken((node.parts[1] or node[0]).text)} (changed)."
-    elif node.kind == "kind_change":
-        term = f"{spoken(node[0].text)} (changed)."
+    if isinstance(node, ast.Change):
+        term = f"{spoken((node.field or node.name).text)} (changed)."
+    elif isinstance(node, ast.KindChange):
+        term = f"{spoken(node.name.text)} (changed)."
         if not prose:
-            for part in node[-1].children:
-                yield from _member_text(part) if part.kind == "listing" else _declared(part)
+            for part in node.body:
+                yield from _member_text(part) if isinstance(part, ast.Listing) else _declared(part)
             return
-    elif node.kind == "end_when":
-        term, prose = "A new ending.", prose or sentence(wording(node.parts[1]))
-    elif node.kind == "each":
-        names = (spoken(part[part.kind == "zone"].text).lower() for part in node.children[1:])
-        term, prose = f"Each {node[0].text.lower()} also has:", f"{', '.join(names)}. {prose}"
-    elif node.kind in ("setup", "score", "winners"):
-        term = f"{spoken(node.kind)} (changed)."
-    elif node.kind in _NEW and prose:
-        term = f"{spoken(node[node.kind == 'zone'].text)} (new {_NEW[node.kind]})."
-    elif node.kind in _NEW:
-        yield Points([(f"{spoken(node[node.kind == 'zone'].text)} (new {_NEW[node.kind]}).", "")])
+    elif isinstance(node, ast.EndWhen):
+        term, prose = "A new ending.", prose or sentence(wording(node.reason))
+    elif isinstance(node, ast.Each):
+        names = (spoken(part.name.text).lower() for part in node.stores)
+        term, prose = f"Each {node.kind.text.lower()} also has:", f"{', '.join(names)}. {prose}"
+    elif isinstance(node, ast.Setup | ast.Score | ast.Winners):
+        term = f"{spoken(node.rule)} (changed)."
+    elif isinstance(node, ast.Routine | ast.Kind | ast.Board | ast.Grid | ast.Store):
+        yield Points([(f"{spoken(node.name.text)} (new {_NEW[type(node)]}).", prose)])
         return
-    elif node.kind == "removal" and prose:
-        term = f"{spoken(node[1].text)}."
+    elif isinstance(node, ast.Removal) and prose:
+        term = f"{spoken(node.kind.text)}."
     else:
         return
     yield from _told(term, prose, node)

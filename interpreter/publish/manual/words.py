@@ -10,7 +10,7 @@ from ...loading.header import Header, Option
 from ...machine import values
 from ...model.expr import Store
 from ...model.types import Datum, Kind
-from ...syntax.nodes import Node
+from ...syntax import nodes as ast
 
 _SEEN = {"public": "everyone", "private": "its owner", "hidden": "nobody"}
 _MOST_LISTED = 8
@@ -26,11 +26,11 @@ def sentence(text: str) -> str:
     return text if not text or text[-1] in ".?!" else f"{text}."
 
 
-def wording(string: Node | None) -> str:
+def wording(string: ast.String | None) -> str:
     """A prompt or label, with what varies in square brackets."""
-    parts = string.children if string else []
+    parts = string.parts if string else ()
     return "".join(
-        part.text if part.kind == "words" else f"[{part.span.text.replace('_', ' ')}]"
+        part.text if isinstance(part, ast.Words) else f"[{part.span.text.replace('_', ' ')}]"
         for part in parts
     )
 
