@@ -23,11 +23,13 @@ _HOW = """\
 
 
 def game_text(title: str) -> str:
+    """The starter rulebook, under this title."""
     starter = (data_folder("rulebooks") / "starter.rules").read_text(encoding="utf-8")
     return re.sub(r"(?m)^title: .*", lambda _: f"title: {_yaml(title)}", starter)
 
 
 def variant_text(title: str, extends: str, base: Rules) -> str:
+    """A variant that changes nothing yet, with all that it could change as comments."""
     header = base.bundle.header
     lines = ["---", "language: 1", f"title: {_yaml(title)}", f"extends: {_yaml(extends)}"]
     lines.append(f"summary: {_yaml(f'A variant of {header.title}.')}")

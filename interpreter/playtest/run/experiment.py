@@ -24,13 +24,15 @@ class Version:
     players: int
     files: tuple[tuple[str, str], ...]
     backend: str = "auto"
-    command: tuple[str, ...] = ()  # the parts of `replay`, quoted here and not on a worker
+    command: tuple[
+        str, ...
+    ] = ()  # the parts of `replay`, quoted for the user's shell, not a worker's
 
     @staticmethod
     def of(
         bundle: Bundle, players: int, settings: dict[str, str], typed: str, label: str = ""
     ) -> Version:
-        """`typed` is the game as it was named on the command line. Raises RulebookError."""
+        """Checks the rulebook, and may raise RulebookError. `typed` is its command-line name."""
         files = tuple(bundle.files.items())
         chosen = tuple(settings.items())
         flags = [word for name, value in chosen for word in ("--set", f"{name}={value}")]
@@ -47,10 +49,11 @@ class Version:
 
     @property
     def game(self) -> Game:
-        """Each thread has its own, because a Game keeps the marks of which lines ran."""
+        """The loaded game. Each thread has its own, because a Game records which lines ran."""
         return _load(self, threading.get_ident())
 
     def replay(self, seats: Sequence[str], seed: int) -> str:
+        """The `rulewright play` command that plays this game again."""
         start, mark, flags = self.command
         who = ",".join(seats)  # only own bots have paths to quote, and they never play on a cluster
         who = shell.quote(who) if "." in who else f"{mark}{who}{mark}"
@@ -74,11 +77,11 @@ class Series:
     max_decisions: int
 
     def game_seed(self, number: int) -> int:
-        """Scrambled, so that series with neighbouring seeds share no game."""
+        """The seed of one game. It is hashed, so that neighbouring series share no game."""
         return rng.word(rng.stream_key(self.seed, "playtest"), number) >> 64 - _SEED_BITS
 
     def seats(self, number: int) -> tuple[str, ...]:
-        """The bots move on one seat with each game."""
+        """The bot in each seat for one game. They move on one seat with each game."""
         turn = -number % len(self.bots)
         return self.bots[turn:] + self.bots[:turn]
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ...base.source import Span
 from ...bots import Bot, create
@@ -25,7 +25,7 @@ from ...verify.trials import bot_seed
 from .roles import Role, Roles, turn_order
 from .usage import DRAWN, Usage, Use, card_uses
 
-_ESTIMATE_EVERY = 16  # decisions
+_ESTIMATE_EVERY = 16  # decisions between runs of the rulebook's `estimate`
 
 
 class Stopped(Exception):
@@ -33,6 +33,8 @@ class Stopped(Exception):
 
 
 class FaultSite(NamedTuple):
+    """Where and why a game broke off: a rule failed or, if `endless`, the game would not end."""
+
     endless: bool
     file: str
     line: int
@@ -41,12 +43,13 @@ class FaultSite(NamedTuple):
 
     @staticmethod
     def at(span: Span, message: str, endless: bool) -> FaultSite:
+        """The fault at this place in a rulebook."""
         return FaultSite(endless, span.source.name, span.line, message, span.source_line.strip())
 
 
 @dataclass
 class Record:
-    """Exactly one of `result` and `fault` is set."""
+    """What happened in one game. Exactly one of `result` and `fault` is set."""
 
     seed: int
     seats: tuple[str, ...]
@@ -54,7 +57,7 @@ class Record:
     fault: FaultSite | None = None
     decisions: int = 0
     roles: list[tuple[int, Role]] = field(default_factory=list)
-    standings: list[tuple[int | None, int | None]] = field(default_factory=list)  # first, last
+    standings: list[tuple[int | None, int | None]] = field(default_factory=list)  # sole first, last
     offered: list[Counter[Use]] = field(default_factory=list)  # by seat
     taken: list[Counter[Use]] = field(default_factory=list)  # by seat
     emptied: set[str] = field(default_factory=set)
@@ -82,6 +85,8 @@ class _Move(NamedTuple):
 
 
 class Observer:
+    """Plays games of one rulebook, and records each. It works below State's API, for speed."""
+
     def __init__(self, game: Game) -> None:
         engine = engine_of(game)
         self._game, self._engine, program = game, engine, engine.program
@@ -100,6 +105,7 @@ class Observer:
         max_decisions: int,
         should_stop: Callable[[], bool] = lambda: False,
     ) -> Record:
+        """Plays one game between the bots in `seats`. Raises Stopped if `should_stop` says so."""
         record = Record(seed, seats)
         record.offered = [Counter() for _ in seats]
         record.taken = [Counter() for _ in seats]
@@ -117,7 +123,7 @@ class Observer:
         while True:
             position = position_of(state)
             if position.log is not read:
-                self._read_log(unchain(position.log, read), record, choices)
+                self._read_log(position.log, read, record, choices)
                 read = position.log
             if position.result:
                 record.result = position.result
@@ -138,10 +144,11 @@ class Observer:
                     record.emptied.clear()  # a pile that setup deals out has not run out
                     record.roles += self._roles.find(position.slots)
                     record.roles += turn_order(seat, len(bots)) if len(waiting) == 1 else ()
-                self._judge(position.slots, record, is_new=position.slots is not judged)
+                self._note_standings(position.slots, record, is_new=position.slots is not judged)
                 judged = position.slots
             decision = Decision(self._engine, site, slots)
             if bots[seat].name == "random":
+                # The same answer as the bot's own, which is seeded by the choices in its View.
                 unlogged = (e for b in position.branches if b.seat == seat for e in b.events)
                 heard = choices[seat] + sum(event[0] in self._choices for event in unlogged)
                 answer = random_answer(bots[seat].seed, decision, heard)
@@ -150,22 +157,22 @@ class Observer:
             try:  # noqa: SIM105 (this is the hot path)
                 self._usage.note(decision, answer, record.offered[seat], record.taken[seat])
             except GameFault:
-                pass  # in an option that was not taken, so the game itself goes on
+                pass  # the fault is in an option that was not taken, so the game goes on
             record.decisions += 1
             apply_answer(state, branch, slots, site, answer)
 
     def _think(self, bot: Bot, state: State, decision: Decision) -> Answer:
         if not solver_of(decision).legal:
-            return None, ()  # most chances to react, and not worth a View
+            return None, ()  # passing is the only answer, so the cost of a View is saved
         visited = self._engine.traced.visited
         before = bytes(visited)
         try:
             value = bot.choose(state.view(decision.seat))
         finally:
-            visited[:] = before  # what ran in an imagined world has not run
+            visited[:] = before  # lines that ran only in the bot's search do not count as run
         return solver_of(decision).read(value)
 
-    def _judge(self, slots: Slots, record: Record, is_new: bool) -> None:
+    def _note_standings(self, slots: Slots, record: Record, is_new: bool) -> None:
         call, standings = self._engine.call, record.standings
         if self._basis and is_new:
             scratch = slots[:]
@@ -182,8 +189,8 @@ class Observer:
             with suppress(Halted):
                 call(estimate, slots[:], record.decisions // _ESTIMATE_EVERY % len(record.seats))
 
-    def _read_log(self, entries: list[Any], record: Record, choices: list[int]) -> None:
-        for _, events in entries:
+    def _read_log(self, log: Chain, since: Chain, record: Record, choices: list[int]) -> None:
+        for _, events in unchain(log, since):
             for event in events:
                 if event[0] in self._choices:
                     choices[event[1]] += 1

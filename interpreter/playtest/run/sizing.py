@@ -13,8 +13,8 @@ from .batches import iteration_time, observer_of, thinks
 from .experiment import Series, Version
 
 ALLOWANCE, SKILL_ALLOWANCE, _BATCH = 45_000_000, 10_000_000, 300_000  # microseconds
-_GAME, _MOVE, _THOUGHT = 150, 200, 1_000
-_THOUGHTFUL_GAME = 25_000  # the fewer decisions a game has, the weightier they tend to be
+_GAME, _MOVE, _THOUGHT = 150, 200, 1_000  # a random game, a random move, and a thinking bot's View
+_THOUGHTFUL_GAME = 25_000  # added for each game with thinking bots: short games have costly moves
 _PILOT_GAMES, _PILOT_DECISIONS = 12, 2_000
 _SAMPLES = (20, 30, 40, 60, 80, 100, 120, 150, 200, 300, 400, 600, 800, 1_000, 1_500, 2_000)
 # About as quick as greedy, whose short sight stalls some games and so gives false findings.
@@ -40,23 +40,24 @@ def _move_cost(spec: str) -> int:
 
 
 def cost(series: Series) -> int:
-    """Of one seed, played in every version."""
+    """The estimated microseconds for one seed, played in every version."""
     move = sum(map(_move_cost, series.bots)) // len(series.bots)
     game = _THOUGHTFUL_GAME if thinks(series) else _GAME
     return sum(game + move * _length(v, series.max_decisions) for v in series.versions)
 
 
 def sample_size(every: Sequence[Series], allowance: int = ALLOWANCE) -> int:
-    """The games for each of these series."""
+    """How many games of each series fit in `allowance` microseconds, as a round number."""
     affordable = allowance // sum(map(cost, every))
     return max((size for size in _SAMPLES if size <= affordable), default=_SAMPLES[0])
 
 
 def usual_bot(every: Sequence[Series]) -> str:
-    """Random if the games are so long that a search would finish too few to show anything."""
+    """The default bot: a short search, or random if that would finish too few games."""
     thinking = [replace(series, bots=(USUAL_BOT,)) for series in every]
     return USUAL_BOT if sample_size(thinking) >= _FEWEST_FOR_IT else "random"
 
 
 def batch_size(series: Series) -> int:
+    """Games in a batch: a fraction of a second's work, but few enough to share out evenly."""
     return max(min(_BATCH // cost(series), series.games // _FEWEST_BATCHES), 1)

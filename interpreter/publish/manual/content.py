@@ -13,7 +13,7 @@ from ...model.types import Kind, Type
 from ...syntax import nodes as ast
 from ..diagram.graph import phase_graph
 from .differences import differences
-from .pages import Grid, Part, Points, Prose, section
+from .pages import ManualTable, Part, Points, Prose, section
 from .words import (
     allowed_values,
     player_range,
@@ -29,6 +29,7 @@ _SCORING = ("score", "winners")
 
 
 def manual(rules: Rules) -> list[Part]:
+    """The parts of a game's manual."""
     header, checker = rules.bundle.header, rules.checker
     counts = f"For {player_range(header)}."
     if header.min_players < header.max_players:
@@ -48,12 +49,14 @@ def manual(rules: Rules) -> list[Part]:
         *section(1, header.title, Prose(header.summary), Prose(counts), Prose(header.credit)),
         *differences(rules),
         *section(2, "Components", Points(list(_components(rules)))),
-        *section(2, "On the table", Grid(["What", "Seen by", "Before setup", "Notes"], stores)),
+        *section(
+            2, "On the table", ManualTable(["What", "Seen by", "Before setup", "Notes"], stores)
+        ),
         *_course_of_play(rules),
         *section(2, "Terms", Points(terms)),
         *section(2, "End and scoring", *_end(rules)),
         *section(2, "Reference", *_tables(rules)),
-        *section(2, "Options", Grid(["Option", "Set to", "May be", "Meaning"], options)),
+        *section(2, "Options", ManualTable(["Option", "Set to", "May be", "Meaning"], options)),
     ]
 
 
@@ -188,9 +191,9 @@ def _tables(rules: Rules) -> Iterator[Part]:
             text = f"{member.display.get('text', '')} {prose.get(number, '')}".strip()
             rows.append([member.title, str(member.copies) * has_copies, *cells, text])
         headings = ["Name", "Copies", *map(spoken, columns), "Text"]
-        yield from section(3, spoken(kind.name), Grid(headings, rows))
+        yield from section(3, spoken(kind.name), ManualTable(headings, rows))
     for board in checker.boards:
         kind = board.kind
         places = () if board.size else kind.values
         rows = [[kind.members[at].title, value(board.links.rows[at], kind)] for at in places]
-        yield from section(3, spoken(board.name), Grid(["Place", "Leads to"], rows))
+        yield from section(3, spoken(board.name), ManualTable(["Place", "Leads to"], rows))

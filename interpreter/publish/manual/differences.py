@@ -8,7 +8,7 @@ from ...check.analysis.blame import base_of
 from ...check.rulebook import Rules, check
 from ...model.types import Kind, Member
 from ...syntax import nodes as ast
-from .pages import Listing, Part, Points, Prose, section
+from .pages import Excerpt, Part, Points, Prose, section
 from .words import player_range, sentence, setting, spoken, value, wording
 
 _MEMBER_TEXT = ast.Override | ast.WhileIn | ast.Change
@@ -17,6 +17,7 @@ _NEW |= {ast.Board: "board", ast.Grid: "board", ast.Zone: "place for pieces", as
 
 
 def differences(rules: Rules) -> list[Part]:
+    """The section that opens a variant's manual. Any other game has none."""
     bundle = rules.bundle
     original = base_of(bundle)
     if original is None:
@@ -91,7 +92,7 @@ def _told(term: str, prose: str, node: ast.Node) -> Iterator[Part]:
     """A change without prose is shown as it is written, so that no difference goes unsaid."""
     yield Points([(term, prose)])
     if not prose:
-        yield Listing(node.span.source.lines[node.span.line - 1 : node.span.end_line])
+        yield Excerpt(node.span.source.lines[node.span.line - 1 : node.span.end_line])
 
 
 def _declared(node: ast.Node) -> Iterator[Part]:

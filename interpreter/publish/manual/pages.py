@@ -11,7 +11,7 @@ from ...base.text import printable
 
 
 @dataclass
-class Heading:
+class SectionTitle:
     """A heading. Level 1 is the game's title."""
 
     level: int
@@ -33,7 +33,7 @@ class Points:
 
 
 @dataclass
-class Grid:
+class ManualTable:
     """A table of text."""
 
     headings: list[str]
@@ -46,13 +46,13 @@ class Grid:
 
 
 @dataclass
-class Listing:
+class Excerpt:
     """Lines of the rulebook itself."""
 
     lines: list[str]
 
 
-Part = Heading | Prose | Points | Grid | Listing
+Part = SectionTitle | Prose | Points | ManualTable | Excerpt
 
 
 def _plain(text: str) -> str:
@@ -63,13 +63,13 @@ def _plain(text: str) -> str:
 
 def _markdown(part: Part) -> str:
     match part:
-        case Heading():
+        case SectionTitle():
             return f"{'#' * part.level} {_plain(part.text)}"
         case Prose():
             return "\n\n".join(map(_plain, part.text.split("\n\n")))
         case Points():
             return "\n".join(f"- **{_plain(term)}** {_plain(t)}".rstrip() for term, t in part.items)
-        case Listing():
+        case Excerpt():
             fence = "`" * max(3, *(line.count("`") + 1 for line in part.lines))
             return "\n".join([f"{fence}rules", *part.lines, fence])
     headings, *rows = ([_plain(cell) for cell in row] for row in part.filled())
@@ -79,15 +79,15 @@ def _markdown(part: Part) -> str:
 def _has_content(part: Part) -> bool:
     if isinstance(part, Points):
         return bool(part.items)
-    if isinstance(part, Grid):
+    if isinstance(part, ManualTable):
         return bool(part.rows)
-    return isinstance(part, Listing) or bool(part.text)
+    return isinstance(part, Excerpt) or bool(part.text)
 
 
 def section(level: int, title: str, *parts: Part) -> list[Part]:
     """A heading and those of the parts that have content, or nothing if none has."""
     kept = list(filter(_has_content, parts))
-    return [Heading(level, title), *kept] if kept else []
+    return [SectionTitle(level, title), *kept] if kept else []
 
 
 def as_markdown(parts: list[Part]) -> str:

@@ -23,6 +23,7 @@ def spoken(name: str) -> str:
 
 
 def sentence(text: str) -> str:
+    """Adds a full stop, unless the text is empty or has its own ending."""
     return text if not text or text[-1] in ".?!" else f"{text}."
 
 
@@ -36,10 +37,12 @@ def wording(string: ast.String | None) -> str:
 
 
 def setting(value: int | bool | str) -> str:
+    """An option's value, as a rulebook writes it."""
     return ("no", "yes")[value] if isinstance(value, bool) else str(value)
 
 
 def allowed_values(option: Option) -> str:
+    """What an option may be set to."""
     if isinstance(option.default, bool):
         return "yes or no"
     if option.choices:
@@ -50,11 +53,13 @@ def allowed_values(option: Option) -> str:
 
 
 def player_range(header: Header) -> str:
+    """Such as `2 to 5 players`."""
     fewest = f"{header.min_players} to " if header.min_players < header.max_players else ""
     return fewest + counted(header.max_players, "player")
 
 
 def value(datum: Datum, kind: Kind) -> str:
+    """A value of this kind. Repeats in a list are counted."""
     if isinstance(datum, tuple):
         tally = Counter(datum).items()
         return ", ".join(f"{n} \xd7 " * (n > 1) + value(item, kind) for item, n in tally)
@@ -64,7 +69,7 @@ def value(datum: Datum, kind: Kind) -> str:
 
 
 def store_row(store: Store) -> list[str]:
-    """Its name, how many there are, who sees it, how it starts, and its prose."""
+    """A store's name, who sees it, what it holds before setup, and its prose."""
     kind, start = store.type.kind, store.start(0)
     each = " and ".join(spoken(index.name).lower() for index in store.indexes)
     holds = "" if kind.is_player else value(start, kind)
