@@ -22,6 +22,8 @@ Label = int
 
 @dataclass(eq=False)
 class Assign:
+    """Sets a local or a cell."""
+
     target: Local | Get
     value: Expr
 
@@ -38,6 +40,8 @@ class Add:
 
 @dataclass(eq=False)
 class Remove:
+    """Takes pieces out of a pile. Fails if one of them is not there."""
+
     pile: Get
     pieces: Expr
     fault: Fault | None = None  # None: they are always there
@@ -45,11 +49,15 @@ class Remove:
 
 @dataclass(eq=False)
 class Do:
+    """Works out a value, only for what that does."""
+
     value: Expr
 
 
 @dataclass(eq=False)
 class If:
+    """Runs the code of the first arm whose test holds."""
+
     arms: list[tuple[Expr, Code]]
     otherwise: Code = field(default_factory=list)
 
@@ -65,16 +73,20 @@ class For:
 
 @dataclass(eq=False)
 class Forever:
+    """Repeats until a Break, a Return or a jump."""
+
     body: Code
 
 
 @dataclass(eq=False)
 class Break:
-    pass
+    """Leaves the innermost loop."""
 
 
 @dataclass(eq=False)
 class Return:
+    """Leaves a Function."""
+
     value: Expr | None = None
 
 
@@ -103,6 +115,8 @@ class Notice:
 
 @dataclass(eq=False)
 class Emit:
+    """Adds an event to the log."""
+
     notice: Notice
     values: tuple[Expr, ...]
 
@@ -132,6 +146,8 @@ class Resume:
 
 @dataclass(eq=False)
 class Halt:
+    """Stops the machine at a site."""
+
     site: Site
 
 
@@ -181,6 +197,8 @@ class Pick:
 
 @dataclass(eq=False)
 class Action:
+    """One thing that a decision offers. Play goes on at `target`."""
+
     written: tree.Action
     target: Label
     picks: list[Pick]
@@ -228,7 +246,7 @@ class Question(Site):
     sealed: bool  # other seats do not learn the answer
     answerable: Function | None = None  # whether any action is legal, if that needs no sampling
     timer: Timer | None = None
-    is_cover: bool = False  # see Fork.cover
+    is_cover: bool = False  # a dummy question; see Fork.cover
 
 
 @dataclass(eq=False)
@@ -255,14 +273,16 @@ class Fork(Site):
     seat: Local
     answered: Store | None = None  # in a race: by seat, not none once it has answered
     within: Local | None = None  # in a race: seconds allowed
-    # Where a seat that was asked nothing is sent, with `covered` set to it, for a question that
-    # changes nothing. Only a table goes there: in a playout nobody is watching.
+    # A seat that was asked nothing is sent to `cover`, with `covered` set to it, for a dummy
+    # question, so that others cannot tell who had a real one. Playouts never go there.
     cover: Label | None = None
     covered: Local | None = None
 
 
 @dataclass(eq=False)
 class Join(Site):
+    """Ends one seat's branch of a secret block."""
+
     head: Label
 
 
@@ -277,7 +297,7 @@ class Scripted(Site):
 
 @dataclass(eq=False)
 class Finish(Site):
-    pass
+    """The end of the game, or of an example."""
 
 
 @dataclass(frozen=True)
@@ -331,12 +351,14 @@ class Program:
 
 
 def blocks_of(instruction: Instruction) -> list[Code]:
+    """The code directly inside an instruction."""
     if isinstance(instruction, If):
         return [*(body for _, body in instruction.arms), instruction.otherwise]
     return [instruction.body] if isinstance(instruction, For | Forever | Traced) else []
 
 
 def expressions_of(instruction: Instruction) -> tuple[Expr, ...]:
+    """The expressions that an instruction reads, apart from those in its blocks."""
     match instruction:
         case Assign():
             target = instruction.target
@@ -357,6 +379,7 @@ def expressions_of(instruction: Instruction) -> tuple[Expr, ...]:
 
 
 def instructions_in(code: Code) -> Iterator[Instruction]:
+    """Every instruction, at any depth."""
     for instruction in code:
         yield instruction
         for block in blocks_of(instruction):

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import cast
 
 from ..base import limits
 from .expr import Call, Cond, Const, Expr, Let, Local, Lookup, Loop, Op
-from .operations import OPERATIONS, Failed, join, number
+from .operations import OPERATIONS, Failed
+from .operations.lists import join
+from .operations.numbers import number
+from .operations.record import Items
 from .tree import Return
 from .types import Datum
 
@@ -18,25 +21,19 @@ class NotConstant(Exception):
 
 
 def constant(expr: Expr) -> Datum:
+    """The value of an expression. Raises NotConstant."""
     try:
-        value: Datum = _Evaluator().value(expr, {}, 0)
+        value = _Evaluator().value(expr, {}, 0)
     except Failed:
         raise NotConstant from None
     return int(value) if isinstance(value, bool) else value
-
-
-def apply(expr: Op, args: list[Any]) -> Any:
-    operation = OPERATIONS.get(expr.name)
-    if operation is None:
-        raise NotConstant
-    return operation(expr.table.rows, *args) if expr.table else operation(*args)
 
 
 class _Evaluator:
     def __init__(self) -> None:
         self.effort = 0
 
-    def value(self, expr: Expr, known: dict[Local, Any], depth: int) -> Any:
+    def value(self, expr: Expr, known: dict[Local, Datum], depth: int) -> Datum:
         self.effort += 1
         if self.effort > _EFFORT or depth > limits.CALL_DEPTH:
             raise NotConstant
@@ -46,14 +43,14 @@ class _Evaluator:
             case Local() if expr in known:
                 return known[expr]
             case Lookup():
-                return expr.table.rows[self.value(expr.index, known, depth)]
+                return expr.table.rows[cast(int, self.value(expr.index, known, depth))]
             case Op(name="and" | "or"):
                 tests = (self.value(arg, known, depth) for arg in expr.args)
                 return all(tests) if expr.name == "and" else any(tests)
-            case Op():
+            case Op() if expr.name in OPERATIONS and (meaning := expr.operation.meaning):
                 args = [self.value(arg, known, depth) for arg in expr.args]
                 self.effort += sum(len(arg) for arg in args if isinstance(arg, tuple)) // 8
-                return apply(expr, args)
+                return meaning(expr.table.rows, *args) if expr.table else meaning(*args)
             case Cond():
                 taken = expr.then if self.value(expr.test, known, depth) else expr.otherwise
                 return self.value(taken, known, depth)
@@ -70,21 +67,21 @@ class _Evaluator:
                     return self.value(only.value, given, depth + 1)
         raise NotConstant
 
-    def _loop(self, loop: Loop, known: dict[Local, Any], depth: int) -> Any:
+    def _loop(self, loop: Loop, known: dict[Local, Datum], depth: int) -> Datum:
         items, values = [], []
-        for item in self.value(loop.source, known, depth):
+        for item in cast(Items, self.value(loop.source, known, depth)):
             known[loop.item] = item
             if self.value(loop.test, known, depth):
                 if loop.mode == "any":
                     return True
                 items.append(item)
-                values.append(self.value(loop.value, known, depth))
+                values.append(cast(int, self.value(loop.value, known, depth)))
         pairs = list(zip(items, values, strict=True))
         match loop.mode:
             case "list":
                 return tuple(map(int, values))
             case "flat":
-                return join(*values)
+                return join(*cast(list[Items], values))
             case "sum":
                 return number(sum(values))
             case "count" | "any":

@@ -7,9 +7,11 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypeGuard
 
 from ..base.source import Span
+from .operations import OPERATIONS
+from .operations.record import Operation, Scalar
 from .types import Datum, Kind, Type
 
 if TYPE_CHECKING:
@@ -47,19 +49,21 @@ class Store:
     is_clock: bool = False
     open_order: bool = False  # a public deck that is never shuffled
     refills: Routine | None = None  # takes the indexes, moves the refill pile into this deck
-    arrivals: Store | None = None  # its pieces in order of arrival, if they change rules
+    arrivals: Store | None = None  # its pieces in order of arrival, if pieces can change rules
 
     @property
     def cells(self) -> int:
+        """How many cells it has."""
         return math.prod(len(kind.members) for kind in self.indexes)
 
     @property
     def is_zone(self) -> bool:
+        """Whether it holds pieces."""
         return self.shape != "variable"
 
     @property
     def is_veiled(self) -> bool:
-        """Whether a seat may not know all about it, if only the order of a deck."""
+        """Whether anything about it may be hidden from a seat, such as the order of a deck."""
         return self.visibility != "public" or (self.shape == "deck" and not self.open_order)
 
     @property
@@ -68,6 +72,7 @@ class Store:
         return next((at for at, kind in enumerate(self.indexes) if kind.is_player), None)
 
     def start(self, cell: int) -> Datum:
+        """What a cell holds before setup."""
         if not self.by_holder:
             return self.initial
         return self.by_holder[cell * len(self.by_holder) // self.cells]
@@ -82,6 +87,7 @@ class Store:
         return Counter({piece: n * self.cells // len(starts) for piece, n in found.items()})
 
     def every_index(self) -> Iterator[tuple[int, ...]]:
+        """The indexes of each cell, in the order of the cells."""
         return itertools.product(*(range(len(kind.members)) for kind in self.indexes))
 
     def __repr__(self) -> str:
@@ -98,11 +104,15 @@ class ConstantTable:
 
 @dataclass(frozen=True, slots=True)
 class Const:
+    """A value that is known before play."""
+
     value: Datum
 
 
 @dataclass(eq=False, slots=True)
 class Local:
+    """A `let`, a parameter or a loop's item. Two locals of one name are not the same."""
+
     name: str
     type: Type
     reassigned: bool = False
@@ -119,22 +129,36 @@ class Get:
 
 @dataclass(frozen=True, slots=True)
 class Lookup:
+    """A row of a table."""
+
     table: ConstantTable
     index: Expr
 
 
 @dataclass(frozen=True, slots=True)
 class Op:
-    """One of model/operations.py. Without a `fault`, it is known not to fail."""
+    """A use of an operation from model/operations/. Without a `fault`, it is known not to fail."""
 
     name: str
     args: tuple[Expr, ...]
     fault: Fault | None = field(default=None, compare=False)
-    table: ConstantTable | None = None  # the links that `walk` and `reach` follow
+    table: ConstantTable | None = None  # for a board operation, each place's links
+
+    @property
+    def operation(self) -> Operation:
+        """The record of the operation that this names."""
+        return OPERATIONS[self.name]
+
+    @property
+    def operands(self) -> tuple[Expr, ...]:
+        """Its arguments, after the list of all places if it is a board operation."""
+        return (Const(tuple(range(len(self.table.rows)))), *self.args) if self.table else self.args
 
 
 @dataclass(frozen=True, slots=True)
 class Cond:
+    """`then` if the test holds, or else `otherwise`. Only one of them is worked out."""
+
     test: Expr
     then: Expr
     otherwise: Expr
@@ -142,6 +166,8 @@ class Cond:
 
 @dataclass(frozen=True, slots=True)
 class Let:
+    """`body`, with a local set to `value`."""
+
     local: Local
     value: Expr
     body: Expr
@@ -169,6 +195,8 @@ class Loop:
 
 @dataclass(frozen=True, slots=True)
 class Call:
+    """A call of a rule or a phase."""
+
     routine: Routine
     args: tuple[Expr, ...]
     span: Span = field(compare=False)
@@ -177,6 +205,8 @@ class Call:
 
 @dataclass(frozen=True, slots=True)
 class Fail:
+    """Stops the game with a fault."""
+
     fault: Fault
 
 
@@ -193,14 +223,53 @@ class Effect:
 
 Expr = Const | Local | Get | Lookup | Op | Cond | Let | Loop | Call | Fail | Effect
 
-YES, NO, NOTHING, EMPTY = Const(1), Const(0), Const(None), Const(())
+ZERO, ONE, NOTHING, EMPTY = Const(0), Const(1), Const(None), Const(())
+NO, YES = ZERO, ONE  # as truth values
 
 
 def op(name: str, *args: Expr, fault: Fault | None = None) -> Op:
+    """The operation of this name, applied to arguments."""
     return Op(name, args, fault)
 
 
+def is_list(expr: Expr) -> bool:
+    """Whether its value is a list."""
+    match expr:
+        case Const():
+            return isinstance(expr.value, tuple)
+        case Local():
+            return expr.type.many
+        case Get():
+            return expr.store.type.many
+        case Lookup():
+            return expr.table.type.many
+        case Op():
+            return not isinstance(expr.operation.gives, Scalar)
+        case Cond():
+            return is_list(expr.otherwise if isinstance(expr.then, Fail) else expr.then)
+        case Let():
+            return is_list(expr.body)
+        case Effect():
+            return is_list(expr.value)
+        case Loop():
+            return expr.mode not in ("sum", "count", "any")
+        case Call():
+            return bool(expr.routine.result and expr.routine.result.many)
+    return False
+
+
+def is_filter(expr: Expr) -> TypeGuard[Loop]:
+    """Whether it gives those items of a list that pass a test."""
+    return isinstance(expr, Loop) and expr.mode == "list" and expr.value is expr.item
+
+
+def is_empty(items: Expr) -> Op:
+    """The test that a list has no items."""
+    return op("equal", op("length", items), ZERO)
+
+
 def children(expr: Expr) -> tuple[Expr, ...]:
+    """The expressions directly inside this one."""
     match expr:
         case Op() | Call():
             return expr.args
@@ -220,6 +289,7 @@ def children(expr: Expr) -> tuple[Expr, ...]:
 
 
 def with_children(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
+    """The expression with each child changed. An Effect is left as it is."""
     match expr:
         case Op():
             return Op(expr.name, tuple(map(change, expr.args)), expr.fault, expr.table)
@@ -249,7 +319,7 @@ def descend(expr: Expr) -> Iterator[Expr]:
 
 
 def acts(expr: Expr) -> bool:
-    """Whether working this out makes something happen."""
+    """Whether it has side effects: it holds statements, or calls a phase."""
     return any(
         isinstance(part, Effect) or (isinstance(part, Call) and not part.routine.is_rule)
         for part in descend(expr)
@@ -257,6 +327,7 @@ def acts(expr: Expr) -> bool:
 
 
 def free_locals(expr: Expr) -> set[Local]:
+    """The locals that it reads and does not itself bind."""
     parts = list(descend(expr))
     bound = {part.local for part in parts if isinstance(part, Let)}
     bound |= {part.item for part in parts if isinstance(part, Loop)}
@@ -264,16 +335,19 @@ def free_locals(expr: Expr) -> set[Local]:
 
 
 def substitute(expr: Expr, values: dict[Local, Expr]) -> Expr:
+    """The expression with values in place of these locals."""
     if isinstance(expr, Local):
         return values.get(expr, expr)
     return with_children(expr, lambda child: substitute(child, values))
 
 
 def conjuncts(expr: Expr) -> list[Expr]:
+    """The tests that must all hold for this one to hold."""
     if isinstance(expr, Op) and expr.name == "and":
         return [part for arg in expr.args for part in conjuncts(arg)]
     return [] if expr == YES else [expr]
 
 
 def all_of(tests: list[Expr]) -> Expr:
+    """The test that all of these hold."""
     return YES if not tests else tests[0] if len(tests) == 1 else Op("and", tuple(tests))

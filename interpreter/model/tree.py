@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from ..base.source import Span
-from .expr import EMPTY, NO, YES, Effect, Expr, Get, Local, Store, descend
+from .expr import EMPTY, ONE, ZERO, Effect, Expr, Get, Local, Store, descend
 from .types import Kind, Type
 
 End = Literal["top", "bottom"]
@@ -23,17 +23,23 @@ class Sentence:
 
 @dataclass(eq=False)
 class Statement:
+    """One step of a routine."""
+
     span: Span
 
     def expressions(self) -> tuple[Expr, ...]:
+        """The expressions that it reads, apart from those in its blocks."""
         return ()
 
     def blocks(self) -> tuple[list[Statement], ...]:
+        """The lists of statements directly inside it."""
         return ()
 
 
 @dataclass(eq=False)
 class Assign(Statement):
+    """Sets a local or a variable."""
+
     target: Local | Get
     value: Expr
 
@@ -43,6 +49,8 @@ class Assign(Statement):
 
 @dataclass(eq=False)
 class Do(Statement):
+    """Works out a value, only for what that does."""
+
     value: Expr
 
     def expressions(self) -> tuple[Expr, ...]:
@@ -51,6 +59,8 @@ class Do(Statement):
 
 @dataclass(eq=False)
 class Arm:
+    """One test of an `if`, and what it leads to."""
+
     span: Span
     test: Expr
     body: list[Statement]
@@ -58,6 +68,8 @@ class Arm:
 
 @dataclass(eq=False)
 class If(Statement):
+    """Runs the first arm whose test holds."""
+
     arms: list[Arm]
     otherwise: list[Statement] = field(default_factory=list)
 
@@ -70,6 +82,8 @@ class If(Statement):
 
 @dataclass(eq=False)
 class For(Statement):
+    """Runs its body for each item of a list."""
+
     item: Local
     source: Expr
     body: list[Statement]
@@ -87,6 +101,8 @@ class Rounds(For):
 
 @dataclass(eq=False)
 class Repeat(Statement):
+    """Runs its body until a Stop."""
+
     body: list[Statement]
 
     def blocks(self) -> tuple[list[Statement], ...]:
@@ -104,11 +120,13 @@ class Turns(Repeat):
 
 @dataclass(eq=False)
 class Stop(Statement):
-    pass
+    """Leaves the innermost loop."""
 
 
 @dataclass(eq=False)
 class Return(Statement):
+    """Leaves the routine."""
+
     value: Expr | None = None
 
     def expressions(self) -> tuple[Expr, ...]:
@@ -117,16 +135,20 @@ class Return(Statement):
 
 @dataclass(eq=False)
 class EndGame(Statement):
+    """Ends the game at once."""
+
     reason: Expr
 
 
 @dataclass(eq=False)
 class Move(Statement):
+    """Moves named pieces from one zone to another."""
+
     source: Get
     target: Get
     pieces: Expr | None  # a list; None is everything
     end: End = "top"
-    betrays: str | None = None  # a secret that decides what someone who lacks it sees move
+    betrays: str | None = None  # a secret that a seat could learn by watching this move
 
     def expressions(self) -> tuple[Expr, ...]:
         return (self.pieces or EMPTY, *self.source.index, *self.target.index)
@@ -134,6 +156,8 @@ class Move(Statement):
 
 @dataclass(eq=False)
 class Draw(Statement):
+    """Moves pieces from an end of a deck, or at random from a pile."""
+
     source: Get
     target: Get
     count: Expr
@@ -148,6 +172,8 @@ class Draw(Statement):
 
 @dataclass(eq=False)
 class Shuffle(Statement):
+    """Makes the order of a deck unknown."""
+
     deck: Get
 
     def expressions(self) -> tuple[Expr, ...]:
@@ -169,6 +195,8 @@ class Roll(Statement):
 
 @dataclass(eq=False)
 class Show(Statement):
+    """Lets some seats see a value."""
+
     value: Expr
     type: Type
     label: Sentence
@@ -181,6 +209,8 @@ class Show(Statement):
 
 @dataclass(eq=False)
 class Say(Statement):
+    """Adds a sentence to the log."""
+
     sentence: Sentence
 
     def expressions(self) -> tuple[Expr, ...]:
@@ -223,7 +253,7 @@ class VoteCount(Statement):
     """Tells the table how a vote went."""
 
     vote: Vote
-    added: bool = False  # after extra votes, so only the totals are news
+    added: bool = False  # extra votes were added, so only the new totals are shown
 
 
 Form = Literal["one", "several", "order", "split"]
@@ -231,18 +261,22 @@ Form = Literal["one", "several", "order", "split"]
 
 @dataclass(eq=False)
 class Pick:
+    """One parameter of an action, chosen from `options`."""
+
     local: Local
     form: Form
     options: Expr
     span: Span
-    low: Expr = NO
+    low: Expr = ZERO
     high: Expr | None = None  # None is as many as there are
-    clamps: bool = False  # `low` shrinks to what is there
+    clamps: bool = False  # `low` is lowered if there are too few options
     secret: bool = False  # other seats do not hear the answer
 
 
 @dataclass(eq=False)
 class Action:
+    """One thing that a decision offers."""
+
     span: Span
     name: str | None  # None for a decision that is not a menu
     label: Sentence
@@ -252,12 +286,14 @@ class Action:
     is_ballot: bool = False
 
     def expressions(self) -> tuple[Expr, ...]:
-        sizes = (part for p in self.picks for part in (p.options, p.low, p.high or YES))
+        sizes = (part for p in self.picks for part in (p.options, p.low, p.high or ONE))
         return (*self.label.values, *sizes, *(test for _, test in self.conditions))
 
 
 @dataclass(eq=False)
 class Race:
+    """Who may answer a decision that goes to the first to answer, and in how many seconds."""
+
     seat: Local
     seats: Expr
     within: Expr | None
@@ -265,7 +301,7 @@ class Race:
 
 @dataclass(eq=False)
 class Deadline:
-    """A time limit on the real clock, and the answer that a lone choice then gets."""
+    """A time limit on the real clock. `default` answers a single choice when time is up."""
 
     seconds: Expr
     default: Expr | None = None
@@ -273,6 +309,8 @@ class Deadline:
 
 @dataclass(eq=False)
 class Decide(Statement):
+    """Asks a player to choose among actions."""
+
     seat: Expr
     prompt: Sentence
     actions: list[Action]
@@ -283,9 +321,9 @@ class Decide(Statement):
     deadline: Deadline | None = None
 
     def expressions(self) -> tuple[Expr, ...]:
-        race = (self.race.seats, self.race.within or NO) if self.race else ()
+        race = (self.race.seats, self.race.within or ZERO) if self.race else ()
         asked = (part for action in self.actions for part in action.expressions())
-        timed = (self.deadline.seconds, self.deadline.default or NO) if self.deadline else ()
+        timed = (self.deadline.seconds, self.deadline.default or ZERO) if self.deadline else ()
         return (*race, self.seat, *timed, *self.prompt.values, *asked)
 
     def blocks(self) -> tuple[list[Statement], ...]:
@@ -338,6 +376,7 @@ def statements_in(body: list[Statement]) -> Iterator[Statement]:
 
 
 def expressions_in(body: list[Statement]) -> Iterator[Expr]:
+    """Every expression and every part of one, at any depth."""
     for statement in statements_in(body):
         for expression in statement.expressions():
             yield from descend(expression)

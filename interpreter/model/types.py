@@ -12,6 +12,8 @@ Datum = int | None | tuple[int, ...]
 
 @dataclass(eq=False)
 class Member:
+    """One of the things of a kind."""
+
     name: str
     title: str
     span: Span | None = None
@@ -34,6 +36,7 @@ class Kind:
     board: str = ""  # every grid has its own kind of Line
 
     def add(self, member: Member) -> int:
+        """Adds a member, and gives its value."""
         self.numbers[member.name] = len(self.members)
         self.members.append(member)
         return len(self.members) - 1
@@ -47,14 +50,17 @@ class Kind:
 
     @property
     def values(self) -> tuple[int, ...]:
+        """The values of the members that no variant has removed."""
         return tuple(value for value, member in enumerate(self.members) if not member.removed)
 
     @property
     def is_player(self) -> bool:
+        """Whether its members are the seats."""
         return self.name == "Player"
 
     @property
     def is_finite(self) -> bool:
+        """Whether all its values are known before play."""
         return self.name not in ("Number", "Text")
 
     def __repr__(self) -> str:
@@ -63,23 +69,29 @@ class Kind:
 
 @dataclass(frozen=True)
 class Type:
+    """One value of a kind, a list of them, or one that may be none."""
+
     kind: Kind
     many: bool = False
     optional: bool = False
 
     @property
     def item(self) -> Type:
+        """The type of one value of this kind."""
         return Type(self.kind)
 
     @property
     def listed(self) -> Type:
+        """The type of a list of this kind."""
         return Type(self.kind, many=True)
 
     @property
     def or_none(self) -> Type:
+        """This type, with none allowed."""
         return replace(self, optional=True)
 
     def accepts(self, other: Type) -> bool:
+        """Whether a value of the other type may stand where this one is wanted."""
         return (
             self.many == other.many
             and other.kind in (self.kind, UNKNOWN)

@@ -51,7 +51,7 @@ def score_facts(engine: Engine, ranges: Ranges) -> tuple[Range, int | None]:
     elif endings:
         low, high = min(map(min, endings)), max(map(max, endings))
     else:
-        low, high = ranges.of_function(engine.program.named["score"])
+        low, high = ranges.of_holder(engine.program.named["score"])
     return Range(low, high), totals.pop() if len(totals) == 1 else None
 
 

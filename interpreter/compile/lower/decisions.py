@@ -12,7 +12,9 @@ from ...model import tree
 from ...model.expr import (
     NO,
     NOTHING,
+    ONE,
     YES,
+    ZERO,
     Call,
     Const,
     Expr,
@@ -26,6 +28,8 @@ from ...model.expr import (
     all_of,
     conjuncts,
     free_locals,
+    is_empty,
+    is_filter,
     op,
 )
 from ...model.types import NUMBER, Type
@@ -58,7 +62,7 @@ def _unfiltered(options: Expr, local: Local, low: FlowLowering) -> tuple[Expr, l
     Testing the one option that comes up is much cheaper than filtering them all.
     """
     filters: list[Expr] = []
-    while isinstance(options, Loop) and options.mode == "list" and options.value is options.item:
+    while is_filter(options):
         low.names[options.item] = local
         filters.insert(0, low.pure(options.test))
         options = options.source
@@ -72,7 +76,9 @@ def _pick(
     shown = op("distinct", written.options) if written.form in ("one", "split") else written.options
     listed = shown if is_one else op("sort", shown)
     parts = [] if is_one else conjuncts(test)
-    viable = _giving(all_of([p for p in parts if only_gets_harder(p, written.local)]), span, low)
+    viable = _giving(
+        all_of([p for p in parts if only_gets_harder(p, written.local, low.bounds)]), span, low
+    )
     options = _giving(listed, span, low)
 
     def attempt(made: ir.Function) -> None:
@@ -111,7 +117,7 @@ def _is_offered(pick: ir.Pick, low: FlowLowering) -> Expr:
     )
     extra = op("length", op("without", pieces, called(pick.options)))
     misfit = op("or", op("less", size, called(pick.low)), op("less", called(pick.high), size))
-    return op("and", op("not", misfit), op("equal", extra, NO))
+    return op("and", op("not", misfit), op("equal", extra, ZERO))
 
 
 def _stages(action: tree.Action) -> list[list[tuple[Span, Expr]]]:
@@ -165,7 +171,7 @@ def _timer(deadline: tree.Deadline, who: Local, span: Span, low: FlowLowering) -
     low.emit(ir.Assign(left, low.pure(deadline.seconds)))
     late = tree.Sentence((Type(low.program.rules.checker.player), " ran out of time."))
     news = ir.Traced([ir.Emit(ir.Notice("say", span, sentence=late), (who,))])
-    announce = low.new_function("late", span, lambda made: low.emit(news, ir.Return(NO)))
+    announce = low.new_function("late", span, lambda made: low.emit(news, ir.Return(ZERO)))
     default = _giving(deadline.default, span, low) if deadline.default else None
     return ir.Timer(left, announce, default)
 
@@ -183,7 +189,7 @@ def _question(
     who = low.hold(seat, "seat")
     who.secret = False
     timer = _timer(step.deadline, who, step.span, low) if step.deadline else None
-    low.emit(ir.Assign(Get(low.program.work), NO))
+    low.emit(ir.Assign(Get(low.program.work), ZERO))
     prompt = [_giving(value, step.span, low) for value in step.prompt.values]
     actions = [_action(action, low) for action in step.actions]
     sample = low.new_function("sample", step.span, sampling.among_actions(actions, may_pass))
@@ -215,19 +221,20 @@ def _announce(
 def _announce_unless_forced(
     step: tree.Decide, action: ir.Action, seat: Expr, low: FlowLowering
 ) -> None:
-    """Breaking a tie among one leader is no news."""
+    """A choice among the leaders is left out of the log when there is only one leader."""
     loud, quiet = (
         low.nested(partial(_announce, step, action, seat, low, q)) for q in (False, True)
     )
     pick = action.written.picks[0] if action.written.name is None else None
     listed = pick.options if pick and pick.form == "one" and not pick.secret else None
     if isinstance(listed, Loop) and listed.mode in ("most", "least"):
-        alone = low.simple("equal", low.simple("length", low.pure(listed)), YES)
+        alone = low.simple("equal", low.simple("length", low.pure(listed)), ONE)
         loud = loud if alone == NO else [ir.Traced([ir.If([(alone, quiet)], loud)])]
     low.emit(*loud)
 
 
 def decide(step: tree.Decide, low: FlowLowering) -> None:
+    """Lowers a decision, and the code for each answer."""
     if not low.sealed:
         checkpoint(low)
     if step.race:
@@ -256,8 +263,8 @@ def _fork(
     low.emit(ir.Assign(pending, seats))
     fork = low.halt(ir.Fork(span, pending, head, [], seat))
     low.begin(head)
-    low.emit(ir.If([(op("equal", op("length", pending), NO), [ir.Goto(after)])]))
-    low.emit(ir.Assign(seat, op("at", pending, YES)), ir.Assign(pending, op("drop", pending, YES)))
+    low.emit(ir.If([(is_empty(pending), [ir.Goto(after)])]))
+    low.emit(ir.Assign(seat, op("at", pending, ONE)), ir.Assign(pending, op("drop", pending, ONE)))
     with low.scoped(sealed=True):
         branch()
     low.halt(ir.Join(span, head))
@@ -266,6 +273,7 @@ def _fork(
 
 
 def sealed(step: tree.Sealed, low: FlowLowering) -> None:
+    """Lowers `together` or `secretly`."""
     if low.sealed:
         low.block(step.body)
         return
@@ -352,9 +360,9 @@ def _race(step: tree.Decide, race: tree.Race, low: FlowLowering) -> None:
     has_answer = op("not", op("equal", Get(answered, (seat,)), NOTHING))
     willing = low.hold(Loop("list", seat, seats, has_answer, seat, span), "willing")
     nobody, picked, after = low.label(), low.label(), low.label()
-    alone: ir.Code = [ir.Assign(winner, op("at", willing, YES)), ir.Goto(picked)]
+    alone: ir.Code = [ir.Assign(winner, op("at", willing, ONE)), ir.Goto(picked)]
     size = op("length", willing)
-    low.emit(ir.If([(op("equal", size, NO), [ir.Goto(nobody)]), (op("equal", size, YES), alone)]))
+    low.emit(ir.If([(op("equal", size, ZERO), [ir.Goto(nobody)]), (op("equal", size, ONE), alone)]))
     zones.roll(willing, winner, "race", span, low)
     low.begin(picked)
     every = [answered, *(store for stores in answers for store in stores)]

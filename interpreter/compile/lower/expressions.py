@@ -1,4 +1,4 @@
-"""Lowers expressions that only look: inlines small rules, folds constants, meters long loops."""
+"""Lowers expressions without side effects: inlines, folds constants, and meters long loops."""
 
 from __future__ import annotations
 
@@ -9,9 +9,10 @@ from ...base import limits
 from ...base.diagnostics import mistake
 from ...base.source import Span
 from ...model.expr import (
-    NO,
     NOTHING,
+    ONE,
     YES,
+    ZERO,
     Call,
     Cond,
     Const,
@@ -25,22 +26,24 @@ from ...model.expr import (
     Op,
     Store,
     descend,
+    is_list,
     op,
     with_children,
 )
 from ...model.tree import Return, Routine
 from ...model.types import NUMBER
 from .. import ir
-from ..optimise.bounds import Bounds, is_list
+from ..optimise.bounds import Bounds
 from ..optimise.simplify import simplify
 from .nesting import Depths, Nesting
 
-CHEAP = 1_000  # items that may be visited without counting them
+CHEAP = 1_000  # a loop that visits no more items than this is not charged for
 _INLINE_PARTS = 40
 _INLINE_DEPTH = 4
 
 
 def temporary(like: Expr, name: str = "value") -> Local:
+    """A new local that can hold this value, and is secret if the value may be."""
     secret = any(
         (isinstance(part, Local) and part.secret)
         or (isinstance(part, Get) and part.store.visibility != "public")
@@ -51,6 +54,7 @@ def temporary(like: Expr, name: str = "value") -> Local:
 
 
 def charge(items: Expr, cost_of_each: int, span: Span) -> Expr:
+    """Counts a loop's items towards the limit on work between two decisions."""
     # Static bounds run far above what real lists hold, hence the discount.
     amount = op("multiply", items, Const(1 + cost_of_each // 16))
     message = f"This looks at more than {limits.WORK:,} things between two decisions."
@@ -58,6 +62,8 @@ def charge(items: Expr, cost_of_each: int, span: Span) -> Expr:
 
 
 class ValueLowering(ABC):
+    """The part of lowering that emits no instructions."""
+
     def __init__(self, program: ir.Program, optimise: bool) -> None:
         self.program, self.optimise = program, optimise
         self.bounds = Bounds(program.rules.checker.stores)
@@ -67,7 +73,8 @@ class ValueLowering(ABC):
         self.loop_depth = self.inline_depth = self.size = 0
 
     @abstractmethod
-    def function(self, routine: Routine, depths: Depths) -> ir.Function: ...
+    def function(self, routine: Routine, depths: Depths) -> ir.Function:
+        """The lowered routine, made once for each depth of nesting."""
 
     def fresh(self, local: Local) -> Local:
         """A routine may be lowered several times, and each copy has its own locals."""
@@ -75,6 +82,7 @@ class ValueLowering(ABC):
         return made
 
     def grow(self, span: Span) -> None:
+        """Counts one more step towards the limits on a program's size and depth."""
         self.size += 1
         if self.size > limits.PROGRAM_SIZE:
             message = f"Written out in full, the game has more than {limits.PROGRAM_SIZE:,} steps."
@@ -87,9 +95,11 @@ class ValueLowering(ABC):
         return simplify(expr, self.bounds) if self.optimise else expr
 
     def simple(self, name: str, *args: Expr, fault: Fault | None = None) -> Expr:
+        """An operation on lowered arguments, simplified."""
         return self._simplified(Op(name, args, fault))
 
     def contents(self, store: Store, index: tuple[Expr, ...]) -> Expr:
+        """What a cell holds, as a rule sees it: a shuffled deck does not show its order."""
         deck = self.program.decks.get(store)
         if deck is None:
             return Const(store.initial) if store.unlimited else Get(store, index)
@@ -97,10 +107,11 @@ class ValueLowering(ABC):
         return pieces if store.open_order else op("sort", pieces)
 
     def pure(self, expr: Expr) -> Expr:
+        """Lowers an expression that changes nothing and never halts."""
         return self._metered(self._unmetered(expr))
 
     def _unmetered(self, expr: Expr) -> Expr:
-        """The outermost loop is left open to fusing with whatever uses it."""
+        """As `pure`, but an outermost loop is not charged for yet, so it can fuse with its user."""
         match expr:
             case Local():
                 return self.names[expr]
@@ -128,7 +139,9 @@ class ValueLowering(ABC):
         deck, index = self.program.decks[cell.store], tuple(map(self.pure, cell.index))
         order = Local("order", cell.store.type)
         size = op("length", order)
-        piece = Cond(op("less", NO, size), op("at", order, YES if end == "top" else size), NOTHING)
+        piece = Cond(
+            op("less", ZERO, size), op("at", order, ONE if end == "top" else size), NOTHING
+        )
         return Let(order, op("join", Get(deck.top, index), Get(deck.bottom, index)), piece)
 
     def _let(self, bindings: list[tuple[Local, Expr]], body: Expr) -> Expr:
@@ -167,6 +180,7 @@ class ValueLowering(ABC):
         )
 
     def call(self, call: Call, args: list[Expr]) -> Expr:
+        """A call of a routine that never halts, inlined if it is a small rule."""
         routine = call.routine
         self.grow(call.span)
         only = routine.body[0] if len(routine.body) == 1 else None
@@ -190,6 +204,7 @@ class ValueLowering(ABC):
         return Call(self.function(routine, depths), tuple(args), call.span)
 
     def too_deep(self, call: Call) -> Expr:
+        """The failure that stands for a call beyond the routine's `nests up to`."""
         name, bound = call.routine.name, call.routine.nests
         what = "pieces change it at once" if call.routine.layered else "deep"
         failure = Fail(Fault(f"`{name}` nests more than {bound} {what}.", call.span))

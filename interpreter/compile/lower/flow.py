@@ -15,7 +15,9 @@ from ...base.source import Span
 from ...model import tree
 from ...model.expr import (
     NO,
+    ONE,
     YES,
+    ZERO,
     Call,
     Cond,
     Const,
@@ -29,13 +31,13 @@ from ...model.expr import (
     Op,
     acts,
     children,
+    is_list,
     op,
     with_children,
 )
 from ...model.tree import Routine, Statement
 from ...model.types import NUMBER
 from .. import ir
-from ..optimise.bounds import is_list
 from .expressions import CHEAP, ValueLowering, charge, temporary
 from .nesting import Depths
 
@@ -54,6 +56,8 @@ class _Shared:
 
 
 class FlowLowering(ValueLowering):
+    """The part of lowering that emits instructions, at the end of `out`."""
+
     def __init__(self, program: ir.Program, optimise: bool) -> None:
         super().__init__(program, optimise)
         self.out: ir.Code = []
@@ -68,13 +72,16 @@ class FlowLowering(ValueLowering):
         self._interrupts: dict[Statement, bool] = {}
 
     @abstractmethod
-    def statement(self, statement: Statement) -> None: ...
+    def statement(self, statement: Statement) -> None:
+        """Lowers one statement."""
 
     def emit(self, *instructions: ir.Instruction) -> None:
+        """Adds instructions, unless nothing can reach them."""
         if not ir.leaves(self.out):
             self.out += instructions
 
     def label(self) -> ir.Label:
+        """A new label."""
         self._labels += 1
         return self._labels
 
@@ -84,6 +91,7 @@ class FlowLowering(ValueLowering):
         self.out = self.program.regions[label] = []
 
     def halt(self, site: SiteType) -> SiteType:
+        """Numbers a site, and ends the region there."""
         site.phases, site.number = self.phases, len(self.program.sites)
         self.program.sites.append(site)
         self.emit(ir.Halt(site))
@@ -91,12 +99,14 @@ class FlowLowering(ValueLowering):
 
     @contextmanager
     def scoped(self, **changes: object) -> Iterator[None]:
+        """Sets some of this object's attributes for the length of a `with` block."""
         before = {name: getattr(self, name) for name in changes}
         vars(self).update(changes)
         yield
         vars(self).update(before)
 
     def nested(self, lower: Callable[[], object], then: ir.Label | None = None) -> ir.Code:
+        """The code that `lower` emits, followed by a jump to `then`."""
         code: ir.Code = []
         with self.scoped(out=code):
             lower()
@@ -105,6 +115,7 @@ class FlowLowering(ValueLowering):
         return code
 
     def block(self, body: list[Statement]) -> None:
+        """Lowers statements, and marks them for the record of which blocks ran."""
         implied = body and isinstance(body[0], tree.Stop) and body[0].span.text != "stop"
         if body and not implied:
             blocks = self.program.blocks
@@ -120,18 +131,20 @@ class FlowLowering(ValueLowering):
         return self._interrupts[statement]
 
     def keep(self, value: Expr, name: str = "value") -> Expr:
-        """The value as it is now, safe from what happens next."""
+        """The value as it is here: copied into a local, unless it can never change."""
         if isinstance(value, Const) or (isinstance(value, Local) and not value.reassigned):
             return value
         return self.hold(value, name)
 
     def hold(self, value: Expr, name: str = "value") -> Local:
+        """Works out a value here, into a new local."""
         local = temporary(value, name)
         self.bounds.note(local, value)
         self.emit(ir.Assign(local, value))
         return local
 
     def bind(self, local: Local, value: Expr) -> None:
+        """Gives one of the rulebook's locals its first value."""
         if not local.reassigned and isinstance(value, Const | Local):
             self.names[local] = self.keep(value)
             return
@@ -140,20 +153,22 @@ class FlowLowering(ValueLowering):
         self.emit(ir.Assign(made, value))
 
     def count_step(self, span: Span) -> None:
+        """Counts towards the limit on a game's length."""
         steps = Get(self.program.steps)
         message = f"The game has not ended after {limits.STEPS:,} steps, so this may go on forever."
         counted = op(
             "within",
-            op("add", steps, YES),
-            NO,
+            op("add", steps, ONE),
+            ZERO,
             Const(limits.STEPS),
             fault=Fault(message, span, True),
         )
         self.emit(ir.Assign(steps, counted))
 
-    # Expressions in which something happens
+    # Expressions with side effects
 
     def values(self, parts: tuple[Expr, ...]) -> list[Expr]:
+        """Lowers expressions in order, keeping each value safe from the effects of later ones."""
         last = max((place for place, part in enumerate(parts) if acts(part)), default=-1)
         return [
             self.keep(self.value(p)) if place < last else self.value(p)
@@ -161,6 +176,7 @@ class FlowLowering(ValueLowering):
         ]
 
     def value(self, expr: Expr) -> Expr:
+        """Lowers any expression. What it does is emitted, and what it gives is returned."""
         if not acts(expr):
             return self.pure(expr)
         match expr:
@@ -202,6 +218,7 @@ class FlowLowering(ValueLowering):
     def new_function(
         self, name: str, span: Span, lower: Callable[[ir.Function], object]
     ) -> ir.Function:
+        """A function whose code is what `lower` emits."""
         made = ir.Function(name, span, is_rule=True, result=NUMBER.or_none)
         made.number = len(self.program.functions)
         self.program.functions.append(made)
@@ -216,7 +233,7 @@ class FlowLowering(ValueLowering):
             self.bounds.infallible.add(made)
         made.cost = self.bounds.code_cost(made.code)
         if made.cost > CHEAP:
-            made.code.insert(0, ir.Do(charge(YES, made.cost, span)))
+            made.code.insert(0, ir.Do(charge(ONE, made.cost, span)))
             made.cost = 1
         return made
 
@@ -231,6 +248,8 @@ class FlowLowering(ValueLowering):
         return self.new_function("value", span, fill)
 
     def function(self, routine: Routine, depths: Depths = ()) -> ir.Function:
+        """The lowered routine, made once for each depth of nesting."""
+
         def fill(made: ir.Function) -> None:
             made.is_rule, made.result = routine.is_rule, routine.result
             made.parameters = [self.fresh(parameter) for parameter in routine.parameters]
@@ -251,7 +270,7 @@ class FlowLowering(ValueLowering):
             if routine.result:
                 return self.hold(made)
             self.emit(ir.Do(made))
-            return NO
+            return ZERO
         result = (
             Local("result", routine.result, reassigned=True, secret=True)
             if routine.result
@@ -264,13 +283,13 @@ class FlowLowering(ValueLowering):
                     self.bind(parameter, arg)
                 self._phase_body(routine, depths, self.phases, result, ir.Goto(back))
             self.begin(back)
-            return result or NO
+            return result or ZERO
         shared = self._shared_phase(routine, depths)
         self.emit(*map(ir.Assign, shared.parameters, args))
         self.emit(ir.Assign(shared.back, Const(back)), ir.Goto(shared.entry, back, shared.result))
         self.program.callers[back] = ir.Site(call.span, phases=self.phases)
         self.begin(back)
-        return self.hold(shared.result) if shared.result else NO
+        return self.hold(shared.result) if shared.result else ZERO
 
     def _phase_body(
         self,
@@ -304,6 +323,7 @@ class FlowLowering(ValueLowering):
     # Branches and loops
 
     def lower_if(self, step: tree.If) -> None:
+        """Lowers an `if`. Arms that may halt meet again at a label."""
         join = self.label() if self.interrupts(step) else None
         self._arms(step.arms, step.otherwise, join)
         if join is not None:
@@ -333,10 +353,11 @@ class FlowLowering(ValueLowering):
         return self.nested(lambda: self.block(body), then)
 
     def lower_for(self, step: tree.For) -> None:
+        """Lowers a `for`, or a `repeat N times`."""
         source = self.value(step.source)
         if isinstance(step, tree.Rounds) and isinstance(source, Op) and source.name == "span":
             rounds = source.args[1]
-            if not self.optimise or self.bounds.size(rounds) > limits.LIST_LENGTH:
+            if not self.optimise or self.bounds.of(rounds).high > limits.LIST_LENGTH:
                 self._count_down(rounds, step)
                 return
         item = self.fresh(step.item)
@@ -358,12 +379,12 @@ class FlowLowering(ValueLowering):
         self.emit(ir.Assign(left, rounds))
 
         def body() -> None:
-            self.emit(ir.If([(op("less", left, YES), [self.on_stop])]))
-            self.emit(ir.Assign(left, op("subtract", left, YES)))
+            self.emit(ir.If([(op("less", left, ONE), [self.on_stop])]))
+            self.emit(ir.Assign(left, op("subtract", left, ONE)))
             self.block(step.body)
 
         if self.program.rules.effects.interrupts(step.body):
-            paid = ir.Do(charge(YES, CHEAP // 4, step.span))
+            paid = ir.Do(charge(ONE, CHEAP // 4, step.span))
             self._halting_loop([paid], body)
         else:
             self._plain_loop(body, step.span)
@@ -373,17 +394,19 @@ class FlowLowering(ValueLowering):
         items, place = self.keep(source, "items"), Local("place", NUMBER, reassigned=True)
         head, after = self.label(), self.label()
         self.emit(
-            ir.Do(charge(self.simple("length", items), CHEAP // 4, span)), ir.Assign(place, NO)
+            ir.Do(charge(self.simple("length", items), CHEAP // 4, span)), ir.Assign(place, ZERO)
         )
         self.begin(head)
         self.emit(ir.If([(op("equal", place, self.simple("length", items)), [ir.Goto(after)])]))
-        self.emit(ir.Assign(place, op("add", place, YES)), ir.Assign(item, op("at", items, place)))
+        self.emit(ir.Assign(place, op("add", place, ONE)), ir.Assign(item, op("at", items, place)))
         with self.scoped(on_stop=ir.Goto(after)):
             lower()
         self.emit(ir.Goto(head))
         self.begin(after)
 
     def lower_repeat(self, step: tree.Repeat) -> None:
+        """Lowers a loop that has no list. Each round counts as a step."""
+
         def body() -> None:
             self.count_step(step.span)
             self.block(step.body)
@@ -397,7 +420,7 @@ class FlowLowering(ValueLowering):
         """The body's first instruction may end the loop, and the round is paid for after it."""
         with self.scoped(on_stop=ir.Break(), loop_depth=self.loop_depth + 1):
             test, *rest = self.nested(body)
-        paid = ir.Do(charge(YES, self.bounds.code_cost([test, *rest]), span))
+        paid = ir.Do(charge(ONE, self.bounds.code_cost([test, *rest]), span))
         self.emit(ir.Forever([test, paid, *rest]))
 
     def _halting_loop(self, opening: ir.Code, body: Callable[[], None]) -> None:

@@ -10,10 +10,13 @@ Depths = tuple[tuple[Routine, int], ...]
 
 
 class Nesting:
+    """Tracks the depth of routines that call themselves, directly or not."""
+
     def __init__(self, graph: cycles.Graph) -> None:
         self._groups = {routine: group for group in cycles.cycles(graph) for routine in group}
 
     def in_cycle(self, routine: Routine) -> bool:
+        """Whether the routine may call itself."""
         return routine in self._groups
 
     def enter(self, call: Call, depths: Depths) -> Depths | None:

@@ -12,6 +12,7 @@ from ...model.expr import (
     EMPTY,
     NO,
     YES,
+    ZERO,
     Call,
     Const,
     Expr,
@@ -143,7 +144,7 @@ class _Lowering(FlowLowering):
         super().value(expr)
         decisions.checkpoint(self)
         self._end(Const(rules.checker.intern(NATURAL_END)))
-        return NO
+        return ZERO
 
     def _end(self, reason: Expr) -> None:
         self.emit(
@@ -220,7 +221,7 @@ class _Lowering(FlowLowering):
 
     def _roll(self, step: tree.Roll) -> None:
         options = self.keep(self.value(step.options))
-        empty = self.simple("equal", self.simple("length", options), NO)
+        empty = self.simple("equal", self.simple("length", options), ZERO)
         if empty != NO:
             failure = Fail(Fault("There is nothing here for chance to pick from.", step.span))
             self.emit(ir.If([(empty, [ir.Do(failure)])]))
@@ -230,7 +231,7 @@ class _Lowering(FlowLowering):
 
     def _show(self, step: tree.Show) -> None:
         notice = ir.Notice("show", step.span, sentence=step.label, type=step.type)
-        index: Expr = NO
+        index: Expr = ZERO
         if isinstance(step.value, Get) and not step.value.store.internal:
             cell = zones.cell(step.value, self)
             notice.stores, index = (cell.store,), zones.flat_index(cell, self)

@@ -13,7 +13,9 @@ from ...base import limits
 from ...model.expr import (
     EMPTY,
     NO,
+    ONE,
     YES,
+    ZERO,
     Call,
     Cond,
     Const,
@@ -23,9 +25,10 @@ from ...model.expr import (
     Local,
     Op,
     all_of,
+    is_empty,
     op,
 )
-from ...model.operations import ORDER, SEVERAL, SPLIT
+from ...model.operations.selections import ORDER, SEVERAL, SPLIT
 from ...model.tree import Pick
 from ...model.types import NUMBER
 from .. import ir
@@ -36,7 +39,7 @@ _PLAIN_TRIES, _SHRINKING_TRIES = 12, 12
 
 
 def called(function: ir.Function) -> Expr:
-    """A call, or the value or further call that is all there is to it."""
+    """A call of the function, or its result if it only returns a constant, local or call."""
     match function.code[0]:
         case ir.Return(value=Const() | Local() | Call(args=()) as value):
             return value
@@ -51,17 +54,16 @@ def _variable(name: str, many: bool = False) -> Local:
     return Local(name, NUMBER.listed if many else NUMBER, reassigned=True)
 
 
-def _is_empty(items: Expr) -> Expr:
-    return op("equal", op("length", items), NO)
-
-
-def one_of(options: Expr, into: Local, accept: Expr, success: Expr, failure: Expr) -> ir.Code:
-    """Tries the options in random order until one is accepted."""
+def one_of(
+    options: Expr, into: Local, accept: Expr, success: Expr, failure: Expr, *judge: ir.Instruction
+) -> ir.Code:
+    """Tries the options in random order until one is accepted. `judge` runs before each test."""
     left, place = _variable("left", many=True), _variable("place")
     attempt: ir.Code = [
-        _when(_is_empty(left), ir.Return(failure)),
-        ir.Assign(place, op("add", op("random_below", op("length", left)), YES)),
+        _when(is_empty(left), ir.Return(failure)),
+        ir.Assign(place, op("add", op("random_below", op("length", left)), ONE)),
         ir.Assign(into, op("at", left, place)),
+        *judge,
     ]
     if accept == YES:
         return [ir.Assign(left, options), *attempt, ir.Return(success)]
@@ -75,22 +77,23 @@ def sizes(pick: Pick, options: Expr, low: FlowLowering) -> tuple[Expr, Expr]:
     if pick.form == "order":
         return there, there
     if pick.form == "split":
-        there = Cond(low.simple("equal", there, NO), NO, Const(limits.LIST_LENGTH))
+        there = Cond(low.simple("equal", there, ZERO), ZERO, Const(limits.LIST_LENGTH))
     most = low.simple("least", low.pure(pick.high), there) if pick.high else there
-    fewest = low.simple("greatest", low.pure(pick.low), NO)
+    fewest = low.simple("greatest", low.pure(pick.low), ZERO)
     if pick.clamps:
-        most = low.simple("greatest", most, NO)
-        fewest = NO if fewest == NO else low.simple("least", fewest, most)
+        most = low.simple("greatest", most, ZERO)
+        fewest = ZERO if fewest == ZERO else low.simple("least", fewest, most)
     return fewest, most
 
 
 def selection(
     pick: Pick, chosen: Local, listed: Expr, accept: Expr, viable: Expr, low: FlowLowering
 ) -> None:
+    """Emits code that sets `chosen` to a random legal selection, and says if it found one."""
     options = low.hold(listed, "options")
     fewest, most = (low.keep(size) for size in sizes(pick, options, low))
     low.emit(_when(op("less", most, fewest), ir.Return(NO)))
-    spread = op("add", op("subtract", most, fewest), YES)
+    spread = op("add", op("subtract", most, fewest), ONE)
     size = op("add", fewest, op("random_below", spread))
     drawn = op("pick_repeats" if pick.form == "split" else "pick_some", options, size)
 
@@ -119,6 +122,7 @@ def selection(
 
 
 def search_fault(pick: Pick) -> Fault:
+    """The fault for a search that gives up."""
     message = f"No legal choice was found among {limits.SELECTIONS:,} selections."
     return Fault(f"{message} Narrow the list of choices, or split this decision.", pick.span)
 
@@ -138,28 +142,28 @@ def _search(
     step: ir.Code = [
         _when(all_of([op("not", op("less", size, ends[0])), accept]), ir.Return(YES)),
         ir.Assign(chosen, following),
-        _when(_is_empty(chosen), ir.Return(NO)),
-        ir.Assign(tried, op("add", tried, YES)),
+        _when(is_empty(chosen), ir.Return(NO)),
+        ir.Assign(tried, op("add", tried, ONE)),
         _when(op("less", Const(limits.SELECTIONS), tried), ir.Do(Fail(search_fault(pick)))),
     ]
-    low.emit(ir.Assign(chosen, EMPTY), ir.Assign(tried, NO), ir.Forever(step))
+    low.emit(ir.Assign(chosen, EMPTY), ir.Assign(tried, ZERO), ir.Forever(step))
 
 
 def among_actions(actions: list[ir.Action], may_pass: bool) -> Callable[[ir.Function], None]:
+    """What writes a question's `sample`, given the empty function."""
+
     def fill(made: ir.Function) -> None:
         no_action = Const(len(actions))
         if len(actions) == 1 and not may_pass:
-            made.code.append(ir.Return(Cond(called(actions[0].attempt), NO, no_action)))
+            made.code.append(ir.Return(Cond(called(actions[0].attempt), ZERO, no_action)))
             return
         which, legal = _variable("action"), _variable("legal")
         arms: list[tuple[Expr, ir.Code]] = [
             (op("equal", which, Const(place)), [ir.Assign(legal, called(action.attempt))])
             for place, action in enumerate(actions)
         ]
-        code = one_of(Const(tuple(range(len(actions) + may_pass))), which, legal, which, no_action)
-        loop = code[-1]
-        assert isinstance(loop, ir.Forever)
-        loop.body.insert(3, ir.If(arms, [ir.Assign(legal, YES)]))
-        made.code += code
+        options = Const(tuple(range(len(actions) + may_pass)))
+        judge = ir.If(arms, [ir.Assign(legal, YES)])  # the last option, a pass, is always legal
+        made.code += one_of(options, which, legal, which, no_action, judge)
 
     return fill

@@ -5,13 +5,30 @@ from __future__ import annotations
 from ...base import limits
 from ...base.source import Span
 from ...model import tree
-from ...model.expr import EMPTY, NO, YES, Call, Const, Expr, Fail, Fault, Get, Local, Op, Store, op
+from ...model.expr import (
+    EMPTY,
+    NO,
+    ONE,
+    ZERO,
+    Call,
+    Const,
+    Expr,
+    Fail,
+    Fault,
+    Get,
+    Local,
+    Op,
+    Store,
+    is_empty,
+    op,
+)
 from ...model.types import NUMBER
 from .. import ir
 from .flow import FlowLowering
 
 
 def cell(written: Get, low: FlowLowering) -> Get:
+    """Lowers a cell's indexes, and keeps them safe from what happens next."""
     return Get(written.store, tuple(low.keep(index) for index in low.values(written.index)))
 
 
@@ -22,7 +39,8 @@ def viewers(place: Get, low: FlowLowering) -> Expr:
 
 
 def flat_index(place: Get, low: FlowLowering) -> Expr:
-    found: Expr = NO
+    """The number of a cell within its store."""
+    found: Expr = ZERO
     for kind, index in zip(place.store.indexes, place.index, strict=True):
         found = low.simple("add", low.simple("multiply", found, Const(len(kind.members))), index)
     return found
@@ -39,12 +57,8 @@ def _size(place: Get, low: FlowLowering) -> Expr:
     return op("add", first, op("add", *rest)) if rest else first
 
 
-def _is_empty(items: Expr) -> Expr:
-    return op("equal", op("length", items), NO)
-
-
 def _kept(pieces: Expr, low: FlowLowering) -> Expr:
-    """A short literal stays one, so that a back end can move its pieces singly."""
+    """As `keep`, but a written-out list stays one, so a back end can move its pieces singly."""
     if isinstance(pieces, Op) and pieces.name == "make":
         return Op("make", tuple(low.keep(piece) for piece in pieces.args))
     return low.keep(pieces, "pieces")
@@ -59,7 +73,7 @@ def _put(target: Get, pieces: Expr, end: str, span: Span, low: FlowLowering) -> 
         top, _, bottom = _parts(target, low)
         if fault:
             total = op("add", _size(target, low), op("length", pieces))
-            low.emit(ir.Do(op("within", total, NO, Const(room), fault=fault)))
+            low.emit(ir.Do(op("within", total, ZERO, Const(room), fault=fault)))
         part, order = (top, (pieces, top)) if end == "top" else (bottom, (bottom, pieces))
         low.emit(ir.Assign(part, op("join", *order)))
     elif not store.unlimited:
@@ -83,7 +97,7 @@ def _take(source: Get, pieces: Expr, span: Span, low: FlowLowering) -> None:
         if set(store.type.kind.values) - set(
             store.initial if isinstance(store.initial, tuple) else ()
         ):
-            low.emit(ir.If([(op("not", _is_empty(absent)), [ir.Do(Fail(lacking))])]))
+            low.emit(ir.If([(op("not", is_empty(absent)), [ir.Do(Fail(lacking))])]))
     elif store.shape != "deck":
         low.emit(ir.Remove(source, pieces, lacking))
     else:
@@ -92,7 +106,7 @@ def _take(source: Get, pieces: Expr, span: Span, low: FlowLowering) -> None:
             found = low.hold(op("common", wanted, part))
             low.emit(ir.Assign(part, op("without", part, found)))
             wanted = low.hold(op("without", wanted, found))
-        low.emit(ir.If([(op("not", _is_empty(wanted)), [ir.Do(Fail(lacking))])]))
+        low.emit(ir.If([(op("not", is_empty(wanted)), [ir.Do(Fail(lacking))])]))
 
 
 def _announce(
@@ -100,13 +114,14 @@ def _announce(
 ) -> None:
     source, target = ends
     notice = ir.Notice("move", step.span, (source.store, target.store), (how, step.end))
-    emptied = NO if source.store.unlimited else op("equal", _size(source, low), NO)
+    emptied = NO if source.store.unlimited else op("equal", _size(source, low), ZERO)
     places = (flat_index(source, low), flat_index(target, low))
     values = (*places, pieces, viewers(source, low), viewers(target, low), emptied)
     low.emit(ir.Traced([ir.Emit(notice, values)]))
 
 
 def move(step: tree.Move, low: FlowLowering) -> None:
+    """Lowers a `move`."""
     named = _kept(low.value(step.pieces), low) if step.pieces else None
     source, target = cell(step.source, low), cell(step.target, low)
     parts = _parts(source, low)
@@ -127,7 +142,7 @@ def move(step: tree.Move, low: FlowLowering) -> None:
 def _move_deck(step: tree.Move, source: Get, target: Get, low: FlowLowering) -> None:
     """One deck onto another. If part of it is shuffled, the two are shuffled together."""
     parts = _parts(source, low)
-    shuffled = low.hold(op("not", _is_empty(parts[1])))
+    shuffled = low.hold(op("not", is_empty(parts[1])))
     pieces = low.hold(op("join", *parts), "pieces")
     low.emit(*(ir.Assign(part, EMPTY) for part in parts))
     _left(source, pieces, low)
@@ -137,6 +152,7 @@ def _move_deck(step: tree.Move, source: Get, target: Get, low: FlowLowering) -> 
 
 
 def shuffle(deck: Get, span: Span, low: FlowLowering) -> None:
+    """Puts a deck's ordered parts into its pool. Chance comes in when a piece is drawn."""
     top, pool, bottom = _parts(deck, low)
     low.emit(ir.Add(pool, op("join", top, bottom)), ir.Assign(top, EMPTY), ir.Assign(bottom, EMPTY))
     low.emit(
@@ -145,6 +161,7 @@ def shuffle(deck: Get, span: Span, low: FlowLowering) -> None:
 
 
 def roll(options: Expr, into: Local, stream: str, span: Span, low: FlowLowering) -> None:
+    """Halts for chance to pick one of the options."""
     streams, after = low.program.streams, low.label()
     if stream not in streams:
         streams.append(stream)
@@ -158,6 +175,7 @@ def _stream(store: Store) -> str:
 
 
 def draw(step: tree.Draw, low: FlowLowering) -> None:
+    """Lowers a `draw`, one piece at a time."""
     count = low.keep(low.value(step.count))
     source, target = cell(step.source, low), cell(step.target, low)
     store, span = source.store, step.span
@@ -169,7 +187,7 @@ def draw(step: tree.Draw, low: FlowLowering) -> None:
 
     def one() -> None:
         if not store.unlimited:
-            empty = op("equal", _size(source, low), NO)
+            empty = op("equal", _size(source, low), ZERO)
             if store.refills:
                 refill = Call(low.function(store.refills), source.index, span)
                 low.emit(ir.If([(empty, [ir.Do(refill)])]))
@@ -186,11 +204,11 @@ def draw(step: tree.Draw, low: FlowLowering) -> None:
             low.emit(ir.Assign(drawn, op("join", drawn, pieces)))
         _announce(step, (source, target), pieces, step.source_end, low)
 
-    if count == YES:
+    if count == ONE:
         one()
     else:
         too_many = Fault(f"This draws more than {limits.LIST_LENGTH:,} pieces.", span)
-        low.each(Local("drawn", NUMBER), low.simple("span", YES, count, fault=too_many), span, one)
+        low.each(Local("drawn", NUMBER), low.simple("span", ONE, count, fault=too_many), span, one)
     low.begin(after)
 
 
@@ -200,8 +218,8 @@ def _take_one(source: Get, piece: Local, step: tree.Draw, low: FlowLowering) -> 
     if len(parts) > 1:
         near, far = (parts[0], parts[2]) if step.source_end == "top" else (parts[2], parts[0])
         arms: list[tuple[Expr, ir.Code]] = []
-        for part, usable in ((near, op("not", _is_empty(near))), (far, _is_empty(pool))):
-            place = YES if step.source_end == "top" else op("length", part)
+        for part, usable in ((near, op("not", is_empty(near))), (far, is_empty(pool))):
+            place = ONE if step.source_end == "top" else op("length", part)
             take: ir.Code = [
                 ir.Assign(piece, op("at", part, place)),
                 ir.Assign(part, op("drop", part, place)),

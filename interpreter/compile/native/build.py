@@ -64,7 +64,7 @@ def compilers() -> list[list[str]]:
 
 @cache
 def _processor_flags() -> tuple[str, ...]:
-    """These are part of a library's name, so machines can share a home folder."""
+    """Flags for this processor. They go into the cache key, so machines can share a cache."""
     with contextlib.suppress(OSError), open("/proc/cpuinfo", encoding="utf-8") as lines:
         for line in lines:
             if line.startswith("flags"):
@@ -79,14 +79,14 @@ def _flags(source: str) -> list[str]:
 
 
 @cache
-def _passing_folder() -> Path:
+def _temporary_folder() -> Path:
     folder = tempfile.mkdtemp(prefix="rulewright-")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     return Path(folder)
 
 
 def _path(source: str) -> Path:
-    folder = (cache_folder() or _passing_folder()) / "native"
+    folder = (cache_folder() or _temporary_folder()) / "native"
     folder.mkdir(mode=0o700, exist_ok=True)
     recipe = (sys.platform, platform.machine(), *platform.libc_ver(), os.environ.get("CC", ""))
     return folder / (digest("\n".join([*recipe, *_flags(source), source]).encode())[:40] + _SUFFIX)
@@ -105,7 +105,7 @@ def _open(path: Path) -> ctypes.CDLL | None:
 
 
 @contextlib.contextmanager
-def _turn(path: Path) -> Iterator[None]:
+def _build_lock(path: Path) -> Iterator[None]:
     """Workers that want the same library wait for one build. Without a lock they each build it."""
     with open(path.with_suffix(".sum"), "ab") as lock, contextlib.ExitStack() as leaving:
         if sys.platform != "win32":
@@ -156,7 +156,7 @@ def build(source: str) -> ctypes.CDLL:
         if library := _open(path):
             return library
         for command in compilers():
-            with _turn(path):
+            with _build_lock(path):
                 try:
                     if not _open(path):
                         _compile(command, source, path)

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from ...model.expr import NO, Call, Const, Expr, Get, Local, Op, Store, descend
+from ...model.expr import EMPTY, ZERO, Call, Const, Expr, Get, Local, Op, Store, descend, is_list
 from .. import ir
-from ..optimise.bounds import is_list
 from .filter_cache import CachedFilter
 from .shapes import Packing, gives_list, played
-from .unit import Unit
-from .values import ValueWriter
-from .writer import Array
+from .unit import Array, Unit
+from .writer import Writer
 
 DECISION_FUEL = 16
 
@@ -45,9 +43,11 @@ def _reads(expr: Expr, target: Local | Get) -> bool:
     )
 
 
-class CodeWriter(ValueWriter):
+class CodeWriter:
+    """Writes one C function: a region, a way on from a halt, or a function of the program."""
+
     def __init__(self, unit: Unit) -> None:
-        super().__init__(unit)
+        self.c, self.unit, self.shapes = Writer(unit), unit, unit.shapes
         self.jumps: dict[ir.Label, None] = {}
         self._function: ir.Function | None = None
         self._loop_ends: list[str] = []
@@ -55,10 +55,11 @@ class CodeWriter(ValueWriter):
     def region(self, label: ir.Label, code: ir.Code) -> str:
         """It gives the next label, or the complement of the site where it halts."""
         self.code(code)
-        self.fail(None)
+        self.c.fail(None)
         return self._finished(f"static int r{label}(Machine *m)")
 
     def entry(self, label: ir.Label, site: ir.Site) -> str:
+        """The function that answers a halt at random, and gives the next label."""
         self._answer(site)
         return self._finished(f"static int r{label}(Machine *m)")
 
@@ -80,27 +81,28 @@ class CodeWriter(ValueWriter):
     def _recall(self, cached: CachedFilter) -> None:
         packing, bit = self.shapes.holder(cached.function).packing, f"RW_BIT({cached.number})"
         assert packing
-        with self.under(f"if (!(m->s.known & {bit}))"):
-            self.line(f"m->s.memory{cached.number} = {self.bag(cached.items, packing)};")
-            self.line(f"m->s.known |= {bit};")
-        self.line(f"return m->s.memory{cached.number};")
+        with self.c.under(f"if (!(m->s.known & {bit}))"):
+            self.c.line(f"m->s.memory{cached.number} = {self.c.lists.bag(cached.items, packing)};")
+            self.c.line(f"m->s.known |= {bit};")
+        self.c.line(f"return m->s.memory{cached.number};")
 
     def _parameter(self, parameter: Local, is_set: bool) -> str:
-        name, packing = self.fresh(), self.shapes.holder(parameter).packing
+        name, packing = self.c.fresh(), self.shapes.holder(parameter).packing
         if packing or not parameter.type.many:
-            self.names[parameter] = name
+            self.c.names[parameter] = name
             return f"{self.unit.bag(packing) if packing else 'num'} {name}"
         given = Array(name, f"{name}n")
         if is_set:
-            self._store(self.place(parameter), given)
+            self._store(self.c.place(parameter), given)
         else:
-            self.names[parameter] = given
+            self.c.names[parameter] = given
         return f"const num *{name}, num {name}n"
 
     def _finished(self, heading: str) -> str:
-        return "\n".join([f"{heading} {{", *self.declarations, *self.lines, "}"])
+        return "\n".join([f"{heading} {{", *self.c.declarations, *self.c.lines, "}"])
 
     def code(self, code: ir.Code) -> None:
+        """Writes instructions."""
         for step in code:
             self._instruction(step)
 
@@ -113,193 +115,208 @@ class CodeWriter(ValueWriter):
             case ir.Remove():
                 self._remove(step)
             case ir.Do():
-                (self.length if is_list(step.value) else self.number)(step.value)
+                (self.c.numbers.length if is_list(step.value) else self.c.numbers.number)(
+                    step.value
+                )
             case ir.If():
                 self._if(step)
             case ir.For() | ir.Forever():
                 self._repeat(step)
             case ir.Break():
-                self.line(f"goto {self._loop_ends[-1]};")
+                self.c.line(f"goto {self._loop_ends[-1]};")
             case ir.Return():
                 self._return(step.value)
             case ir.Goto():
                 self._jump(step.label)
             case ir.Resume():
-                self.line(f"return (int){self.number(step.label)};")
+                self.c.line(f"return (int){self.c.numbers.number(step.label)};")
             case ir.Halt(site=ir.Question() as site):
-                self._jump(site_label(self.program, site.number))
+                self._jump(site_label(self.c.program, site.number))
             case ir.Halt():
                 self._answer(step.site)
         if isinstance(cell := _target(step), Get):
-            self.line(f"rw_forget(m, spoilt_by_{self.unit.field(cell.store)});")
+            self.c.line(f"rw_forget(m, spoilt_by_{self.unit.field(cell.store)});")
 
     def _jump(self, label: ir.Label) -> None:
         self.jumps[label] = None
-        self.line(f"return {label};")
+        self.c.line(f"return {label};")
 
     def _store(self, place: str | Array, value: Array) -> None:
         assert isinstance(place, Array)
-        self.line(f"{place.length} = list_copy({place.items}, {value.items}, {value.length});")
+        self.c.line(f"{place.length} = list_copy({place.items}, {value.items}, {value.length});")
 
     def _assign(self, target: Local | Get, value: Expr) -> None:
         holder = target.store if isinstance(target, Get) else target
         shape = self.shapes.holder(holder)
-        if holder is self.program.work:
-            self.line(f"m->fuel -= {DECISION_FUEL} + {self.unit.work};")
+        if holder is self.c.program.work:
+            self.c.line(f"m->fuel -= {DECISION_FUEL} + {self.unit.work};")
         if shape.packing or not holder.type.many:
-            text = self.bag(value, shape.packing) if shape.packing else self.number(value)
-            self.line(f"{self.text_at(target)} = {text};")
+            text = (
+                self.c.lists.bag(value, shape.packing)
+                if shape.packing
+                else self.c.numbers.number(value)
+            )
+            self.c.line(f"{self.c.text_at(target)} = {text};")
             return
         fits = self.shapes.of(value).room <= shape.room
         if isinstance(value, Op) and value.name == "join" and value.args[0] == target:
             self._append(target, value, shape.room)
         elif isinstance(value, Op) and value.name == "drop" and value.args[0] == target:
-            own, place = self.array(target), self.number(value.args[1])
-            self.line(f"{own.length} = list_drop({own.items}, {own.items}, {own.length}, {place});")
+            own, place = self.c.lists.array(target), self.c.numbers.number(value.args[1])
+            self.c.line(
+                f"{own.length} = list_drop({own.items}, {own.items}, {own.length}, {place});"
+            )
         elif fits and isinstance(target, Local) and not _reads(value, target):
-            own = self.array(target)
-            filling = Array(own.items, self.variable("0"))
-            self.fill(filling, value)
-            self.line(f"{own.length} = {filling.length};")
+            own = self.c.lists.array(target)
+            filling = Array(own.items, self.c.variable("0"))
+            self.c.lists.fill(filling, value)
+            self.c.line(f"{own.length} = {filling.length};")
         else:
-            array = self.array(value)
+            array = self.c.lists.array(value)
             if not fits:
-                self.fail(None, f"{array.length} > {shape.room}")
-            self._store(self.place(target), array)
+                self.c.fail(None, f"{array.length} > {shape.room}")
+            self._store(self.c.place(target), array)
 
     def _append(self, target: Local | Get, joined: Op, room: int) -> None:
-        own, parts = self.array(target), [self.array(part) for part in joined.args[1:]]
-        total = self.variable(" + ".join(array.length for array in (own, *parts)))
+        own, parts = (
+            self.c.lists.array(target),
+            [self.c.lists.array(part) for part in joined.args[1:]],
+        )
+        total = self.c.variable(" + ".join(array.length for array in (own, *parts)))
         if self.shapes.may_overflow(joined):
-            self.fail(joined.fault, f"{total} > RW_LIST")
-        self.fail(None, f"{total} > {room}")
-        filling = Array(own.items, self.variable(own.length))
+            self.c.fail(joined.fault, f"{total} > RW_LIST")
+        self.c.fail(None, f"{total} > {room}")
+        filling = Array(own.items, self.c.variable(own.length))
         for part in parts:
-            self.add_array(filling, part)
-        self.line(f"{own.length} = {total};")
+            self.c.lists.add_array(filling, part)
+        self.c.line(f"{own.length} = {total};")
 
     def _loose(self, pieces: Expr, pile: Get) -> Array:
         """The pieces, safe from changes to the pile."""
-        array = self.array(pieces)
+        array = self.c.lists.array(pieces)
         shared = pile.store in array.owners
-        return self.frozen(array, self.shapes.of(pieces).room) if shared else array
+        return self.c.numbers.frozen(array, self.shapes.of(pieces).room) if shared else array
 
     def _add(self, step: ir.Add) -> None:
         shape = self.shapes.holder(step.pile.store)
         if packing := shape.packing:
             self._add_to_bag(step, packing)
             return
-        pieces, pile = self._loose(step.pieces, step.pile), self.array(step.pile)
+        pieces, pile = self._loose(step.pieces, step.pile), self.c.lists.array(step.pile)
         if step.fault:
-            self.fail(step.fault, f"{pile.length} + {pieces.length} > {step.room}")
-        self.fail(None, f"{pile.length} + {pieces.length} > {shape.room}")
+            self.c.fail(step.fault, f"{pile.length} + {pieces.length} > {step.room}")
+        self.c.fail(None, f"{pile.length} + {pieces.length} > {shape.room}")
         insert = f"list_insert({pile.items}, {pile.length}++, {{}});"
-        self.each_in_array(pieces, lambda piece: self.line(insert.format(piece)))
+        self.c.lists.each_in_array(pieces, lambda piece: self.c.line(insert.format(piece)))
 
     def _add_to_bag(self, step: ir.Add, packing: Packing) -> None:
-        kind, cell = self.unit.bag(packing), self.text_at(step.pile)
-        if self.fits(step.pieces, packing):
-            pile = self.variable(f"{kind}_join({cell}, {self.bag(step.pieces, packing)})", kind)
+        kind, cell = self.unit.bag(packing), self.c.text_at(step.pile)
+        if self.c.lists.fits(step.pieces, packing):
+            pile = self.c.variable(
+                f"{kind}_join({cell}, {self.c.lists.bag(step.pieces, packing)})", kind
+            )
         else:
-            pile = self.variable(cell, kind)
-            self.each(step.pieces, lambda x: self.line(f"{kind}_put(&{pile}, {x});"), True, True)
+            pile = self.c.variable(cell, kind)
+            self.c.lists.each_line(step.pieces, lambda x: self.c.line(f"{kind}_put(&{pile}, {x});"))
         if step.fault:
-            self.fail(step.fault, f"{kind}_length({pile}) > {step.room}")
+            self.c.fail(step.fault, f"{kind}_length({pile}) > {step.room}")
         if packing.form == "counts":
-            self.fail(None, f"{kind}_length({pile}) > {packing.room}")
-        self.line(f"{cell} = {pile};")
+            self.c.fail(None, f"{kind}_length({pile}) > {packing.room}")
+        self.c.line(f"{cell} = {pile};")
 
     def _remove(self, step: ir.Remove) -> None:
         packing = self.shapes.holder(step.pile.store).packing
         if not packing:
-            pile, pieces = self.array(step.pile), self._loose(step.pieces, step.pile)
+            pile, pieces = self.c.lists.array(step.pile), self._loose(step.pieces, step.pile)
 
             def drop(piece: str) -> None:
-                place = self.variable(f"list_find({pile.items}, {pile.length}, {piece})")
-                self.fail(step.fault, f"{place} < 0")
+                place = self.c.variable(f"list_find({pile.items}, {pile.length}, {piece})")
+                self.c.fail(step.fault, f"{place} < 0")
                 own = f"{pile.items}, {pile.items}, {pile.length}"
-                self.line(f"{pile.length} = list_drop({own}, {place} + 1);")
+                self.c.line(f"{pile.length} = list_drop({own}, {place} + 1);")
 
-            self.each_in_array(pieces, drop)
+            self.c.lists.each_in_array(pieces, drop)
             return
-        kind, cell = self.unit.bag(packing), self.text_at(step.pile)
-        bag = self.variable(cell, kind)
-        if self.fits(step.pieces, packing):
-            taken = self.named(self.bag(step.pieces, packing), kind)
-            self.fail(step.fault, f"!{kind}_covers({bag}, {taken})")
-            self.line(f"{cell} = {kind}_without({bag}, {taken});")
+        kind, cell = self.unit.bag(packing), self.c.text_at(step.pile)
+        bag = self.c.variable(cell, kind)
+        if self.c.lists.fits(step.pieces, packing):
+            taken = self.c.named(self.c.lists.bag(step.pieces, packing), kind)
+            self.c.fail(step.fault, f"!{kind}_covers({bag}, {taken})")
+            self.c.line(f"{cell} = {kind}_without({bag}, {taken});")
             return
         take = f"!{kind}_take(&{bag}, {{}})"
-        self.each(step.pieces, lambda x: self.fail(step.fault, take.format(x)), short=True)
-        self.line(f"{cell} = {bag};")
+        self.c.lists.each(
+            step.pieces, lambda x: self.c.fail(step.fault, take.format(x)), short=True
+        )
+        self.c.line(f"{cell} = {bag};")
 
     def _if(self, step: ir.If) -> None:
-        end = self.fresh()  # a label keeps a long chain from nesting
+        end = self.c.fresh()  # a label keeps a long chain from nesting
         for test, body in step.arms:
-            with self.under(""), self.under(f"if ({self.number(test)})"):
+            with self.c.under(""), self.c.under(f"if ({self.c.numbers.number(test)})"):
                 self.code(body)
-                self.line(f"goto {end};")
+                self.c.line(f"goto {end};")
         self.code(step.otherwise)
-        self.line(f"{end}:;")
+        self.c.line(f"{end}:;")
 
     def _repeat(self, step: ir.For | ir.Forever) -> None:
-        self._loop_ends.append(end := self.fresh())
+        self._loop_ends.append(end := self.c.fresh())
         if isinstance(step, ir.For):
             self._for(step)
         else:
-            with self.under("for (;;)"):
+            with self.c.under("for (;;)"):
                 self.code(step.body)
         self._loop_ends.pop()
-        self.line(f"{end}:;")
+        self.c.line(f"{end}:;")
 
     def _for(self, step: ir.For) -> None:
         def body(item: str) -> None:
-            self.line(f"{self.text_at(step.item)} = {item};")
+            self.c.line(f"{self.c.text_at(step.item)} = {item};")
             self.code(step.body)
 
         source = step.source
         if isinstance(source, Const) or (isinstance(source, Op) and source.name == "span"):
-            self.each(source, body)
-        elif packing := self.packing(source):
-            self.each_in_bag(self.bag(source, packing), packing, body)
+            self.c.lists.each(source, body)
+        elif packing := self.c.lists.packing(source):
+            self.c.lists.each_in_bag(self.c.lists.bag(source, packing), packing, body)
         else:
-            array, (written, calls) = self.array(source), _written_by(step.body)
+            array, (written, calls) = self.c.lists.array(source), _written_by(step.body)
             if any(owner in written or calls for owner in array.owners):
-                array = self.frozen(array, self.shapes.of(source).room)
-            self.each_in_array(array, body)
+                array = self.c.numbers.frozen(array, self.shapes.of(source).room)
+            self.c.lists.each_in_array(array, body)
 
     def _return(self, value: Expr | None) -> None:
         function = self._function
         assert function
         if not gives_list(function):
-            self.line(f"return {self.number(value or NO)};")
+            self.c.line(f"return {self.c.numbers.number(value or ZERO)};")
         elif packing := self.shapes.holder(function).packing:
-            self.line(f"return {self.bag(value or Const(()), packing)};")
+            self.c.line(f"return {self.c.lists.bag(value or EMPTY, packing)};")
         else:
-            out = Array("out", self.variable("0"))
-            self.fill(out, value or Const(()))
-            self.line(f"return {out.length};")
+            out = Array("out", self.c.variable("0"))
+            self.c.lists.fill(out, value or EMPTY)
+            self.c.line(f"return {out.length};")
 
     def _answer(self, site: ir.Site) -> None:
         match site:
             case ir.Question():
-                self.line(f"if (rw_must_pause(m)) return {~site.number};")
-                picked = self.variable(f"{self.unit.function(site.sample)}(m)")
+                self.c.line(f"if (rw_must_pause(m)) return {~site.number};")
+                picked = self.c.variable(f"{self.unit.function(site.sample)}(m)")
                 for place, action in enumerate(site.actions):
-                    with self.under(f"if ({picked} == {place})"):
+                    with self.c.under(f"if ({picked} == {place})"):
                         self._jump(action.target)
                 if site.otherwise is None:
-                    self.fail(site.fault)
+                    self.c.fail(site.fault)
                 else:
                     self._jump(site.otherwise)
             case ir.Chance():
                 if self.unit.hooks:
-                    self.line(f"if (m->before_chance) m->before_chance(m, {site.stream});")
-                length, read = self.indexed(site.options)
-                drawn = self.variable(f"rw_index(m, rw_draw(&m->random, {length}), {length})")
-                self.line(f"{self.text_at(site.into)} = {read.replace('@', drawn)};")
+                    self.c.line(f"if (m->before_chance) m->before_chance(m, {site.stream});")
+                length, read = self.c.numbers.indexed(site.options)
+                drawn = self.c.variable(f"rw_index(m, rw_draw(&m->random, {length}), {length})")
+                self.c.line(f"{self.c.text_at(site.into)} = {read.replace('@', drawn)};")
                 self._jump(site.next)
             case ir.Fork(head=head) | ir.Join(head=head):
                 self._jump(head)
             case _:
-                self.line(f"return {~site.number};")
+                self.c.line(f"return {~site.number};")

@@ -9,11 +9,13 @@ from ...model.types import NUMBER
 from .. import ir
 from .shapes import Shapes, callee, played
 
-_MOST = 64  # one bit each says whether it is still known
+_MOST = 64  # the state has one bit for each, set while its result is valid
 
 
 @dataclass(frozen=True)
 class CachedFilter:
+    """One filter, the function that gives its result, and the stores that it depends on."""
+
     number: int
     function: ir.Function
     items: Expr
@@ -33,6 +35,8 @@ def _stores_read(expr: Expr, seen: set[ir.Function]) -> set[Store]:
 
 
 class FilterCache:
+    """The cached filters of one game."""
+
     def __init__(self, shapes: Shapes) -> None:
         self.shapes = shapes
         self.item = Local("remembered", NUMBER)  # shared, so that equal filters compare equal
@@ -58,4 +62,5 @@ class FilterCache:
         return Call(self._by_filter[filtered].function, (), loop.span)
 
     def spoilt_by(self, store: Store) -> int:
+        """A bit for each filter whose result is stale once this store changes."""
         return sum(1 << cached.number for cached in self.of.values() if store in cached.reads)

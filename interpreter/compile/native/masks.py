@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from ...model.constants import NotConstant, constant
 from ...model.expr import (
@@ -21,36 +22,45 @@ from ...model.expr import (
     substitute,
 )
 from ...model.types import Datum
-from .lists import ListWriter, items_of
+from .lists import items_of
 from .shapes import Packing
 
+if TYPE_CHECKING:
+    from .writer import Writer
+
 _WIDEST_TABLE = 256
-_WORTH_REMEMBERING = 32  # items
+_WORTH_CACHING = 32  # items
 
 
-class MaskWriter(ListWriter):
+class MaskWriter:
+    """Writes the tests of a filter as operations on a whole bag, where it can."""
+
+    def __init__(self, c: Writer) -> None:
+        self.c, self.unit, self.shapes = c, c.unit, c.shapes
+
     def sifted(self, loop: Loop) -> tuple[str, Expr] | None:
+        """The source as a bag, less what masks rule out, and the test that is left to do."""
         packing = self.shapes.of(loop.source).packing
         if not packing or packing.form == "counts":
             return None
         tests, masked = conjuncts(loop.test), 0
         while masked < len(tests) and self._is_mask(tests[masked], loop.item, packing):
             masked += 1
-        if remembered := self._remembered(loop, tests, masked, packing):
-            rest = replace(loop, source=remembered[0], test=all_of(tests[remembered[1] :]))
-            return self.sifted(rest) or (self.bag(rest.source, packing), rest.test)
+        if cached := self._cached(loop, tests, masked, packing):
+            rest = replace(loop, source=cached[0], test=all_of(tests[cached[1] :]))
+            return self.sifted(rest) or (self.c.lists.bag(rest.source, packing), rest.test)
         if not masked:
             return None
-        bag = self.variable(self.bag(loop.source, packing), self.unit.bag(packing))
+        bag = self.c.variable(self.c.lists.bag(loop.source, packing), self.unit.bag(packing))
         self._keep(bag, all_of(tests[:masked]), loop.item, packing)
         return bag, all_of(tests[masked:])
 
-    def _remembered(
+    def _cached(
         self, loop: Loop, tests: list[Expr], masked: int, packing: Packing
     ) -> tuple[Expr, int] | None:
         """A long constant list, filtered by the first tests, if they read nothing but stores."""
         source, closed = loop.source, 0
-        if not isinstance(source, Const) or len(items_of(source)) < _WORTH_REMEMBERING:
+        if not isinstance(source, Const) or len(items_of(source)) < _WORTH_CACHING:
             return None
         while closed < len(tests) and self._reads_only_stores(tests[closed], loop.item):
             closed += 1
@@ -98,7 +108,7 @@ class MaskWriter(ListWriter):
             case Op(name="and" | "or" | "not"):
                 return all(self._is_mask(arg, item, packing) for arg in test.args)
             case Op(name="has", args=(others, sought)) if sought is item:
-                is_set = packing.form == "set" and self.fits(others, packing)
+                is_set = packing.form == "set" and self.c.lists.fits(others, packing)
                 return is_set and self._is_fixed(others, item)
             case Op(name="equal" | "less"):
                 return self._comparison(test, item, packing) is not None
@@ -112,37 +122,37 @@ class MaskWriter(ListWriter):
         kind = self.unit.bag(packing)
         if values := self._by_member(test, item, packing):
             passed = self._mask(packing, [x for x, value in values.items() if value])
-            self.line(f"{bag} = {kind}_common({bag}, {self.unit.constant_bag(packing, passed)});")
+            self.c.line(f"{bag} = {kind}_common({bag}, {self.unit.constant_bag(packing, passed)});")
         elif isinstance(test, Op) and test.name == "and":
             for part in test.args:
                 self._keep(bag, part, item, packing)
         elif isinstance(test, Op) and test.name in ("or", "not"):
-            failed = self.variable(bag, kind)
+            failed = self.c.variable(bag, kind)
             for part in test.args:
-                self._keep(passing := self.variable(failed, kind), part, item, packing)
-                self.line(f"{failed} = {kind}_outside({failed}, {passing});")
+                self._keep(passing := self.c.variable(failed, kind), part, item, packing)
+                self.c.line(f"{failed} = {kind}_outside({failed}, {passing});")
             left = failed if test.name == "not" else f"{kind}_outside({bag}, {failed})"
-            self.line(f"{bag} = {left};")
+            self.c.line(f"{bag} = {left};")
         else:
-            # With nothing left to test, an index in the test may be none.
+            # An earlier test may be what keeps an index from being none, so skip an empty bag.
             indexed = any(
                 isinstance(part, Get | Lookup | Op | Call)
                 and part is not test
                 and item not in free_locals(part)
                 for part in descend(test)
             )
-            with self.under(f"if ({kind}_any({bag}))" if indexed else ""):
+            with self.c.under(f"if ({kind}_any({bag}))" if indexed else ""):
                 if self._is_fixed(test, item):
-                    self.line(f"if (!{self.number(test)}) {bag} = ({kind}){{0}};")
+                    self.c.line(f"if (!{self.c.numbers.number(test)}) {bag} = ({kind}){{0}};")
                 else:
-                    self.line(
+                    self.c.line(
                         f"{bag} = {kind}_common({bag}, {self._varying(test, item, packing)});"
                     )
 
     def _varying(self, test: Expr, item: Local, packing: Packing) -> str:
         assert isinstance(test, Op)
         if test.name == "has":
-            return self.bag(test.args[0], packing)
+            return self.c.lists.bag(test.args[0], packing)
         found = self._comparison(test, item, packing)
         assert found
         numbers, side = found
@@ -155,5 +165,6 @@ class MaskWriter(ListWriter):
             self._mask(packing, [x for x, own in numbers.items() if passes(own, fixed)])
             for fixed in range(low, high + 1)
         )
-        row = f"rw_greatest(rw_least({self.number(test.args[side])}, {high}), {low}) - ({low})"
+        fixed = self.c.numbers.number(test.args[side])
+        row = f"rw_greatest(rw_least({fixed}, {high}), {low}) - ({low})"
         return f"{self.unit.bags(packing, rows)}[{row}]"

@@ -24,10 +24,13 @@ from ...model.expr import (
     Store,
     children,
     descend,
+    is_filter,
 )
-from ...model.operations import SEVERAL, SPLIT
+from ...model.operations.record import ANY, Operation, Range, Sublist
+from ...model.operations.selections import SEVERAL, SPLIT
 from ...model.types import Datum, Kind
 from .. import ir
+from ..optimise.ranges import Ranges
 
 LONGEST = limits.LIST_LENGTH
 _MOST_WORDS, _FEW_MEMBERS, _MOST_COUNTED = 4, 8, 64
@@ -63,31 +66,37 @@ class Packing:
 
     @property
     def words(self) -> int:
+        """How many 64-bit words its bits take."""
         return max(1, -(-(self.places[-1] + self.copies[-1]) // 64))
 
 
 def set_below(limit: int) -> Packing | None:
+    """The packing for a set of numbers below `limit`, unless that takes too many words."""
     size = max(64, limit + -limit % 64)
     return Packing("set", (1,) * size, size) if size <= 64 * _MOST_WORDS else None
 
 
 @dataclass(frozen=True)
 class Shape:
+    """What is known of a list. `a | b` covers a list that may be either."""
+
     room: int = 0  # the most items
     within: Packing | None = None  # a bag that could hold all its items
     is_sorted: bool = True
 
     @property
     def packing(self) -> Packing | None:
+        """The bag that can stand for it. A bag keeps no order, so the list must be sorted."""
         return self.within if self.is_sorted else None
 
     @property
     def unsorted(self) -> Shape:
+        """The same items, in any order."""
         return replace(self, is_sorted=self.room < 2 and self.is_sorted)
 
     @property
     def stored(self) -> Shape:
-        """Whatever holds a bag must be ready for a full one."""
+        """The shape of a place that holds this list: a bag has room for all that it can pack."""
         return replace(self, room=self.packing.room) if self.packing else self
 
     def __or__(self, other: Shape) -> Shape:
@@ -101,7 +110,7 @@ class Shape:
 
 
 def _array(room: int) -> Shape:
-    return Shape(min(room, LONGEST), None, False)
+    return Shape(max(0, min(room, LONGEST)), None, False)
 
 
 def _of_constant(items: Datum) -> Shape:
@@ -144,11 +153,13 @@ def played(code: ir.Code) -> Iterator[ir.Instruction]:
 
 
 def callee(call: Call) -> ir.Function:
+    """The function that a call in the state machine names."""
     assert isinstance(call.routine, ir.Function)
     return call.routine
 
 
 def gives_list(function: ir.Function) -> bool:
+    """Whether its result is a list."""
     return bool(function.result and function.result.many)
 
 
@@ -161,14 +172,29 @@ def _holder_read(expr: Expr) -> Holder | None:
     return expr if isinstance(expr, Local) else None
 
 
+class _Sizes(Ranges):
+    """Range analysis for sizing arrays. It trusts no number in the state, which a caller loads."""
+
+    def __init__(self, shapes: Shapes) -> None:
+        super().__init__(())
+        self.shapes = shapes
+
+    def unchecked(self, expr: Expr) -> Range:
+        return ANY if _holder_read(expr) else super().unchecked(expr)
+
+    def length(self, expr: Expr) -> int:
+        return self.shapes.of(expr).room
+
+
 class Shapes:
-    """Follows every list to everything that may hold it, until nothing changes."""
+    """Finds the shape of every list, by following assignments and calls to a fixed point."""
 
     def __init__(self, program: ir.Program) -> None:
         self.held: dict[Holder, Shape] = {}
         self._known: dict[int, tuple[Expr, Shape]] = {}
         self._tables: dict[ConstantTable, Shape] = {}
         self._quiet: dict[ir.Function, bool] = {}
+        self._sizes = _Sizes(self)
         self._fixed = self._shape_zones(program)
         self._flows: list[tuple[Holder, Expr]] = []
         for code in program.regions.values():
@@ -238,9 +264,11 @@ class Shapes:
         self._known.clear()
 
     def holder(self, holder: Holder) -> Shape:
+        """The shape of all that a local or a store may hold, or a function give."""
         return self.held.get(holder, Shape())
 
     def of(self, expr: Expr) -> Shape:
+        """The shape of a list."""
         if id(expr) not in self._known:
             self._known[id(expr)] = expr, self._of(expr)
         return self._known[id(expr)][1]
@@ -261,60 +289,22 @@ class Shapes:
                 return self.of(expr.then) | self.of(expr.otherwise)
             case Let():
                 return self.of(expr.body)
-            case Loop():
-                source = self.of(expr.source)
-                if expr.mode == "flat":
-                    return _array(source.room * self.of(expr.value).room)
-                if expr.mode == "list" and expr.value is not expr.item:
-                    return _array(source.room)
-                return source.unsorted if expr.mode == "sorted" else source
-            case Op():
-                return self._of_operation(expr)
+            case Loop() if is_filter(expr) or expr.mode in ("most", "least"):
+                return self.of(expr.source)
+            case Loop(mode="sorted"):
+                return self.of(expr.source).unsorted
+            case Op(name="make") if len(expr.args) > LONGEST:
+                raise TooLarge
+            case Op(name="next_selection", args=(options, _, form, _)) if form != Const(SPLIT):
+                return self.of(options) if form == Const(SEVERAL) else self.of(options).unsorted
+            case Op() if isinstance(gives := expr.operation.gives, Sublist):
+                whole = self.of(expr.operands[0])
+                if gives.order == "sorted":
+                    return replace(whole, is_sorted=True)
+                return whole if gives.order == "kept" else whole.unsorted
+            case Op() | Loop():
+                return _array(self._sizes.unchecked_length(expr))
         return Shape()
-
-    def _of_operation(self, expr: Op) -> Shape:
-        args = expr.args
-        match expr.name, args:
-            case "make", _:
-                return _array(_of_constant((0,) * len(args)).room)
-            case "join", _:
-                return _array(sum(self.of(arg).room for arg in args))
-            case "repeat", (items, times):
-                return _array(self.of(items).room * self.at_most(times))
-            case "span", (Const(value=int(low)), high):
-                return _array(max(0, self.at_most(high) - low + 1))
-            case "pick_repeats", (_, count):
-                return _array(self.at_most(count))
-            case "next_selection", (options, _, form, _):
-                return _array(LONGEST) if form == Const(SPLIT) else self._selection(options, form)
-            case "walk" | "reach", _:
-                assert expr.table
-                return Shape(len(expr.table.rows), set_below(len(expr.table.rows)))
-            case "sort", (items,):
-                return replace(self.of(items), is_sorted=True)
-            case "reverse" | "rotate" | "pick_some", _:
-                return self.of(args[0]).unsorted
-            case "without" | "common" | "distinct" | "take" | "drop", _:
-                return self.of(args[0])
-        return _array(LONGEST)
-
-    def _selection(self, options: Expr, form: Expr) -> Shape:
-        return self.of(options) if form == Const(SEVERAL) else self.of(options).unsorted
-
-    def at_most(self, number: Expr) -> int:
-        """An upper bound, good enough to size a list by. Above LONGEST it means nothing."""
-        match number:
-            case Const(value=int(value)):
-                return max(value, 0)
-            case Op(name="length" | "count_of"):
-                return self.of(number.args[0]).room
-            case Op(name="least"):
-                return min(map(self.at_most, number.args))
-            case Op(name="greatest"):
-                return max(map(self.at_most, number.args))
-            case Op(name="add"):
-                return sum(map(self.at_most, number.args))
-        return limits.LARGEST_NUMBER
 
     def may_overflow(self, expr: Op | Loop) -> bool:
         """Whether a `join` or a `flat` loop can be too long."""
@@ -323,7 +313,7 @@ class Shapes:
     def is_quiet(self, expr: Expr) -> bool:
         """Whether it can neither fail nor change anything, so that it may be skipped or moved."""
         match expr:
-            case Fail() | Op(name="random_below" | "pick_some" | "pick_repeats"):
+            case Fail() | Op(operation=Operation(meaning=None)):
                 return False
             case Op(name="join") | Loop(mode="flat"):
                 if expr.fault and self.may_overflow(expr):
@@ -337,7 +327,7 @@ class Shapes:
     def is_repeatable(self, expr: Expr) -> bool:
         """Whether working it out a second time changes nothing, though it may fail."""
         return not any(
-            (isinstance(part, Op) and part.name == "charge")
+            (isinstance(part, Op) and part.operation.meaning is None)
             or (isinstance(part, Call) and not self._is_quiet_function(callee(part)))
             for part in descend(expr)
         )

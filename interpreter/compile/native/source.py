@@ -27,14 +27,19 @@ static inline int rw_must_pause(Machine *m) {
 
 @dataclass(frozen=True)
 class NativeSource:
+    """A game's C code, and the faults that it reports by number."""
+
     text: str
     faults: list[Fault]
-    numbers: int  # about how many a machine holds
+    numbers: int  # about how many 64-bit numbers a Machine struct holds
 
 
 @deep_stack()
 def write(program: ir.Program, extra: str = "", guarded: bool = False) -> NativeSource:
-    """`extra` is C that uses native/runtime/questions.h. `guarded` code is for sanitizers only."""
+    """A game's C code, followed by `extra`, which may use native/runtime/questions.h.
+
+    `guarded` is for tests with sanitizers.
+    """
     return _Assembly(program, guarded, bool(extra)).source(extra)
 
 
@@ -137,7 +142,7 @@ class _Assembly:
         return [
             "typedef struct {",
             *fixed,
-            *self._knowledge_of(),
+            *self._cached_filters(),
             "num long_lists;",
             *long,
             "} State;",
@@ -154,7 +159,7 @@ class _Assembly:
         stores = (holder for holder in self.holders if isinstance(holder, Store))
         return [f"#define spoilt_by_{field(store)} {spoilt_by(store)}u" for store in stores]
 
-    def _knowledge_of(self) -> list[str]:
+    def _cached_filters(self) -> list[str]:
         packings = [self.shapes.holder(function).packing for function in self.unit.filter_cache.of]
         kinds = [self.unit.bag(packing) for packing in packings if packing]
         return ["uint64_t known;", *(f"{kind} memory{n};" for n, kind in enumerate(kinds))]

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import cache
 from importlib import resources
 from itertools import accumulate
@@ -18,12 +19,26 @@ from .filter_cache import FilterCache
 from .shapes import Packing, Shapes
 
 
+@dataclass(frozen=True)
+class Array:
+    """A list in C: expressions for its items and for its length."""
+
+    items: str
+    length: str
+    owners: frozenset[Local | Store] = frozenset()  # it changes if one of these is set
+
+
+Held = str | Array  # a number or a bag is one C expression
+
+
 @cache
 def header(name: str) -> str:
+    """The text of a file in native/runtime/."""
     return (resources.files(__package__) / "runtime" / f"{name}.h").read_text(encoding="utf-8")
 
 
 def literal(value: Datum) -> str:
+    """A number or none, in C."""
     if value is None:
         return "RW_NONE"
     assert isinstance(value, int), value
@@ -47,14 +62,17 @@ def _packed(packing: Packing, items: Sequence[int]) -> str:
 
 
 def rows_of(table: ConstantTable) -> list[tuple[int, ...]]:
+    """The rows of a table of lists."""
     return [row if isinstance(row, tuple) else () for row in table.rows]
 
 
 class Unit:
+    """One translation unit. It names each shared thing the first time that it is asked for."""
+
     def __init__(self, program: ir.Program, shapes: Shapes, guarded: bool, hooks: bool) -> None:
         self.program, self.shapes = program, shapes
         self.guarded = guarded  # each array stands alone, so that a sanitizer sees its ends
-        self.hooks = hooks  # a caller may ask to hear of each chance
+        self.hooks = hooks  # the code calls `before_chance`, if that is set, ahead of each roll
         self.filter_cache = FilterCache(shapes)
         self.types: list[str] = []
         self.constants: list[str] = []
@@ -68,14 +86,17 @@ class Unit:
         self._arrays: dict[tuple[str, str], str] = {}
 
     def field(self, holder: Store | Local) -> str:
+        """The name of its member in the State struct."""
         program = self.program
         return f"s{program.base[holder] if isinstance(holder, Store) else program.slots[holder]}"
 
     @property
     def work(self) -> str:
+        """The cell that counts the work since the last decision."""
         return f"m->s.{self.field(self.program.work)}[0]"
 
     def fault(self, fault: Fault | None) -> str:
+        """The number by which C reports a fault."""
         if fault is None:
             return "RW_UNFIT"
         if id(fault) not in self._fault_numbers:
@@ -84,6 +105,7 @@ class Unit:
         return str(self._fault_numbers[id(fault)])
 
     def function(self, function: ir.Function) -> str:
+        """A function's name in C. Only functions that are named get written."""
         if function not in self._functions:
             self._functions[function] = f"f{len(self._functions)}"
             self.wanted.append(function)
@@ -95,6 +117,7 @@ class Unit:
         return f"{'' if self.guarded else 'm->'}t{len(self.scratch) - 1}"
 
     def array(self, kind: str, values: Iterable[object]) -> str:
+        """The name of a constant array of this C type."""
         key = (kind, ",".join(map(str, values)) or "0")
         if key not in self._arrays:
             self._arrays[key] = name = f"k{len(self._arrays)}"
@@ -123,9 +146,11 @@ class Unit:
         return self.tables[table, "items"], self.tables[table, "starts"]
 
     def bags(self, packing: Packing, rows: Iterable[Sequence[int]]) -> str:
+        """The name of a constant array of bags."""
         return self.array(self.bag(packing), (_packed(packing, row) for row in rows))
 
     def constant_bag(self, packing: Packing, items: Sequence[int]) -> str:
+        """A bag, as a C literal."""
         return f"(({self.bag(packing)}){_packed(packing, items)})"
 
     def bag(self, packing: Packing) -> str:

@@ -2,31 +2,26 @@
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import TypeVar
 
-from ...model.expr import Const, Expr, Fault, Get, Local, Store
+from ...model.expr import Const, ConstantTable, Expr, Fault, Get, Local, Op, is_list
+from ...model.operations.record import reused
+from .lists import ListWriter
+from .masks import MaskWriter
+from .numbers import NumberWriter
 from .shapes import Packing, Shape
-from .unit import Unit
+from .unit import Array, Held, Unit
 
 Made = TypeVar("Made")
 
 
-@dataclass(frozen=True)
-class Array:
-    items: str
-    length: str
-    owners: frozenset[Local | Store] = frozenset()  # it changes if one of these is set
+class Writer:
+    """Holds one C function as it is written. `numbers`, `lists` and `masks` write into it.
 
-
-Held = str | Array  # a number or a bag is one C expression
-
-
-class Writer(ABC):
-    """Values come back as C expressions that only read. Whatever acts or fails gets a line."""
+    They give values as C expressions that only read. Whatever acts or fails gets a line.
+    """
 
     def __init__(self, unit: Unit) -> None:
         self.unit, self.shapes, self.program = unit, unit.shapes, unit.program
@@ -34,44 +29,51 @@ class Writer(ABC):
         self.lines: list[str] = []
         self.names: dict[Local, Held] = {}
         self._count = 0
-
-    @abstractmethod
-    def number(self, expr: Expr) -> str: ...
+        self.numbers, self.lists, self.masks = (
+            NumberWriter(self),
+            ListWriter(self),
+            MaskWriter(self),
+        )
 
     def line(self, text: str) -> None:
+        """Adds a line."""
         self.lines.append(text)
 
     @contextmanager
     def under(self, heading: str) -> Iterator[None]:
+        """Puts the lines of a `with` block in braces, after a heading."""
         self.line(f"{heading} {{")
         yield
         self.line("}")
 
     def aside(self, write: Callable[[], Made]) -> tuple[list[str], Made]:
-        """Keeps back the lines that something needs."""
+        """Runs `write`, and gives the lines that it wrote without adding them."""
         outer, self.lines = self.lines, []
         made = write()
         inner, self.lines = self.lines, outer
         return inner, made
 
     def fresh(self) -> str:
+        """A new name."""
         self._count += 1
         return f"v{self._count}"
 
     def variable(self, value: str, kind: str = "num") -> str:
+        """Declares a variable of this C type, and gives its name."""
         self.line(f"{kind} {(name := self.fresh())} = {value};")
         return name
 
     def named(self, value: str, kind: str = "num") -> str:
-        """Something that is cheap to write twice."""
+        """The value as a name or a literal, so that using it twice works it out only once."""
         return value if value.isalnum() else self.variable(value, kind)
 
     def fail(self, fault: Fault | None, when: str = "1") -> None:
-        """With no fault to blame, the caller falls back on the Python back end."""
+        """Stops the game if `when` holds. Without a fault, play falls back on Python."""
         self.line(f"if (RW_RARE({when})) rw_fail(m, {self.unit.fault(fault)});")
 
     @contextmanager
     def binding(self, local: Local, value: Held) -> Iterator[None]:
+        """Lets a value stand for a local, for the length of a `with` block."""
         before = self.names.get(local)
         self.names[local] = value
         yield
@@ -80,9 +82,10 @@ class Writer(ABC):
             self.names[local] = before
 
     def index(self, index: Expr, limit: int) -> str:
+        """An index that is tested to lie below `limit`."""
         if isinstance(index, Const) and isinstance(index.value, int) and 0 <= index.value < limit:
             return str(int(index.value))
-        return f"rw_index(m, {self.number(index)}, {limit})"
+        return f"rw_index(m, {self.numbers.number(index)}, {limit})"
 
     def place(self, target: Local | Get) -> Held:
         """Where something is kept. It can be assigned to."""
@@ -104,6 +107,7 @@ class Writer(ABC):
         return text
 
     def declare(self, local: Local) -> Held:
+        """Declares a local that has no slot in the state."""
         name, shape = self.fresh(), self.shapes.holder(local)
         if local.type.many and shape.packing:
             self.declarations.append(f"{self.unit.bag(shape.packing)} {name} = {{0}};")
@@ -114,12 +118,47 @@ class Writer(ABC):
         return name
 
     def text_at(self, target: Local | Get) -> str:
+        """`place`, for a number or a bag."""
         found = self.place(target)
         assert isinstance(found, str)
         return found
 
+    def board(self, links: ConstantTable) -> str:
+        """A board, as native/runtime/boards.h takes it."""
+        return self.variable(f"{{{', '.join(self.unit.lists(links))}, {len(links.rows)}}}", "Board")
+
+    def operands(self, expr: Op) -> list[str]:
+        """An operation's arguments, as its template takes them."""
+        found = [self.board(expr.table)] if expr.table else []
+        for arg in expr.args:
+            array = self.lists.array(arg) if is_list(arg) else None
+            found.append(f"{array.items}, {array.length}" if array else self.numbers.number(arg))
+        return found
+
+    def templated(self, expr: Op, operands: list[str], out: str = "") -> str:
+        """Writes an operation from the C template in its record."""
+        template, failure = expr.operation.c, expr.operation.c_fails_if
+        assert template, expr.name
+        args = [
+            self.named(x) if reused(template + failure, at) else x for at, x in enumerate(operands)
+        ]
+        spare = self.unit.buffer(4 * len(expr.table.rows)) if expr.table else "m->spare"
+        names = {
+            "out": out,
+            "spare": spare,
+            "work": self.unit.work,
+            "fault": self.unit.fault(expr.fault),
+        }
+        if failure:
+            self.fail(expr.fault, failure.format(*args, **names))
+        text = template.format(*args, **names)
+        acts = expr.operation.meaning is None or "{fault}" in template or "{spare}" in template
+        return self.named(text) if acts and not out else text
+
     def empty_array(self, shape: Shape) -> Array:
+        """A new array, with room for a list of this shape."""
         return Array(self.unit.buffer(shape.room), self.variable("0"))
 
     def empty_bag(self, packing: Packing) -> str:
+        """A new variable that holds an empty bag."""
         return self.variable("{0}", self.unit.bag(packing))

@@ -1,162 +1,68 @@
-"""Static bounds on numbers, list lengths and work, which let most run-time checks go."""
+"""What else is known before play: which lists repeat no item, what can fail, and its cost."""
 
 from __future__ import annotations
-
-from collections import Counter
 
 from ...base import limits
 from ...model.expr import (
     Call,
     Cond,
     Const,
-    Effect,
     Expr,
     Fail,
     Get,
     Let,
-    Local,
-    Lookup,
     Loop,
     Op,
     Store,
     children,
     descend,
+    is_filter,
 )
-from ...model.operations import GIVES_LIST
-from ...model.types import Datum, Kind
+from ...model.operations.record import Sublist
+from ...model.tree import Routine
 from .. import ir
-
-UNBOUNDED = limits.LARGEST_NUMBER
-_KEEP_ITEMS = ("without", "common", "distinct", "sort", "reverse", "rotate", "take", "drop")
-_COUNTS = ("length", "count_of", "position")
+from .ranges import Ranges
 
 
-def is_list(expr: Expr) -> bool:
-    match expr:
-        case Const():
-            return isinstance(expr.value, tuple)
-        case Local():
-            return expr.type.many
-        case Get():
-            return expr.store.type.many
-        case Lookup():
-            return expr.table.type.many
-        case Op():
-            return expr.name in GIVES_LIST
-        case Cond():
-            return is_list(expr.otherwise if isinstance(expr.then, Fail) else expr.then)
-        case Let():
-            return is_list(expr.body)
-        case Effect():
-            return is_list(expr.value)
-        case Loop():
-            return expr.mode not in ("sum", "count", "any")
-        case Call():
-            return bool(expr.routine.result and expr.routine.result.many)
-    return False
+def _is_charge(expr: Expr) -> bool:
+    return isinstance(expr, Op) and expr.name == "charge"
 
 
-def _size(datum: Datum) -> int:
-    return max(map(abs, datum), default=0) if isinstance(datum, tuple) else abs(datum or 0)
+class Bounds(Ranges):
+    """The facts that let the optimiser drop most run-time checks."""
 
-
-class Bounds:
     def __init__(self, stores: list[Store]) -> None:
-        stock: dict[Kind, Counter[int]] = {}
-        for store in (store for store in stores if store.is_zone):
-            endless = dict.fromkeys(store.stock if store.unlimited else (), limits.STATE_PIECES)
-            stock.setdefault(store.type.kind, Counter()).update(endless or store.stock)
-        self.pieces = {kind: held.total() for kind, held in stock.items()}  # the most in one zone
-        self._unique = {kind for kind, held in stock.items() if held.total() == len(held)}
-        self._sizes: dict[object, int] = {}
-        self._lengths: dict[object, int] = {}
-        self.infallible: set[object] = set()  # functions
+        super().__init__(stores)
+        self._unique = {kind for kind, held in self.stock.items() if held.total() == len(held)}
+        self.infallible: set[Routine] = set()
 
-    def note(self, local: Local, value: Expr) -> None:
-        """Records what a local holds, or for a loop's item the list that it comes from."""
-        if not local.reassigned:
-            self._sizes[local] = self.size(value)
-            self._lengths[local] = self.length(value)
+    def unchecked_length(self, expr: Expr) -> int:
+        """Leaves these lists unbounded, so that a loop over one is charged for its real length.
 
-    def size(self, expr: Expr) -> int:
-        """The largest magnitude of a number, or of a list's items."""
+        With a bound, the loop around it would be charged for the worst case instead, and a
+        rulebook that keeps within the limit on work might go over it.
+        """
         match expr:
-            case Const():
-                return _size(expr.value)
-            case Local():
-                finite = expr.type.kind.is_finite
-                return self._sizes.get(expr, limits.MEMBERS if finite else UNBOUNDED)
-            case Get(store=store):
-                finite = store.type.kind.is_finite
-                return (
-                    _size(store.bounds) if store.bounds else limits.MEMBERS if finite else UNBOUNDED
-                )
-            case Lookup(table=table):
-                if table not in self._sizes:
-                    self._sizes[table] = max(map(_size, table.rows), default=0)
-                return self._sizes[table]
-            case Cond():
-                return max(self.size(expr.then), self.size(expr.otherwise))
-            case Let():
-                return self.size(expr.body)
-            case Loop(mode="count" | "any"):
+            case (
+                Op(name="join" | "span" | "repeat" | "walk" | "reach") | Loop(mode="flat") | Cond()
+            ):
                 return limits.LIST_LENGTH
-            case Loop(mode="sum"):
-                return min(self.size(expr.value) * self.length(expr.source), UNBOUNDED)
-            case Op():
-                return min(self.result_size(expr), UNBOUNDED)
-        return UNBOUNDED
-
-    def result_size(self, expr: Op) -> int:
-        if expr.name in _COUNTS:
-            return limits.LIST_LENGTH
-        sizes = [self.size(arg) for arg in expr.args]
-        if expr.name in ("add", "subtract"):
-            return sum(sizes)
-        if expr.name == "multiply":
-            return sizes[0] * sizes[1]
-        return max(1, limits.MEMBERS if expr.table else 0, *sizes)
-
-    def length(self, expr: Expr) -> int:
-        match expr:
-            case Const(value=tuple() as items):
-                return len(items)
-            case Local():
-                return self._lengths.get(expr, limits.LIST_LENGTH)
-            case Get(store=store) if store.is_zone:
-                held = 1 if store.shape == "slot" else self.pieces.get(store.type.kind, 0)
-                return min(held, limits.LIST_LENGTH)
-            case Lookup(table=table) if table.type.many:
-                if table not in self._lengths:
-                    rows = (row for row in table.rows if isinstance(row, tuple))
-                    self._lengths[table] = max(map(len, rows), default=0)
-                return self._lengths[table]
-            case Loop() if expr.mode != "flat":
-                return self.length(expr.source)
-            case Let():
-                return self.length(expr.body)
-            case Op(name="make"):
-                return len(expr.args)
-            case Op() if expr.name in _KEEP_ITEMS:
-                return self.length(expr.args[0])
-        return limits.LIST_LENGTH
+        return super().unchecked_length(expr)
 
     def is_distinct(self, expr: Expr) -> bool:
+        """Whether a list is known to hold no item twice."""
         match expr:
             case Const(value=tuple() as items):
                 return len(set(items)) == len(items)
             case Get(store=store):
                 return store.is_zone and (store.shape == "slot" or store.type.kind in self._unique)
-            case Loop(mode="most" | "least" | "sorted"):
+            case Loop() if is_filter(expr) or expr.mode in ("most", "least", "sorted"):
                 return self.is_distinct(expr.source)
-            case Loop(mode="list"):
-                return expr.value is expr.item and self.is_distinct(expr.source)
             case Let():
                 return self.is_distinct(expr.body)
-            case Op():
-                keeps = expr.name in _KEEP_ITEMS and self.is_distinct(expr.args[0])
-                return keeps or expr.name in ("distinct", "span", "walk", "reach")
-        return False
+            case Op() if isinstance(gives := expr.operation.gives, Sublist):
+                return gives.distinct or self.is_distinct(expr.operands[0])
+        return isinstance(expr, Op) and expr.name == "span"
 
     def can_fail(self, expr: Expr) -> bool:
         """Whether working this out may stop the game, other than by taking too long."""
@@ -169,7 +75,7 @@ class Bounds:
 
     def cost(self, expr: Expr) -> int:
         """At most how many items this visits, leaving out loops that charge for themselves."""
-        if isinstance(expr, Let) and isinstance(expr.value, Op) and expr.value.name == "charge":
+        if isinstance(expr, Let) and _is_charge(expr.value):
             return 1
         if isinstance(expr, Loop):
             each = 1 + self.cost(expr.test) + self.cost(expr.value)
@@ -180,15 +86,12 @@ class Bounds:
         return inner
 
     def code_cost(self, code: ir.Code) -> int:
+        """As `cost`, for instructions."""
         total, charged = 0, False
         for step in code:
             inner = sum(map(self.code_cost, ir.blocks_of(step)))
             if isinstance(step, ir.For):
                 inner = 1 if charged else self.length(step.source) * (1 + inner)
             total += inner + sum(map(self.cost, ir.expressions_of(step)))
-            charged = (
-                isinstance(step, ir.Do)
-                and isinstance(step.value, Op)
-                and step.value.name == "charge"
-            )
+            charged = isinstance(step, ir.Do) and _is_charge(step.value)
         return total

@@ -11,6 +11,7 @@ _DEEPEST_JOINED = 8
 
 
 def successors(site: ir.Site) -> list[ir.Label]:
+    """The labels where play may go on after a halt."""
     match site:
         case ir.Question():
             targets = [action.target for action in site.actions]
@@ -25,6 +26,7 @@ def successors(site: ir.Site) -> list[ir.Label]:
 
 
 def functions_of(site: ir.Site) -> list[ir.Function]:
+    """The functions that may be called while the machine waits at a site."""
     if isinstance(site, ir.Fork):
         return [part for _, index in site.touched for part in index if part]
     if not isinstance(site, ir.Question):
@@ -77,6 +79,7 @@ def _read_by(site: ir.Site) -> set[Local]:
 
 
 def finish(program: ir.Program) -> None:
+    """Completes a lowered program in place, so that a back end can run it."""
     _join_regions(program)
     for code in (*program.regions.values(), *(function.code for function in program.functions)):
         for step in ir.instructions_in(code):

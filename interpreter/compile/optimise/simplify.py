@@ -25,13 +25,16 @@ from ...model.expr import (
     children,
     descend,
     free_locals,
+    is_filter,
     op,
     substitute,
 )
+from ...model.operations.record import Operation, Sublist
 from .bounds import Bounds
 
 
 def simplify(expr: Expr, bounds: Bounds) -> Expr:
+    """An expression that means the same, and costs no more."""
     if isinstance(expr, Op | Lookup | Loop | Let) and _is_closed(expr):
         try:
             return Const(constant(expr))
@@ -62,18 +65,16 @@ def _operation(expr: Op, bounds: Bounds) -> Expr:
             return inner
         case ("add" | "subtract", (same, Const(value=0))) | ("add", (Const(value=0), same)):
             return same
-        case "add" | "subtract" | "multiply", _ if (
-            bounds.result_size(expr) <= limits.LARGEST_NUMBER
-        ):
+        case "add" | "subtract" | "multiply", _ if not bounds.can_overflow(expr):
             return replace(expr, fault=None)
         case "divide_down" | "divide_up" | "modulo", (_, Const(value=divisor)) if divisor:
             return replace(expr, fault=None)
         case "length", (Loop(mode="list") as loop,) if not bounds.can_fail(loop.value):
             return _loop(replace(loop, mode="count", value=YES), bounds)
-        case "length", (Op(name="sort" | "reverse" | "rotate") as inner,) if not any(
-            map(bounds.can_fail, inner.args[1:])
+        case "length", (Op(operation=Operation(gives=Sublist(whole=True))) as inner,) if not (
+            inner.fault or any(map(bounds.can_fail, inner.args[1:]))
         ):
-            return _operation(op("length", inner.args[0]), bounds)
+            return _operation(op("length", inner.operands[0]), bounds)
         case "equal", (Loop(mode="count") as loop, Const(value=0)) if not bounds.can_fail(
             loop.test
         ):
@@ -97,7 +98,7 @@ def _operation(expr: Op, bounds: Bounds) -> Expr:
 
 def _is_sorted(items: Expr) -> bool:
     if isinstance(items, Loop):
-        return items.mode == "list" and items.value is items.item and _is_sorted(items.source)
+        return is_filter(items) and _is_sorted(items.source)
     if isinstance(items, Op):
         return items.name in ("sort", "span") or (
             items.name == "distinct" and _is_sorted(items.args[0])
@@ -121,17 +122,13 @@ def _logic(expr: Op) -> Expr:
 
 def _loop(loop: Loop, bounds: Bounds) -> Expr:
     source = loop.source
-    if (
-        isinstance(source, Loop)
-        and source.mode == "list"
-        and source.value is source.item
-        and not (loop.mode == "any" and bounds.can_fail(source.test))  # `any` stops early
-    ):
+    # `any` stops early, and would skip a fault that the filter meets later.
+    if is_filter(source) and not (loop.mode == "any" and bounds.can_fail(source.test)):
         same: dict[Local, Expr] = {source.item: loop.item}
         test = _logic(op("and", substitute(source.test, same), loop.test))
         loop = replace(loop, source=source.source, test=test)
-    if loop.mode == "list" and loop.value is loop.item and loop.test == YES:
+    if is_filter(loop) and loop.test == YES:
         return loop.source
-    if loop.mode == "sum" and bounds.size(loop) < limits.LARGEST_NUMBER:
+    if loop.mode == "sum" and not bounds.can_overflow(loop):
         return replace(loop, fault=None)
     return loop

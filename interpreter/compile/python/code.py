@@ -10,14 +10,15 @@ from typing import Any, Literal
 from ...base import rng
 from ...base.source import Span
 from ...base.stack import deep_stack
-from ...model.expr import Const, Fault, Get, Local, Op
+from ...model.expr import YES, Fault, Get, Local, Op
 from ...model.operations import OPERATIONS, Failed
+from ...model.types import Datum
 from .. import ir
 from .values import ValueWriter, is_flat
 
-Slots = list[Any]
+Slots = list[Any]  # only the generated code knows which type each slot holds
 Mode = Literal["traced", "silent", "random"]
-EVENTS, BITS = -2, -1  # the two places after a program's slots
+EVENTS, BITS = -2, -1  # after the slots come the list of events and the source of random bits
 
 
 class Halted(Exception):
@@ -39,8 +40,8 @@ def _by_key(pairs: list[tuple[int, int]]) -> tuple[int, ...]:
     return tuple([item for _, item in sorted(pairs, key=itemgetter(0))])
 
 
-# No function calls itself, so this many fit within Python's usual recursion limit. Any further
-# function that calls others makes room first, which costs time.
+# No generated function calls itself, so a chain of this many fits Python's usual recursion limit.
+# Each further function that calls others raises the limit while it runs, which costs time.
 _SHALLOW_CALLERS = 250
 
 
@@ -55,7 +56,9 @@ class PythonCode:
         self.program, self.mode = program, mode
         self.visited = bytearray(len(program.blocks))
         self.work = [0]  # in `traced` code, the items charged for in every game so far
-        self._globals: dict[str, Any] = {f"op_{name}": run for name, run in OPERATIONS.items()}
+        self._globals: dict[str, object] = {
+            f"op_{name}": op.meaning for name, op in OPERATIONS.items()
+        }
         self._globals.update(
             __builtins__={"len": len, "tuple": tuple, "sorted": sorted, "ValueError": ValueError},
             Halted=Halted,
@@ -89,6 +92,7 @@ class PythonCode:
         return self._answers[site](slots)
 
     def function(self, function: ir.Function) -> Callable[..., Any]:
+        """The Python function, which takes the slots and then the arguments."""
         made = self._functions.get(function)
         if made is None:
             name = f"f{function.number}"
@@ -101,18 +105,20 @@ class PythonCode:
         self.regions[label] = self._define("region", [], self.program.regions[label], span)
         return self.regions[label](slots)
 
-    def _first_call(self, function: ir.Function, *args: Any) -> Any:
+    def _first_call(self, function: ir.Function, *args: Datum) -> object:
         return self.function(function)(*args)
 
     @deep_stack()
-    def _define(self, name: str, parameters: list[Local], code: ir.Code, span: Span) -> Any:
+    def _define(
+        self, name: str, parameters: list[Local], code: ir.Code, span: Span
+    ) -> Callable[..., int]:
         writer = _Writer(self.program, self._globals, self.mode)
         heading = f"def {name}({', '.join(['s', *map(writer.local, parameters)])}):"
         writer.code(code)
         writer.line("return 0")
         for callee in writer.called:
             self._globals.setdefault(f"f{callee.number}", partial(self._first_call, callee))
-        defined: dict[str, Any] = {}
+        defined: dict[str, Callable[..., int]] = {}
         try:
             exec(
                 compile("\n".join([heading, *writer.lines]), "<rules>", "exec"),
@@ -210,7 +216,7 @@ class _Writer(ValueWriter):
             return
         # Later tests need lines of their own. A flag keeps a long chain from nesting.
         self.line(f"{(undecided := self.temporary())} = 1")
-        for test, body in [*step.arms, (Const(1), step.otherwise)]:
+        for test, body in [*step.arms, (YES, step.otherwise)]:
             with self.under(f"if {undecided}:"), self.under(f"if {self.value(test)}:"):
                 self.line(f"{undecided} = 0")
                 self.code(body)

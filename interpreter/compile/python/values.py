@@ -25,28 +25,19 @@ from ...model.expr import (
     Op,
     children,
 )
+from ...model.operations.record import reused
 from .. import ir
 
 _LARGEST = limits.LARGEST_NUMBER
-_LONG_LIST = 24  # from here on, a comprehension repays the cost of starting it
-_INFIX = {"add": "+", "subtract": "-", "multiply": "*", "less": "<", "equal": "==", "same": "=="}
-_TEMPLATES = {
-    "not": "(not {0})",
-    "length": "len({0})",
-    "count_of": "{0}.count({1})",
-    "has": "({1} in {0})",
-    "sort": "tuple(sorted({0}))",
-    "distinct": "tuple(fromkeys({0}))",
-    "reverse": "{0}[::-1]",
-    "random_below": "(s[-1]() * {0} >> 32)",
-    "pick_some": "pick_some({0}, {1}, s[-1])",
-    "pick_repeats": "pick_repeats({0}, {1}, s[-1])",
-}
-_SAFE_TEMPLATES = {"divide_down": "({0} // {1})", "modulo": "({0} % {1})", "at": "{0}[{1} - 1]"}
+_LONG_LIST = 24  # items; for a shorter list, a plain loop is quicker than a comprehension
+_CHECKED_INLINE = ("add", "subtract", "multiply")
 
 
 class ValueWriter:
-    """`s` is the state's list. While code runs, s[-1] gives random bits and s[-2] takes events."""
+    """Holds one Python function as it is written.
+
+    In that code `s` is the list of slots, s[-1] gives random bits and s[-2] takes events.
+    """
 
     def __init__(self, program: ir.Program, constants: dict[str, object]) -> None:
         self.program, self.constants = program, constants
@@ -56,10 +47,12 @@ class ValueWriter:
         self._names: dict[object, str] = {}
 
     def line(self, text: str) -> None:
+        """Adds a line."""
         self.lines.append(" " * self._indent + text)
 
     @contextmanager
     def under(self, heading: str) -> Iterator[None]:
+        """Indents the lines of a `with` block under a heading."""
         self.line(heading)
         self._indent += 1
         before = len(self.lines)
@@ -69,24 +62,28 @@ class ValueWriter:
         self._indent -= 1
 
     def constant(self, value: object) -> str:
+        """The name by which the code reads this value."""
         name = f"k{len(self.constants)}"
         self.constants[name] = value
         return name
 
     def temporary(self) -> str:
+        """A new variable's name."""
         return self._names.setdefault(object(), f"v{len(self._names)}")
 
     def named(self, text: str) -> str:
-        """Something that is cheap to write twice."""
+        """The value as a name or a literal, so that using it twice works it out only once."""
         if text.isidentifier() or text.isdigit():
             return text
         self.line(f"{(name := self.temporary())} = {text}")
         return name
 
     def fail(self, fault: Fault) -> str:
+        """The statement that stops the game with this fault."""
         return f"raise Halted({self.constant(fault)})"
 
     def guarded(self, text: str, fault: Fault | None, error: str = "Failed") -> str:
+        """Works out `text`, and turns the exception `error` into the fault, if there is one."""
         if fault is None:
             return text
         self.line(f"try: {(name := self.temporary())} = {text}")
@@ -94,12 +91,14 @@ class ValueWriter:
         return name
 
     def local(self, local: Local) -> str:
+        """A local's slot if it has one, or else its variable."""
         slot = self.program.slots.get(local)
         return (
             self._names.setdefault(local, f"v{len(self._names)}") if slot is None else f"s[{slot}]"
         )
 
     def address(self, cell: Get) -> str:
+        """The number of a cell's slot."""
         fixed, terms, stride = self.program.base[cell.store], [], cell.store.cells
         for kind, index in zip(cell.store.indexes, cell.index, strict=True):
             stride //= len(kind.members)
@@ -110,6 +109,7 @@ class ValueWriter:
         return " + ".join([str(fixed), *terms])
 
     def value(self, expr: Expr) -> str:
+        """The Python expression for a value, after any lines that it needs."""
         match expr:
             case Const(value=tuple() as items):
                 return self.constant(items) if items else "()"
@@ -167,54 +167,41 @@ class ValueWriter:
         return result
 
     def _operation(self, expr: Op) -> str:
-        name, fault = expr.name, expr.fault
-        if (
-            name == "has"
-            and isinstance(items := expr.args[0], Const)
-            and isinstance(items.value, tuple)
-        ):
-            return f"({self.value(expr.args[1])} in {self.constant(frozenset(items.value))})"
-        match name, expr.args:
+        match expr.name, expr.args:
+            case "has", (Const(value=tuple() as items), sought):
+                return f"({self.value(sought)} in {self.constant(frozenset(items))})"
             case "equal", (Op(name="length", args=(listed,)), Const(value=0)):
                 return f"(not {self.value(listed)})"
-        args = [self.value(arg) for arg in expr.args]
-        if name == "equal" and args[1] == "None":
-            return f"({args[0]} {'is' if args[0][0].isalpha() else '=='} None)"
-        if name == "make":
-            return "(" + "".join(f"{arg}, " for arg in args) + ")"
-        if name in _TEMPLATES:
-            return _TEMPLATES[name].format(*args)
-        if name == "drop":
-            whole, place = map(self.named, args)
-            return f"({whole}[:{place} - 1] + {whole}[{place}:])"
-        if name in ("least", "greatest"):
-            left, right = map(self.named, args)
-            return f"({left} if {left} {'<' if name == 'least' else '>'} {right} else {right})"
-        if fault is None:
-            if name in _INFIX or name == "join":
-                return "(" + f" {_INFIX.get(name, '+')} ".join(args) + ")"
-            if name in _SAFE_TEMPLATES:
-                return _SAFE_TEMPLATES[name].format(*args)
-        elif name in _INFIX:
-            return self._within(
-                self.named(f" {_INFIX[name]} ".join(args)), -_LARGEST, _LARGEST, fault
-            )
-        elif name == "within":
-            self.line(f"{(held := self.temporary())} = {args[0]}")
-            is_sum = isinstance(expr.args[0], Op) and expr.args[0].name in _INFIX
-            is_there = "" if is_sum else f"{held} is not None and "
-            self.line(f"if {is_there}not {args[1]} <= {held} <= {args[2]}: {self.fail(fault)}")
-            return held
-        elif name == "charge":
-            work = f"s[{self.program.base[self.program.work]}]"
-            self.line(f"{work} += {args[0]}")
-            self.line(f"if {work} > {limits.WORK}: {self.fail(fault)}")
-            return "0"
-        links = [self.constant(expr.table.rows)] if expr.table else []
-        return self.guarded(f"op_{name}({', '.join([*links, *args])})", fault)
+        args, template = [self.value(arg) for arg in expr.args], expr.operation.python
+        if expr.table:
+            args = [self.constant(expr.table.rows), *args]
+        match expr.name, expr.fault:
+            case "equal", _ if args[1] == "None":
+                return f"({args[0]} {'is' if args[0][0].isalpha() else '=='} None)"
+            case "make", _:
+                return "(" + "".join(f"{arg}, " for arg in args) + ")"
+            case "join", None:
+                return f"({' + '.join(args)})"
+            case _, None if template:
+                given = (self.named(x) if reused(template, at) else x for at, x in enumerate(args))
+                return template.format(*given)
+            case name, Fault() as fault if name in _CHECKED_INLINE:
+                return self._checked(self.named(template.format(*args)[1:-1]), fault)
+            case "within", Fault() as fault:
+                self.line(f"{(held := self.temporary())} = {args[0]}")
+                is_sum = isinstance(expr.args[0], Op) and expr.args[0].name in _CHECKED_INLINE
+                is_there = "" if is_sum else f"{held} is not None and "
+                self.line(f"if {is_there}not {args[1]} <= {held} <= {args[2]}: {self.fail(fault)}")
+                return held
+            case "charge", Fault() as fault:
+                work = f"s[{self.program.base[self.program.work]}]"
+                self.line(f"{work} += {args[0]}")
+                self.line(f"if {work} > {limits.WORK}: {self.fail(fault)}")
+                return "0"
+        return self.guarded(f"op_{expr.name}({', '.join(args)})", expr.fault)
 
-    def _within(self, name: str, low: int, high: int, fault: Fault) -> str:
-        self.line(f"if not {low} <= {name} <= {high}: {self.fail(fault)}")
+    def _checked(self, name: str, fault: Fault) -> str:
+        self.line(f"if not {-_LARGEST} <= {name} <= {_LARGEST}: {self.fail(fault)}")
         return name
 
     def _loop(self, loop: Loop) -> str:
@@ -248,7 +235,7 @@ class ValueWriter:
                 value = self.value(loop.value)
                 self.line(f"{result}.append({value if mode == 'list' else f'({value}, {item})'})")
         if mode == "sum" and loop.fault:
-            return self._within(result, -_LARGEST, _LARGEST, loop.fault)
+            return self._checked(result, loop.fault)
         if mode in ("sum", "count", "any"):
             return result
         return f"by_key({result})" if mode == "sorted" else f"tuple({result})"
@@ -258,6 +245,8 @@ def is_flat(expr: Expr) -> bool:
     """Whether it is written without lines of its own."""
     if isinstance(expr, Let | Loop | Call | Fail):
         return False
-    if isinstance(expr, Op) and (expr.fault or expr.name in ("least", "greatest", "drop")):
+    if isinstance(expr, Op) and (
+        expr.fault or any(reused(expr.operation.python, at) for at in range(len(expr.args) + 1))
+    ):
         return False
     return all(map(is_flat, children(expr)))

@@ -1,4 +1,4 @@
-/* Between a bag and an array. This follows each copy of native/runtime/bits.h or native/runtime/counts.h. */
+/* Converts between a bag and an array. It is included after each copy of bits.h or counts.h. */
 
 static inline num BAG_list(num *out, BAG bag) {
     num n = 0, item;

@@ -1,5 +1,7 @@
-/* A bag held as bits; see Packing in native/shapes.py. This is copied once for each packing, under
-   its own name, after the sizes and after `word`, `field` and `member`, which say where bits lie. */
+/* A bag (a multiset) held as bits; see Packing in native/shapes.py. This is a template: unit.py
+   copies it for each packing, with BAG replaced by a name. It first defines BAG_word(member) and
+   BAG_field(member), the word and the mask of a member's bits; BAG_member(bit), the reverse; and
+   BAG_firsts(word), the lowest bit of each field. Holding n copies sets a field's lowest n bits. */
 
 typedef struct { uint64_t w[BAG_WORDS]; } BAG;
 typedef struct { BAG rest; int word; } BAG_cursor;
@@ -103,7 +105,7 @@ static inline BAG BAG_distinct(BAG bag) {
     return bag;
 }
 
-/* Member by member: a run of bits slides down past the copies that go, or up past those that come. */
+/* These two shift each member's run of bits: down by the copies removed, or up by those added. */
 static inline BAG BAG_without(BAG a, BAG b) {
     if (BAG_IS_SET) return BAG_outside(a, b);
     BAG_EACH for (uint64_t left = b.w[i] & BAG_firsts(i); left; left &= left - 1) {
@@ -122,7 +124,7 @@ static inline BAG BAG_join(BAG a, BAG b) {
     return a;
 }
 
-/* Every copy of a member that `from` has, and that the bag does not have yet. */
+/* If `wanted`, adds all the copies of `item` that `from` has. The bag must have none yet. */
 static inline void BAG_put_all(BAG *bag, const BAG *from, num item, int wanted) {
     bag->w[BAG_word(item)] |= BAG_held(from, item) & -(uint64_t)wanted;
 }

@@ -1,4 +1,4 @@
-/* `walk` and `reach` of model/operations.py. Sets of places are bits, and `ends` starts empty. */
+/* The queries of model/operations/boards.py. Sets of places are bits, and `ends` starts empty. */
 
 /* The links of place p run from links[starts[p]] to just before links[starts[p + 1]]. */
 typedef struct { const num *links; const int32_t *starts; num places; } Board;

@@ -1,4 +1,4 @@
-/* A bag held as a count of each member. It offers what native/runtime/bits.h does, and is copied likewise. */
+/* A bag held as a count of each member. It is a template, with the same functions as bits.h. */
 
 typedef struct { int16_t n, of[BAG_MEMBERS]; } BAG;
 typedef struct { BAG rest; int member, left; } BAG_cursor;

@@ -1,4 +1,4 @@
-/* The operations of model/operations.py on arrays. Those with an `out` give its length. */
+/* The operations of model/operations/ on arrays. One that writes to `out` gives the length written. */
 
 static num list_copy(num *out, const num *items, num n) {
     for (num i = 0; i < n; i++) out[i] = items[i];
@@ -90,7 +90,7 @@ static int list_compare(const void *a, const void *b) {
     return (*(const num *)a > *(const num *)b) - (*(const num *)a < *(const num *)b);
 }
 
-/* Items below 64 are tallied, which spares the processor from guessing at each comparison. */
+/* A counting sort, which avoids mispredicted branches. Gives 0 unless all items are from 0 to 63. */
 static inline int list_tally(num *out, const num *items, num n) {
     uint64_t seen = 0, any = 0;
     int32_t copies[64];
@@ -116,7 +116,7 @@ static int list_compare_keyed(const void *a, const void *b) {
     return by_key ? by_key : list_compare((const num *)a + 1, (const num *)b + 1);
 }
 
-/* Each of `rows` is a key, a place and an item. */
+/* A stable sort by key. `rows` has three numbers for each item: its key, its place and itself. */
 static num list_by_key(num *out, num *rows, num n) {
     if (n > 24) {
         qsort(rows, (size_t)n, 3 * sizeof(num), list_compare_keyed);

@@ -1,4 +1,4 @@
-/* What callers see of a game: its slots, its sites, and playouts. This follows the game's own code. */
+/* What callers see of a game: its slots, its sites, and playouts. It comes after the generated code. */
 
 static void rw_fail(Machine *m, int fault) {
     m->fault = fault;
@@ -7,7 +7,8 @@ static void rw_fail(Machine *m, int fault) {
 
 static inline num rw_below(Machine *m, num limit) { return rw_draw(&m->random, limit); }
 
-/* Slots, numbered as in Python. A list's room is above 0; an array is its length, then its items. */
+/* Slots, numbered as in Python. `room` is 0 for a number. An array is stored as its length, then
+   its items. */
 
 static inline const RwHolder *rw_holder(int slot) { return &rw_holders[rw_holder_of[slot]]; }
 

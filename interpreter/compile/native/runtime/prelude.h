@@ -41,7 +41,7 @@ static inline num rw_draw(uint64_t *random, num limit) {
     return (num)((rw_mix(*random += RW_GOLDEN) >> 32) * (uint64_t)limit >> 32);
 }
 
-/* The checker proves indexes right. This keeps a slip there from becoming a wild access. */
+/* The checker proves that indexes are in range. This guards memory against a bug in that proof. */
 static inline num rw_index(Machine *m, num index, num limit) {
     if (RW_RARE((uint64_t)index >= (uint64_t)limit)) rw_fail(m, RW_UNFIT);
     return index;
@@ -67,7 +67,7 @@ static inline num rw_widen(num packed, num none) { return packed == none ? RW_NO
 
 static inline num rw_ones(uint64_t word) { return __builtin_popcountll(word); }
 
-/* The set bit that has `skipped` set bits below it. */
+/* A mask of the lowest set bit of `word`, after skipping that many set bits. */
 static inline uint64_t rw_select(uint64_t word, num skipped) {
 #ifdef __BMI2__
     return __builtin_ia32_pdep_di(RW_BIT(skipped), word);

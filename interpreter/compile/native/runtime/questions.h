@@ -18,7 +18,7 @@ static inline int rw_answer(Machine *m, int site, int action) {
     return rw_run(m, chosen->target);
 }
 
-/* Questions about the rules cost the game none of its allowance of work. */
+/* Asks the rules something without counting it towards the game's limit on work. */
 #define RW_ASK(m, question)           \
     num work = RW_WORK_DONE(m);       \
     RW_WORK_DONE(m) = 0;              \

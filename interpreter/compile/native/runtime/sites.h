@@ -1,9 +1,10 @@
 /* The tables that describe a game to its callers. */
 
+/* Where a store or a local lies in a State. */
 typedef struct {
     size_t offset, size; /* of its first cell in a State, and of each cell */
     int first, room, is_pile;
-    uint64_t spoils; /* the remembered filters that read it */
+    uint64_t spoils; /* a bit for each cached filter that is stale once it changes */
     num (*read)(const void *, num *); /* for a bag */
     int (*write)(void *, const num *, num);
 } RwHolder;
