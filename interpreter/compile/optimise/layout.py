@@ -118,6 +118,7 @@ def _in_order_of_mention(program: ir.Program) -> list[Local]:
             mentioned += [pick.local for action in site.actions for pick in action.picks]
         elif isinstance(site, ir.Chance):
             mentioned.append(site.into)
+    mentioned += [s.covered for s in program.sites if isinstance(s, ir.Fork) and s.covered]
     return [local for local in mentioned if isinstance(local, Local)]
 
 
