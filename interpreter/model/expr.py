@@ -7,7 +7,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, Literal, TypeGuard
+from typing import TYPE_CHECKING, Literal, TypeGuard
 
 from ..base.source import Span
 from .operations import OPERATIONS
@@ -15,7 +15,7 @@ from .operations.record import Operation, Scalar
 from .types import Datum, Kind, Type
 
 if TYPE_CHECKING:
-    from .tree import Routine
+    from .tree import Routine, Statement
 
 
 @dataclass(frozen=True)
@@ -217,7 +217,7 @@ class Effect:
     Only the typed tree has these.
     """
 
-    statements: tuple[Any, ...]
+    statements: tuple[Statement, ...]
     value: Expr
 
 

@@ -22,7 +22,7 @@ from ...model.expr import (
     Op,
     op,
 )
-from ...model.tree import Sentence, Vote
+from ...model.tree import Sentence, Show, Vote
 from ...model.types import FLAG, NONE, NUMBER, UNKNOWN, Datum, Kind, Type
 from ...syntax import nodes as ast
 from ..context import Board, Context, Definition, Meaning, Method, Place, Value, already_reported
@@ -289,7 +289,8 @@ def sentence(node: ast.String | None, cx: Context) -> Sentence:
                 and len(part.arguments) == 1
             ):
                 for told in found.expr.statements if isinstance(found.expr, Effect) else ():
-                    told.label = Sentence()  # this sentence is its announcement
+                    if isinstance(told, Show):
+                        told.label = Sentence()  # this sentence is its announcement
             pieces.append(found.type)
             values.append(found.expr)
     return Sentence(tuple(pieces), tuple(values))

@@ -8,9 +8,10 @@ from ...base import limits
 from ...base.diagnostics import mistake
 from ...model.constants import NotConstant, constant
 from ...model.expr import (
-    NO,
     NOTHING,
+    ONE,
     YES,
+    ZERO,
     Cond,
     Const,
     ConstantTable,
@@ -25,8 +26,9 @@ from ...model.expr import (
     descend,
     op,
 )
+from ...model.operations import BUILTINS
 from ...model.tree import Roll, Sentence, Show
-from ...model.types import NUMBER, Type
+from ...model.types import FLAG, NUMBER, Type
 from ...syntax import nodes as ast
 from ..context import Context, Value
 from . import expressions as ex
@@ -43,24 +45,22 @@ USAGE = {
     "first": "first(list)` or `first(list, how_many)",
     "last": "last(list)",
     "only": "only(list)",
-    "distinct": "distinct(list)",
-    "reversed": "reversed(list)",
-    "position": "position(list, item)",
     "after": "after(player)",
     "before": "before(player)",
     "roll": "roll(6)",
     "random": "random(list)",
     "openly": 'openly(value)` or `openly(value, "What it is")',
+    **{name: f"{name}({', '.join(['list', *how.then])})" for name, (_, how) in BUILTINS.items()},
 }
 _ARGUMENTS = {
     "count": (1, 2),
     "first": (1, 2),
     "openly": (1, 2),
-    "position": (2, 2),
     "max": (1, limits.EXPRESSION_DEPTH),
     "min": (1, limits.EXPRESSION_DEPTH),
     "any": (-1, -1),
     "all": (-1, -1),
+    **{name: (1 + len(how.then),) * 2 for name, (_, how) in BUILTINS.items()},
 }
 
 
@@ -77,7 +77,7 @@ def call(name: str, node: ast.Call | ast.CallOver, cx: Context, wanted: Type | N
             return _extreme(name, given, cx)
         case "abs":
             number = Local("number", NUMBER)
-            size = op("greatest", number, op("subtract", NO, number))
+            size = op("greatest", number, op("subtract", ZERO, number))
             return Value(Let(number, ex.typed(given[0], cx, NUMBER), size), NUMBER)
         case "sum":
             item, numbers = Local("it", NUMBER), ex.typed(given[0], cx, NUMBER.listed)
@@ -90,7 +90,9 @@ def call(name: str, node: ast.Call | ast.CallOver, cx: Context, wanted: Type | N
             return _chance(name, node, given[0], cx, wanted)
         case "openly":
             return _openly(node, given, cx, wanted)
-    return _of_list(name, given, cx, None if name in ("count", "position") else wanted)
+        case _ if name in BUILTINS:
+            return _operation(name, node, cx, wanted)
+    return _of_list(name, given, cx, None if name == "count" else wanted)
 
 
 def arguments(node: ast.Call | ast.CallOver) -> Sequence[ast.Expression]:
@@ -100,23 +102,35 @@ def arguments(node: ast.Call | ast.CallOver) -> Sequence[ast.Expression]:
     return [ast.ListOver(node.generator.span, node.generator)]
 
 
+def _operation(name: str, node: ast.Call | ast.CallOver, cx: Context, wanted: Type | None) -> Value:
+    """A function that is one operation, typed as its record says."""
+    (operation, how), (first, *rest) = BUILTINS[name], arguments(node)
+    items = ex.listed(first, cx, wanted if how.gives in ("list", "item") else None)
+    types = {
+        "list": items.type,
+        "item": items.type.item.or_none,
+        "number": NUMBER,
+        "number or none": NUMBER.or_none,
+        "flag": FLAG,
+    }
+    args = [ex.typed(arg, cx, types[sort]) for arg, sort in zip(rest, how.then, strict=True)]
+    fault = Fault(f"`{name}` has no result here.", node.span) if operation.can_fail else None
+    return Value(op(operation.name, items.expr, *args, fault=fault), types[how.gives])
+
+
 def _of_list(name: str, given: Sequence[ast.Expression], cx: Context, wanted: Type | None) -> Value:
     items = ex.listed(given[0], cx, wanted)
     if len(given) == 2 and name == "first":
         return Value(op("take", items.expr, ex.typed(given[1], cx, NUMBER)), items.type)
     if len(given) == 2:
         item = ex.typed(given[1], cx, items.type.item.or_none)
-        if name == "count":
-            return Value(op("count_of", items.expr, item), NUMBER)
-        return Value(op("position", items.expr, item), NUMBER.or_none)
+        return Value(op("count_of", items.expr, item), NUMBER)
     if name == "count":
         return Value(op("length", items.expr), NUMBER)
-    if name in ("distinct", "reversed"):
-        return Value(op("distinct" if name == "distinct" else "reverse", items.expr), items.type)
     held = Local("items", items.type)
     size = op("length", held)
-    found = op("equal", size, YES) if name == "only" else op("less", NO, size)
-    item = op("at", held, size if name == "last" else YES)
+    found = op("equal", size, ONE) if name == "only" else op("less", ZERO, size)
+    item = op("at", held, size if name == "last" else ONE)
     return Value(Let(held, items.expr, Cond(found, item, NOTHING)), items.type.item.or_none)
 
 
@@ -157,7 +171,7 @@ def _chance(
     options: Expr
     if is_die:
         sides, gives = ex.typed(argument, cx, NUMBER), NUMBER
-        options = op("span", YES, sides, fault=Fault("This die has too many sides.", node.span))
+        options = op("span", ONE, sides, fault=Fault("This die has too many sides.", node.span))
         try:
             stream = f"die {constant(sides)}"
         except NotConstant:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...base.diagnostics import mistake
-from ...model.expr import NO, NOTHING, YES, Cond, Expr, Get, Let, Local, Loop, Op, op
+from ...model.expr import NOTHING, ONE, ZERO, Cond, Expr, Get, Let, Local, Loop, Op, op
 from ...model.tree import Assign, Draw, End, Move, Shuffle, Statement
 from ...model.types import NUMBER, Kind
 from ...syntax import nodes as ast
@@ -111,13 +111,13 @@ def draw(node: ast.Draw, cx: Context) -> list[Statement]:
     name, pieces = node.name, source.store.type
     if name is None:
         return [made]
-    if count != YES or not isinstance(node.count, ast.Number):
+    if count != ONE or not isinstance(node.count, ast.Number):
         made.into = cx.bind(name.text, pieces)
         return [made]
     made.into = Local(name.text, pieces)
-    piece: Expr = op("at", made.into, YES)
+    piece: Expr = op("at", made.into, ONE)
     if up_to:
-        piece = Cond(op("equal", op("length", made.into), NO), NOTHING, piece)
+        piece = Cond(op("equal", op("length", made.into), ZERO), NOTHING, piece)
     drawn = cx.bind(name.text, pieces.item.or_none if up_to else pieces.item)
     return [made, Assign(node.span, drawn, piece)]
 

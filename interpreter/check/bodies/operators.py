@@ -5,9 +5,9 @@ from __future__ import annotations
 from ...base.diagnostics import did_you_mean, mistake
 from ...model.expr import (
     EMPTY,
-    NO,
     NOTHING,
     YES,
+    ZERO,
     Call,
     Cond,
     Effect,
@@ -50,7 +50,7 @@ def operator(node: ast.Expression, cx: Context, wanted: Type | None) -> Value:
             test = _is(node, cx) if isinstance(node, ast.Is) else _contains(node, cx)
             return Value(op("not", test) if isinstance(node, ast.NotIn | ast.IsNot) else test, FLAG)
         case ast.Negate():
-            return Value(op("subtract", NO, ex.typed(node.value, cx, NUMBER)), NUMBER)
+            return Value(op("subtract", ZERO, ex.typed(node.value, cx, NUMBER)), NUMBER)
         case ast.Add() | ast.Subtract():
             return combine(
                 node.rule, ex.value(node.left, cx, wanted), node.left, node.right, node, cx
@@ -235,14 +235,14 @@ def _contains(node: ast.In | ast.NotIn, cx: Context) -> Expr:
     kind = item.type.kind if items.type.kind is UNKNOWN else items.type.kind
     if item.type.many:
         some = ex.conform(item, node.left, Type(kind, many=True))
-        return op("equal", op("length", op("without", some, whole)), NO)
+        return op("equal", op("length", op("without", some, whole)), ZERO)
     return op("has", whole, ex.conform(item, node.left, Type(kind, optional=True)))
 
 
 def _is(node: ast.Is, cx: Context) -> Expr:
     found, word = ex.value(node.value, cx), node.word.text
     if word == "empty" and found.type.many:
-        return op("equal", op("length", found.expr), NO)
+        return op("equal", op("length", found.expr), ZERO)
     if word == "none" and ex.untested(found).type.optional:
         return op("equal", ex.untested(found).expr, NOTHING)
     text = node.value.span.text
@@ -285,11 +285,11 @@ def _otherwise(node: ast.Otherwise, cx: Context, wanted: Type | None) -> Value:
         if cx.pure not in (None, "a rule"):
             statements.forbid_in_pure(node.right, cx, f"`{node.right.span.text}`")
         escape = statements.statement(node.right, cx)
-        fallback = Value(Effect(tuple(escape), EMPTY if certain.many else NO), certain)
+        fallback = Value(Effect(tuple(escape), EMPTY if certain.many else ZERO), certain)
     else:
         fallback = ex.value(node.right, cx, certain)
     held = Local("value", found.type)
-    absent = op("equal", op("length", held), NO) if certain.many else op("equal", held, NOTHING)
+    absent = op("equal", op("length", held), ZERO) if certain.many else op("equal", held, NOTHING)
     there = Value(held, certain)
     there = ex.spread(there, node.left) if fallback.type.many else there
     gives = _either(there, fallback, node.right)

@@ -5,9 +5,10 @@ from __future__ import annotations
 from ...base import limits
 from ...base.diagnostics import mistake
 from ...model.expr import (
-    NO,
     NOTHING,
+    ONE,
     YES,
+    ZERO,
     Const,
     ConstantTable,
     Expr,
@@ -39,11 +40,11 @@ def apply(builder: routines.Builder, under: Routine) -> Routine:
     piece = op("modulo", op("divide_down", code, Const(_BASE)), Const(_BASE))
     details: list[Expr] = [
         active,
-        op("subtract", depth, YES),
+        op("subtract", depth, ONE),
         piece,
         op("modulo", code, Const(_BASE)),
     ]
-    arms = [Arm(layer.span, op("equal", depth, NO), [routines.forward(under, own)])]
+    arms = [Arm(layer.span, op("equal", depth, ZERO), [routines.forward(under, own)])]
     groups: dict[object, list[tuple[int, Change]]] = {}
     for number, change in enumerate(changes):
         assert change.while_in and change.kind

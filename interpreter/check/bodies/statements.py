@@ -9,8 +9,9 @@ from ...base import limits
 from ...base.diagnostics import mistake
 from ...base.source import Span
 from ...model.expr import (
-    NO,
+    ONE,
     YES,
+    ZERO,
     Call,
     Const,
     Effect,
@@ -247,11 +248,13 @@ def _spend(node: ast.Spend, cx: Context) -> list[Statement]:
         raise mistake("misplaced", node.span, "This game has no clock to spend time on.", hint)
     amount = Local("seconds", NUMBER)
     run_down: list[Statement] = [
-        Assign(node.span, clock, op("greatest", NO, ex.arithmetic("subtract", clock, amount, node)))
+        Assign(
+            node.span, clock, op("greatest", ZERO, ex.arithmetic("subtract", clock, amount, node))
+        )
         for clock in clocks
     ]
     return [
-        Assign(node.span, amount, op("greatest", NO, ex.typed(node.seconds, cx, NUMBER))),
+        Assign(node.span, amount, op("greatest", ZERO, ex.typed(node.seconds, cx, NUMBER))),
         If(node.span, [Arm(node.span, op("not", Get(cx.checker.real_clock)), run_down)]),
     ]
 
@@ -319,7 +322,7 @@ def _loop(node: ast.For | ast.Repeat | ast.RepeatTimes | ast.RepeatUntil, cx: Co
         item = operators.bind_item(node.name.text, items, inner)
         return For(node.span, item, items.expr, block(node.body, inner))
     if isinstance(node, ast.RepeatTimes):
-        rounds = op("span", YES, ex.typed(node.times, cx, NUMBER), fault=ex.too_long(node.times))
+        rounds = op("span", ONE, ex.typed(node.times, cx, NUMBER), fault=ex.too_long(node.times))
         return Rounds(node.span, Local("round", NUMBER), rounds, block(node.body, inner))
     if isinstance(node, ast.Repeat):
         return Repeat(node.span, block(node.body, inner))
@@ -337,7 +340,7 @@ def _turns(node: ast.Turns, cx: Context) -> list[Statement]:
     if until := node.until:
         body.append(when(until.span, ex.typed(until, cx, FLAG), Stop(span)))
     source, size = items.expr, op("length", order)
-    advance = op("add", op("modulo", place, size), YES)
+    advance = op("add", op("modulo", place, size), ONE)
     eligible: Expr = YES
     if isinstance(node.items, ast.Where) and isinstance(source, Loop):
         skipped = Local("skipped", NUMBER, reassigned=True)
@@ -346,23 +349,23 @@ def _turns(node: ast.Turns, cx: Context) -> list[Statement]:
         search.body = [
             Assign(span, place, advance),
             when(node.items.span, eligible, Stop(span)),
-            Assign(span, skipped, op("add", skipped, YES)),
+            Assign(span, skipped, op("add", skipped, ONE)),
         ]
         body += [
-            Assign(span, skipped, NO),
+            Assign(span, skipped, ZERO),
             search,
             when(span, op("equal", skipped, size), Stop(span)),
         ]
         source = source.source
     else:
         body += [
-            when(node.items.span, op("equal", size, NO), Stop(span)),
+            when(node.items.span, op("equal", size, ZERO), Stop(span)),
             Assign(span, place, advance),
         ]
     item = operators.bind_item(node.name.text, items, inner)
     body += [Assign(span, item, op("at", order, place)), *block(node.body, inner)]
     loop = Turns(span, body, source, eligible, node.items.span)
-    return [Assign(span, order, source), Assign(span, place, NO), loop]
+    return [Assign(span, order, source), Assign(span, place, ZERO), loop]
 
 
 def secret_context(cx: Context) -> Context:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ...base.diagnostics import did_you_mean, mistake
 from ...base.source import Span
-from ...model.expr import NO, YES, Const, Expr, Fault, Get, Local, Loop, Op, op
+from ...model.expr import ONE, YES, ZERO, Const, Expr, Fault, Get, Local, Loop, Op, op
 from ...model.tree import (
     Action,
     Assign,
@@ -81,9 +81,9 @@ def vote(node: ast.Vote | ast.Ballot, cx: Context) -> list[Statement]:
 
 def _clear(vote: Vote, span: Span, totals: bool) -> Statement:
     option, seat = Local("option", Type(vote.kind)), Local("seat", vote.voters.type.item)
-    forget: list[Statement] = [Assign(span, Get(vote.totals, (option,)), NO)] if totals else []
+    forget: list[Statement] = [Assign(span, Get(vote.totals, (option,)), ZERO)] if totals else []
     forget.append(
-        For(span, seat, Get(vote.voters), [Assign(span, Get(vote.cast, (seat, option)), NO)])
+        For(span, seat, Get(vote.voters), [Assign(span, Get(vote.cast, (seat, option)), ZERO)])
     )
     return For(span, option, Get(vote.options), forget)
 
@@ -96,7 +96,7 @@ def _one_each(node: ast.Vote, vote: Vote, voter: Local, cx: Context) -> list[Sta
     pick = Pick(choice, "one", Get(vote.options), node.span)
     ballot = Action(node.span, None, Sentence(), [pick], [], [], True)
     asked = Decide(node.span, voter, prompt, [ballot])
-    counted = Assign(node.span, Get(vote.cast, (voter, choice)), YES)
+    counted = Assign(node.span, Get(vote.cast, (voter, choice)), ONE)
     asked.deadline = decisions.deadline(node.seconds, node.default, choice.type, cx)
     if asked.deadline and asked.deadline.default is None:
         ballot.body, asked.otherwise = [counted], []  # whoever is late casts nothing
@@ -116,7 +116,7 @@ def cast(node: ast.Cast, cx: Context) -> list[Statement]:
     wanted = Type(vote.kind, many=True)
     casts = ex.conform(ex.spread(ex.value(written, cx, wanted), written), written, wanted)
     option, weight = Local("option", wanted.item), Local("weight", NUMBER)
-    each: Expr = YES
+    each: Expr = ONE
     if isinstance(casts, Op) and casts.name == "repeat":
         casts, each = casts.args  # so that `cast 10_000 of x` builds no list
     in_ballot = cx.ballot[1] if cx.ballot and cx.ballot[0] is vote else None

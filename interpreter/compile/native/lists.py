@@ -98,7 +98,7 @@ class ListWriter:
                 with self.let(expr):
                     self.each(expr.body, read, safe=safe, short=short)
             case Op(name="span"):
-                self._count_up(*self._span(expr), read)
+                self._count_up(*self.span(expr), read)
             case Op(name="make") if short or len(expr.args) == 1:
                 for item in [self.c.named(self.c.numbers.number(arg)) for arg in expr.args]:
                     read(item)
@@ -161,7 +161,8 @@ class ListWriter:
         else:
             self.each(loop.source, visit, safe=safe and self.shapes.is_quiet(test))
 
-    def _span(self, expr: Op) -> tuple[str, str]:
+    def span(self, expr: Op) -> tuple[str, str]:
+        """The first number and the length of `a..b`."""
         low, high = (self.c.variable(self.c.numbers.number(arg)) for arg in expr.args)
         gap = f"(uint64_t){high} - (uint64_t){low}"
         self.c.fail(expr.fault, f"{high} >= {low} && {gap} >= {LONGEST}")

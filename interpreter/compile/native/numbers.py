@@ -174,7 +174,7 @@ class NumberWriter:
             case Op(name="join") if not self.shapes.may_overflow(items):
                 return f"({' + '.join(map(self.length, items.args))})"
             case Op(name="span"):
-                return self.c.lists._span(items)[1]
+                return self.c.lists.span(items)[1]
             case _ if packing := self.c.lists.packing(items):
                 return f"{self.unit.bag(packing)}_length({self.c.lists.bag(items, packing)})"
         return self.c.lists.array(items).length

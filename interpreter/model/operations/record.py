@@ -91,12 +91,12 @@ YES_OR_NO = Scalar(lambda *_: Range(0, 1))
 class Builtin:
     """How a rulebook calls an operation. Its first argument is a list of any kind.
 
-    `list` and `item` stand for that kind.
+    `list` and `item` stand for that kind, and an `item` may be none.
     """
 
     name: str
     then: tuple[Literal["list", "item", "number"], ...]  # the further arguments
-    gives: Literal["list", "item or none", "number", "number or none", "flag"]
+    gives: Literal["list", "item", "number", "number or none", "flag"]
 
 
 @dataclass(frozen=True)
