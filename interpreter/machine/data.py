@@ -93,7 +93,9 @@ class Place(TypedDict):
     index: list[Item]
 
 
-class _Told(TypedDict):
+class Told(TypedDict):
+    """What every event has: its sentence, and whether the log leaves it out."""
+
     parts: list[Part]
     quiet: bool
 
@@ -101,7 +103,7 @@ class _Told(TypedDict):
 _Route = TypedDict("_Route", {"from": Place, "to": Place})
 
 
-class MoveEvent(_Told, _Route):
+class MoveEvent(Told, _Route):
     """Pieces went from one zone to another. What the seat did not see is None."""
 
     kind: Literal["move"]
@@ -110,18 +112,32 @@ class MoveEvent(_Told, _Route):
     pieces: list[Item] | None
 
 
-class PlaceEvent(_Told):
-    """A variable was set, a deck was shuffled, or a secret block changed a zone or variable."""
+class VariableEvent(Told):
+    """A variable was set, or a secret block changed it."""
 
-    kind: Literal["set", "shuffle", "change"]
+    kind: Literal["set", "change"]
     place: Place
-    value: NotRequired[Value]
+    value: Value
+
+
+class ZoneEvent(Told):
+    """A secret block changed a zone. Of one that the seat does not see, only `count` is told."""
+
+    kind: Literal["change"]
+    place: Place
     count: NotRequired[int]
     gained: NotRequired[list[Item]]
     lost: NotRequired[list[Item]]
 
 
-class ShowEvent(_Told):
+class ShuffleEvent(Told):
+    """A deck was shuffled."""
+
+    kind: Literal["shuffle"]
+    place: Place
+
+
+class ShowEvent(Told):
     """Something was shown `to` some seats. Only they have `seen` its value."""
 
     kind: Literal["show"]
@@ -130,20 +146,20 @@ class ShowEvent(_Told):
     value: Value
 
 
-class SayEvent(_Told):
+class SayEvent(Told):
     """A sentence of the rulebook's own."""
 
     kind: Literal["say"]
 
 
-class ChanceEvent(_Told):
+class ChanceEvent(Told):
     """A die was rolled, or something was picked at random."""
 
     kind: Literal["chance"]
     value: Value
 
 
-class ChoiceEvent(_Told):
+class ChoiceEvent(Told):
     """A seat chose or passed. `values` has the parameters that were not secret."""
 
     kind: Literal["choice"]
@@ -161,7 +177,7 @@ class OptionVotes(TypedDict):
     backers: list[list[int]]
 
 
-class VoteEvent(_Told):
+class VoteEvent(Told):
     """A vote was counted, or counted again with extra votes `added`."""
 
     kind: Literal["vote"]
@@ -172,7 +188,7 @@ class VoteEvent(_Told):
     question: str | None
 
 
-class EndEvent(_Told):
+class EndEvent(Told):
     """The game ended."""
 
     kind: Literal["end"]
@@ -180,7 +196,16 @@ class EndEvent(_Told):
 
 
 EventData = (
-    MoveEvent | PlaceEvent | ShowEvent | SayEvent | ChanceEvent | ChoiceEvent | VoteEvent | EndEvent
+    MoveEvent
+    | VariableEvent
+    | ZoneEvent
+    | ShuffleEvent
+    | ShowEvent
+    | SayEvent
+    | ChanceEvent
+    | ChoiceEvent
+    | VoteEvent
+    | EndEvent
 )
 
 

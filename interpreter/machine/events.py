@@ -6,17 +6,32 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 from ..base.text import capitalised
 from ..compile import ir
 from ..model.expr import Store
 from ..model.operations import without
 from ..model.types import FLAG, NUMBER
+from .data import (
+    ChanceEvent,
+    ChoiceEvent,
+    EndEvent,
+    EventData,
+    MoveEvent,
+    OptionVotes,
+    Place,
+    SayEvent,
+    ShowEvent,
+    ShuffleEvent,
+    Told,
+    VariableEvent,
+    VoteEvent,
+    ZoneEvent,
+)
 from .decisions.answers import answer_words, encode_pick
 from .engine import Engine
 from .values import (
-    Json,
     Part,
     encode,
     index_of,
@@ -28,8 +43,6 @@ from .values import (
     words,
 )
 
-Told = tuple[list[Part], dict[str, Json]]
-
 
 class Event:
     """`kind` is move, set, shuffle, show, say, chance, choice, vote, change or end."""
@@ -39,19 +52,22 @@ class Event:
         self._engine, self.kind, self._subject, self._values = engine, kind, subject, values
 
     @cached_property
-    def _told(self) -> Told:
+    def _told(self) -> EventData:
         if self.kind == "change":
-            return _change(self._engine.stores[self._subject], *self._values)
-        return _TELLERS[self.kind](self._engine.program.notices[self._subject], *self._values)
+            told: EventData = _change(self._engine.stores[self._subject], *self._values)
+        else:
+            told = _TELLERS[self.kind](self._engine.program.notices[self._subject], *self._values)
+        told["quiet"] = self.quiet
+        return told
 
     @property
     def parts(self) -> list[Part]:
         """The sentence, with seats left as numbers. See `tell`."""
-        return self._told[0]
+        return self._told["parts"]
 
     @property
-    def data(self) -> dict[str, Json]:
-        return self._told[1]
+    def data(self) -> dict[str, Any]:
+        return {k: v for k, v in self._told.items() if k not in ("kind", "parts", "quiet")}
 
     @property
     def quiet(self) -> bool:
@@ -74,8 +90,8 @@ class Event:
     def text(self) -> str:
         return self.sentence()
 
-    def to_data(self) -> dict[str, Json]:
-        return {"kind": self.kind, "parts": self.parts, "quiet": self.quiet, **self.data}
+    def to_data(self) -> EventData:
+        return self._told.copy()
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Event) and self.to_data() == other.to_data()
@@ -84,7 +100,7 @@ class Event:
         return f"<Event {self.text}>"
 
 
-def _place(store: Store, cell: int) -> Json:
+def _place(store: Store, cell: int) -> Place:
     index = [
         encode(value, kind)
         for value, kind in zip(index_of(store, cell), store.indexes, strict=True)
@@ -92,9 +108,14 @@ def _place(store: Store, cell: int) -> Json:
     return {"name": store.name, "index": index}
 
 
-def _capital(parts: list[Part]) -> list[Part]:
+def _words(parts: list[Part]) -> Told:
+    """The keys that every event has. The Event itself knows whether it is quiet."""
+    return {"parts": parts, "quiet": False}
+
+
+def _capital(parts: list[Part]) -> Told:
     first = parts[0]
-    return [capitalised(first), *parts[1:]] if isinstance(first, str) else parts
+    return _words([capitalised(first), *parts[1:]] if isinstance(first, str) else parts)
 
 
 def _pieces(count: int, store: Store) -> str:
@@ -106,7 +127,7 @@ def _pieces(count: int, store: Store) -> str:
     return f"{count} {noun}"
 
 
-def _move(notice: ir.Notice, start: int, end: int, pieces: Any, count: int | None) -> Told:
+def _move(notice: ir.Notice, start: int, end: int, pieces: Any, count: int | None) -> MoveEvent:
     source, target = notice.stores
     what: list[Part] = ["some pieces may have" if count is None else _pieces(count, source)]
     if pieces is not None:
@@ -117,55 +138,66 @@ def _move(notice: ir.Notice, start: int, end: int, pieces: Any, count: int | Non
     )
     to = " to the bottom of " if notice.ends[1] == "bottom" else " to "
     parts = [*what, verb, *place_words(source, start), to, *place_words(target, end), "."]
-    data = {
+    return {
+        "kind": "move",
+        **_capital(parts),
         "from": _place(source, start),
         "to": _place(target, end),
         "count": count,
         "drawn": drawn,
+        "pieces": encode(pieces, source.type),
     }
-    return _capital(parts), {**data, "pieces": encode(pieces, source.type)}
 
 
-def _variable(store: Store, cell: int, old: Any, new: Any) -> Told:
-    kind, data = store.type.kind, {"place": _place(store, cell), "value": encode(new, store.type)}
+def _variable(
+    event: Literal["set", "change"], store: Store, cell: int, old: Any, new: Any
+) -> VariableEvent:
+    kind, place = store.type.kind, _place(store, cell)
     how: list[Part] = [" is now ", *words(new, kind)]
     if store.type.many or store.name.endswith("s") or kind is FLAG.kind:
         how[0] = ": now "  # a verb would have to agree with the name
     if store.type == NUMBER:
         how = [f" went from {old:,} to {new:,}"]
-    return _capital([*place_words(store, cell), *how, "."]), data
+    told = _capital([*place_words(store, cell), *how, "."])
+    return {"kind": event, **told, "place": place, "value": encode(new, store.type)}
 
 
-def _set(notice: ir.Notice, cell: int, old: Any, new: Any) -> Told:
-    return _variable(notice.stores[0], cell, old, new)
+def _set(notice: ir.Notice, cell: int, old: Any, new: Any) -> VariableEvent:
+    return _variable("set", notice.stores[0], cell, old, new)
 
 
-def _change(store: Store, cell: int, old: Any, new: Any) -> Told:
+def _change(store: Store, cell: int, old: Any, new: Any) -> VariableEvent | ZoneEvent:
     """The net effect of a secret block. For a zone that is not seen, `old` and `new` are sizes."""
     if not store.is_zone:
-        return _variable(store, cell, old, new)
-    data: dict[str, Json] = {"place": _place(store, cell)}
+        return _variable("change", store, cell, old, new)
+
+    def change(*how: Part) -> ZoneEvent:
+        parts = _capital([*place_words(store, cell), *how])["parts"]
+        return {"kind": "change", "parts": parts, "quiet": False, "place": _place(store, cell)}
+
     if isinstance(new, int):
-        parts = [*place_words(store, cell), f" went from {old} to {_pieces(new, store)}."]
-        return _capital(parts), {**data, "count": new}
+        return {**change(f" went from {old} to {_pieces(new, store)}."), "count": new}
     if sorted(old) == sorted(new):
-        return _capital([*place_words(store, cell), " was rearranged."]), data
-    moved = {"gained": without(new, old), "lost": without(old, new)}
-    how = joined(
-        [[f"{verb} ", *words(some, store.type.kind)] for verb, some in moved.items() if some]
-    )
-    data |= {verb: encode(some, store.type) for verb, some in moved.items()}
-    return _capital([*place_words(store, cell), " ", *how, "."]), data
+        return change(" was rearranged.")
+    gained, lost = without(new, old), without(old, new)
+    moved = (("gained ", gained), ("lost ", lost))
+    how = joined([[verb, *words(some, store.type.kind)] for verb, some in moved if some])
+    return {
+        **change(" ", *how, "."),
+        "gained": encode(gained, store.type),
+        "lost": encode(lost, store.type),
+    }
 
 
-def _shuffle(notice: ir.Notice, cell: int) -> Told:
+def _shuffle(notice: ir.Notice, cell: int) -> ShuffleEvent:
     deck = notice.stores[0]
-    return _capital([*place_words(deck, cell), " was shuffled."]), {"place": _place(deck, cell)}
+    told = _capital([*place_words(deck, cell), " was shuffled."])
+    return {"kind": "shuffle", **told, "place": _place(deck, cell)}
 
 
 def _show(
     notice: ir.Notice, audience: Any, everyone: bool, cell: int, seen: bool, value: Any, *label: Any
-) -> Told:
+) -> ShowEvent:
     assert notice.type
     what = sentence_parts(notice.sentence, label)
     if notice.ends == ("shown",):
@@ -174,30 +206,36 @@ def _show(
             ["Everyone"] if everyone else joined([[seat] for seat in audience]) or ["Nobody"]
         )
         what = [*whom, " saw ", *shown]
-    data = {"to": list(audience), "seen": seen, "value": encode(value, notice.type)}
     ending = [" " if tell(what).endswith(("?", ":")) else ": ", *words(value, notice.type.kind)]
-    return _capital([*what, *(ending if seen else []), "."]), data
+    told, data = _capital([*what, *(ending if seen else []), "."]), encode(value, notice.type)
+    return {"kind": "show", **told, "to": list(audience), "seen": seen, "value": data}
 
 
-def _say(notice: ir.Notice, *values: Any) -> Told:
-    return sentence_parts(notice.sentence, values), {}
+def _say(notice: ir.Notice, *values: Any) -> SayEvent:
+    return {"kind": "say", **_words(sentence_parts(notice.sentence, values))}
 
 
-def _chance(notice: ir.Notice, outcome: int) -> Told:
+def _chance(notice: ir.Notice, outcome: int) -> ChanceEvent:
     assert notice.type
     opening = "The die showed " if notice.ends == ("die",) else "Picked at random: "
-    return [opening, *words(outcome, notice.type.kind), "."], {
-        "value": encode(outcome, notice.type)
-    }
+    told = _words([opening, *words(outcome, notice.type.kind), "."])
+    return {"kind": "chance", **told, "value": encode(outcome, notice.type)}
 
 
-def _choice(notice: ir.Notice, seat: int, *values: Any) -> Told:
+def _choice(notice: ir.Notice, seat: int, *values: Any) -> ChoiceEvent:
     """`values` are the parameters, then the values in the action's label or the prompt."""
     count = len(notice.action.picks) if notice.action else 0
     chosen, about = values[:count], tell(sentence_parts(notice.sentence, values[count:]))
     if notice.action is None:
         parts: list[Part] = [seat, f' passed on "{about}".' if about else " passed."]
-        return parts, {"seat": seat, "action": None, "passed": True}
+        return {
+            "kind": "choice",
+            "parts": parts,
+            "quiet": False,
+            "seat": seat,
+            "action": None,
+            "passed": True,
+        }
     action = notice.action.written
     known = {
         p.local.name: encode_pick(p, v)
@@ -211,7 +249,9 @@ def _choice(notice: ir.Notice, seat: int, *values: Any) -> Told:
     if action.is_ballot and known:
         kind = action.picks[0].local.type.kind
         verb, told = " voted " if kind is FLAG.kind else " voted for ", words(chosen[0], kind)
-    return [seat, verb, *told, "."], {
+    return {
+        "kind": "choice",
+        **_words([seat, verb, *told, "."]),
         "seat": seat,
         "action": action.name,
         "passed": False,
@@ -219,9 +259,9 @@ def _choice(notice: ir.Notice, seat: int, *values: Any) -> Told:
     }
 
 
-def _vote(notice: ir.Notice, options: Any, totals: Any, voters: Any, casts: Any) -> Told:
+def _vote(notice: ir.Notice, options: Any, totals: Any, voters: Any, casts: Any) -> VoteEvent:
     assert notice.vote
-    kind, lines, tally = notice.vote.kind, [], []
+    kind, lines, tally = notice.vote.kind, [], list[OptionVotes]()
     for place, (option, total) in enumerate(zip(options, totals, strict=True)):
         backers = [(seat, casts[row * len(options) + place]) for row, seat in enumerate(voters)]
         backers = [(seat, cast) for seat, cast in backers if cast]
@@ -236,16 +276,22 @@ def _vote(notice: ir.Notice, options: Any, totals: Any, voters: Any, casts: Any)
     opening = f'The vote on "{question}": ' if question else f"The vote on {name}: "
     opening = "With extra votes: " if notice.ends else opening
     listing = [part for place, line in enumerate(lines) for part in ["; " if place else "", *line]]
-    data = {"name": notice.vote.name, "of": kind.name, "tally": tally, "added": bool(notice.ends)}
-    data["question"] = question
-    return [opening, *listing, "."], data
+    return {
+        "kind": "vote",
+        **_words([opening, *listing, "."]),
+        "name": notice.vote.name,
+        "of": kind.name,
+        "tally": tally,
+        "added": bool(notice.ends),
+        "question": question,
+    }
 
 
-def _end(notice: ir.Notice, reason: str) -> Told:
-    return [f"The game ended: {reason.rstrip('.')}."], {"reason": reason}
+def _end(notice: ir.Notice, reason: str) -> EndEvent:
+    return {"kind": "end", **_words([f"The game ended: {reason.rstrip('.')}."]), "reason": reason}
 
 
-_TELLERS: dict[str, Callable[..., Told]] = {
+_TELLERS: dict[str, Callable[..., EventData]] = {
     "move": _move,
     "set": _set,
     "shuffle": _shuffle,

@@ -13,6 +13,7 @@ from ..base import rng
 from ..check.rulebook import check
 from ..compile.python.code import Halted
 from ..loading.bundle import Bundle, bundle_from_files, load_bundle
+from .data import Description
 from .description import describe
 from .driver import play_on
 from .engine import Engine
@@ -20,7 +21,6 @@ from .errors import GameFault
 from .playouts import Player, PythonPlayer
 from .position import Position
 from .state import State
-from .values import Json
 
 if TYPE_CHECKING:
     from .native import Build, Library
@@ -78,7 +78,7 @@ class Game:
         return self._fastest(may_build=self._backend == "native")
 
     @cached_property
-    def description(self) -> dict[str, Json]:
+    def description(self) -> Description:
         """What every seat may know before play: the components, the boards and the prose."""
         return describe(self._engine)
 

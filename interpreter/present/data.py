@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Any, TypedDict
+from typing import TypedDict
 
 from ..machine.data import Item, Move, Part, ViewData
-
-Json = Any
 
 
 class ChatLine(TypedDict):

@@ -7,6 +7,11 @@ from collections.abc import Mapping, Sequence
 from itertools import islice
 
 from ..compile import ir
+from ..machine.data import (
+    ActionData,
+    Item,
+    Value,
+)
 from ..machine.decisions.answers import read_action
 from ..machine.decisions.decision import Decision
 from ..machine.decisions.solver import Items
@@ -15,14 +20,14 @@ from ..machine.internal import question_of, solver_of
 from ..machine.values import decode, encode
 from ..model.expr import Local
 from ..model.operations import without
-from .data import Field, Json
+from .data import Field
 
-FEW = 12  # selections; so few are offered whole
-_TRIES = 150  # selections looked at before a piece gets the benefit of the doubt
+FEW = 12  # so few legal selections are listed, and not gathered piece by piece
+_TRIES = 150  # selections looked at before a piece is assumed to be addable
 
 
 def next_field(
-    decision: Decision, partial: Mapping[str, Json], chosen: Sequence[Json] = ()
+    decision: Decision, partial: Mapping[str, Value], chosen: Sequence[Item] = ()
 ) -> Field | None:
     parameter = decision.parameter(partial)
     if parameter is None:
@@ -55,7 +60,7 @@ def is_vast(decision: Decision) -> bool:
     return parameter is not None and parameter.high > 4 * FEW and len(set(parameter.options)) > 1
 
 
-def address_reasons(decision: Decision, actions: list[Json]) -> None:
+def address_reasons(decision: Decision, actions: list[ActionData]) -> None:
     """Puts "you" for the rulebook's name for the chooser, in each reason why an action is out."""
     chooser = question_of(decision).written.seat
     for action in actions:
@@ -65,7 +70,7 @@ def address_reasons(decision: Decision, actions: list[Json]) -> None:
 
 
 def _problem(
-    decision: Decision, partial: Mapping[str, Json], field: Field, chosen: Sequence[Json]
+    decision: Decision, partial: Mapping[str, Value], field: Field, chosen: Sequence[Item]
 ) -> str | None:
     try:
         decision.parameter({**partial, field["name"]: list(chosen)})
@@ -82,7 +87,7 @@ class _Selection:
         self.type = picks[0].written.local.type
         self.options: Items = tuple(solver_of(decision).ask(picks[0].options))
 
-    def complete(self, names: Sequence[Json]) -> None:
+    def complete(self, names: Sequence[Item]) -> None:
         read = [decode(name, self.type.kind) for name in names]
         chosen = tuple(item for item in read if item is not None and item in self.options)
         if len(chosen) < len(names) or len(chosen) > self.field["high"]:
@@ -91,7 +96,7 @@ class _Selection:
         self.field["addable"] = encode(tuple(addable), self.type)
         self.field["whole"] = None if chosen else self._whole()
 
-    def _whole(self) -> list[list[Json]] | None:
+    def _whole(self) -> list[list[Item]] | None:
         if self.field["high"] > 4 * FEW:
             return None
         try:

@@ -7,9 +7,11 @@ from collections import Counter
 from functools import lru_cache
 
 from ..base.source import Span
+from ..machine.data import (
+    Value,
+)
 from ..machine.internal import engine_of, subject_of, values_of
 from ..machine.views.view import View
-from .data import Json
 
 _MOST_SOURCES = 5
 _HEADING = re.compile(r"\s*(?:(?:phase|change) +(?:\w+\.)?(\w+)|(play|setup) *:)")
@@ -24,7 +26,7 @@ def _phase_of(span: Span) -> str:
 
 def by_phase(view: View) -> list[list[tuple[str, int]]] | None:
     """Each seat's final score, divided among the phases that gave it."""
-    totals: dict[str, list[Json]] = {}
+    totals: dict[str, list[Value]] = {}
     for variable in view.variables:
         if variable.kind == "Number" and variable.index == (variable.owner,):
             totals.setdefault(variable.name, []).append(variable.value)

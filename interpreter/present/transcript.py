@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from ..machine.data import (
+    EventData,
+    ViewData,
+)
 from ..machine.events import Event
 from ..machine.internal import knowledge_of
 from ..machine.log import Log
 from ..machine.views.view import View
-from .data import Json
 from .score_breakdown import by_phase
 
 
@@ -14,9 +17,9 @@ class Transcripts:
     """Keeps each seat's events as data, so that only new ones have to be put into words."""
 
     def __init__(self) -> None:
-        self._kept: dict[int | None, tuple[Log[Event], Log[Json]]] = {}
+        self._kept: dict[int | None, tuple[Log[Event], Log[EventData]]] = {}
 
-    def view_data(self, view: View) -> dict[str, Json]:
+    def view_data(self, view: View) -> ViewData:
         """`view.to_data()`, with the events in a Log. At the end it says where points came from."""
         events = knowledge_of(view).events
         before, told = self._kept.get(view.seat) or (Log(), Log())

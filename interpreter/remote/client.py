@@ -1,4 +1,4 @@
-"""A seat at a game that is held elsewhere. The host is trusted with nothing but the game."""
+"""A seat at a game that is held elsewhere. All that the host sends is checked before use."""
 
 from __future__ import annotations
 
@@ -9,20 +9,27 @@ import threading
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from typing import cast
 
 from websockets.exceptions import ConnectionClosed, WebSocketException
 from websockets.sync.client import ClientConnection, connect
 
 from ..base.text import printable
+from ..machine.data import (
+    Item,
+    Move,
+    Value,
+)
 from ..machine.errors import IllegalMove
-from ..present.data import Field, Hint, Json, Snapshot
+from ..present.data import Field, Hint, Snapshot
 from ..session.connection import Connection
 from . import protocol
 from .address import Address
+from .messages import Refusal, Reply
 from .rate_limit import RateLimit
 
 UNREADABLE = "The host sent something that this table cannot show."
-_NO_LINK = "The host cannot be reached just now."
+_NO_LINK = Refusal(type="refusal", id=0, reason="The host cannot be reached just now.")
 _OPEN_SECONDS, _REPLY_SECONDS, _HINT_SECONDS, _RETRY_SECONDS = 10, 10, 30, 1
 
 
@@ -37,7 +44,6 @@ class RemoteConnection(Connection):
 
     def __init__(self, address: Address, name: str = "", patience: float = 600) -> None:
         self.address, self._name, self._patience = address, name, patience
-        self.description = {}
         self._latest: Snapshot | None = None
         self._seen = 0  # events in the snapshot that the player was last shown
         self._link: ClientConnection | None = None
@@ -45,7 +51,7 @@ class RemoteConnection(Connection):
         self._failure = ""  # why there has never been a table to show
         self._news, self._left = threading.Event(), threading.Event()
         self._numbers = itertools.count(1)
-        self._awaited: dict[int, queue.SimpleQueue[dict[str, Json]]] = {}
+        self._awaited: dict[int, queue.SimpleQueue[Reply | Refusal]] = {}
         self._pace = RateLimit(protocol.REQUESTS_PER_SECOND * 0.8, protocol.REQUESTS_PER_SECOND / 2)
 
     def __enter__(self) -> RemoteConnection:
@@ -78,7 +84,7 @@ class RemoteConnection(Connection):
             elif self._latest["question"] or not self._latest["notice"].endswith("Reconnecting…"):
                 self._show({**self._latest, "question": None, "notice": f"{why} Reconnecting…"})
             for awaited in list(self._awaited.values()):
-                awaited.put({"type": "refusal", "reason": _NO_LINK})
+                awaited.put(_NO_LINK)
             if is_over or self._latest["stopped"]:
                 return
             self._left.wait(_RETRY_SECONDS)
@@ -119,18 +125,19 @@ class RemoteConnection(Connection):
     def _follow(self, link: ClientConnection) -> None:
         hello = {"version": protocol.VERSION, "code": self.address.code, "name": self._name}
         link.send(protocol.write("join", **hello))
-        welcome = protocol.read(link.recv(_OPEN_SECONDS), protocol.FROM_HOST)
+        welcome = protocol.read_from_host(link.recv(_OPEN_SECONDS))
         if welcome["type"] != "welcome" or welcome["version"] != protocol.VERSION:
             raise protocol.Malformed
-        self.description = self.description or welcome["game"]
-        table: dict[str, Json] = {}
+        if self._latest is None:
+            self.description = welcome["game"]
+        table: Snapshot | None = None
         while not self._left.is_set():
-            message = protocol.read(link.recv(), protocol.FROM_HOST)
+            message = protocol.read_from_host(link.recv())
             if message["type"] == "update":
                 table = protocol.updated(table, message)
                 self._link, self._lost_at = link, 0
-                self._show(_snapshot(table, self.description["players"]))
-            elif message["type"] in ("reply", "refusal") and (
+                self._show(_consistent(table, self.description["players"]))
+            elif (message["type"] == "reply" or message["type"] == "refusal") and (
                 awaited := self._awaited.pop(message["id"], None)
             ):
                 awaited.put(message)
@@ -153,14 +160,14 @@ class RemoteConnection(Connection):
             self._news.clear()
         return news
 
-    def _ask(self, kind: str, seconds: float = _REPLY_SECONDS, **fields: Json) -> Json:
+    def _ask(self, kind: str, seconds: float = _REPLY_SECONDS, **fields: object) -> object:
         number, link = next(self._numbers), self._link
         text = protocol.write(kind, id=number, **fields)
         if len(text) > protocol.GUEST_MESSAGE_BYTES:
             raise IllegalMove("That is too much to send to the host.")
-        time.sleep(self._pace.borrow(1))  # a script, or a key held down, is not a flood
+        time.sleep(self._pace.borrow(1))  # keeps a script under the host's rate limit
         awaited = self._awaited[number] = queue.SimpleQueue()
-        reply = {"type": "refusal", "reason": _NO_LINK}
+        reply: Reply | Refusal = _NO_LINK
         with suppress(ConnectionClosed, queue.Empty):
             if link:
                 link.send(text)
@@ -170,16 +177,15 @@ class RemoteConnection(Connection):
             raise IllegalMove(printable(reply["reason"]))
         return reply["value"]
 
-    def field(self, partial: Mapping[str, Json], chosen: Sequence[Json] = ()) -> Field | None:
-        field: Field | None = self._ask("field", partial=dict(partial), chosen=list(chosen))
-        return field
+    def field(self, partial: Mapping[str, Value], chosen: Sequence[Item] = ()) -> Field | None:
+        field = self._ask("field", partial=dict(partial), chosen=list(chosen))
+        return cast("Field | None", protocol.checked(field, "parameter"))
 
-    def submit(self, value: Json, question: str) -> None:
+    def submit(self, value: Move, question: str) -> None:
         self._ask("answer", question=question, seen=self._seen, value=value)
 
     def hint(self) -> Hint:
-        hint: Hint = self._ask("hint", _HINT_SECONDS)
-        return hint
+        return cast(Hint, protocol.checked(self._ask("hint", _HINT_SECONDS), "suggestion"))
 
     def undo(self) -> None:
         self._ask("undo")
@@ -203,17 +209,12 @@ def _why_closed(closed: ConnectionClosed) -> tuple[str, bool]:
     return words if explained and words else "The link to the host was lost.", is_final
 
 
-def _snapshot(table: Mapping[str, Json], players: int) -> Snapshot:
+def _consistent(table: Snapshot, players: int) -> Snapshot:
+    """Checks what a schema cannot: that the parts of a snapshot agree."""
     view = table["view"]
-    seated = view["seat"] < players == len(table["names"]) == len(table["seats"])
+    seated = view["seat"] in range(players) and players == len(table["names"]) == len(
+        table["seats"]
+    )
     if not seated or (table["question"] is not None and view["decision"] is None):
         raise protocol.Malformed
-    return Snapshot(
-        view={**view, "events": table["events"]},
-        question=table["question"],
-        names=table["names"],
-        seats=table["seats"],
-        chat=table["chat"],
-        notice=table["notice"],
-        stopped=table["stopped"],
-    )
+    return table

@@ -7,12 +7,17 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ..base.text import printable
+from ..machine.data import (
+    Item,
+    Move,
+    Value,
+)
 from ..machine.errors import IllegalMove
 from ..machine.internal import knowledge_of, position_of
-from ..present.data import Json, Snapshot
+from ..present.data import ChatLine, Field, Hint, Snapshot
 from ..session.session import HUMAN, Session
 from .address import is_code, new_code
-from .protocol import CHAT_LENGTH, fits
+from .protocol import CHAT_LENGTH, conforms
 
 SAVE_KEY = "hosting"
 STAND_IN = "search"
@@ -25,20 +30,18 @@ class Hosting:
 
     port: int | None = None
     codes: Mapping[int, str] = field(default_factory=dict)
-    chat: Sequence[Json] = ()
+    chat: Sequence[ChatLine] = ()
 
     @classmethod
-    def read(cls, table: Mapping[str, Json], players: int) -> Hosting:
-        """As much of it as makes sense."""
-
-        def part(name: str, shape: Json, otherwise: Json) -> Json:
-            return table[SAVE_KEY][name] if fits(table, {SAVE_KEY: {name: shape}}) else otherwise
-
-        codes = enumerate(part("codes", list, [])[:players])
+    def read(cls, table: Mapping[str, object], players: int) -> Hosting:
+        """From a save's `table`. A part that is damaged is left out."""
+        kept = saved if isinstance(saved := table.get(SAVE_KEY), dict) else {}
+        port, codes, chat = kept.get("port"), kept.get("codes"), kept.get("chat", [])
+        seated = enumerate(codes[:players] if isinstance(codes, list) else ())
         return cls(
-            part("port", range(1, 2**16), None),
-            {seat: code for seat, code in codes if is_code(code)},
-            part("chat", [{"seat": range(players), "text": str}], []),
+            port if type(port) is int and 0 < port < 2**16 else None,
+            {seat: code for seat, code in seated if is_code(code)},
+            [c for c in chat if c["seat"] in range(players)] if conforms(chat, "chat") else [],
         )
 
 
@@ -56,7 +59,7 @@ class HostedTable:
         self.dismiss: Callable[[int, str], None] = lambda seat, why: None  # set by the server
         self._lock = session.lock
         self._has_come: set[int] = set()
-        self._hints: dict[int, tuple[Json, Json]] = {}
+        self._hints: dict[int, tuple[object, Hint]] = {}
         for line in past.chat:
             session.say(line["seat"], line["text"])
         # A race is only fair once everyone is there. After that, the clock waits for nobody.
@@ -83,7 +86,7 @@ class HostedTable:
     # Coming and going
 
     def seat_for(self, code: str) -> int | None:
-        """Takes as long for a near miss as for a wild guess."""
+        """The seat that a code opens. Codes are compared in constant time."""
         given, codes = code.encode(), list(self.codes.items())
         matches = [seat for seat, known in codes if hmac.compare_digest(known.encode(), given)]
         return matches[0] if matches else None
@@ -164,14 +167,14 @@ class HostedTable:
         snapshot["chat"] = snapshot["chat"][-_CHAT_LINES:]
         return snapshot
 
-    def shown(self, seat: int) -> dict[str, Json]:
+    def shown(self, seat: int) -> Snapshot:
         """All that a guest is ever sent about the state of play."""
         snapshot = self.snapshot(seat)
-        view = dict(snapshot["view"])
+        view = snapshot["view"].copy()
         if view["over"] or snapshot["stopped"]:
             self.told_of_end.add(seat)
         del view["place"]  # the machine's own bookkeeping, which is no part of the protocol
-        return {**snapshot, "events": view.pop("events"), "view": view}
+        return {**snapshot, "view": view}
 
     # What a seat may ask. A refusal is an IllegalMove.
 
@@ -181,20 +184,23 @@ class HostedTable:
         if not self.session.is_asked(seat):
             raise IllegalMove(otherwise)
 
-    def answer(self, seat: int, value: Json, question: str, seen: int) -> None:
-        """An open race keeps its question as it comes round again, so `seen` is tested as well."""
+    def answer(self, seat: int, value: Move, question: str, seen: int) -> None:
+        """Makes a move, unless there have been more events than the guest has `seen`.
+
+        The question alone cannot tell: a race with no time limit keeps it from round to round.
+        """
         with self._lock:
             self._check_is_asked(seat, "It is not your move now.")
             if seen != len(knowledge_of(self.session.state.view(seat)).events):
                 raise IllegalMove("Too late: the game has moved on.")
             self.session.submit(seat, value, question)
 
-    def field(self, seat: int, partial: Mapping[str, Json], chosen: list[Json]) -> Json:
+    def field(self, seat: int, partial: Mapping[str, Value], chosen: list[Item]) -> Field | None:
         with self._lock:
             self._check_is_asked(seat)
             return self.session.field(seat, partial, chosen)
 
-    def hint(self, seat: int, may_think: Callable[[], bool]) -> Json:
+    def hint(self, seat: int, may_think: Callable[[], bool]) -> Hint:
         with self._lock:
             self._check_is_asked(seat)
             snapshot = self.session.snapshot(seat)

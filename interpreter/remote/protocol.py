@@ -1,4 +1,4 @@
-"""The messages between host and guest, as docs/network.md gives them.
+"""The messages between host and guest, as grammar/network.schema.json defines them.
 
 Version 1 is public. Fields and kinds of message may be added, but none may change or go.
 """
@@ -7,13 +7,17 @@ from __future__ import annotations
 
 import json
 import logging
-from collections.abc import Mapping
-from typing import NoReturn
+from functools import cache
+from typing import NoReturn, cast
 
-from ..base import limits
+from jsonschema import Draft202012Validator, validators
+from jsonschema.protocols import Validator
+
+from ..base.resources import data_folder
 from ..base.text import UNSAFE
 from ..machine.log import as_log
-from ..present.data import Json
+from ..present.data import Snapshot
+from .messages import GuestRequest, HostMessage, Join, Update
 
 VERSION = 1
 GUEST_MESSAGE_BYTES = 2**16
@@ -30,67 +34,75 @@ MALFORMED, WRONG_CODE, WRONG_VERSION, FLOODING, SEAT_TAKEN = 4000, 4001, 4002, 4
 SILENT = logging.Logger("rulewright.remote", logging.CRITICAL + 1)
 
 _DEPTH = 16
-_PARTS = [(str, int, [int])]
-
-# A shape is a type, a range, None, [the shape of each item], {field: shape} or (any, of, these).
-FROM_GUEST: dict[str, Json] = {
-    "join": {"version": int, "code": str, "name": str},
-    "answer": {"id": int, "question": str, "seen": int, "value": object},
-    "field": {"id": int, "partial": dict, "chosen": list},
-    "hint": {"id": int},
-    "undo": {"id": int},
-    "say": {"id": int, "text": str},
-}
-FROM_HOST: dict[str, Json] = {
-    "welcome": {"version": int, "game": {"title": str, "players": range(1, limits.PLAYERS + 1)}},
-    "update": {},
-    "reply": {"id": int, "value": object},
-    "refusal": {"id": int, "reason": str},
-}
-# An update has those of these that have changed.
-TABLE: dict[str, Json] = {
-    "view": {"seat": range(limits.PLAYERS), "over": bool, "decision": (None, dict)},
-    "events": {"keep": range(2**31), "add": [{"kind": str, "parts": _PARTS, "quiet": bool}]},
-    "question": (None, str),
-    "names": [str],
-    "seats": [str],
-    "chat": [{"seat": (None, int), "text": str}],
-    "notice": str,
-    "stopped": (None, str),
-}
+_REQUESTS = ("answer", "field", "say")  # those with more fields than every "request" has
+_FROM_HOST = ("welcome", "update", "reply", "refusal")
 
 
 class Malformed(Exception):
     """The other side has broken the protocol."""
 
 
-def fits(value: Json, shape: Json) -> bool:
-    if isinstance(shape, tuple):
-        return any(fits(value, one) for one in shape)
-    if isinstance(shape, list):
-        return isinstance(value, list) and all(fits(item, shape[0]) for item in value)
-    if isinstance(shape, dict):
-        return isinstance(value, dict) and all(
-            key in value and fits(value[key], part) for key, part in shape.items()
-        )
-    if isinstance(shape, range):
-        return type(value) is int and value in shape
-    return value is None if shape is None else shape is object or type(value) is shape
+class OtherVersion(Exception):
+    """A guest speaks another version, so the rest of its message cannot be judged."""
 
 
-def write(kind: str, **fields: Json) -> str:
+@cache
+def _validator(definition: str) -> Validator:
+    schema = json.loads((data_folder("grammar") / "network.schema.json").read_bytes())
+    # JSON Schema takes 1.0 for an integer, but Python cannot index a list with it.
+    types = Draft202012Validator.TYPE_CHECKER.redefine("integer", lambda _, x: type(x) is int)
+    strict = validators.extend(Draft202012Validator, type_checker=types)  # type: ignore[no-untyped-call]
+    whole: Validator = strict(schema)
+    return whole.evolve(schema=schema["$defs"][definition])
+
+
+def conforms(value: object, definition: str) -> bool:
+    """Whether a value passes one of the schema's definitions."""
+    return _validator(definition).is_valid(value)  # type: ignore[arg-type]
+
+
+def checked(value: object, definition: str) -> object:
+    """The value, if it passes one of the schema's definitions. Otherwise raises Malformed."""
+    if not conforms(value, definition):
+        raise Malformed
+    return value
+
+
+def write(kind: str, **fields: object) -> str:
+    """A message, ready to send."""
     return json.dumps({"type": kind, **fields}, separators=(",", ":"))
 
 
-def read(text: str | bytes, shapes: Mapping[str, Json]) -> dict[str, Json]:
-    """A message with no control codes in it. One of an unknown type is for the caller to judge."""
+def read_join(text: str | bytes) -> Join:
+    """A guest's first message."""
+    message = _parsed(text)
+    version = message.get("version")
+    if message["type"] == "join" and type(version) is int and version != VERSION:
+        raise OtherVersion
+    return cast(Join, checked(message, "join"))
+
+
+def read_request(text: str | bytes) -> GuestRequest:
+    """A guest's later message. One of an unknown type is for the caller to refuse."""
+    kind = str((message := _parsed(text))["type"])
+    return cast(GuestRequest, checked(message, kind if kind in _REQUESTS else "request"))
+
+
+def read_from_host(text: str | bytes) -> HostMessage:
+    """A host's message. One of an unknown type is for the caller to pass over."""
+    kind = str((message := _parsed(text))["type"])
+    return cast(HostMessage, checked(message, kind) if kind in _FROM_HOST else message)
+
+
+def _parsed(text: str | bytes) -> dict[str, object]:
+    """A JSON object that has a type, with its control codes taken out."""
     if not isinstance(text, str):
         raise Malformed
     try:
-        message: dict[str, Json] = _cleaned(json.loads(text, parse_constant=_refuse), _DEPTH)
+        message = _cleaned(json.loads(text, parse_constant=_refuse), _DEPTH)
     except (ValueError, RecursionError):
         raise Malformed from None
-    if not (fits(message, {"type": str}) and fits(message, shapes.get(message["type"], {}))):
+    if not (isinstance(message, dict) and isinstance(message.get("type"), str)):
         raise Malformed
     return message
 
@@ -99,7 +111,7 @@ def _refuse(constant: str) -> NoReturn:
     raise Malformed
 
 
-def _cleaned(value: Json, depth: int) -> Json:
+def _cleaned(value: object, depth: int) -> object:
     if isinstance(value, str):
         return UNSAFE.sub("", value)
     if depth == 0:
@@ -111,25 +123,34 @@ def _cleaned(value: Json, depth: int) -> Json:
     return value
 
 
-def changes(old: Mapping[str, Json], new: Mapping[str, Json]) -> dict[str, Json]:
-    """The fields of the update that turns one table into another. Empty if they are the same."""
-    changed = {key: new[key] for key in TABLE if key not in old or old[key] != new[key]}
+def _fields(snapshot: Snapshot) -> dict[str, object]:
+    view = dict(snapshot["view"])
+    return {**snapshot, "view": view, "events": view.pop("events")}
+
+
+def changes(old: Snapshot | None, new: Snapshot) -> dict[str, object]:
+    """The fields of the update that turns one snapshot into another. Empty if they are the same."""
+    before = _fields(old) if old else {}
+    changed = {k: now for k, now in _fields(new).items() if k not in before or before[k] != now}
     if "events" in changed:
         # The log does not only grow: a move can be undone, and a secret block reorders it.
-        keep = as_log(old.get("events", ())).in_common(as_log(new["events"]))
-        changed["events"] = {"keep": keep, "add": new["events"][keep:]}
+        events = as_log(new["view"]["events"])
+        keep = events.in_common(as_log(old["view"]["events"])) if old else 0
+        changed["events"] = {"keep": keep, "add": events[keep:]}
     return changed
 
 
-def updated(old: Mapping[str, Json], update: Mapping[str, Json]) -> dict[str, Json]:
+def updated(old: Snapshot | None, update: Update) -> Snapshot:
     """The reverse of `changes`."""
-    changed = {key: update[key] for key in TABLE if key in update}
-    if not all(fits(value, TABLE[key]) for key, value in changed.items()):
+    if not old and not update.keys() >= Update.__annotations__.keys():
         raise Malformed
-    if events := changed.get("events"):
-        changed["events"] = as_log(old.get("events", ())).first(events["keep"])
-        changed["events"].extend(events["add"])
-    table = {**old, **changed}
-    if len(table) < len(TABLE):
-        raise Malformed
-    return table
+    new = cast(
+        Snapshot,
+        {**(old or {}), **{k: v for k, v in update.items() if k in Snapshot.__annotations__}},
+    )
+    events = as_log(old["view"]["events"] if old else ())
+    if change := update.get("events"):
+        events = events.first(change["keep"])
+        events.extend(change["add"])
+    new["view"] = {**new["view"], "events": events}
+    return new

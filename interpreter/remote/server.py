@@ -7,25 +7,27 @@ import socket
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from http import HTTPStatus
-from typing import Any
+from typing import Any, TypeVar
 
 from websockets.asyncio.server import ServerConnection, serve
 from websockets.exceptions import ConnectionClosed
 from websockets.http11 import Request, Response
 
 from ..machine.errors import GameFault, IllegalMove
-from ..present.data import Json
+from ..present.data import Field, Hint, Snapshot
 from . import protocol
 from .hosted_game import HostedTable
+from .messages import GuestRequest, Join
 from .rate_limit import RateLimit, RateLimits
 
 STRANGERS = 32  # connections that have yet to show a code
 _JOIN_SECONDS, _CLOSE_SECONDS = 10, 2
 _FRAMES_PER_SECOND = 4 * protocol.REQUESTS_PER_SECOND
+T = TypeVar("T")
 
 
 class Dismissal(Exception):
@@ -70,7 +72,7 @@ class Server:
         self._loop, self._closing = asyncio.new_event_loop(), asyncio.Event()
         self._thread = threading.Thread(target=self._run, daemon=True)
         self._workers = ThreadPoolExecutor(3 * len(table.session.seats))
-        self._doors: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._seat_locks: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._guests: dict[int, _Guest] = {}
         self._strangers: list[ServerConnection] = []
 
@@ -96,8 +98,8 @@ class Server:
         if seat in self._guests:
             self._guests[seat].end(Dismissal(protocol.SEAT_TAKEN, why))
 
-    async def work(self, job: Callable[..., Any], *arguments: object) -> Any:
-        """The game is behind a lock, for which the loop must never wait."""
+    async def work(self, job: Callable[..., T], *arguments: object) -> T:
+        """Runs a job in a worker thread, so that the event loop never waits for the game's lock."""
         return await self._loop.run_in_executor(self._workers, job, *arguments)
 
     def _run(self) -> None:
@@ -133,24 +135,22 @@ class Server:
     async def _receive(self, link: ServerConnection) -> None:
         try:
             async with asyncio.timeout(_JOIN_SECONDS):
-                hello = protocol.read(await link.recv(), {"join": {"version": int}})
+                hello = protocol.read_join(await link.recv())
             seat = self._seat_for(hello)
             if link in self._strangers:
                 self._strangers.remove(link)
             await self._seat(_Guest(self, link, seat), hello["name"])
         except Dismissal as dismissal:
             await _close(link, *dismissal.args)
+        except protocol.OtherVersion:
+            why = f"The host speaks protocol {protocol.VERSION}. Use the host's Rulewright version."
+            await _close(link, protocol.WRONG_VERSION, why)
         except protocol.Malformed:
             await _close(link, protocol.MALFORMED, "The host could not read a message.")
         except (ConnectionClosed, TimeoutError):
             link.transport.abort()
 
-    def _seat_for(self, hello: dict[str, Json]) -> int:
-        if hello["type"] == "join" and hello["version"] != protocol.VERSION:
-            why = f"The host speaks protocol {protocol.VERSION}. Use the host's Rulewright version."
-            raise Dismissal(protocol.WRONG_VERSION, why)
-        if hello["type"] != "join" or not protocol.fits(hello, protocol.FROM_GUEST["join"]):
-            raise protocol.Malformed
+    def _seat_for(self, hello: Join) -> int:
         seat = self.table.seat_for(hello["code"])
         if seat is None:
             why = "That code opens no seat at this table. Ask the host for your address."
@@ -166,13 +166,13 @@ class Server:
         self._dismiss(seat, "Your seat has been joined from another terminal.")
         self._guests[seat] = guest
         try:
-            async with self._doors[seat]:  # keeps a seat's comings and goings in order
+            async with self._seat_locks[seat]:  # keeps a seat's comings and goings in order
                 await self.work(self.table.arrive, seat, name)
             await guest.attend()
         finally:
             if self._guests.get(seat) is guest:
                 del self._guests[seat]
-                async with self._doors[seat]:
+                async with self._seat_locks[seat]:
                     if not self._closing.is_set():
                         await self.work(self.table.leave, seat)
 
@@ -196,11 +196,11 @@ class _Guest:
     def __init__(self, server: Server, link: ServerConnection, seat: int) -> None:
         self.server, self.table, self.link, self.seat = server, server.table, link, seat
         self.allowed, self.news = server.rate_limits[seat], asyncio.Event()
-        self._sent: dict[str, Json] = {}
+        self._sent: Snapshot | None = None
         self._updating = asyncio.Lock()
         self._ended: asyncio.Future[BaseException] = asyncio.get_running_loop().create_future()
         self._tasks: set[asyncio.Task[None]] = set()
-        self._requests: asyncio.Queue[dict[str, Json]] = asyncio.Queue(protocol.REQUESTS_PER_SECOND)
+        self._requests: asyncio.Queue[GuestRequest] = asyncio.Queue(protocol.REQUESTS_PER_SECOND)
         self._hint: asyncio.Task[None] | None = None
 
     def end(self, why: BaseException) -> None:
@@ -227,7 +227,7 @@ class _Guest:
                     await self._update()
         await _close(self.link, protocol.TABLE_CLOSED, "The host has closed the table.")
 
-    def _start(self, job: Any) -> asyncio.Task[None]:
+    def _start(self, job: Coroutine[None, None, None]) -> asyncio.Task[None]:
         def finished(task: asyncio.Task[None]) -> None:
             self._tasks.discard(task)
             if not task.cancelled() and (error := task.exception()):
@@ -238,7 +238,7 @@ class _Guest:
         task.add_done_callback(finished)
         return task
 
-    async def _send(self, kind: str, **fields: Json) -> None:
+    async def _send(self, kind: str, **fields: object) -> None:
         async with asyncio.timeout(protocol.SILENCE_SECONDS):  # a guest who has stopped reading
             await self.link.send(protocol.write(kind, **fields))
 
@@ -261,13 +261,10 @@ class _Guest:
             text = await self.link.recv()
             if self._requests.full() or not self.allowed.requests.take():
                 raise Dismissal(protocol.FLOODING, "The host was sent too many messages at once.")
-            request = protocol.read(text, protocol.FROM_GUEST)
-            if not protocol.fits(request, {"id": int}):
-                raise protocol.Malformed
-            self._requests.put_nowait(request)
+            self._requests.put_nowait(protocol.read_request(text))
 
     async def _obey(self) -> None:
-        """In order, but for a hint, which is slow and must not make its asker lose a race."""
+        """Meets requests in order. A hint is slow, so it runs beside the others."""
         while True:
             request = await self._requests.get()
             await asyncio.sleep(self.allowed.work.borrow(0))
@@ -278,7 +275,8 @@ class _Guest:
             else:
                 self._hint = self._start(self._reply(request))
 
-    async def _reply(self, request: dict[str, Json]) -> None:
+    async def _reply(self, request: GuestRequest) -> None:
+        fields: dict[str, object]
         try:
             kind, fields = "reply", {"value": await self.server.work(self._carry_out, request)}
         except IllegalMove as refusal:
@@ -292,7 +290,7 @@ class _Guest:
             await self._update()
         await self._send(kind, id=request["id"], **fields)
 
-    def _carry_out(self, request: dict[str, Json]) -> Json:
+    def _carry_out(self, request: GuestRequest) -> Field | Hint | None:
         table, seat, started = self.table, self.seat, time.thread_time()
         if request["type"] == "hint":
             return table.hint(seat, self.allowed.hints.take)

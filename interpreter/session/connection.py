@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
 from typing import Protocol
 
-from ..present.data import Field, Hint, Json, Snapshot
+from ..machine.data import (
+    Description,
+)
+from ..present.data import Hint, Snapshot
+from ..present.form import FormTarget
 
 
-class Connection(Protocol):
-    """A request that cannot be met raises IllegalMove, with the reason in words for the player.
+class Connection(FormTarget, Protocol):
+    """A seat's link to its game. A refusal is an IllegalMove, in words for the player.
 
-    The methods without a body must be written. The others suit a seat at a hosted table.
+    The last three methods are for several people at one keyboard, and by default there is one.
     """
 
-    description: dict[str, Json]
+    description: Description
     has_chat: bool = False
 
     def snapshot(self) -> Snapshot:
@@ -22,12 +25,6 @@ class Connection(Protocol):
 
     def wait(self, timeout: float) -> bool:
         """Waits for news since the last call. False if there was none in time."""
-
-    def field(self, partial: Mapping[str, Json], chosen: Sequence[Json] = ()) -> Field | None:
-        """The next parameter after those in `partial`, or None if there are no more."""
-
-    def submit(self, value: Json, question: str) -> None:
-        """Answers. The next snapshot must no longer show that question."""
 
     def hint(self) -> Hint:
         """May take a second or two, so the full screen calls it from a thread."""

@@ -6,7 +6,12 @@ import threading
 import time
 from collections.abc import Mapping, Sequence
 
-from ..present.data import Field, Hint, Json, Snapshot
+from ..machine.data import (
+    Item,
+    Move,
+    Value,
+)
+from ..present.data import Field, Hint, Snapshot
 from . import pacing, undo
 from .connection import Connection
 from .session import Session
@@ -51,10 +56,10 @@ class LocalConnection(Connection):
             self._idle_since += idle
             session.spend(idle)
 
-    def field(self, partial: Mapping[str, Json], chosen: Sequence[Json] = ()) -> Field | None:
+    def field(self, partial: Mapping[str, Value], chosen: Sequence[Item] = ()) -> Field | None:
         return self.session.field(self.seat, partial, chosen)
 
-    def submit(self, value: Json, question: str) -> None:
+    def submit(self, value: Move, question: str) -> None:
         raced = self.session.scripted and self.session.state.view(self.seat).in_race
         self.session.submit(self.seat, value, question)
         if raced:

@@ -10,12 +10,18 @@ from collections.abc import Callable, Mapping, Sequence
 from ..base.text import printable
 from ..bots import Bot, create
 from ..bots.own import OWN_BOT
+from ..machine.data import (
+    Item,
+    Move,
+    Value,
+    ViewData,
+)
 from ..machine.errors import BotError, GameFault, IllegalMove
 from ..machine.internal import engine_of, is_under_cover, knowledge_of, position_of, site_of
 from ..machine.position import is_covered
 from ..machine.state import State
 from ..machine.views.view import View
-from ..present.data import Field, Hint, Json, Snapshot
+from ..present.data import ChatLine, Field, Hint, Snapshot
 from ..present.fields import address_reasons, is_vast, next_field
 from ..present.transcript import Transcripts
 from . import pacing, undo
@@ -46,18 +52,18 @@ class Session:
         self.state, self.game, self.seats, self.save = state, state.game, list(seats), save
         self.names = distinct_names(names, len(seats))
         self.is_open, self.scripted = is_open, scripted
-        self.extra: dict[str, Json] = {}  # kept in the save, beside the seats and names
+        self.extra: dict[str, object] = {}  # kept in the save, beside the seats and names
         self.fault: Exception | None = None
         self.listeners: list[Callable[[], None]] = []  # told of each change; they must not wait
         self.paused = False  # stops the real clock, and with it the bots in a race
         self.lock, self._thinking = threading.RLock(), threading.Lock()
         self._news, self._closed = threading.Event(), threading.Event()
-        self._chat: list[dict[str, Json]] = []
+        self._chat: list[ChatLine] = []
         self.notice = ""
         self._answers: Counter[int] = Counter()
         self._history: list[tuple[int, State]] = []  # before each answer at a person's seat
         self._views: dict[int, View] = {}
-        self._data: dict[int, dict[str, Json]] = {}
+        self._data: dict[int, ViewData] = {}
         self._transcripts = Transcripts()
         self._forced: dict[int, bool] = {}
         self._bots: dict[tuple[int, str], Bot] = {}  # kept, since a user's own may have a memory
@@ -91,7 +97,10 @@ class Session:
         return self._views[seat]
 
     def _question(self, seat: int) -> str | None:
-        """Made only of what the seat knows. An open race is one question until the seat answers."""
+        """Names the decision that is due, using only what the seat knows.
+
+        A race with no time limit keeps its name until the seat answers, whatever others do.
+        """
         if self.finished or seat not in self.state.waiting:
             return None
         view = self._view(seat)
@@ -112,7 +121,10 @@ class Session:
             return due and not self._forced[seat]
 
     def _is_forced(self, state: State, seat: int) -> bool:
-        """Not being asked could betray a secret, but only to another person: bots see no delays."""
+        """Whether the table answers for a person who has only one move.
+
+        It does not where another person could learn a secret from the instant answer.
+        """
         decision = state.decision(seat)
         watched = len(self.humans) > 1 and is_covered(engine_of(self.game), position_of(state))
         if watched or is_vast(decision):
@@ -136,7 +148,7 @@ class Session:
                 else f"A {culprit} failed, so the game has stopped.",
             )
 
-    def _view_data(self, seat: int | None) -> dict[str, Json]:
+    def _view_data(self, seat: int | None) -> ViewData:
         if seat is None:
             return self._transcripts.view_data(self.state.open_view())
         if seat not in self._data:
@@ -147,7 +159,7 @@ class Session:
         return self._data[seat]
 
     def field(
-        self, seat: int, partial: Mapping[str, Json], chosen: Sequence[Json] = ()
+        self, seat: int, partial: Mapping[str, Value], chosen: Sequence[Item] = ()
     ) -> Field | None:
         with self.lock:
             if partial and not self.scripted:
@@ -158,7 +170,7 @@ class Session:
                 self._fail(fault)
                 raise IllegalMove("A rule failed.") from None
 
-    def submit(self, seat: int, value: Json, question: str) -> None:
+    def submit(self, seat: int, value: Move, question: str) -> None:
         with self.lock:
             if question is None or question != self._question(seat):
                 raise IllegalMove("Too late: the game has moved on.")
@@ -213,7 +225,7 @@ class Session:
 
     # Inputs
 
-    def _apply(self, seat: int, value: Json, by_person: bool) -> None:
+    def _apply(self, seat: int, value: Move, by_person: bool) -> None:
         view, before = self._view(seat), self.state.copy()
         try:
             self.state.apply(seat, value)
@@ -320,7 +332,7 @@ class Session:
                 self._apply_if_legal(seat, value)
         return True
 
-    def _apply_if_legal(self, seat: int, value: Json) -> None:
+    def _apply_if_legal(self, seat: int, value: Move) -> None:
         try:
             if not self._closed.is_set():
                 self._apply(seat, value, by_person=False)
@@ -328,7 +340,7 @@ class Session:
             if not self._real_clock:  # there, the game may move on while a bot thinks
                 raise
 
-    def _think(self, spec: str, view: View, seconds: float) -> Json:
+    def _think(self, spec: str, view: View, seconds: float) -> Move:
         from ..verify.trials import bot_seed
 
         assert view.seat is not None
@@ -390,10 +402,13 @@ class Session:
             last = now
 
 
-def _opened(own: dict[str, Json], everything: dict[str, Json]) -> dict[str, Json]:
+def _opened(own: ViewData, everything: ViewData) -> ViewData:
     """A seat's view with all secrets shown. Its own things may be ahead, inside a secret block."""
-    opened = {**own, "events": everything["events"]}
-    for part, seen in (("zones", "complete"), ("variables", "known")):
-        ours = {(c["name"], c["index"]): c for c in own[part] if c[seen]}
-        opened[part] = [ours.get((c["name"], c["index"]), c) for c in everything[part]]
-    return opened
+    zones = {(z["name"], z["index"]): z for z in own["zones"] if z["complete"]}
+    variables = {(v["name"], v["index"]): v for v in own["variables"] if v["known"]}
+    return {
+        **own,
+        "zones": [zones.get((z["name"], z["index"]), z) for z in everything["zones"]],
+        "variables": [variables.get((v["name"], v["index"]), v) for v in everything["variables"]],
+        "events": everything["events"],
+    }

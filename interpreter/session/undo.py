@@ -37,11 +37,11 @@ def obstacle(before: State, now: State, seat: int) -> str | None:
         return "everyone's choices have been made"
     unseen = [(zone.name, list(zone.index)) for zone in old.zones if not zone.complete]
     for event in new.events[len(old.events) :]:
-        data = event.data
-        if event.kind == "choice" and data["seat"] != seat:
+        data = event.to_data()
+        if data["kind"] == "choice" and data["seat"] != seat:
             return "you have seen another player's move since"
-        source = data.get("from")
-        came_out = source and data["pieces"] and (source["name"], source["index"]) in unseen
+        source = data["from"] if data["kind"] == "move" and data["pieces"] else None
+        came_out = source and (source["name"], source["index"]) in unseen
         if came_out or event.kind in ("show", "vote"):
             return "something has been revealed since"
     whole = {(zone.name, zone.index) for zone in new.zones if zone.complete}
@@ -82,7 +82,7 @@ def _has_probed(before: State, now: State, old: View) -> bool:
 
 
 def _has_tested_ending(before: State, now: State, old: View) -> bool:
-    """An `end when` that did not fire is an answer too. None is tested inside a secret block."""
+    """Whether an `end when` has read a secret: that the game went on tells something of it."""
     rules, unseen = engine_of(now.game).rules, unseen_of(old)
     if position_of(before).branches and position_of(now).log is position_of(before).log:
         return False

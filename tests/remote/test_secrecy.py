@@ -93,16 +93,16 @@ def actions(view):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_updates_add_up_to_the_seats_view_and_no_more(name):
-    game, sent, rebuilt = loaded(name), {}, {}
+    game, sent, rebuilt = loaded(name), None, None
     for state in islice(random_states(game, seed=3), 0, 40, 5):
         session = Session(state, ["human"] * game.players)
         shown = HostedTable(session, None, 1, Hosting()).shown(1)
         text = protocol.write("update", **protocol.changes(sent, shown))
-        sent, rebuilt = shown, protocol.updated(rebuilt, protocol.read(text, protocol.FROM_HOST))
+        sent, rebuilt = shown, protocol.updated(rebuilt, protocol.read_from_host(text))
         view = json.loads(state.view(1).to_json())
         del view["place"]
         for action, sent_action in zip(actions(view), actions(rebuilt["view"]), strict=True):
             action["blocked_by"] = action["blocked_by"] and sent_action["blocked_by"]  # reworded
-        assert {**rebuilt["view"], "events": rebuilt["events"]} == view
+        assert rebuilt["view"] == view
     welcome = protocol.write("welcome", version=1, game=game.description)
-    assert protocol.read(welcome, protocol.FROM_HOST) == json.loads(welcome)
+    assert protocol.read_from_host(welcome) == json.loads(welcome)

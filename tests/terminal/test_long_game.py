@@ -1,6 +1,5 @@
 """A move is as much work late in a game as early. Work is counted in lines of Python run."""
 
-import json
 import sys
 import tracemalloc
 
@@ -51,11 +50,13 @@ def full_screen(session):
 
 
 def hosted(session):
-    table, sent, received = HostedTable(session, None, 1, Hosting()), [{}, {}], [{}, {}]
+    table, sent, received = HostedTable(session, None, 1, Hosting()), [None] * 2, [None] * 2
 
     def show(seat):
         shown = table.shown(seat)
-        update = json.loads(protocol.write("update", **protocol.changes(sent[seat], shown)))
+        update = protocol.read_from_host(
+            protocol.write("update", **protocol.changes(sent[seat], shown))
+        )
         sent[seat], received[seat] = shown, protocol.updated(received[seat], update)
 
     return show

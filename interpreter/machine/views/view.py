@@ -4,19 +4,20 @@ from __future__ import annotations
 
 import json
 import random
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from ...compile import ir
 from ...model.expr import Store
+from ..data import ActionData, DecisionData, Item, Value, VariableData, ViewData, ZoneData
 from ..decisions.deadlines import seconds_left
 from ..decisions.decision import Decision
 from ..engine import OPEN
 from ..events import Event
 from ..position import Position, is_covered
-from ..values import Json, encode, index_of, owner_of
+from ..values import encode, index_of, owner_of
 from .determinization import Dealer, hide
 from .knowledge import Knowledge
 
@@ -32,22 +33,22 @@ class Zone:
     """`pieces` are those that the seat sees or remembers; if `complete`, there are no others."""
 
     name: str
-    index: tuple[Json, ...]
+    index: tuple[Item, ...]
     owner: int | None
     kind: str
     size: int | None  # None if screened or unlimited
-    pieces: tuple[Json, ...]
+    pieces: tuple[Item, ...]
     complete: bool
-    top: tuple[Json, ...] = ()  # of a deck, from the top down, with None for an unseen piece
+    top: tuple[Item, ...] = ()  # of a deck, from the top down, with None for an unseen piece
 
 
 @dataclass(frozen=True)
 class Variable:
     name: str
-    index: tuple[Json, ...]
+    index: tuple[Item, ...]
     owner: int | None
     kind: str
-    value: Json
+    value: Value
     known: bool
 
 
@@ -130,7 +131,7 @@ class View:
             return Decision(self.game._engine, site, self._unseen.slots)
         return None
 
-    def _cells(self, zones: bool) -> list[tuple[Store, int, tuple[Json, ...], Any]]:
+    def _cells(self, zones: bool) -> list[tuple[Store, int, tuple[Item, ...], Any]]:
         engine, found = self.game._engine, []
         for store in (store for store in engine.stores if store.is_zone == zones):
             blank = () if zones else store.initial
@@ -169,14 +170,9 @@ class View:
             )
         return tuple(found)
 
-    def to_data(self, since: int = 0) -> dict[str, Json]:
+    def to_data(self, since: int = 0) -> ViewData:
         """Plain data. `since` leaves out that many of the earliest events."""
         decision, engine, slots = self.decision, self.game._engine, self._unseen.slots
-        asked = decision and {
-            "prompt": decision.prompt_parts,
-            "actions": [asdict(action) for action in decision.actions],
-            "may_pass": decision.may_pass,
-        }
         kept = (s for s in engine.program.stores if s.internal and s.visibility == "public")
         bookkeeping = [
             slots[engine.program.base[s] + cell] for s in kept for cell in range(s.cells)
@@ -193,9 +189,9 @@ class View:
             "real_clock": self.real_clock,
             "in_race": self.in_race,
             "race_seconds": self.race_seconds,
-            "zones": [vars(zone) for zone in self.zones],
-            "variables": [vars(variable) for variable in self.variables],
-            "decision": asked,
+            "zones": [_zone_data(zone) for zone in self.zones],
+            "variables": [_variable_data(variable) for variable in self.variables],
+            "decision": _decision_data(decision) if decision else None,
             "place": [self._site, *map(_plain, [*bookkeeping, *(slots[at] for at in self._live)])],
             "events": [event.to_data() for event in self._knowledge.events[since:]],
         }
@@ -215,6 +211,44 @@ class View:
         from .sampled_state import sampled_world  # a State makes Views, and a View makes States
 
         return sampled_world(self, random.Random(seed))
+
+
+def _zone_data(zone: Zone) -> ZoneData:
+    return {
+        "name": zone.name,
+        "index": zone.index,
+        "owner": zone.owner,
+        "kind": zone.kind,
+        "size": zone.size,
+        "pieces": zone.pieces,
+        "complete": zone.complete,
+        "top": zone.top,
+    }
+
+
+def _variable_data(variable: Variable) -> VariableData:
+    return {
+        "name": variable.name,
+        "index": variable.index,
+        "owner": variable.owner,
+        "kind": variable.kind,
+        "value": variable.value,
+        "known": variable.known,
+    }
+
+
+def _decision_data(decision: Decision) -> DecisionData:
+    actions: list[ActionData] = [
+        {
+            "name": a.name,
+            "label": a.label,
+            "help": a.help,
+            "parameters": a.parameters,
+            "blocked_by": a.blocked_by,
+        }
+        for a in decision.actions
+    ]
+    return {"prompt": decision.prompt_parts, "actions": actions, "may_pass": decision.may_pass}
 
 
 def _plain(value: Any) -> Any:
