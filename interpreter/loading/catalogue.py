@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +14,8 @@ from .header import FrontMatter, read_front_matter
 
 @dataclass(frozen=True)
 class Entry:
+    """What `rulewright list` says of a game. `base` is the game that a variant extends."""
+
     name: str
     title: str
     summary: str
@@ -41,7 +44,7 @@ def bundled_paths() -> dict[str, Path]:
 
 
 def _has_header(path: Path) -> bool:
-    """A variant's examples and modules lie beside it."""
+    """Tells a variant from the examples and modules in the same folder, which have none."""
     return path.parent.name != "variants" or b"\n---" in b"\n" + path.read_bytes()
 
 
@@ -50,13 +53,11 @@ def bundled() -> list[Entry]:
     paths = bundled_paths()
     fronts: dict[str, FrontMatter] = {}
     for name, path in paths.items():
-        try:
+        with suppress(RulebookError, IndexError):
             source = clean_source(path.name, decode(path.name, path.read_bytes()).text)
             front = read_front_matter(source, validate=False)
-            front.players()
-        except (RulebookError, IndexError):
-            continue
-        fronts[name] = front
+            front.players()  # raises if they are malformed
+            fronts[name] = front
     entries = []
     for name, front in fronts.items():
         chain = [front]

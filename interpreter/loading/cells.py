@@ -45,7 +45,7 @@ def written(span: Span) -> str:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Cell:
-    """`items` holds a YAML sequence, whose `text` is then the items with commas between."""
+    """A value and its place. For a YAML list, `text` is its `items` with commas between."""
 
     text: str
     items: tuple[Cell, ...] | None
@@ -53,6 +53,7 @@ class Cell:
 
     @property
     def is_empty(self) -> bool:
+        """Whether nothing at all is written."""
         return not self.text and not self.items
 
     @property
@@ -66,6 +67,7 @@ class Cell:
         return bool(_FAILED.fullmatch(self.text))
 
     def number(self) -> int:
+        """The whole number in it, or a RulebookError that says why it is none."""
         value = whole_number(self.text) if self.items is None else None
         if value is not None:
             return value
@@ -95,6 +97,7 @@ class Cell:
         raise self._is_not("not-yes-or-no", "yes or no", "Write `yes` or `no`.")
 
     def entries(self) -> list[Cell]:
+        """The items of a list, whether YAML has them or commas separate them."""
         if self.items is not None:
             return list(self.items)
         if doubtful := _THOUSANDS.search(self.text):
@@ -125,7 +128,27 @@ class Cell:
         return mistake(code, self.span, message, hint)
 
 
+@dataclass(eq=False)
+class Mapping:
+    """YAML's `key: value` pairs, in the order in which they are written."""
+
+    pairs: list[tuple[Cell, Value]]
+    span: Span
+
+
+@dataclass(eq=False)
+class Sequence:
+    """A YAML list."""
+
+    items: list[Value]
+    span: Span
+
+
+Value = Cell | Mapping | Sequence
+
+
 def comma_in_number(number: str, span: Span) -> RulebookError:
+    """The mistake of writing `10,000` where a comma separates values."""
     message = f"A comma separates values here, so {quoted(number)} would be read as two."
     hint = f"Write {quoted(number.replace(',', ''))}, or put a space after the comma."
     return mistake("comma-in-number", span, message, hint)

@@ -1,4 +1,4 @@
-"""Where a rulebook's files come from, and the fence around them.
+"""Reads a rulebook's files, within the size limits and never from outside its folder.
 
 A file is known by a key: `game/PATH` for the user's own, `rulebooks/PATH` and `stdlib/PATH` for
 the installed ones. Keys are the same on every machine, so a save can carry its files.
@@ -42,7 +42,9 @@ def _outside(written: str, span: Span) -> RulebookError:
 
 @dataclass
 class FileLoader:
-    texts: dict[str, str]  # by key; these come before the disk
+    """The files of one rulebook, by key. Each is read once."""
+
+    texts: dict[str, str]  # by key; these are used in place of files on disk
     roots: dict[str, Path]  # by the first part of a key; without any, the disk is never touched
     sources: dict[str, Source] = field(default_factory=dict)  # what has been read
     paths: list[Path] = field(default_factory=list)  # what has been looked for on disk
@@ -52,10 +54,12 @@ class FileLoader:
 
     @classmethod
     def installed(cls, texts: dict[str, str], game_folder: Path | None = None) -> FileLoader:
+        """A loader that also finds the bundled games and the standard library."""
         roots = {name: data_folder(name) for name in ("rulebooks", "stdlib")}
         return cls(texts, roots | ({"game": game_folder} if game_folder else {}))
 
     def path(self, key: str) -> Path | None:
+        """Where the file would be on disk, or None if this loader does not look there."""
         root, _, rest = key.partition("/")
         return self.roots[root] / rest if root in self.roots else None
 
@@ -65,10 +69,12 @@ class FileLoader:
         return str(path) if path and key.startswith("game/") else key.removeprefix("game/")
 
     def has(self, key: str) -> bool:
+        """Whether there is such a file."""
         path = self.path(key)
         return key in self.texts or (path is not None and os.path.lexists(path))
 
     def neighbours(self, folder: str) -> list[str]:
+        """The names of the files in a folder."""
         names = [posixpath.basename(key) for key in self.texts if posixpath.dirname(key) == folder]
         path = self.path(folder)
         try:
@@ -77,6 +83,7 @@ class FileLoader:
             return names
 
     def bundled_games(self) -> dict[str, str]:
+        """The key of each bundled game, by name."""
         if root := self.roots.get("rulebooks"):
             paths = bundled_paths().items()
             return {name: f"rulebooks/{path.relative_to(root).as_posix()}" for name, path in paths}
@@ -87,19 +94,16 @@ class FileLoader:
         }
 
     def read(self, key: str, span: Span, within: str) -> Source:
-        """`span` is where the file is asked for, and no link may lead out of folder `within`."""
+        """A text file that is asked for at `span`. No link may lead out of folder `within`."""
         if key in self.sources:
             return self.sources[key]
         self.count_file(span)
-        path, name = self.path(key), self.name(key)
-        encoding = None
+        name, encoding = self.name(key), None
         if key in self.texts:
             text = self.texts[key]
             self.count_bytes(name, len(text), span)
-        elif path is None:
-            raise self.missing(key, span)
         else:
-            data = self.read_disk(key, path, span, within)
+            data = self.read_disk(key, span, within)
             self.count_bytes(name, len(data), span)
             text, encoding = decode(name, data)
         self.sources[key] = clean_source(name, text)
@@ -108,39 +112,40 @@ class FileLoader:
         return self.sources[key]
 
     def read_sheet(self, key: str, reading: Reading, span: Span, within: str) -> Source:
-        """One sheet of a workbook, as CSV. Only that text travels, under a key of its own."""
+        """One sheet of a workbook, as CSV. A save keeps that text, and not the workbook."""
         sheet = reading.sheet
         own_key = f"{key}:{sheet.text}" if sheet else f"{key}::{reading.kind}"
         if own_key in self.sources:
             return self.sources[own_key]
         self.count_file(span)
-        path, name = self.path(key), self.name(key)
+        name = self.name(key)
         if own_key in self.texts:
             text = self.texts[own_key]
-        elif path is None:
-            raise self.missing(key, span)
         else:
             from .readers.workbook import sheet_text
 
-            data = self.read_disk(key, path, span, within)
+            data = self.read_disk(key, span, within)
             self.check_size(name, len(data), span)
-            text = sheet_text(data, path.name, reading, span)
+            text = sheet_text(data, posixpath.basename(key), reading, span)
         self.count_bytes(name, len(text), span)
         self.sources[own_key] = clean_source(f"{name}[{sheet.text}]" if sheet else name, text)
         return self.sources[own_key]
 
     def count_file(self, span: Span) -> None:
+        """Counts one more file against the limit."""
         self.count += 1
         if self.count > limits.FILES:
             message = f"The rulebook draws on more than {limits.FILES} files."
             raise mistake("too-many-files", span, message, "Merge some of them.")
 
     def check_size(self, name: str, size: int, span: Span) -> None:
+        """Refuses a file that is too large."""
         if size > limits.FILE_BYTES:
             message = f"{quoted(name)} is larger than {limits.FILE_BYTES:,} bytes."
             raise mistake("file-too-large", span, message, "Check that it is the right file.")
 
     def count_bytes(self, name: str, size: int, span: Span) -> None:
+        """Counts a file against the limits on its own size and on the total."""
         self.check_size(name, size, span)
         self.size += size
         if self.size > limits.TOTAL_BYTES:
@@ -148,18 +153,24 @@ class FileLoader:
             raise mistake("files-too-large", span, message, "Remove what the game does not use.")
 
     def check_links(self, key: str, within: str, span: Span) -> None:
+        """Refuses a symbolic link that leads out of folder `within`, or to a hidden file."""
         path, folder = self.path(key), self.path(within)
-        if path and folder and key.startswith("game/"):  # installers may link our own files
+        if path and folder and key.startswith("game/"):  # bundled files may be installed as links
             real, fence = Path(os.path.realpath(path)), Path(os.path.realpath(folder))
             if not real.is_relative_to(fence) or any(
                 part.startswith(".") for part in real.relative_to(fence).parts
             ):
                 raise _outside(path.name, span)
 
-    def read_disk(self, key: str, path: Path, span: Span, within: str) -> bytes:
-        if not self.has(key):
-            self.paths.append(path)  # so that a watcher sees it arrive
-            raise self.missing(key, span)
+    def read_disk(self, key: str, span: Span, within: str) -> bytes:
+        """The bytes of an ordinary file, up to one more than the limit."""
+        path = self.path(key)
+        if path is None or not os.path.lexists(path):
+            self.paths += filter(None, [path])  # so that `--watch` notices when it is created
+            folder, name = posixpath.split(key)
+            hint = "Put it in the rulebook's folder."
+            hint = did_you_mean(name[:80], self.neighbours(folder), hint)
+            raise mistake("missing-file", span, f"There is no file {quoted(name)}.", hint)
         self.check_links(key, within, span)
         self.paths.append(path)
         try:
@@ -172,11 +183,6 @@ class FileLoader:
             message = f"{quoted(path.name)} cannot be read: {error.strerror}."
             hint = "Check that you may open it, and that no other program has locked it."
             raise mistake("unreadable-file", span, message, hint) from None
-
-    def missing(self, key: str, span: Span) -> RulebookError:
-        folder, name = posixpath.split(key)
-        hint = did_you_mean(name[:80], self.neighbours(folder), "Put it in the rulebook's folder.")
-        return mistake("missing-file", span, f"There is no file {quoted(name)}.", hint)
 
 
 def loader_for(game: str | os.PathLike[str]) -> tuple[FileLoader, str]:

@@ -6,18 +6,21 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Literal, TypedDict, cast
 
 from ..base import limits
 from ..base.diagnostics import Diagnostic, RulebookError, did_you_mean, mistake, nearest
+from ..base.folders import digest, read_cached, write_cached
 from ..base.names import identifier
 from ..base.resources import data_folder
 from ..base.source import Source, Span
 from ..base.text import one_of, quoted, start_of
 from ..syntax.grammar import RESERVED
 from ..syntax.lexer import TokenBudget
-from .cells import Cell, whole_number
-from .readers.yaml import Mapping, Sequence, Value, read_yaml
+from .cells import Cell, Mapping, Sequence, Value, whole_number
+
+if TYPE_CHECKING:
+    from jsonschema import ValidationError
 
 LANGUAGE = 1
 _FLAGS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
@@ -27,6 +30,8 @@ _OTHER_KEYS = {"name": "title", "author": "credit", "designer": "credit", "descr
 
 @dataclass
 class Option:
+    """A setting that is chosen before play. `low` and `high` are its `min` and `max`."""
+
     name: str
     default: int | bool | str
     low: int | None
@@ -38,6 +43,8 @@ class Option:
 
 @dataclass
 class Header:
+    """A game's whole header, with what a variant inherits filled in."""
+
     language: int
     title: str
     summary: str
@@ -51,8 +58,23 @@ class Header:
     span: Span
 
 
-def header_schema() -> dict[str, Any]:
-    schema: dict[str, Any] = json.loads(
+class Schema(TypedDict, total=False):
+    """The parts of a JSON Schema that are read here."""
+
+    type: str | list[str]
+    description: str
+    examples: list[object]
+    properties: dict[str, Schema]
+    additionalProperties: Schema | Literal[False]
+    items: Schema
+
+
+_Json = int | str | list["_Json"] | dict[str, "_Json"]
+
+
+def header_schema() -> Schema:
+    """The contents of grammar/header.schema.json."""
+    schema: Schema = json.loads(
         (data_folder("grammar") / "header.schema.json").read_text(encoding="utf-8")
     )
     return schema
@@ -78,20 +100,23 @@ def header_lines(source: Source) -> tuple[int, int] | None:
 
 @dataclass
 class FrontMatter:
-    """A header as written, valid by the schema. A variant's means little without its base's."""
+    """One file's header as written. `over` completes a variant's with that of its base."""
 
     fields: dict[str, Value]
     span: Span
 
     def cell(self, key: str) -> Cell | None:
+        """The setting `key`, if it is given and is a single value."""
         value = self.fields.get(key)
         return value if isinstance(value, Cell) else None
 
     def text(self, key: str, otherwise: str = "") -> str:
+        """The setting `key` on one line, or `otherwise`."""
         cell = self.cell(key)
         return " ".join(cell.text.split()) if cell else otherwise
 
     def players(self) -> tuple[int, int] | None:
+        """The least and the most players, if they are given."""
         cell = self.cell("players")
         if cell is None:
             return None
@@ -143,12 +168,16 @@ class FrontMatter:
 
 
 def header_allowance() -> TokenBudget:
+    """The limit on values that the headers of a game and its bases share."""
     return TokenBudget(limits.HEADER_VALUES, "values in its header")
 
 
 def read_front_matter(
     source: Source, budget: TokenBudget | None = None, validate: bool = True
 ) -> FrontMatter:
+    """The header of one file. `validate` checks it against the schema."""
+    from .readers.yaml import read_yaml  # late, since PyYAML is slow to import
+
     lines = header_lines(source)
     if lines is None:
         hint = (
@@ -174,33 +203,44 @@ def read_front_matter(
     return front
 
 
-def _typed(value: Value, schema: Any) -> Any:
+def _within(schema: Schema, key: str) -> Schema:
+    return schema.get("properties", {}).get(key) or schema.get("additionalProperties") or {}
+
+
+def _typed(value: Value, schema: Schema) -> _Json:
     """Plain data in which a value is a number only where the schema expects one."""
-    schema = schema or {}
     if isinstance(value, Mapping):
-        known, other = schema.get("properties", {}), schema.get("additionalProperties")
-        return {key.text: _typed(item, known.get(key.text, other)) for key, item in value.pairs}
+        return {key.text: _typed(item, _within(schema, key.text)) for key, item in value.pairs}
     if isinstance(value, Sequence):
-        return [_typed(item, schema.get("items")) for item in value.items]
+        return [_typed(item, schema.get("items", {})) for item in value.items]
     if value.is_empty and schema.get("type") == "object":
         return {}
     number = whole_number(value.text) if "integer" in schema.get("type", ()) else None
     return value.text if number is None else number
 
 
-def _violations(document: Mapping, whole: Span) -> Iterator[Diagnostic]:
+def _schema_errors(data: _Json, schema: Schema) -> list[ValidationError]:
+    # Importing jsonschema takes longer than parsing a game, so the cache remembers headers that
+    # have passed, in at most 256 files.
+    passed = digest(json.dumps([schema, data]).encode())
+    if read_cached(f"header-{passed[:2]}") == passed.encode():
+        return []
     from jsonschema import Draft202012Validator
 
-    schema = header_schema()
-    data = _typed(document, schema)
-    for error in Draft202012Validator(schema).iter_errors(data):
+    if not (errors := list(Draft202012Validator(schema).iter_errors(data))):
+        write_cached(f"header-{passed[:2]}", passed.encode())
+    return errors
+
+
+def _violations(document: Mapping, whole: Span) -> Iterator[Diagnostic]:
+    for error in _schema_errors(_typed(document, schema := header_schema()), schema):
         value: Value = document
         part, label = schema, ""
         for step in error.absolute_path:
             if isinstance(value, Mapping):
                 label = str(step)
                 value = next(item for key, item in value.pairs if key.text == step)
-                part = part.get("properties", {}).get(step) or part["additionalProperties"]
+                part = _within(part, label)
             elif isinstance(value, Sequence):
                 value = value.items[int(step)]
         known = part.get("properties", {})
@@ -214,8 +254,7 @@ def _violations(document: Mapping, whole: Span) -> Iterator[Diagnostic]:
                     message = f"{quoted(key.text)} is not a setting here."
                     yield Diagnostic("unknown-setting", message, hint, key.span)
         elif error.validator == "required":
-            required: Any = error.validator_value
-            for name in required:
+            for name in cast(list[str], error.validator_value):
                 if name not in meant.values() and (
                     name != "players" or "extends" not in meant.values()
                 ):
@@ -229,11 +268,12 @@ def _violations(document: Mapping, whole: Span) -> Iterator[Diagnostic]:
             yield Diagnostic("bad-setting", message, hint, value.span)
 
 
-def _meant(key: str, known: dict[str, Any]) -> str | None:
+def _meant(key: str, known: dict[str, Schema]) -> str | None:
+    """The known setting that `key` is, or is a slip for."""
     return key if key in known else nearest(_OTHER_KEYS.get(key.lower(), key[:40]), known)
 
 
-def _example(schema: dict[str, Any]) -> str:
+def _example(schema: Schema) -> str:
     return json.dumps(schema["examples"][0]).replace('"', "")
 
 
@@ -261,8 +301,7 @@ def _option(name: Cell, value: Value, inherited: dict[str, Option]) -> Option:
         message = f"The base game has no option {quoted(name.text)}."
         hint = f"Did you mean `{close}`? For a new option, write `{{default: ...}}`."
         raise mistake("unknown-option", name.span, message, hint)
-    option = replace(old, span=name.span) if old else None
-    option = option or Option(name.text, 0, None, None, (), "", name.span)
+    option = replace(old or Option(name.text, 0, None, None, (), "", name.span), span=name.span)
     given = {"default": value} if isinstance(value, Cell) else {}
     if isinstance(value, Mapping):
         given = _cells(value)

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 from ..base.codes import Code
 from ..base.diagnostics import Diagnostic, nearest
@@ -19,9 +20,8 @@ from .lexer import CLOSERS, COMPARISONS, Token, between, just_after
 from .state import SECTIONS, Failure, ParserState
 
 _LONGEST_MENDED = 300  # tokens; each guess reads the line again
-_LOOK_BACK = 4
+_LOOK_BACK = 4  # tokens before the one that does not fit, in which the cause is sought
 _ENDS = ("_NL", "$END")
-_AN_END = ("the end of the line", "`}`")
 _CONTINUE_A_VALUE = {
     *("+", "-", "*", "/", ".", "..", "(", "[", "COMPARE", "mod", "of", "and", "or", "not", "in"),
     *("is", "otherwise", "where", "sorted", "with", "starting", "rounded"),
@@ -38,6 +38,8 @@ _DESCRIPTIONS = {
 
 @dataclass
 class Explanation:
+    """What is wrong with a line."""
+
     diagnostic: Diagnostic
     mended: ParserState | None = None  # after reading the line with the cure applied
 
@@ -62,6 +64,7 @@ def imagined(words: str, near: Token) -> list[Token]:
 
 
 def explain(state: ParserState, tokens: list[Token], failure: Failure) -> Explanation:
+    """The likeliest cause of `failure`, which came of reading `tokens` after `state`."""
     stuck = tokens[failure.position]
     for token in tokens:
         if token.problem and token.span.line <= stuck.span.line:
@@ -80,6 +83,8 @@ def explain(state: ParserState, tokens: list[Token], failure: Failure) -> Explan
 
 
 class _BrokenLine:
+    """`at` is the position of `stuck`, the token that the parser could not take."""
+
     def __init__(self, state: ParserState, tokens: list[Token], failure: Failure) -> None:
         self.state, self.tokens, self.at = state, tokens, failure.position
         self.stuck = tokens[self.at]
@@ -96,6 +101,7 @@ class _BrokenLine:
         return self.state.feed(keyword, self.tokens[0]) is not None
 
     def parses_after(self, opening: str) -> bool:
+        """Whether the line would parse in a file that starts with these symbols."""
         before = imagined(opening, self.stuck)
         return isinstance(ParserState.begin("start").read(before + self.tokens), ParserState)
 
@@ -110,10 +116,9 @@ class _BrokenLine:
             return Diagnostic("stray-else", message, hint, first.span)
         if crowded := self.crowded():
             return crowded
-        if self.can_start_with("setup"):
-            if not self.parses_after("setup : _NL _INDENT") or self.last == 1:
-                return None
-            if self.words[:2] == ["winners", "="]:
+        is_step = self.parses_after("setup : _NL _INDENT")
+        if self.can_start_with("setup"):  # at the left edge
+            if not is_step or self.last == 1 or self.words[:2] == ["winners", "="]:
                 return None
             if self.words[0] == "let" or (self.words[1] == "=" and first.kind == "NAME"):
                 name = self.words[self.words[0] == "let"]
@@ -125,14 +130,14 @@ class _BrokenLine:
                 return Diagnostic("missing-type", message, hint, whole)
             message = "This is a step of play, but it is not inside any block."
             hint = "Indent it under `setup:`, `play:` or a phase."
-        elif self.can_start_with("let") and self.words[1:3:2] == [":"]:
+        elif self.can_start_with("let") and self.words[1:2] == [":"]:
             if not self.parses_after("") or self.words[0] in SECTIONS:
                 return self.declaration_in_block()
             message = "A variable is declared at the left edge, not inside a block."
             hint = f"Move it there. For a passing value, write `let {self.words[0]} = ...`."
         elif self.can_start_with("let") or self.can_start_with("pile"):
             return self.declaration_in_block()
-        elif self.can_start_with("NAME") and self.parses_after("setup : _NL _INDENT"):
+        elif self.can_start_with("NAME") and is_step:
             if self.words[0] not in KEYWORDS and not {"=", "+=", "-="} & {*self.words}:
                 return None
             message = "This is a step of play, but this block lists actions or members."
@@ -158,13 +163,12 @@ class _BrokenLine:
         return Diagnostic("misplaced-line", message, "Move it to the left edge.", self.span(0, 1))
 
     def guesses(self) -> Iterator[_Guess]:
-        nearby = sorted({0, *range(max(self.at - _LOOK_BACK, 0), min(self.at + 1, self.last))})
-        nearby.reverse()
+        """Cures to try, the likeliest first."""
+        recent = range(max(self.at - _LOOK_BACK, 0), min(self.at + 1, self.last))
+        nearby = sorted({0, *recent}, reverse=True)
         yield from self.signs()
-        for position in nearby:
-            yield from self.other_words(position)
-        for position in nearby:
-            yield from self.typos(position)
+        names = [position for position in nearby if self.tokens[position].kind == "NAME"]
+        yield from chain(*map(self.other_words, names), *map(self.typos, names))
         for position in nearby:
             word = self.words[position]
             following = self.tokens[position + 1].kind
@@ -175,6 +179,7 @@ class _BrokenLine:
         yield from self.omissions()
 
     def signs(self) -> Iterator[_Guess]:
+        """Signs that are wrong, missing or needless."""
         at, word, words = self.at, self.words[self.at], self.words
         before = words[at - 1] if at else ""
         if at == self.last:
@@ -234,9 +239,8 @@ class _BrokenLine:
         return _Guess(position, position + 1, "", code, message, "Remove it.")
 
     def other_words(self, position: int) -> Iterator[_Guess]:
+        """Capital letters, and the words of other languages."""
         word = self.words[position]
-        if self.tokens[position].kind != "NAME":
-            return
         if word != word.lower() and word.lower() in KEYWORDS:
             message = "The words of the language are in small letters."
             hint = f"Write `{word.lower()}`."
@@ -247,7 +251,7 @@ class _BrokenLine:
 
     def typos(self, position: int) -> Iterator[_Guess]:
         token = self.tokens[position]
-        if token.kind != "NAME" or len(token.text) > 20:
+        if len(token.text) > 20:
             return
         word = token.text.lower()
         candidates = set(KEYWORDS - {word})
@@ -260,6 +264,7 @@ class _BrokenLine:
             yield _Guess(position, position + 1, keyword, "misspelt-keyword", message, hint)
 
     def omissions(self) -> Iterator[_Guess]:
+        """Words, commas and quotes that are missing or needless."""
         at, words = self.at, self.words
         if self.foreign():
             return
@@ -330,6 +335,7 @@ class _BrokenLine:
         return ""
 
     def unexpected(self) -> Diagnostic:
+        """The last resort: says what could have stood there."""
         at, stuck, expected = self.at, self.stuck, self.expected
         if expected == {":", "["} or (expected == {":"} and self.words[at] in (",", ")")):
             name = self.tokens[at - 1]
@@ -353,7 +359,9 @@ class _BrokenLine:
             hint = f"Go on with {wanted}. {advice}".strip()
             return Diagnostic("unfinished-line", message, hint, stuck.span)
         message = f"{quoted(stuck.span.text)} does not fit here."
-        opening = "The line should end before it." if wanted in _AN_END else ""
+        opening = (
+            "The line should end before it." if wanted in map(_DESCRIPTIONS.get, _ENDS) else ""
+        )
         if stuck.kind == "NUMBER" and "NAME" in expected:
             opening = "A name belongs here, and a name starts with a letter."
         if self.words[0] == "cast" and stuck.text == "in":

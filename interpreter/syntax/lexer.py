@@ -76,10 +76,12 @@ class Token:
     problem: Diagnostic | None = None
 
     def spoil(self, problem: Diagnostic) -> Token:
+        """Marks the token as bad. `problem` is reported when the parser reaches its line."""
         self.kind, self.problem = "BAD", problem
         return self
 
     def touches(self, following: Token) -> bool:
+        """Whether there is no space between the two."""
         mine, theirs = self.span, following.span
         return (mine.line, mine.end_column) == (theirs.line, theirs.column)
 
@@ -94,10 +96,12 @@ class Line:
 
 
 def between(first: Span, last: Span) -> Span:
+    """From the start of `first` to the end of `last`."""
     return Span(first.source, first.line, first.column, last.end_line, last.end_column)
 
 
 def just_after(span: Span) -> Span:
+    """The empty span at the end of `span`."""
     return Span(span.source, span.end_line, span.end_column, span.end_line, span.end_column)
 
 
@@ -110,6 +114,7 @@ class TokenBudget:
     spent: int = 0
 
     def spend(self, span: Span) -> None:
+        """Counts one more, and raises RulebookError beyond the limit."""
         self.spent += 1
         if self.spent > self.limit:
             message = f"The rulebook has more than {self.limit:,} {self.of}."
@@ -117,6 +122,7 @@ class TokenBudget:
 
 
 def tokenise(source: Source, first_line: int, budget: TokenBudget) -> list[Line]:
+    """The lines from `first_line` on, without comments. A mistake becomes a `BAD` token."""
     lines = []
     for number, text in enumerate(source.lines[first_line - 1 :], first_line):
         content = text.lstrip()
@@ -137,7 +143,7 @@ def tokenise(source: Source, first_line: int, budget: TokenBudget) -> list[Line]
 
 
 def _match_brackets(lines: list[Line]) -> None:
-    """Spoils each bracket without a partner, so that it cannot swallow the rest of the file."""
+    """Marks each unmatched bracket as bad, so that it does not join all later lines into one."""
     waiting: list[tuple[Token, Line]] = []
 
     def never_closed() -> None:
@@ -178,11 +184,13 @@ def _match_brackets(lines: list[Line]) -> None:
 
 @dataclass
 class _Scanner:
+    """Splits one line into tokens."""
+
     source: Source
     number: int
     text: str
     budget: TokenBudget
-    has_open_brace: bool = False  # searching for its partner again and again would be slow
+    has_open_brace: bool = False  # a `{` never closes, so later ones need no search for a `}`
 
     def span(self, start: int, end: int) -> Span:
         return Span(self.source, self.number, start + 1, self.number, end + 1)
@@ -286,7 +294,7 @@ class _Scanner:
         pieces: list[Words | list[Token]] = []
         content: list[str] = []
         words: list[str] = []
-        problem: Token | None = None
+        problem: Diagnostic | None = None
         at = words_start = start + 1
 
         def end_words() -> None:
@@ -316,11 +324,11 @@ class _Scanner:
             if pair[0] in "{}" and not problem:
                 message = "Braces in text come in pairs, with a value between them."
                 hint = f'Write "{{p}} wins" to show a value, or `{pair[0] * 2}` for a brace itself.'
-                problem = self.bad(at, at + 1, "unmatched-brace", message, hint)
+                problem = Diagnostic("unmatched-brace", message, hint, self.span(at, at + 1))
             elif pair[0] == "\\" and not problem:
                 message = f"{quoted(pair)} has no meaning in text."
                 hint = 'Write `\\"` for a quote and `\\\\` for a backslash. In a path, use `/`.'
-                problem = self.bad(at, at + len(pair), "unknown-escape", message, hint)
+                problem = Diagnostic("unknown-escape", message, hint, self.span(at, at + len(pair)))
             words.append(pair[0])
             at += 1
         if at == len(text):
@@ -328,4 +336,4 @@ class _Scanner:
             return self.bad(start, at, "unclosed-quote", "This text is never closed.", hint)
         end_words()
         token = Token("STRING", "".join(content), self.span(start, at + 1), pieces)
-        return token.spoil(problem.problem) if problem and problem.problem else token
+        return token.spoil(problem) if problem else token

@@ -26,7 +26,7 @@ _STAND_INS = (
     "change x :",
 )
 
-# Mistakes that, on the lines just after the first, are only its echo.
+# After a mistake, those on the next lines that it has probably caused, which are not reported.
 _CONSEQUENCES = {
     "empty-block": ("misplaced-line", "missing-type"),
     "misplaced-line": ("misplaced-line", "missing-type"),
@@ -39,7 +39,7 @@ class _Level:
     """An open block."""
 
     first: Line
-    before: ParserState  # as it was before the line that opens the block
+    before: ParserState  # to go back to, if every line in the block is broken
     strays: set[int] = field(default_factory=set)  # wrong indents that were reported already
 
 
@@ -48,12 +48,12 @@ class LineParser:
 
     def __init__(self, lines: list[Line]) -> None:
         self.lines = lines
-        self.at = 0
+        self.at = 0  # the index of the next line
         self.state = ParserState.begin("start")
         self.levels = [_Level(Line("", 0, []), self.state)]
         self.mistakes: list[Diagnostic] = []
-        self.setbacks = 0
-        self.last_broken: dict[int, str] = {}  # by depth, the code of the line before
+        self.broken_lines = 0  # counts those that are not reported, too
+        self.last_broken: dict[int, str] = {}  # for each depth, the mistake of its last line
 
     def parse(self, source: Source) -> list[Node]:
         """The declarations, without the lines that could not be read."""
@@ -62,7 +62,7 @@ class LineParser:
             _parse_braces(line.tokens)
         while self.at < len(self.lines):
             line = self.lines[self.at]
-            if self.setbacks >= limits.MISTAKES:
+            if self.broken_lines >= limits.MISTAKES:
                 message = "There are many mistakes above, so the rest of the file was not read."
                 self.report("too-many-mistakes", line.tokens[0].span, message, "Mend those first.")
                 return []
@@ -75,7 +75,8 @@ class LineParser:
         return list(finished.node(source).children)
 
     def report(self, code: Code, span: Span, message: str, hint: str) -> None:
-        self.setbacks += 1
+        """Notes a mistake."""
+        self.broken_lines += 1
         self.mistakes.append(Diagnostic(code, message, hint, span))
 
     # Indentation
@@ -112,6 +113,7 @@ class LineParser:
             self.report("mixed-indent", line.tokens[0].span, message, hint)
 
     def close_block(self, near: Token) -> None:
+        """Ends the innermost open block."""
         self.last_broken.pop(len(self.levels), None)
         level = self.levels.pop()
         closed = self.state.feed("_DEDENT", near)
@@ -120,14 +122,17 @@ class LineParser:
         self.state = closed or level.before
 
     def is_deeper(self, position: int, indent: int) -> bool:
+        """Whether there is a line at `position` that is indented beyond `indent`."""
         return position < len(self.lines) and self.lines[position].indent > indent
 
     def end_of_deeper(self, position: int, indent: int) -> int:
+        """The first line from `position` on that is not indented beyond `indent`."""
         while self.is_deeper(position, indent):
             position += 1
         return position
 
     def end_of_statement(self, start: int, indent: int) -> int:
+        """The index after line `start` and the deeper lines that continue it."""
         end = start + 1
         if [token.text for token in self.lines[start].tokens[:2]] == ["else"]:
             return end  # or a forgotten colon would join it to an `if` beneath
@@ -136,12 +141,14 @@ class LineParser:
         return end
 
     def tokens(self, start: int, end: int) -> list[Token]:
+        """Those lines as one, with its end marked."""
         tokens = [token for line in self.lines[start:end] for token in line.tokens]
         return [*tokens, Token("_NL", "", just_after(tokens[-1].span))]
 
     # Statements
 
     def statement(self, line: Line) -> None:
+        """Reads a line with its continuations, and opens its block if it has one."""
         indent = max(line.indent, self.levels[-1].first.indent)
         end = self.end_of_statement(self.at, indent)
         tokens = self.tokens(self.at, end)
@@ -172,6 +179,7 @@ class LineParser:
             self.at = end
 
     def open_block(self, header: ParserState, line: Line, end: int) -> bool:
+        """Starts the block under `line` at index `end`. False if there is none."""
         opened = self.is_deeper(end, line.indent) and header.feed("_INDENT", line.tokens[0])
         if opened:
             self.check_tabs(line, self.lines[end])
@@ -180,12 +188,13 @@ class LineParser:
         return bool(opened)
 
     def recover(self, line: Line, end: int, tokens: list[Token], failure: Failure) -> None:
+        """Reports a line that does not parse, and goes on into its block or else past it."""
         if self.was_not_continued(line, end, failure):
             return
         depth = len(self.levels)
         found = explain(self.state, tokens, failure)
         code, before = found.diagnostic.code, self.last_broken.get(depth)
-        self.setbacks += 1
+        self.broken_lines += 1
         if not (before and (code == "stray-else" or code in _CONSEQUENCES.get(before, ()))):
             self.mistakes.append(found.diagnostic)
             self.last_broken[depth] = code
@@ -194,13 +203,13 @@ class LineParser:
         if end == self.at + 1 and self.is_deeper(end, line.indent):
             for words in _STAND_INS:
                 header = self.state.read(imagined(f"{words} _NL", tokens[0]))
-                if isinstance(header, ParserState) and self.fits_under(header, end, whole=True):
+                if isinstance(header, ParserState) and self.fits_under(header, end):
                     self.open_block(header, line, end)
                     return
         self.at = self.end_of_deeper(end, max(line.indent, self.levels[-1].first.indent))
 
     def was_not_continued(self, line: Line, end: int, failure: Failure) -> bool:
-        """Reports a deeper line that only seemed to go on from the line above."""
+        """Reports a deeper line that is no continuation: a `:` is missing, or the indent is off."""
         position = 0
         for split in range(self.at + 1, min(end, self.at + 12)):
             position += len(self.lines[split - 1].tokens)
@@ -209,12 +218,14 @@ class LineParser:
             *head, newline = self.tokens(self.at, split)
             stuck_here = position == failure.position
             header = self.state.read([*head, *imagined(":", newline), newline])
-            if isinstance(header, ParserState) and (stuck_here or self.fits_under(header, split)):
+            if isinstance(header, ParserState) and (
+                stuck_here or self.fits_under(header, split, enough=2)
+            ):
                 message = "This line opens a block, but does not end in `:`."
                 self.report("missing-colon", just_after(head[-1].span), message, "Add `:` here.")
                 return self.open_block(header, line, split)
             whole = self.state.read([*head, newline])
-            if isinstance(whole, ParserState) and self.fits(whole, split, whole=True):
+            if isinstance(whole, ParserState) and self.fits(whole, split):
                 stray = self.lines[split]
                 message = "This line is indented further, but the line above opens no block."
                 hint = f"Line it up with line {head[0].span.line}."
@@ -224,20 +235,21 @@ class LineParser:
                 return True
         return False
 
-    def fits_under(self, header: ParserState, start: int, whole: bool = False) -> bool:
+    def fits_under(self, header: ParserState, start: int, enough: int = 3) -> bool:
+        """Whether line `start` could be the first in a block that `header` opens."""
         opened = header.feed("_INDENT", self.lines[start].tokens[0])
-        return opened is not None and self.fits(opened, start, whole)
+        return opened is not None and self.fits(opened, start, enough)
 
-    def fits(self, state: ParserState, start: int, whole: bool) -> bool:
-        """Whether a line makes sense here, or at least begins to."""
+    def fits(self, state: ParserState, start: int, enough: int = 3) -> bool:
+        """Whether line `start` parses after `state`, or at least its first `enough` tokens do."""
         result = state.read(self.tokens(start, start + 1))
-        if isinstance(result, ParserState) or result.position == len(self.lines[start].tokens):
-            return True
-        return result.position >= (3 if whole else 2)
+        return isinstance(result, ParserState) or result.position >= min(
+            enough, len(self.lines[start].tokens)
+        )
 
 
 def _parse_braces(tokens: list[Token]) -> None:
-    """Gives each string its node, or spoils it with the mistake in its braces."""
+    """Gives each string its node, or marks it bad if what is in its braces does not parse."""
     for token in tokens:
         if token.kind != "STRING":
             continue

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections import deque
 from dataclasses import dataclass
 from functools import cache
+from typing import cast
 
 import lark
 from lark.parsers.lalr_interactive_parser import InteractiveParser
@@ -37,13 +38,10 @@ class ParserState:
         """Before the first token of `start` (a file) or `expr` (what a string has in braces)."""
         return ParserState(load_parser().parse_interactive(start=rule))
 
-    def feed(self, symbol: str, token: Token) -> ParserState | None:
-        """The state after `token` is read as `symbol`, or None if it has no place here."""
-        parser = self.parser.copy(deepcopy_values=False)
-        try:
-            return ParserState(parser, _feed(parser, symbol, token))
-        except lark.UnexpectedToken:
-            return None
+    def feed(self, symbol: str, near: Token) -> ParserState | None:
+        """The state after one made-up token, or None if the grammar has no place for it here."""
+        result = _search(self.parser, [Token(symbol, "", near.span)], frozenset())
+        return result if isinstance(result, ParserState) else None
 
     def read(self, tokens: list[Token]) -> ParserState | Failure:
         """Reads one line, with the oldest set of keywords that lets it parse."""
@@ -72,7 +70,7 @@ class Failure:
         """The symbols that could have stood there."""
         accepted: set[str] = set()
         for fork, fed in self.readings:
-            parser = fork.copy(deepcopy_values=False)  # the one that failed may have reduced
+            parser = _copy(fork)  # the parser that failed is of no use: it may have reduced first
             for symbol, token in fed:
                 _feed(parser, symbol, token)
             accepted |= parser.accepts()
@@ -84,6 +82,10 @@ class Failure:
 def _terminals() -> dict[str, str]:
     """lark's name for each keyword and sign. Other symbols, such as NAME, are their own names."""
     return {t.pattern.value: t.name for t in load_parser().terminals if t.pattern.type == "str"}
+
+
+def _copy(parser: InteractiveParser) -> InteractiveParser:
+    return cast(InteractiveParser, parser.copy(deepcopy_values=False))  # type: ignore[no-untyped-call]
 
 
 def _feed(parser: InteractiveParser, symbol: str, token: Token) -> ParseTree | lark.Token | None:
@@ -101,24 +103,28 @@ def _search(
     """Backtracks over the forks: the words that may be a keyword or a name where they stand."""
     failure = Failure(0, [])
     untried = deque([(0, start, "")], _FORKS_KEPT)
-    retries = 10 * len(tokens) + 100  # tokens read again; keeps a contrived line from taking hours
-    while untried and retries >= 0:
+    # Spent on reading tokens again and on copying the parser, so that a contrived line takes
+    # linear time. Once it is gone, each word gets only its likelier reading.
+    effort = 10 * len(tokens) + 100
+    while untried and effort > 0:
         position, fork, symbol = untried.pop()
-        parser, fed = fork.copy(deepcopy_values=False), []
+        parser = _copy(fork)
+        fed: list[tuple[str, Token]] = []
         try:
             while position < len(tokens):
                 token = tokens[position]
                 if not symbol and token.kind == "NAME" and token.text in keywords:
                     before = fed[-1][0] if fed else ""
                     symbol, *other = _readings(parser, tokens, position, before)
-                    if other:
+                    if other and effort > 0:
+                        effort -= position // 100
                         untried.append((position, parser, other[0]))
-                        fork, parser, fed = parser, parser.copy(deepcopy_values=False), []
+                        fork, parser, fed = parser, _copy(parser), []
                 symbol = symbol or token.kind
                 tree = _feed(parser, symbol, token)
                 fed.append((symbol, token))
                 position, symbol = position + 1, ""
-                retries -= position <= failure.position
+                effort -= position <= failure.position
         except lark.UnexpectedToken:
             if position > failure.position:
                 failure = Failure(position, [])
@@ -133,7 +139,7 @@ def _readings(
     parser: InteractiveParser, tokens: list[Token], position: int, before: str
 ) -> tuple[str, ...]:
     """What a word spelt like a keyword may be after the symbol `before`, the likelier first."""
-    token, choices = tokens[position], parser.choices()
+    token, choices = tokens[position], parser.choices()  # type: ignore[no-untyped-call]
     word = token.text
     if word not in RESERVED and _terminals()[word] not in choices:
         return ("NAME",)
@@ -142,7 +148,6 @@ def _readings(
     following = tokens[min(position + 1, len(tokens) - 1)]
     if word in SECTIONS and following.kind == ":" and ParserState(parser).feed(word, token):
         return (word,)
-    is_applied = following.kind in ("(", "[") and token.touches(following)  # as in `draw(p)`
-    if is_applied and word != "expect" and before not in _ENDS_A_VALUE:
-        return ("NAME", word)
-    return (word, "NAME")
+    is_call = following.kind in ("(", "[") and token.touches(following)  # as in `draw(p)`
+    name_first = is_call and word != "expect" and before not in _ENDS_A_VALUE
+    return ("NAME", word) if name_first else (word, "NAME")

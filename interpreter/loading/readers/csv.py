@@ -13,14 +13,14 @@ from ...syntax.lexer import TokenBudget
 from ..cells import Cell
 from ..tables.headings import LONE_SYNONYM, Reading
 
-LINE_BREAK = "\u240a"  # inside a cell of a workbook, so that each row keeps its number as a line
+LINE_BREAK = "\u240a"  # for a newline in a workbook's cell, so that row N stays line N
 _SEPARATORS = ",;\t|"
 _TITLE_LINES = 100  # how far down the header row is looked for
 
 
 def read_csv(source: Source, budget: TokenBudget, reading: Reading) -> list[list[Cell]]:
     """The rows that hold anything, from the header row on."""
-    found = []
+    found = []  # possible header rows; the best fit wins, then the highest, then the widest
     start, widest = 0, [0] * len(_SEPARATORS)
     for number, line in enumerate(source.lines[:_TITLE_LINES], 1):
         if reading.may_be_header(line):

@@ -17,7 +17,7 @@ from ...base.source import Span
 from ...base.text import quoted
 from ..tables.headings import Reading
 from .csv import LINE_BREAK
-from .workbook_survey import Sheet, TooLarge, survey
+from .workbook_survey import Sheet, TooLarge, check_size, survey
 
 _DAMAGE = (
     CalamineError,
@@ -33,7 +33,7 @@ _DAMAGE = (
 
 
 def sheet_text(data: bytes, name: str, reading: Reading, span: Span) -> str:
-    """`span` is where the rulebook names the workbook."""
+    """The sheet that `reading` asks for, as CSV. `span` is where the rulebook names the file."""
     try:
         sheets = survey(data)
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
@@ -45,7 +45,7 @@ def sheet_text(data: bytes, name: str, reading: Reading, span: Span) -> str:
                 and sheets[sheet.name].cells
             ]
             chosen = _choose(list(sheets), shown, name, reading, span)
-            sheets[chosen].check_size()
+            check_size(sheets[chosen])
             values = book.get_sheet_by_name(chosen).to_python(skip_empty_area=False)
         return _as_csv([[_text(value) for value in row] for row in values], sheets[chosen])
     except TooLarge as error:
@@ -88,7 +88,7 @@ def _as_csv(rows: list[list[str]], sheet: Sheet) -> str:
     cells |= sheet.faults
     height = max((row + 1 for row, _ in cells), default=0)
     for top, bottom, column in sheet.merged:
-        if (top, column) in cells:  # a cell merged downwards speaks for each of its rows
+        if (top, column) in cells:  # a cell merged downwards is repeated in each of its rows
             below = range(top + 1, min(bottom + 1, height))
             cells |= {(row, column): cells[top, column] for row in below}
     columns = sorted({column for _, column in cells})

@@ -1,6 +1,6 @@
-"""Measures a workbook before the library opens it.
+"""Measures a workbook before calamine opens it.
 
-The library lays a sheet out in full, so a small file with one distant cell would take all the
+calamine allocates a full grid, so a small file with one distant cell would take all the
 memory. It also reads a failed formula as an empty cell, which would hide the failure.
 """
 
@@ -21,7 +21,7 @@ _UNCALCULATED = "#NOT CALCULATED"
 
 
 class TooLarge(Exception):
-    """Its text completes a sentence about the workbook."""
+    """Its text is a message without the subject, such as "unpacks to more than 9 bytes"."""
 
 
 @dataclass
@@ -47,12 +47,9 @@ class Sheet:
         merged = sum(max(0, min(bottom, self.height) - top) for top, bottom, _ in self.merged)
         return max(self.height * self.width, merged)
 
-    def check_size(self) -> None:
-        """Raises TooLarge if laying this sheet out would take too much."""
-        _check([self])
 
-
-def _check(sheets: list[Sheet]) -> None:
+def check_size(*sheets: Sheet) -> None:
+    """Raises TooLarge if loading these sheets would take too much memory."""
     if sum(sheet.area for sheet in sheets) > limits.SHEET_AREA:
         largest = max(sheets, key=lambda sheet: sheet.area)
         raise TooLarge(
@@ -68,13 +65,13 @@ def survey(data: bytes) -> dict[str, Sheet]:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(part.file_size for part in archive.infolist()) > limits.WORKBOOK_BYTES:
             raise TooLarge(f"unpacks to more than {limits.WORKBOOK_BYTES:,} bytes")
-        if archive.testzip():  # a part is not what the list of parts says
+        if archive.testzip():  # a wrong checksum, so the sizes above may be false too
             raise zipfile.BadZipFile
         if "content.xml" not in archive.namelist():
             return _excel_sheets(archive)
         reader = _OpenDocument()
         _scan(archive, "content.xml", reader.start, reader.end, reader.text)
-        _check(list(reader.sheets.values()))  # this format is laid out whole, on opening
+        check_size(*reader.sheets.values())  # calamine loads every sheet of an `.ods` at once
         return reader.sheets
 
 
@@ -109,7 +106,7 @@ def _elements(archive: zipfile.ZipFile, part: str, wanted: str) -> list[_Attribu
 
 
 def _excel_sheets(archive: zipfile.ZipFile) -> dict[str, Sheet]:
-    lengths = [0]  # of the texts that cells share, after one for what comes before the first
+    lengths = [0]  # of the shared strings, from index 1; index 0 takes any text before them
 
     def start(tag: str, _: _Attributes) -> None:
         lengths.extend([0] * (tag == "si"))

@@ -1,34 +1,21 @@
-"""YAML without its surprises: every value is text with a place, and nothing is dropped."""
+"""Reads YAML with every value as text that has a place, and reports what YAML would drop."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from itertools import pairwise
+from typing import Protocol
+
+import yaml
 
 from ...base import limits
 from ...base.codes import Code
 from ...base.diagnostics import Diagnostic, RulebookError, mistake
 from ...base.source import Source, Span
 from ...base.text import UNSAFE, quoted, unsafe
-from ...syntax.lexer import TokenBudget, between
-from ..cells import Cell, comma_in_number, written
-
-
-@dataclass(eq=False)
-class Mapping:
-    pairs: list[tuple[Cell, Value]]
-    span: Span
-
-
-@dataclass(eq=False)
-class Sequence:
-    items: list[Value]
-    span: Span
-
-
-Value = Cell | Mapping | Sequence
+from ...syntax.lexer import TokenBudget, between, just_after
+from ..cells import Cell, Mapping, Sequence, Value, comma_in_number, written
 
 _USE_QUOTES = "If it is part of the text, put the whole text in double quotes."
 _MARGIN = re.compile(r"[ \t]*(?:-[ \t]+)?")
@@ -42,8 +29,6 @@ _CURLY = re.compile(
 
 def read_yaml(source: Source, first_line: int, last_line: int, budget: TokenBudget) -> Value | None:
     """The value on those lines, or None if they hold only comments."""
-    import yaml
-
     lines = source.lines[first_line - 1 : last_line]
     loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
     failures = []
@@ -58,6 +43,7 @@ def read_yaml(source: Source, first_line: int, last_line: int, budget: TokenBudg
 
 
 def _tidy(line: str, tab_width: int) -> str:
+    """The line with spaces for tabs, and straight quotes for curly ones around a value."""
     if "\t" in line and (margin := _MARGIN.match(line)):
         line = margin[0].expandtabs(tab_width) + line[margin.end() :].replace("\t", " ")
     return line if line.isascii() else _CURLY.sub(_straighten, line)
@@ -68,6 +54,13 @@ def _straighten(match: re.Match[str]) -> str:
     return f'"{value[1:-1]}"'.rjust(len(match[0]))
 
 
+class _Mark(Protocol):
+    """A place as PyYAML gives it, counted from 0."""
+
+    line: int
+    column: int
+
+
 class _Reader:
     def __init__(
         self, source: Source, first_line: int, lines: list[str], budget: TokenBudget
@@ -76,7 +69,8 @@ class _Reader:
         self.budget = budget
         self.mistakes: list[Diagnostic] = []
 
-    def place(self, mark: Any) -> tuple[int, int]:
+    def place(self, mark: _Mark | None) -> tuple[int, int]:
+        """The line and column in the file as written, before `_tidy` widened its tabs."""
         if mark is None or not self.lines:
             return self.first_line, 1
         index = min(mark.line, len(self.lines) - 1)
@@ -85,16 +79,16 @@ class _Reader:
         widened = len(self.lines[index]) - len(self.source.lines[line - 1])
         return line, max(column - widened, 0) + 1
 
-    def span(self, start: Any, end: Any) -> Span:
+    def span(self, start: _Mark | None, end: _Mark | None) -> Span:
         return Span(self.source, *self.place(start), *self.place(end))
 
     def report(self, code: Code, span: Span, message: str, hint: str) -> None:
         self.mistakes.append(Diagnostic(code, message, hint, span))
 
-    def document(self, events: Iterator[Any]) -> Value | None:
+    def document(self, events: Iterator[yaml.Event]) -> Value | None:
         values = []
         for event in events:
-            if _kind(event) == "DocumentStart":
+            if isinstance(event, yaml.DocumentStartEvent):
                 value = self.value(next(events), events, 0)
                 if not (isinstance(value, Cell) and value.is_empty):
                     values.append(value)
@@ -106,41 +100,42 @@ class _Reader:
             raise RulebookError(self.mistakes[: limits.MISTAKES])
         return values[0] if values else None
 
-    def value(self, event: Any, events: Iterator[Any], depth: int) -> Value:
+    def value(self, event: yaml.Event, events: Iterator[yaml.Event], depth: int) -> Value:
         span = self.span(event.start_mark, event.end_mark)
         self.budget.spend(span)
-        if event.anchor or getattr(event, "tag", None):
+        if getattr(event, "anchor", None) or getattr(event, "tag", None):
             message = "In YAML a value that starts with `&`, `*` or `!` is a command."
             self.report("yaml-command", span, message, f"Write the value out. {_USE_QUOTES}")
-        if _kind(event) == "Alias":
-            return Cell(event.anchor, None, span)
-        if _kind(event) == "Scalar":
+        if isinstance(event, yaml.AliasEvent):
+            return Cell(event.anchor or "", None, span)
+        if isinstance(event, yaml.ScalarEvent):
             return self.scalar(event, span)
         if depth >= limits.YAML_DEPTH:
             message = f"Lists are nested more than {limits.YAML_DEPTH} deep here."
             raise mistake("yaml-too-deep", span, message, "Flatten them.")
         parts = []
-        while not _kind(inner := next(events)).endswith("End"):
+        while not isinstance(inner := next(events), yaml.CollectionEndEvent):
             parts.append(self.value(inner, events, depth + 1))
-        end = self.span(inner.end_mark, inner.end_mark) if event.flow_style else parts[-1].span
-        span = between(span, end)
-        if _kind(event) == "SequenceStart":
-            for left, right in zip(parts, parts[1:], strict=False):
+        in_brackets = isinstance(event, yaml.CollectionStartEvent) and bool(event.flow_style)
+        span = (
+            self.span(event.start_mark, inner.end_mark)
+            if in_brackets
+            else between(span, parts[-1].span)
+        )
+        if isinstance(event, yaml.SequenceStartEvent):
+            for left, right in pairwise(parts):
                 self.check_thousands(left, right)
             return Sequence(parts, span)
-        return self.mapping(parts, span, in_braces=bool(event.flow_style))
+        return self.mapping(parts, span, in_brackets)
 
-    def scalar(self, event: Any, span: Span) -> Cell:
-        text: str = event.value
-        if found := UNSAFE.search(text):
+    def scalar(self, event: yaml.ScalarEvent, span: Span) -> Cell:
+        if found := UNSAFE.search(event.value):
             self.mistakes.append(unsafe(found[0], span))
-        if not event.style and span.end_line <= len(self.source.lines):
-            line = self.source.lines[span.end_line - 1]
-            if re.compile(r"[ \t]+#[^\s#]").match(line, span.end_column - 1):
-                message = "In YAML, `#` starts a comment, so the rest of this line would be lost."
-                hint = f"{_USE_QUOTES} If it is a comment, put a space after the `#`."
-                self.report("yaml-comment", span, message, hint)
-        return Cell(text.strip(), None, span)
+        if not event.style and self.is_followed_by(r"[ \t]+#[^\s#]", span):
+            message = "In YAML, `#` starts a comment, so the rest of this line would be lost."
+            hint = f"{_USE_QUOTES} If it is a comment, put a space after the `#`."
+            self.report("yaml-comment", span, message, hint)
+        return Cell(event.value.strip(), None, span)
 
     def check_thousands(self, left: Value, right: Value) -> None:
         if isinstance(left, Cell) and isinstance(right, Cell) and right.text.startswith("0"):
@@ -156,7 +151,7 @@ class _Reader:
             elif key.text in pairs:
                 message = f"{quoted(key.text)} is already on line {pairs[key.text][0].span.line}."
                 self.report("repeated-key", key.span, message, "Remove or rename one of them.")
-            elif in_braces and not self.has_colon(key.span):
+            elif in_braces and not self.is_followed_by(r"\s*:", key.span):
                 message = f"{quoted(key.text)} stands alone, where `name: value` belongs."
                 hint = (
                     "Inside `{ }` a comma ends a value, so put text with commas in double quotes. "
@@ -167,9 +162,9 @@ class _Reader:
                 pairs[key.text] = (key, value)
         return Mapping(list(pairs.values()), span)
 
-    def has_colon(self, key: Span) -> bool:
-        line = self.source.lines[key.end_line - 1]
-        return bool(re.compile(r"\s*:").match(line, key.end_column - 1))
+    def is_followed_by(self, pattern: str, span: Span) -> bool:
+        line = just_after(span).source_line
+        return bool(re.compile(pattern).match(line, span.end_column - 1))
 
     def explain(self, error: Exception) -> Diagnostic:
         problem = f"{getattr(error, 'context', '')} {getattr(error, 'problem', '')}"
@@ -194,7 +189,3 @@ class _Reader:
         else:
             message, hint = "This cannot be read as YAML.", _USE_QUOTES
         return Diagnostic("bad-yaml", message, hint, self.span(mark, mark))
-
-
-def _kind(event: Any) -> str:
-    return type(event).__name__.removesuffix("Event")

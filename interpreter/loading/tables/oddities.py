@@ -1,9 +1,10 @@
-"""What a sheet holds besides its cards, and cells that may not mean what they seem to."""
+"""Finds rows that are titles or totals, and cells that a designer may have meant otherwise."""
 
 from __future__ import annotations
 
 import re
 from collections import Counter
+from itertools import pairwise
 
 from ...base.names import identifier
 from ...base.text import quoted
@@ -24,7 +25,7 @@ def sift_rows(table: Table, reading: Reading) -> None:
     full = sum(len(cells) > 1 for cells in filled.values())
     is_wide = 2 * sum(len(cells) > 2 for cells in filled.values()) >= len(filled)
     is_map = reading.role == "board" or "links" in table.columns
-    overall, section = Counter[str](), Counter[str]()
+    overall, section = Counter[str](), Counter[str]()  # column sums: all rows, and since a title
     kept: list[Row] = []
     for row in table.rows:
         numbers = {k: n for k, cell in row.cells.items() if (n := whole_number(cell.text))}
@@ -43,6 +44,7 @@ def sift_rows(table: Table, reading: Reading) -> None:
 
 
 def _keeps_heading(table: Table, reading: Reading, row: Row, is_wide: bool) -> bool:
+    """Whether a row with one filled cell is a member, not a section's title. Warns if in doubt."""
     column, cell = next((k, c) for k, c in row.cells.items() if not c.is_empty)
     if column == "name" and not (is_wide or _DECORATED.fullmatch(cell.text[:200])):
         return True
@@ -61,6 +63,7 @@ def _keeps_heading(table: Table, reading: Reading, row: Row, is_wide: bool) -> b
 
 
 def _keeps_total(table: Table, reading: Reading, row: Row, adds_up: bool, above: int) -> bool:
+    """Whether a row is a member, not a total of the `above` rows before it. Warns if in doubt."""
     name = row.cells["name"]
     texts = [name.text] if name.text else [cell.text for cell in row.cells.values()]
     words = {w for text in texts for w in identifier(text[:60]).split("_") if w.isalpha()}
@@ -84,7 +87,7 @@ def _keeps_total(table: Table, reading: Reading, row: Row, adds_up: bool, above:
 
 def check_grid(table: Table, headings: list[Cell], rows: list[list[Cell]]) -> None:
     """Warns of cells that a comma has cut in two, and of cells under no heading."""
-    gaps = [[_gap(*pair) for pair in zip(row, row[1:], strict=False)] for row in rows]
+    gaps = [[_gap(*pair) for pair in pairwise(row)] for row in rows]
     spaced_rows = sum(", " in row for row in gaps)
     for row, row_gaps in zip(rows, gaps, strict=True):
         is_habit = "," not in row_gaps and 2 * spaced_rows > len(rows)

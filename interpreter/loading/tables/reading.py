@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 
 from ...base import limits
 from ...base.codes import Code
@@ -11,9 +12,8 @@ from ...base.names import distinct_names, identifier, spelt_out
 from ...base.source import Source, Span
 from ...base.text import quoted, start_of
 from ...syntax.lexer import TokenBudget, between, just_after
-from ..cells import Cell, comma_in_number, once_each, written
+from ..cells import Cell, Mapping, Sequence, Value, comma_in_number, once_each, written
 from ..readers.csv import read_csv
-from ..readers.yaml import Mapping, Sequence, Value, read_yaml
 from . import oddities
 from .headings import Reading, assign_columns
 from .rows import Row, Table
@@ -31,6 +31,8 @@ def read_table(
     """Reads YAML or CSV, as the name of `source` says."""
     builder = _Builder(source, budget or TokenBudget(), reading or Reading())
     if source.name.lower().endswith(YAML_SUFFIXES):
+        from ..readers.yaml import read_yaml
+
         builder.from_yaml(read_yaml(source, 1, len(source.lines), builder.budget))
     else:
         builder.from_csv(read_csv(source, builder.budget, builder.reading))
@@ -42,15 +44,13 @@ class _Builder:
         self.table = Table(source, literal=reading.literal)
         self.budget, self.reading = budget, reading
         self.mistakes: list[Diagnostic] = []
-        self.is_grid = False
+        self.is_grid = False  # CSV or a sheet, which may hold titles and totals among its rows
 
     def report(self, code: Code, span: Span, message: str, hint: str) -> None:
         self.mistakes.append(Diagnostic(code, message, hint, span))
 
-    def add(self, cells: dict[str, Cell], span: Span) -> None:
-        self.table.rows.append(Row(cells, span))
-
     def has_name(self, row: Row) -> bool:
+        """Whether the row has one. Reports it if it should have."""
         name = row.cells["name"]
         if name.items is not None:
             message = "A row has one name, not a list."
@@ -66,6 +66,7 @@ class _Builder:
         return bool(name.text)
 
     def finish(self) -> Table:
+        """The table, with its columns assigned and a cell for each in every row."""
         self.stop_at_mistakes()
         table, reading = self.table, self.reading
         if not reading.literal and table.columns:
@@ -117,7 +118,7 @@ class _Builder:
         for row in body:
             texts = [cell.text for cell in row]
             is_comment = texts[0].startswith("# ") and not any(texts[1:])
-            if is_comment or texts == titles:
+            if is_comment or texts == titles:  # a long sheet may repeat its headings
                 continue
             if not self.reading.is_sheet and self.splits_a_number(row, len(keys)):
                 continue
@@ -130,13 +131,13 @@ class _Builder:
             for cell in padding:
                 self.budget.spend(cell.span)
             cells = {key: cell for key, cell in zip(keys, row + padding, strict=False) if key}
-            self.add(cells, between(row[0].span, row[-1].span))
+            self.table.rows.append(Row(cells, between(row[0].span, row[-1].span)))
             kept.append(row)
         oddities.check_grid(self.table, headings, kept)
 
     def splits_a_number(self, row: list[Cell], width: int) -> bool:
         """Whether an unquoted `10,000` has pushed the rest of the row along."""
-        for left, right in zip(row, row[1:], strict=False):
+        for left, right in pairwise(row):
             if right.text == "000" or (len(row) > width and len(right.text) == 3):
                 span = between(left.span, right.span)
                 if re.fullmatch(r"-?[1-9][0-9]{0,2},[0-9]{3}", written(span)):
@@ -171,9 +172,9 @@ class _Builder:
         if isinstance(document, Sequence):
             for item in document.items:
                 if isinstance(item, Mapping):
-                    self.add(self.cells({}, item), item.span)
+                    self.table.rows.append(Row(self.cells({}, item), item.span))
                 elif isinstance(item, Cell):
-                    self.add({"name": item}, item.span)
+                    self.table.rows.append(Row({"name": item}, item.span))
                 else:
                     message = "A row is a name with its columns, not a list."
                     self.report("bad-table", item.span, message, "Write `- name: ...`.")
@@ -188,7 +189,7 @@ class _Builder:
                     message = f"It is unclear which column {quoted(value.text)} belongs to."
                     hint = "Name the column, as in `{points: 3}`, or write links as `[a, b]`."
                     self.report("bad-table", value.span, message, hint)
-                self.add(cells, between(name.span, value.span))
+                self.table.rows.append(Row(cells, between(name.span, value.span)))
         else:
             span = document.span if document else start_of(self.table.source)
             hint = "Write a line for each row, such as `ruby: {points: 3}`."
