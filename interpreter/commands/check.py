@@ -9,6 +9,7 @@ import os
 import sys
 import time
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from ..base.diagnostics import Diagnostic
@@ -113,11 +114,9 @@ def _watch(arguments: argparse.Namespace) -> None:
 
 
 def _stamps(paths: Iterable[Path]) -> dict[Path, tuple[int, int] | None]:
-    found: dict[Path, tuple[int, int] | None] = {}
-    for path in paths:
-        try:
-            status = path.stat()
-            found[path] = status.st_mtime_ns, status.st_size
-        except (OSError, ValueError):
-            found[path] = None
+    """Each file's time and size, or None while it is missing."""
+    found: dict[Path, tuple[int, int] | None] = dict.fromkeys(paths)
+    for path in found:
+        with suppress(OSError, ValueError):
+            found[path] = (status := path.stat()).st_mtime_ns, status.st_size
     return found

@@ -9,12 +9,15 @@ from ..base import shell
 from ..machine.errors import GameFault
 from . import resume
 from .common import seating
-from .common.arguments import GAME_HELP, Refusal, UsageError
+from .common.arguments import GAME_HELP, Refusal, UsageError, add_settings
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("game", nargs="?", metavar="GAME", help=GAME_HELP)
-    seating.add_new_game(parser)
+    add_settings(parser)
+    seating.add_seats(parser, f"by default, you against {seating.DEFAULT_BOT}")
+    about = "in a timed game; real if a human plays, unless you say otherwise"
+    parser.add_argument("--clock", choices=("real", "simulated"), help=about)
     seating.add_display(parser)
 
 

@@ -14,7 +14,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "file", nargs="?", type=Path, metavar="FILE", help="by default, your latest unfinished game"
     )
-    seating.add_seats(parser)
+    seating.add_seats(parser, "by default, as saved")
     seating.add_display(parser)
 
 
@@ -29,9 +29,9 @@ def run(arguments: argparse.Namespace) -> int:
         )
     session, saved = seating.resumed_session(arguments, path, scripted=seating.is_piped())
     if "hosting" in saved.table and not (arguments.seats or arguments.open):
-        from . import host
+        from .common.hosting import go_on
 
-        return host.go_on(session, saved, arguments)
+        return go_on(session, saved, arguments)
     if not (session.scripted or arguments.plain):  # the full screen covers stderr
         for news in seating.resuming_news(session, saved, path):
             session.say(None, news)

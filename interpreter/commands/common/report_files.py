@@ -13,7 +13,7 @@ from .arguments import Refusal
 
 @contextmanager
 def writing(path: Path) -> Iterator[None]:
-    """The error of a full disk, unlike that of a missing folder, comes without the file's name."""
+    """Turns a failure to write into a Refusal that names the file, as a full disk's does not."""
     try:
         yield
     except OSError as error:
@@ -24,7 +24,10 @@ def writing(path: Path) -> Iterator[None]:
 
 
 class CsvFile:
-    """Excel reads UTF-8 only after a byte-order mark. Programs trip on one, so ASCII goes bare."""
+    """A CSV file that gains a byte-order mark once it holds more than ASCII.
+
+    Excel needs the mark to read UTF-8, but many other programs take it for part of a heading.
+    """
 
     def __init__(self, path: Path) -> None:
         self._path, self._is_ascii = path, True
@@ -44,6 +47,6 @@ class CsvFile:
             self._file.flush()
 
     def close(self) -> None:
-        """Raises Refusal."""
+        """Closes the file. Raises Refusal."""
         with writing(self._path):
             self._file.close()

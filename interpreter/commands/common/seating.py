@@ -13,7 +13,7 @@ from ...base import shell
 from ...base.text import printable
 from ...machine.errors import BotError, GameFault
 from ...machine.internal import bundle_of, knowledge_of
-from .arguments import Refusal, UsageError, add_settings, checked_bot, load_game, warn_of_shadowing
+from .arguments import Refusal, UsageError, checked_bot, load_game, warn_of_shadowing
 
 if TYPE_CHECKING:
     from ...session.autosave import Saved
@@ -28,25 +28,18 @@ def add_display(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--ascii", action="store_true", help="draw with ASCII only")
 
 
-def add_seats(parser: argparse.ArgumentParser) -> None:
-    """Adds `--seats`, `--names`, `--save` and `--open`."""
+def add_seats(parser: argparse.ArgumentParser, default: str, is_hosted: bool = False) -> None:
+    """Adds `--seats`, `--names`, `--save` and, where nobody could cheat a guest by it, `--open`."""
     from ...bots.players import CHOICES
 
-    parser.add_argument("--seats", metavar="WHO,WHO,...", help=f"each is human, {CHOICES}")
+    parser.add_argument("--seats", metavar="WHO,WHO,...", help=f"human, {CHOICES}; {default}")
     parser.add_argument("--names", metavar="NAME,NAME,...", help="what to call the players")
-    parser.add_argument("--save", type=Path, metavar="FILE", help="where to keep the game")
-    parser.add_argument("--open", action="store_true", help="show every secret, and undo freely")
-
-
-def add_new_game(parser: argparse.ArgumentParser) -> None:
-    """Adds the flags that set up a new game at this terminal."""
-    add_settings(parser)
-    add_seats(parser)
-    parser.add_argument(
-        "--clock",
-        choices=("real", "simulated"),
-        help="in a timed game; real if a human plays, unless you say otherwise",
-    )
+    again = "; it goes on if there" * is_hosted
+    parser.add_argument("--save", type=Path, metavar="FILE", help=f"where to keep the game{again}")
+    if not is_hosted:
+        parser.add_argument(
+            "--open", action="store_true", help="show every secret, and undo freely"
+        )
 
 
 def _listed(text: str | None) -> list[str]:
