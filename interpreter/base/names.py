@@ -10,7 +10,7 @@ from collections.abc import Sequence
 _APOSTROPHES = dict.fromkeys(map(ord, "'`\u2018\u2019\u02bc\u00b4"))
 _DECORATION = re.compile(r"[\u200d\u20e3\ufe0e\ufe0f]")  # how an emoji is drawn or joined
 _HYPHEN = re.compile(r"(?<=\w)-(?=[^\W\d])| - ")
-# Only some Pythons know these by name, and a save must mean the same to all of them.
+# Older Pythons have no Unicode names for these, so all spell them by number and saves agree.
 _RECENT_EMOJI = re.compile(
     "[\U0001f6d8-\U0001f6dc\U0001fa75-\U0001fa77\U0001fa87-\U0001fa8f\U0001faad-\U0001faaf"
     "\U0001fabb-\U0001fabf\U0001fac6-\U0001facf\U0001fada-\U0001fadf\U0001fae8-\U0001faef"

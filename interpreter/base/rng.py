@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import sys
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, reduce
 
 Source = Callable[[], int]  # gives 32 random bits
 _MASK = 2**64 - 1
@@ -22,22 +22,22 @@ def word(key: int, counter: int) -> int:
 
 @cache
 def _name_key(name: str) -> int:
-    key = 0
-    for byte in name.encode():
-        key = word(key, byte)
-    return key
+    return reduce(word, name.encode(), 0)
 
 
 def stream_key(seed: int, name: str) -> int:
+    """The key of the stream that this name has in the game with this seed."""
     return word(_name_key(name) ^ word(0, seed), 0)
 
 
 def below(key: int, counter: int, limit: int) -> int:
+    """A number from 0 to `limit` - 1, from one position of a stream."""
     return (word(key, counter) >> 32) * limit >> 32
 
 
 @cache
 def _lanes(count: int) -> tuple[int, int, int]:
+    """Multiplier, offsets and mask for `count` words, set 128 bits apart in one integer."""
     ones = sum(1 << 128 * lane for lane in range(count))
     steps = sum(((lane + 1) * _GOLDEN & _MASK) << 128 * lane for lane in range(count))
     return ones, steps, ones * _MASK

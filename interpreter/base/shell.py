@@ -57,7 +57,7 @@ def _line(program: str, *words: str) -> str:
 
 
 def command(*words: str) -> str:
-    """A command of ours. Whoever starts by `cli.py` has no `rulewright`, so it says what to use."""
+    """A command line for this program, which begins as the user started it: by `cli.py` or not."""
     return _line(*json.loads(os.environ.get("RULEWRIGHT_STARTED_BY", '["rulewright"]')), *words)
 
 

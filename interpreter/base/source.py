@@ -15,6 +15,7 @@ class Source:
 
     @cached_property
     def lines(self) -> list[str]:
+        """The text, split at line ends."""
         return self.text.split("\n")
 
 
@@ -30,6 +31,7 @@ class Span:
 
     @property
     def source_line(self) -> str:
+        """The whole line on which the span starts."""
         lines = self.source.lines
         return lines[self.line - 1] if self.line <= len(lines) else ""
 

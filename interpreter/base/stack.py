@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 _DEPTH = 20_000  # enough for every pass, within the limits on nesting
 _lock = threading.RLock()
-_borrowed: list[int] = []  # the limit that each borrower found
+_borrowed: list[int] = []  # the limit before each use that is still open
 
 
 @contextmanager

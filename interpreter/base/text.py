@@ -37,6 +37,7 @@ def printable(text: str) -> str:
 
 
 def start_of(source: Source) -> Span:
+    """The place of a mistake in a file as a whole."""
     return Span(source, 1, 1, 1, 1)
 
 
@@ -79,7 +80,7 @@ def _rank(match: CharsetMatch) -> tuple[bool, int]:
 
 
 def code_page_warning(source: Source) -> list[Diagnostic]:
-    """Shows a word as Windows-1252 spells it, since other code pages look just the same."""
+    """Warns that Windows-1252 was a guess, and shows a word by which the user can judge it."""
     for number, line in enumerate(source.lines, 1):
         if not line.isascii():
             word = next(w for w in re.finditer(r"[^\s,;|\"]+", line) if not w[0].isascii())
@@ -105,6 +106,7 @@ def clean_source(name: str, text: str) -> Source:
 
 
 def unsafe(character: str, span: Span) -> Diagnostic:
+    """The error for a character that `UNSAFE` matches."""
     return Diagnostic(
         "control-code",
         f"There is an invisible control code here (U+{ord(character):04X}).",
@@ -120,6 +122,7 @@ def quoted(text: str) -> str:
 
 
 def one_of(words: list[str]) -> str:
+    """`a, b or c`."""
     return " or ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
@@ -129,4 +132,5 @@ def capitalised(text: str) -> str:
 
 
 def counted(count: int, noun: str) -> str:
+    """`1 card`, or `1,000 cards`."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,9 +1,10 @@
-"""A bot's own chance: the shared generator, which search.c reads in just the same way."""
+"""A bot's random numbers. search.c draws the same ones, so that both back ends agree."""
 
 from __future__ import annotations
 
 import zlib
 from collections.abc import Sequence
+from functools import reduce
 from typing import TypeVar
 
 from ..base.rng import pick_some, stream_key, word
@@ -14,18 +15,11 @@ T = TypeVar("T")
 
 
 def key_for(seed: int, view: View) -> int:
-    """Differs from one decision to the next, and depends on nothing that the seat cannot see."""
+    """The key of a move's random stream: a hash of the seed and of what the seat can see."""
     # Generated code may hold yes as True or as 1.
     seen = repr(unseen_of(view).slots[:-2]).replace("True", "1").replace("False", "0")
-    key = stream_key(seed, "bot")
-    for part in (
-        view.seat or 0,
-        site_of(view),
-        len(knowledge_of(view).events),
-        zlib.crc32(seen.encode()),
-    ):
-        key = word(key, part)
-    return key
+    parts = view.seat or 0, site_of(view), len(knowledge_of(view).events), zlib.crc32(seen.encode())
+    return reduce(word, parts, stream_key(seed, "bot"))
 
 
 class Draws:
@@ -37,25 +31,32 @@ class Draws:
         self.key, self.counter = key, 0
 
     def bits(self) -> int:
+        """The next 32 random bits."""
         self.counter += 1
         return word(self.key, self.counter - 1) >> 32
 
     def randrange(self, limit: int) -> int:
+        """A number from 0 to `limit` - 1."""
         if limit >> 32:
             return (self.bits() << 32 | self.bits()) % limit
         return self.bits() * limit >> 32
 
     def randint(self, low: int, high: int) -> int:
+        """A number from `low` to `high`, both included."""
         return low + self.randrange(high - low + 1)
 
     def choice(self, items: Sequence[T]) -> T:
+        """One of the items."""
         return items[self.randrange(len(items))]
 
     def choices(self, items: Sequence[T], k: int) -> list[T]:
+        """`k` items, which may repeat."""
         return [self.choice(items) for _ in range(k)]
 
     def sample(self, items: Sequence[T], k: int) -> list[T]:
+        """`k` items, from different places."""
         return [items[at] for at in pick_some(tuple(range(len(items))), k, self.bits)]
 
     def shuffle(self, items: list[T]) -> None:
+        """Puts the list in random order."""
         items[:] = self.sample(items, len(items))

@@ -108,5 +108,4 @@ def _bot_classes(path: str) -> dict[str, Callable[..., Chooser]]:
     module.__file__ = path
     sys.path.append(os.path.dirname(path))
     loader.exec_module(module)
-    found = inspect.getmembers(module, inspect.isclass)
-    return {name: each for name, each in found if hasattr(each, "choose")}
+    return {k: v for k, v in vars(module).items() if inspect.isclass(v) and hasattr(v, "choose")}

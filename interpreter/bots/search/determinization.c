@@ -1,31 +1,34 @@
-/* Deals what a seat has not seen. It draws exactly as Dealer in machine/views/determinization.py does. */
+/* Determinization: deals the pieces and values that a seat has not seen, to make one possible world.
+   It draws the same random numbers as Dealer in machine/views/determinization.py. */
 
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct { const num *items; num length; } BotList;
 
+/* A zone with unseen pieces in it. */
 typedef struct {
-    num count;                      /* -1 if the zone is screened */
+    num count;                      /* of unseen pieces; -1 if even that is hidden */
     num is_slot;
-    BotList slots;                  /* one, or a deck's top, pool and bottom */
+    BotList slots;                  /* its slot in the state; a deck has three: top, middle, bottom */
     BotList known, top, bottom;     /* in the last two, -1 is an unseen piece */
-    BotList possible;               /* 32 members to a number */
-    num *hand, held;
+    BotList possible;               /* bit set of the members that it may hold, 32 to a number */
+    num *hand, held;                /* the pieces dealt to it so far, and how many */
 } BotGap;
 
 typedef struct {
-    num has_bank;
+    num has_bank;                   /* the supply is unlimited, so each piece is drawn afresh */
     BotList pieces;                 /* those to be dealt, or with a bank the kind's members */
     num gap_count;
     BotGap *gaps;
 } BotKind;
 
 typedef struct {
-    num kind_count, variable_count, patience;
+    num kind_count, variable_count;
+    num patience;                   /* failed deals before `possible` is ignored */
     BotKind *kinds;
     const num *variables;
-    num *left, *fitting;
+    num *left, *fitting;            /* scratch lists */
 } BotDealer;
 
 static BotList bot_read_list(const num **at) {
@@ -111,6 +114,8 @@ static int bot_has_room(const BotGap *gap, num piece, int anything_goes) {
         && !(gap->is_slot && (gap->held || gap->known.length));
 }
 
+/* Shares out a fixed set of pieces: first to zones of known size, then the rest at random.
+   Gives 0 at a dead end. With `anything_goes`, any zone may hold any piece. */
 static int bot_from_pool(Machine *m, BotDealer *dealer, BotKind *kind, int anything_goes) {
     BotGap *gaps = kind->gaps;
     num *left = dealer->left, length = kind->pieces.length;
@@ -157,6 +162,7 @@ static int bot_lay_row(Machine *m, BotDealer *dealer, BotGap *gap, BotList row, 
     return rw_set(&m->s, (int)slot, dealer->left, row.length);
 }
 
+/* Writes a zone's dealt and known pieces into the state. Gives 0 if they do not fit. */
 static int bot_lay(Machine *m, BotDealer *dealer, BotGap *gap) {
     const num *slots = gap->slots.items;
     if (gap->slots.length == 3
@@ -168,6 +174,7 @@ static int bot_lay(Machine *m, BotDealer *dealer, BotGap *gap) {
     return rw_set(&m->s, loose, gap->hand, gap->held + gap->known.length);
 }
 
+/* As rw_below, for limits beyond 32 bits too. */
 static num bot_any_below(Machine *m, num limit) {
     if (!(limit >> 32)) return rw_below(m, limit);
     uint64_t high = (uint64_t)rw_below(m, (num)1 << 32), low = (uint64_t)rw_below(m, (num)1 << 32);

@@ -1,4 +1,4 @@
-"""Proves a move lost, in a short duel with no secrets and no chance.
+"""Proves a move lost, near the end of a two-player game with no secrets and no chance.
 
 Averages can favour a move that loses to one exact line of play. This tries every line.
 """
@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import time
 from contextlib import suppress
-from typing import Any
 
 from ...compile import ir
 from ...compile.python.code import Halted, Slots
@@ -27,14 +26,17 @@ class _Unknown(Exception):
 
 
 def is_open_duel(view: View) -> bool:
+    """Whether the game has two players, and nothing is hidden from either."""
     return view.game.players == 2 and not engine_of(view.game).veiled and fork_of(view) is None
 
 
 class Prover:
+    """Minimax to the end of the game, which gives up after so many `positions`."""
+
     def __init__(self, view: View, positions: int, deadline: float | None) -> None:
         self.view, self.engine = view, engine_of(view.game)
         self.positions, self.deadline = positions, deadline
-        self.known: dict[tuple[Any, ...], bool] = {}
+        self.known: dict[tuple[object, ...], bool] = {}  # whether each position is lost
 
     def first_safe(self, ranked: list[Answer]) -> Answer:
         """The first answer that is not sure to lose against best play, or else the first of all."""

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import ctypes
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from ctypes import c_int64, c_uint64, c_void_p
 from functools import cache
 from importlib import resources
-from typing import Any
+from typing import NamedTuple
 
 from ...machine.game import Game
 from ...machine.internal import dealer_of, engine_of, native_library, site_of, unseen_of
@@ -22,8 +22,9 @@ from .plan import AnswerStats, Plan
 @cache
 def _source() -> str:
     folder = resources.files(__package__)
-    files = folder / "determinization.c", folder / "search.c"
-    return "\n".join(file.read_text("utf-8") for file in files)
+    return "\n".join(
+        (folder / name).read_text("utf-8") for name in ("determinization.c", "search.c")
+    )
 
 
 def prepare(game: Game) -> bool:
@@ -32,12 +33,12 @@ def prepare(game: Game) -> bool:
 
 
 def library_for(game: Game, wait: bool) -> Library | None:
-    """None if the search has to run in Python: for good, or without `wait` until it is built."""
+    """The game with the search in C. None if it cannot be built, or is not yet and not awaited."""
     return native_library(game, _source(), wait)
 
 
 @cache
-def _functions(dll: ctypes.CDLL) -> tuple[Any, Any, Any]:
+def _functions(dll: ctypes.CDLL) -> tuple[Callable[..., int], ...]:
     opens, plays, closes = dll.bot_open, dll.bot_rounds, dll.bot_close
     opens.argtypes, opens.restype = [c_void_p, c_uint64, *[c_void_p] * 4, c_int64], c_void_p
     plays.argtypes = [c_void_p, c_void_p, c_int64, c_int64, c_int64, c_void_p, c_void_p]
@@ -46,17 +47,18 @@ def _functions(dll: ctypes.CDLL) -> tuple[Any, Any, Any]:
     return opens, plays, closes
 
 
-def _address(numbers: array[Any]) -> int:
+def _address(numbers: array[int] | array[float]) -> int:
     return numbers.buffer_info()[0]
 
 
 def _listed(items: Iterable[int | None]) -> list[int]:
+    """A list as C reads it: its length and then its items, with -1 for None."""
     found = [-1 if item is None else item for item in items]
     return [len(found), *found]
 
 
 def _dealer(plan: Plan) -> list[int]:
-    """In the order in which bot_read_dealer reads."""
+    """What the seat has not seen, as the numbers that bot_read_dealer in C reads."""
     dealer, engine = dealer_of(plan.view), engine_of(plan.view.game)
     words = [determinization.DEALS, len(dealer.gaps)]
     for kind, gaps in dealer.gaps.items():
@@ -91,11 +93,14 @@ def _answers(plan: Plan, passing: int) -> list[int]:
     return words
 
 
-class NativeSimulation:
-    def __init__(self, plays: Any, search: int) -> None:
-        self.plays, self.search = plays, search
+class NativeSimulation(NamedTuple):
+    """A search that is open in C: the function that plays rounds, and the search's address."""
+
+    plays: Callable[..., int]
+    search: int
 
     def rounds(self, candidates: list[int], first: int, count: int) -> AnswerStats:
+        """See `Simulation.rounds`. Raises Unfit."""
         field, size = array("q", candidates), len(candidates)
         rewards, counts = array("d", [0.0]) * size, array("q", [0]) * size
         halts = self.plays(
@@ -112,10 +117,10 @@ def native_simulation(library: Library, plan: Plan) -> Iterator[NativeSimulation
     view, engine = plan.view, engine_of(plan.view.game)
     program = engine.program
     opens, plays, closes = _functions(library.dll)
-    slots = unseen_of(view).slots[:]
-    for at, value in plan.changed_slots().items():
-        slots[at] = value
-    # These hold stand-ins until they are dealt, and no native zone has room for so many alike.
+    changes = plan.changed_slots()
+    slots = [changes.get(at, value) for at, value in enumerate(unseen_of(view).slots)]
+    # Unseen pieces are copies of one placeholder, more than a native zone may have room for.
+    # So their zones start empty, and C fills them as it deals.
     for gaps in dealer_of(view).gaps.values():
         for at in (at for gap in gaps for at in engine.addresses(gap.store, gap.cell)):
             slots[at] = ()
@@ -128,7 +133,7 @@ def native_simulation(library: Library, plan: Plan) -> Iterator[NativeSimulation
         tuning.NO_WINNER,
         tuning.RIVALRY,
     ]
-    arrays: tuple[array[Any], ...] = (
+    arrays: tuple[array[int] | array[float], ...] = (
         array("q", [*facts, tuning.MOST_EDGES, tuning.WIDEST, tuning.DEALS]),
         array("d", weights),
         array("q", _dealer(plan)),

@@ -1,17 +1,19 @@
-/* The search's inner loop, compiled after a game and determinization.c. simulation.py is the same loop in
-   Python, and explains it. Both do the same arithmetic in the same order: change them together. */
+/* The search's inner loop, compiled after a game and determinization.c. simulation.py is the same
+   loop in Python, and explains it. Both do the same arithmetic in the same order: change them
+   together. */
 
 #define BOT_GOLDEN 0x9E3779B97F4A7C15ull
 #define BOT_NO_EDGE (-1)
 
+/* An answer at a node of the tree. A node's edges are a list, linked by `next`. */
 typedef struct {
-    uint64_t name, heard;           /* hashes: of the answer, and of all that the table has heard */
+    uint64_t name, heard;           /* hashes: of the answer, and of the public answers up to it */
     double reward;
     int visits, chances, action, next;
-    num parameters;                 /* a place in `words`: each one's length, then its items */
+    num parameters;                 /* where they start in `words`, each as a length and its items */
 } BotEdge;
 
-typedef struct { uint64_t key; int visits, first, last; } BotNode;  /* free until visited */
+typedef struct { uint64_t key; int visits, first, last; } BotNode;  /* unused if visits is 0 */
 typedef struct { int edge, seat; } BotStep;
 typedef struct { num playout, uses; } BotLane;
 
@@ -51,6 +53,8 @@ static void *bot_grown(BotSearch *search, void *items, num *room, num needed, si
     return items;
 }
 
+/* Each source of chance, and each seat at each decision, reads its own stretch (lane) of the random
+   stream, so that playouts which began with different moves have much the same luck. */
 static void bot_enter_lane(BotSearch *search, num number) {
     BotLane *lane = &search->lanes[number];
     lane->uses = lane->playout == search->playouts ? lane->uses + 1 : 0;
@@ -68,6 +72,7 @@ static const RwAction *bot_action(int site, int action) {
     return &rw_actions[rw_sites[site].first_action + action];
 }
 
+/* A hash of the answer that is in the slots. */
 static uint64_t bot_name(const State *state, int site, int action) {
     const RwAction *chosen = bot_action(site, action);
     uint64_t name = rw_word(0, (uint64_t)action);
@@ -76,6 +81,7 @@ static uint64_t bot_name(const State *state, int site, int action) {
     return name;
 }
 
+/* Adds the public part of that answer to the hash of the public history. */
 static uint64_t bot_heard(const State *state, uint64_t before, int site, int seat, int action) {
     if (rw_sites[site].sealed) return before;
     const RwAction *chosen = bot_action(site, action);
@@ -101,6 +107,7 @@ static num bot_note(BotSearch *search, int site, int action) {
     return end - search->word_count;
 }
 
+/* Copies parameters from `words` into their slots. Gives 0 if they do not fit. */
 static int bot_give(BotSearch *search, int site, int action, num parameters) {
     const RwAction *chosen = bot_action(site, action);
     for (int i = 0; i < chosen->picks; i++) {
@@ -111,7 +118,7 @@ static int bot_give(BotSearch *search, int site, int action, num parameters) {
     return 1;
 }
 
-/* Keeps the answer that is now in the slots. */
+/* Makes an edge for the answer that is in the slots, and gives its index. */
 static int bot_add_edge(BotSearch *search, uint64_t heard, int site, int seat, int action) {
     const State *state = &search->m->s;
     num count = search->edge_count, size = bot_note(search, site, action);
@@ -126,6 +133,7 @@ static int bot_add_edge(BotSearch *search, uint64_t heard, int site, int seat, i
 
 /* The tree */
 
+/* The nodes are a hash table with linear probing. `room` is a power of two. */
 static BotNode *bot_place(BotNode *nodes, num room, uint64_t key) {
     num at = (num)(key & (uint64_t)(room - 1));
     while (nodes[at].visits && nodes[at].key != key) at = (at + 1) & (room - 1);
@@ -147,7 +155,8 @@ static BotNode *bot_node(BotSearch *search, uint64_t key) {
     return bot_place(search->nodes, search->node_room, key);
 }
 
-/* Gives an edge and leaves its parameters in their slots, or gives none and leaves the sample. */
+/* Chooses an edge: the answer just sampled if it is new and there is room, or else the most
+   promising legal one. Its parameters are left in their slots; with BOT_NO_EDGE, the sample's are. */
 static int bot_descend(BotSearch *search, int own, uint64_t heard, int site, int seat, int action) {
     uint64_t where = (uint64_t)(own + 1) << 32 | (uint64_t)site << 8 | (uint64_t)seat;
     uint64_t key = rw_word(heard, where), sampled = bot_name(&search->m->s, site, action);
@@ -197,6 +206,7 @@ static int bot_descend(BotSearch *search, int own, uint64_t heard, int site, int
 
 /* Rewards */
 
+/* Sets each seat's reward. `cut` says that the playout stopped at the horizon, unfinished. */
 static void bot_judge(BotSearch *search, int cut, num decisions) {
     const BotWeights *weights = &search->weights;
     Machine *m = search->m;
@@ -289,6 +299,7 @@ static void bot_add_roots(BotSearch *search, int unused) {
 
 typedef enum { BOT_DONE, BOT_RULE_FAILED, BOT_GAVE_UP } BotOutcome;
 
+/* Runs a job, and catches the jump that a failing rule or bot_give_up makes. */
 static BotOutcome bot_try(void (*job)(BotSearch *, int), BotSearch *search, int argument) {
     if (RW_FAILED(search->m)) return search->m->fault == RW_UNFIT ? BOT_GAVE_UP : BOT_RULE_FAILED;
     job(search, argument);
@@ -331,7 +342,7 @@ RW_EXPORT BotSearch *bot_open(Machine *m, uint64_t key, const BotPlan *plan,
     return NULL;
 }
 
-/* Adds to `rewards` and `counts`. Gives the halts that it took, or -1 to give up. */
+/* Adds to `rewards` and `counts`. Gives the decisions and draws made, or -1 to give up. */
 RW_EXPORT num bot_rounds(BotSearch *search, const num *candidates, num field, num first, num count,
                          double *rewards, num *counts) {
     search->halts = 0;

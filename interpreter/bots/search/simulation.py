@@ -9,7 +9,7 @@ import random
 import time
 from collections.abc import Callable
 from math import sqrt
-from typing import Any, cast
+from typing import cast
 
 from ...base.rng import word
 from ...compile import ir
@@ -30,8 +30,8 @@ class _Edge:
 
     def __init__(self, answer: Answer, heard: int, chances: int) -> None:
         self.answer = answer
-        self.heard = heard  # names all that the table has heard, once this answer is given
-        self.chances = chances  # plus its node's visits: how often it may have been legal
+        self.heard = heard  # the number of the public history that ends with this answer
+        self.chances = chances  # added to its node's visits, gives those on which it was available
         self.reward, self.visits = 0.0, 0
 
 
@@ -48,7 +48,7 @@ class _OutOfTime(Exception):
 
 
 class PythonSimulation:
-    """A node is what one seat knows of the simulated play: its own answers, and the public ones."""
+    """A Simulation. A node of its tree is what a seat knows: its own answers and public ones."""
 
     def __init__(self, plan: Plan, deadline: float | None = None) -> None:
         self.plan, self.deadline = plan, deadline
@@ -56,9 +56,10 @@ class PythonSimulation:
         self.where, self.players = engine.program.slots, engine.rules.players
         self.draws = Draws()
         self.nodes: dict[tuple[_Edge | None, int, int, int], _Node] = {}
-        self.histories: dict[tuple[Any, ...], int] = {}
+        self.histories: dict[tuple[object, ...], int] = {}  # numbers each run of public answers
         self.edges = self.halts = 0
-        # The usual size of a margin: at the end of a game, and at the horizon.
+        # The sum, count and mean of the sizes of margins so far, by which a lead is measured.
+        # Each has one entry for finished games, and one for playouts cut at the horizon.
         self.spreads, self.margins, self.scales = [1.0, 1.0], [1, 1], [1.0, 1.0]
         self.site, self.seat = plan.site, plan.view.seat or 0
         self.roots = [
@@ -68,6 +69,7 @@ class PythonSimulation:
         self.changes, self.invariants = plan.changed_slots(), plan.invariants
 
     def rounds(self, candidates: list[int], first: int, count: int) -> AnswerStats:
+        """See `Simulation.rounds`. It stops short at the deadline."""
         rewards, counts, self.halts = [0.0] * len(candidates), [0] * len(candidates), 0
         for number in range(first, first + count):
             self.draws.key = word(self.plan.key, number)
@@ -83,7 +85,7 @@ class PythonSimulation:
                     return AnswerStats(rewards, counts, self.halts)
         return AnswerStats(rewards, counts, self.halts)
 
-    def _call(self, function: ir.Function, slots: Slots, *args: int) -> Any:
+    def _call(self, function: ir.Function, slots: Slots, *args: int) -> object:
         slots[self.engine.work] = 0
         return self.engine.silent.function(function)(slots, *args)
 
@@ -109,8 +111,8 @@ class PythonSimulation:
         own: list[_Edge | None] = [None] * players
         own[self.seat], heard, in_tree = root, root.heard, self.plan.grows_tree
         path: list[tuple[_Edge, int]] = []
-        # Every source of chance, and every seat at every decision, has a lane of the stream to
-        # itself. So luck stays much the same in playouts that began with different moves.
+        # Every source of chance, and every seat at every decision, reads its own stretch (lane) of
+        # the random stream. So playouts that began with different moves have much the same luck.
         uses: dict[int, int] = {}
         first_question, decisions = 1 + len(engine.program.streams), 0
         label, slots[engine.work] = self._give(slots, self.site, root.answer), 0
@@ -171,7 +173,7 @@ class PythonSimulation:
     def _descend(
         self, key: tuple[_Edge | None, int, int, int], slots: Slots, site: ir.Question, place: int
     ) -> tuple[_Edge | None, int]:
-        """Takes the answer just sampled if it is new and there is room, or else the best bet."""
+        """The answer just sampled if it is new and there is room, or else the most promising."""
         sampled = _PASS
         if place < len(site.actions):
             sampled = place, tuple(slots[self.where[p.local]] for p in site.actions[place].picks)
@@ -224,8 +226,8 @@ class PythonSimulation:
         """From 0 to 1 for each seat: partly for winning, and partly for the margin."""
         named, players = self.engine.program.named, self.players
         judge = named["estimate" if cut and "estimate" in named else "score"]
-        scores = [float(self._call(judge, slots, seat)) for seat in range(players)]
-        winners = set() if cut else set(self._call(named["winners"], slots))
+        scores = [float(cast(int, self._call(judge, slots, seat))) for seat in range(players)]
+        winners = set() if cut else set(cast(tuple[int, ...], self._call(named["winners"], slots)))
         rewards = []
         for seat, score in enumerate(scores):
             margin = score - tuning.RIVALRY * _rival(scores[:seat] + scores[seat + 1 :])
@@ -243,7 +245,7 @@ class PythonSimulation:
 
 
 def _rival(others: list[float]) -> float:
-    """Halfway from the others' mean to their best, which alone would be a noisy mark."""
+    """The score to beat: halfway from the others' mean to their best, which alone is noisy."""
     total = 0.0
     for score in others:  # `sum` rounds differently from one Python to the next
         total += score
