@@ -108,4 +108,5 @@ def _bot_classes(path: str) -> dict[str, Callable[..., Chooser]]:
     module.__file__ = path
     sys.path.append(os.path.dirname(path))
     loader.exec_module(module)
-    return {k: v for k, v in vars(module).items() if inspect.isclass(v) and hasattr(v, "choose")}
+    classes = [name for name, _ in inspect.getmembers(module, inspect.isclass)]
+    return {name: vars(module)[name] for name in classes if hasattr(vars(module)[name], "choose")}

@@ -26,10 +26,8 @@ def run(arguments: argparse.Namespace) -> int:
     width = max(len(name) for name, _, _ in rows)
     room = max(30, shutil.get_terminal_size((120, 24)).columns - width - 12)
     for name, players, about in rows:
-        first, *rest = textwrap.wrap(about, room) or [""]
-        print(f"{name:{width}}  {players:7}  {first}".rstrip())
-        for line in rest:
-            print(" " * (width + 11) + line)
+        wrapped = ("\n" + " " * (width + 11)).join(textwrap.wrap(about, room))
+        print(f"{name:{width}}  {players:7}  {wrapped}".rstrip())
     print(f"\nVariants are indented under their game. To play: {shell.command('play', 'GAME')}")
     return 0
 

@@ -27,8 +27,7 @@ def run(arguments: argparse.Namespace) -> int:
     if not (written.isprintable() and _FILE_NAME.fullmatch(os.path.basename(written))):
         raise UsageError(f"{quoted(written)} cannot name a file. Try a name such as `my-game`.")
     path = Path(f"{written}.rules")
-    title = " ".join(map(capitalised, re.split(r"[-_ ]+", path.stem)))
-    title = title.strip() or path.stem
+    title = " ".join(map(capitalised, re.split(r"[-_ ]+", path.stem))).strip() or path.stem
     if arguments.base is None:
         text = game_text(title)
     else:

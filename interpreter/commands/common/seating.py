@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -203,13 +203,11 @@ def sit_down(session: Session, arguments: argparse.Namespace) -> None:
     from ...session.local import LocalConnection
     from ...terminal.launch import run_table
 
-    try:
+    with closing(session):
         if session.humans:
             run_table(LocalConnection(session), arguments.plain, arguments.ascii)
         else:
             _watch(session, arguments.ascii)
-    finally:
-        session.close()
 
 
 def _watch(session: Session, ascii_only: bool) -> None:
