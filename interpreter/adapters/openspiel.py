@@ -7,7 +7,7 @@ import json
 import zlib
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any
+from typing import TypedDict
 from urllib.parse import quote, unquote
 
 from .extras import missing
@@ -24,7 +24,7 @@ from ..loading.bundle import bundle_from_files, load_bundle
 from ..loading.catalogue import bundled_paths
 from ..machine.game import Game, load
 from ..machine.internal import bundle_of, engine_of
-from ..machine.values import Json
+from ..machine.values import JsonValue
 from ..machine.views.view import View
 from .encoding import facts
 from .encoding.adapter_state import AdapterState, loaded
@@ -36,10 +36,17 @@ _Type = pyspiel.GameType
 _CHANCE, _TERMINAL = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL)
 _NO_SUM = -(2**31)  # a parameter is a 32-bit number, and cannot be None
 _PARAMETERS = {"game": "", "players": 0, "options": "", "constant_sum": _NO_SUM}
-_PACKED = "packed:"
+_PACKED = "packed:"  # starts a `game` parameter that holds the rulebook's files themselves
 
 
-def wrap(game: Game, *, constant_sum: int | None = None) -> Any:
+class _Parameters(TypedDict, total=False):
+    game: str
+    players: int
+    options: str
+    constant_sum: int
+
+
+def wrap(game: Game, *, constant_sum: int | None = None) -> _Game:
     """The game as a `pyspiel.Game`.
 
     `constant_sum` vouches that the scores always add up to this, where that cannot be proved.
@@ -49,8 +56,8 @@ def wrap(game: Game, *, constant_sum: int | None = None) -> Any:
     return _Game({} if constant_sum is None else {"constant_sum": constant_sum}, loaded(game))
 
 
-def _parameters(game: Game, constant_sum: int) -> dict[str, Any]:
-    """Those from which `_load` makes the same game, short of any that have their default."""
+def _parameters(game: Game, constant_sum: int) -> dict[str, object]:
+    """The OpenSpiel parameters from which `_load` makes this game, leaving out defaults."""
     parameters = {
         "game": _source(game),
         "players": game.players,
@@ -81,14 +88,18 @@ def _load(source: str, players: int, options: str) -> Game:
 
 
 @lru_cache(maxsize=16)
-def _load_unchanging(source: str, players: int | None, settings: Any) -> Game:
+def _load_unchanging(
+    source: str, players: int | None, settings: tuple[tuple[str, str], ...]
+) -> Game:
     if not source.startswith(_PACKED):
         return load(source, players, dict(settings))
     packed = base64.urlsafe_b64decode(source.removeprefix(_PACKED) + "==")
     return Game(bundle_from_files(json.loads(zlib.decompress(packed))), players, dict(settings))
 
 
-def _game_type(title: str, players: range, chance: bool, secrets: bool, total: int | None) -> Any:
+def _game_type(
+    title: str, players: range, chance: bool, secrets: bool, total: int | None
+) -> pyspiel.GameType:
     sums = _Type.Utility
     utility = sums.GENERAL_SUM if total is None else sums.CONSTANT_SUM if total else sums.ZERO_SUM
     modes, information = _Type.ChanceMode, _Type.Information
@@ -120,35 +131,40 @@ def _beginning(game: Game) -> tuple[AdapterState, Range, int | None]:
 
 
 class _Game(pyspiel.Game):  # type: ignore[misc]
-    def __init__(self, parameters: dict[str, Any], game: Game | None = None) -> None:
+    """A Game as OpenSpiel sees it."""
+
+    def __init__(self, parameters: _Parameters, game: Game | None = None) -> None:
         game = game or _load(parameters["game"], parameters["players"], parameters["options"])
-        self.start, self._scores, self.total = _beginning(game)
+        self._start, scores, self._total = _beginning(game)
         if (vouched := parameters.get("constant_sum", _NO_SUM)) != _NO_SUM:
-            self.total = vouched
-        engine, encoding = engine_of(game), self.start.encoding
+            self._total = vouched
+        engine, encoding = engine_of(game), self._start.encoding
         kind = _game_type(
             game.title,
             range(game.min_players, game.max_players + 1),
             chance=any(isinstance(site, ir.Chance) for site in engine.sites),
             secrets=facts.has_secrets(engine),
-            total=self.total,
+            total=self._total,
         )
         information = pyspiel.GameInfo(
             num_distinct_actions=len(encoding.actions),
             max_chance_outcomes=len(encoding.outcomes),
             num_players=game.players,
-            min_utility=self._scores.low,
-            max_utility=max(self._scores.high, self._scores.low + 1),  # they may not be equal
-            utility_sum=self.total,
+            min_utility=scores.low,
+            max_utility=max(scores.high, scores.low + 1),  # OpenSpiel refuses equal bounds
+            utility_sum=self._total,
             max_game_length=facts.longest_game(engine, encoding.ranges, encoding.actions),
         )
         super().__init__(kind, information, _parameters(game, vouched))
 
     def new_initial_state(self) -> _State:
+        """A game before any chance or decision."""
         return _State(self)
 
-    def make_py_observer(self, kind: Any = None, parameters: Any = None) -> _Observer | None:
-        """None, as OpenSpiel expects, for any kind but all that one player sees."""
+    def make_py_observer(
+        self, kind: pyspiel.IIGObservationType = None, parameters: object = None
+    ) -> _Observer | None:
+        """An observer of all that one player sees. None for other kinds, as OpenSpiel expects."""
         if isinstance(kind, dict):  # how C++ asks for the default observer
             kind, parameters = None, kind
         if parameters:
@@ -157,83 +173,90 @@ class _Game(pyspiel.Game):  # type: ignore[misc]
             kind.public_info and kind.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
         ):
             return None
-        return _Observer(self.start, perfect_recall=bool(kind and kind.perfect_recall))
+        return _Observer(self._start, perfect_recall=bool(kind and kind.perfect_recall))
 
     def action_to_string(self, player: int, action: int) -> str:
-        encoding = self.start.encoding
+        """The name of an action or, for the chance player, of an outcome."""
+        encoding = self._start.encoding
         names = (encoding.outcomes if player == _CHANCE else encoding.actions).names
         if not 0 <= action < len(names):
             raise ValueError(f"There is no action {action}. They run from 0 to {len(names) - 1}.")
         return names[action]
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _Game, (self.get_parameters(), self.start.state.game)
+    def __reduce__(self) -> tuple[object, ...]:
+        return _Game, (self.get_parameters(), self._start.state.game)
 
 
 class _State(pyspiel.State):  # type: ignore[misc]
-    """OpenSpiel clones and serialises the attributes, so there is only one."""
+    """A game in progress. OpenSpiel clones and serialises every attribute, so it has just one."""
 
     def __init__(self, game: _Game) -> None:
         super().__init__(game)
-        self.current = game.start
+        self._current = game._start  # noqa: SLF001
 
     def current_player(self) -> int:
-        seat = self.current.seat
-        return seat if seat is not None else _TERMINAL if self.current.state.over else _CHANCE
+        """The seat to act, or OpenSpiel's id for chance or for the end."""
+        seat = self._current.seat
+        return seat if seat is not None else _TERMINAL if self._current.state.over else _CHANCE
 
     def is_terminal(self) -> bool:
-        return self.current.state.over
+        """Whether the game has ended."""
+        return self._current.state.over
 
     def _legal_actions(self, player: int) -> list[int]:
-        return list(self.current.legal)
+        return list(self._current.legal)
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
-        return list(self.current.odds) if self.current.seat is None else []
+        """Each outcome's id and probability. Empty unless chance is due."""
+        return list(self._current.odds) if self._current.seat is None else []
 
     def _apply_action(self, action: int) -> None:
-        self.current = self.current.after(action)
+        self._current = self._current.after(action)
 
     def _action_to_string(self, player: int, action: int) -> str:
-        name: str = self.get_game().action_to_string(player, action)
-        return name
+        return str(self.get_game().action_to_string(player, action))
 
     def returns(self) -> list[float]:
-        state = self.current.state
+        """The scores, or zeros before the end."""
+        state = self._current.state
         if not state.over:
             return [0.0] * state.game.players
-        total = self.get_game().total
+        total = self.get_game()._total  # noqa: SLF001
         if total is not None and sum(state.scores) != total:
             raise ValueError(f"The scores {state.scores} do not add up to constant_sum={total}.")
         return [float(score) for score in state.scores]
 
     def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> _State:
-        """Its `history()` starts here: the true one would give the secrets away."""
+        """As `View.sample`. Its `history()` starts here: the true one would give secrets away."""
         twin = _State(self.get_game())
-        twin.current = self.current.resampled(player, int(sampler() * 2**53))
+        twin._current = self._current.resampled(player, int(sampler() * 2**53))  # noqa: SLF001
         return twin
 
     def view(self, player: int) -> View:
-        return self.current.view(player)
+        """The player's View, which is what Rulewright's bots take."""
+        return self._current.view(player)
 
-    def actions_for(self, value: Json) -> list[int]:
+    def actions_for(self, value: JsonValue) -> list[int]:
         """The actions that give this answer to the current player's decision."""
-        return self.current.actions_for(value)
+        return self._current.actions_for(value)
 
     def __str__(self) -> str:
-        return self.current.everything
+        return self._current.everything
 
-    def __deepcopy__(self, memo: dict[int, Any]) -> Any:
+    def __deepcopy__(self, memo: dict[int, object]) -> pyspiel.State:
         return self.clone()
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return _deserialised, (self.get_game(), self.serialize())
 
 
-def _deserialised(game: _Game, text: str) -> Any:
+def _deserialised(game: _Game, text: str) -> pyspiel.State:
     return game.deserialize_state(text)
 
 
 class _Observer:
+    """Writes a player's observation or, with `perfect_recall`, information state."""
+
     def __init__(self, start: AdapterState, perfect_recall: bool) -> None:
         layout, self._perfect_recall = start.encoding.layout, perfect_recall
         self.tensor = None if perfect_recall else np.zeros(layout.size, np.float32)
@@ -241,13 +264,11 @@ class _Observer:
 
     def set_from(self, state: _State, player: int) -> None:
         if self.tensor is not None:
-            state.current.observe(player, self.tensor)
+            state._current.observe(player, self.tensor)  # noqa: SLF001
 
     def string_from(self, state: _State, player: int) -> str:
-        adapter_state = state.current
-        return (
-            adapter_state.information_state if self._perfect_recall else adapter_state.observation
-        )(player)
+        now = state._current  # noqa: SLF001
+        return now.information_state(player) if self._perfect_recall else now.observation(player)
 
 
 pyspiel.register_game(_game_type("Rulewright", range(1, 21), True, True, None), _Game)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import operator
 import random
-from typing import Any
 
 from .extras import missing
 
@@ -15,10 +14,11 @@ except ModuleNotFoundError as error:
 
 import numpy as np
 from gymnasium import spaces
+from numpy.typing import NDArray
 
 from ..machine.errors import GameFault, IllegalMove
 from ..machine.game import Game
-from ..machine.values import Json
+from ..machine.values import JsonValue
 from ..machine.views.view import View
 from .encoding.adapter_state import AdapterState, encoding_of, loaded
 from .encoding.layout import Tensor
@@ -36,6 +36,8 @@ def wrap(game: Game, *, render_mode: str | None = None) -> _Environment:
 
 
 class _Environment(AECEnv):  # type: ignore[misc]
+    """A Game as PettingZoo sees it."""
+
     def __init__(self, game: Game, render_mode: str | None) -> None:
         super().__init__()
         encoding = encoding_of(game)
@@ -49,7 +51,7 @@ class _Environment(AECEnv):  # type: ignore[misc]
         self.action_names = encoding.actions.names
         self._actions = max(len(self.action_names), 1)  # a space cannot be empty
         low, high = encoding.layout.limits()
-        self.action_spaces: dict[str, spaces.Space[Any]] = {
+        self.action_spaces: dict[str, spaces.Discrete[np.int64]] = {
             agent: spaces.Discrete(self._actions) for agent in self.possible_agents
         }
         self.observation_spaces = {
@@ -62,12 +64,14 @@ class _Environment(AECEnv):  # type: ignore[misc]
         self._begin(0)
 
     def observation_space(self, agent: str) -> spaces.Dict:
+        """The bounds and shapes of what `observe` gives."""
         return self.observation_spaces[agent]
 
-    def action_space(self, agent: str) -> spaces.Space[Any]:
+    def action_space(self, agent: str) -> spaces.Discrete[np.int64]:
+        """Every action id of the game, whether or not it is legal just now."""
         return self.action_spaces[agent]
 
-    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+    def reset(self, seed: int | None = None, options: dict[str, object] | None = None) -> None:
         """Deals as `game.start(seed)` does. Later resets without a seed follow from this one."""
         if seed is not None:
             self._seeds.seed(operator.index(seed))
@@ -76,7 +80,7 @@ class _Environment(AECEnv):  # type: ignore[misc]
             self.render()
 
     def _begin(self, seed: int) -> None:
-        self._moment = AdapterState.of(self._game.start(seed))
+        self._current = AdapterState.of(self._game.start(seed))
         self.agents = self.possible_agents[:]
         self.agent_selection = self.agents[0]
         self._skip_agent_selection = None
@@ -84,11 +88,12 @@ class _Environment(AECEnv):  # type: ignore[misc]
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
-        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self.infos: dict[str, dict[str, object]] = {agent: {} for agent in self.agents}
         self._go_on()
 
     def _go_on(self) -> None:
-        state, seat = self._moment.state, self._moment.seat
+        """Selects the next agent or, at the end, gives out the rewards."""
+        state, seat = self._current.state, self._current.seat
         if seat is not None:
             self.agent_selection = self.possible_agents[seat]
             return
@@ -97,7 +102,7 @@ class _Environment(AECEnv):  # type: ignore[misc]
             self.infos[agent] = {"won": seat in state.winners, "ending": state.ending}
         self._accumulate_rewards()
 
-    def step(self, action: Any) -> None:
+    def step(self, action: object) -> None:
         """An action that the mask rules out raises IllegalMove, and changes nothing."""
         if not self.agents:
             raise IllegalMove("The game is over. Call `reset` to start another.")
@@ -107,7 +112,7 @@ class _Environment(AECEnv):  # type: ignore[misc]
         if isinstance(action, np.ndarray) and action.shape == ():
             action = action.item()
         try:
-            self._moment = self._moment.after(action)
+            self._current = self._current.after(action)
         except GameFault as fault:
             if not fault.endless:
                 raise
@@ -123,8 +128,9 @@ class _Environment(AECEnv):  # type: ignore[misc]
             raise ValueError(f"There is no agent {agent!r}. The agents are {agents}.")
         return self.possible_agents.index(agent)
 
-    def observe(self, agent: str) -> dict[str, Any]:
-        seat, adapter_state = self._seat(agent), self._moment
+    def observe(self, agent: str) -> dict[str, Tensor | NDArray[np.int8]]:
+        """What the agent sees, and a mask of the actions that are legal for it."""
+        seat, adapter_state = self._seat(agent), self._current
         observation = np.empty(adapter_state.encoding.layout.size, np.float32)
         adapter_state.observe(seat, observation)
         mask = np.zeros(self._actions, np.int8)
@@ -134,18 +140,19 @@ class _Environment(AECEnv):  # type: ignore[misc]
 
     def parts(self, observation: Tensor) -> dict[str, Tensor]:
         """A flat observation as named and shaped arrays."""
-        return self._moment.encoding.layout.parts(observation)
+        return self._current.encoding.layout.parts(observation)
 
     def view(self, agent: str) -> View:
-        return self._moment.view(self._seat(agent))
+        """The agent's View, which is what Rulewright's bots take."""
+        return self._current.view(self._seat(agent))
 
-    def actions_for(self, value: Json) -> list[int]:
+    def actions_for(self, value: JsonValue) -> list[int]:
         """The actions that give this answer to the selected agent's decision."""
-        return self._moment.actions_for(value)
+        return self._current.actions_for(value)
 
     def render(self) -> str | None:
         """What the selected agent sees."""
-        text = self._moment.observation(self._seat(self.agent_selection))
+        text = self._current.observation(self._seat(self.agent_selection))
         if self.render_mode != "human":
             return text
         print(text, end="\n\n")

@@ -10,7 +10,8 @@ from typing import Literal, NotRequired, TypedDict
 
 Item = str | int | bool | None  # a member's name, a number or seat, a flag, or nothing
 Value = Item | list[Item]
-Move = Value | Mapping[str, Value]  # for a menu: the "action", and each parameter by its name
+Picked = Value | Mapping[str, int]  # one parameter; a split has a count for each share
+Move = Picked | Mapping[str, Picked]  # for a menu: the "action", and each parameter by its name
 Part = str | int | tuple[int]  # of a sentence: words, a seat, or (seat,) for "that seat's"
 
 
@@ -166,7 +167,7 @@ class ChoiceEvent(Told):
     seat: int
     action: str | None
     passed: bool
-    values: NotRequired[dict[str, Value]]
+    values: NotRequired[dict[str, Picked]]
 
 
 class OptionVotes(TypedDict):

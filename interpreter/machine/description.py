@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import cast
+
 from ..compile import ir
 from ..model.expr import Store
 from ..model.types import Kind
@@ -61,7 +63,9 @@ def describe(engine: Engine) -> Description:
             "kind": board.kind.name,
             "size": board.size,
             "links": {
-                board.kind.members[place].name: encode(board.links.rows[place], board.kind)
+                board.kind.members[place].name: cast(
+                    "list[str]", encode(board.links.rows[place], board.kind)
+                )
                 for place in (() if board.size else board.kind.values)
             },
         }

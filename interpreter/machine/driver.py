@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
+from typing import cast
 
 from ..base import rng
 from ..compile import ir
 from ..compile.python.code import BITS, EVENTS, Halted, Slots
 from .decisions.deadlines import count_down, time_out
 from .engine import Engine
-from .position import Branch, Chain, Position, Result
+from .position import Branch, Chain, Input, Position, RawEvent, Result
 from .values import index_of
 
-NET_EFFECT = -1  # in place of a notice's number
+NET_EFFECT = -1  # in place of a notice's number: the event that sums up one seat's secret branch
 _new = tuple.__new__  # twice as fast as calling a NamedTuple
 
 
 def result_of(engine: Engine, slots: Slots) -> Result:
+    """Runs the rules for the scores, their terms and the winners."""
     score, winners = engine.scoring
     terms, work, spent = engine.program.score_parts, engine.work, slots[engine.work]
     scores: list[int] = []
@@ -38,10 +39,15 @@ def result_of(engine: Engine, slots: Slots) -> Result:
 
 
 def play_on(
-    engine: Engine, before: Position, inputs: Chain, slots: Slots, label: int, seed: int | None
+    engine: Engine,
+    before: Position,
+    inputs: Chain[Input],
+    slots: Slots,
+    label: int,
+    seed: int | None,
 ) -> Position:
     """As `Driver.run`, but quicker when a move leads straight to a question or to the end."""
-    events: list[Any] = []
+    events: list[RawEvent] = []
     slots[EVENTS], slots[BITS], regions = events, None, engine.traced.regions
     while label >= 0:
         label = regions[label](slots)
@@ -57,23 +63,20 @@ def play_on(
     elif type(engine.sites[site]) is ir.Finish:
         result = result_of(engine, slots)
         return _new(Position, (slots, site, (), log, inputs, before.counters, None, result, ()))
-    driver = Driver(engine, before, seed)
-    driver.inputs = inputs
-    return driver.run(slots, label, events)
+    return Driver(engine, before, inputs, seed).run(slots, label, events)
 
 
 class Driver:
-    """Builds one new position. Chance waits for the caller if `seed` is None."""
+    """Builds one new position, whose history is `inputs`. Without a seed, chance halts it."""
 
     __slots__ = ("counters", "engine", "inputs", "log", "position", "race_left", "seed")
 
-    def __init__(self, engine: Engine, position: Position, seed: int | None) -> None:
+    def __init__(
+        self, engine: Engine, position: Position, inputs: Chain[Input], seed: int | None
+    ) -> None:
         self.engine, self.position, self.seed = engine, position, seed
-        self.log, self.inputs, self.counters = position.log, position.inputs, position.counters
+        self.log, self.inputs, self.counters = position.log, inputs, position.counters
         self.race_left = position.race_left
-
-    def record(self, *entry: Any) -> None:
-        self.inputs = (self.inputs, entry)
 
     def outcome(self, site: ir.Chance, slots: Slots) -> int:
         """What the seed gives next on this site's stream."""
@@ -83,28 +86,28 @@ class Driver:
         return options[rng.below(key, self.counters[site.stream], len(options))]
 
     def set_outcome(self, site: ir.Chance, slots: Slots, outcome: int) -> None:
+        """Puts an outcome in its slot, moves its stream on and records it."""
         slots[self.engine.program.slots[site.into]] = outcome
         counters = list(self.counters)
         counters[site.stream] += 1
         self.counters = tuple(counters)
-        self.record("chance", site.number, outcome)
+        self.inputs = (self.inputs, ("chance", site.number, outcome))
 
     def _skips(self, site: ir.Question, slots: Slots) -> int | None:
-        """Where play goes on if there is nothing to ask."""
+        """The label to go on from if this question has no legal answer; None if it is asked."""
         engine = self.engine
-        if site.may_pass:
-            return None
-        if site.answerable:
-            if engine.call(site.answerable, slots):
-                return None
-        elif engine.attempt(site.sample, slots) < len(site.actions):
+        if site.may_pass or (
+            engine.call(site.answerable, slots)
+            if site.answerable
+            else engine.attempt(site.sample, slots) < len(site.actions)
+        ):
             return None
         if site.otherwise is None:
             raise Halted(site.fault)
         # Skipping a player because of their secret would give it away.
         return None if site.written.reads_secret else site.otherwise
 
-    def _until_halt(self, slots: Slots, label: int, events: list[Any]) -> ir.Site:
+    def _until_halt(self, slots: Slots, label: int, events: list[RawEvent]) -> ir.Site:
         engine = self.engine
         slots[EVENTS], slots[BITS] = events, None
         while True:
@@ -122,18 +125,15 @@ class Driver:
         return site
 
     def _at(self, slots: Slots, site: ir.Site, branches: tuple[Branch, ...] = ()) -> Position:
-        result = None
-        deciding: tuple[int, ...] = ()
-        if isinstance(site, ir.Question):
-            deciding = (slots[self.engine.program.slots[site.seat]],)
-        elif isinstance(site, ir.Finish):
-            result = result_of(self.engine, slots)
+        where = self.engine.program.slots
+        deciding = (slots[where[site.seat]],) if isinstance(site, ir.Question) else ()
+        result = result_of(self.engine, slots) if isinstance(site, ir.Finish) else None
         left = self.race_left if branches else None
         history = (self.log, self.inputs, self.counters)
         return Position(slots, site.number, branches, *history, left, result, deciding)
 
-    def run(self, slots: Slots, label: int, so_far: Iterable[Any] = ()) -> Position:
-        """Runs in the open. `slots` must be the caller's own copy."""
+    def run(self, slots: Slots, label: int, so_far: Iterable[RawEvent] = ()) -> Position:
+        """Runs from `label` to the next halt, outside any secret block. It changes `slots`."""
         while True:
             events, so_far = list(so_far), ()
             site = self._until_halt(slots, label, events)
@@ -142,8 +142,8 @@ class Driver:
             if not isinstance(site, ir.Fork):
                 return self._at(slots, site)
             where = self.engine.program.slots
-            timed = site.within and slots[self.engine.real_clock]
-            self.race_left = slots[where[site.within]] if timed and site.within else None
+            within = site.within if slots[self.engine.real_clock] else None
+            self.race_left = slots[where[within]] if within else None
             branches = tuple(
                 self.open_branch(site, slots, seat) for seat in slots[where[site.pending]]
             )
@@ -152,11 +152,13 @@ class Driver:
             slots, label = self._merge(site, slots, branches), site.head
 
     def open_branch(self, fork: ir.Fork, entry: Slots, seat: int) -> Branch:
+        """Runs a seat's own copy of the game from the start of a secret block to its first halt."""
         slots = entry[:]
         slots[self.engine.program.slots[fork.pending]] = (seat,)
         return self.run_branch(fork, Branch(seat, slots, fork.number, ()), slots, fork.head)
 
     def run_branch(self, fork: ir.Fork, branch: Branch, slots: Slots, label: int) -> Branch:
+        """Runs a branch from `label` to its next halt."""
         events = list(branch.events)
         site = self._until_halt(slots, label, events)
         if fork.cover and fork.covered and not branch.was_asked and isinstance(site, ir.Join):
@@ -167,12 +169,10 @@ class Driver:
 
     @property
     def _fork(self) -> ir.Fork:
-        fork = self.engine.sites[self.position.site]
-        assert isinstance(fork, ir.Fork)
-        return fork
+        return cast(ir.Fork, self.engine.sites[self.position.site])
 
     def resume(self, seat: int | None, slots: Slots, label: int) -> Position:
-        """Goes on from a halt, in the open or in the branch of `seat`."""
+        """Goes on from a halt: in the branch of `seat`, or with None outside a secret block."""
         if seat is None:
             return self.run(slots, label)
         branches = (
@@ -199,7 +199,7 @@ class Driver:
         return all(map(self._is_done, branches))
 
     def _merge(self, fork: ir.Fork, entry: Slots, branches: tuple[Branch, ...]) -> Slots:
-        """The checker has made sure that no two branches changed the same thing."""
+        """Joins the finished branches. The checker has seen to it that no two change one cell."""
         engine, merged, net_effects = self.engine, entry[:], []
         for branch in filter(self._is_done, branches):
             after = branch.slots
@@ -215,7 +215,9 @@ class Driver:
         merged[engine.program.slots[fork.pending]] = ()
         return merged
 
-    def _net_effect(self, fork: ir.Fork, branch: Branch, entry: Slots, changed: list[int]) -> Any:
+    def _net_effect(
+        self, fork: ir.Fork, branch: Branch, entry: Slots, changed: list[int]
+    ) -> RawEvent:
         """What others may learn: how each cell differs, and which cells might have been touched."""
         engine, changes, touched = self.engine, [], []
         for store, cell in dict.fromkeys(
@@ -245,6 +247,7 @@ class Driver:
         return NET_EFFECT, branch.seat, changes, list(dict.fromkeys(touched)), viewers
 
     def tick(self, seconds: int) -> Position:
+        """Runs the clocks down, which may end the game, a race or a decision."""
         engine, position = self.engine, self.position
         program, slots = engine.program, position.slots[:]
         branches = tuple(branch._replace(slots=branch.slots[:]) for branch in position.branches)
@@ -253,7 +256,9 @@ class Driver:
                 for each in (slots, *(branch.slots for branch in branches)):
                     each[at] = max(each[at] - seconds, 0)
         if "ended" in program.named and engine.call(program.named["ended"], slots):
-            slots[program.base[engine.checker.playing]] = 0  # a move cut short owes no invariant
+            slots[program.base[engine.checker.playing]] = (
+                0  # so invariants are not tested in mid-move
+            )
             return self.run(slots, program.finale)
         if not branches:
             return self._after_tick(slots, seconds)
@@ -270,7 +275,7 @@ class Driver:
         return branch
 
     def _after_tick(self, slots: Slots, seconds: int) -> Position:
-        """A choice that needed the time may now be gone."""
+        """With less time on a clock, the question may have no legal answer, or be out of time."""
         site = self.engine.sites[self.position.site]
         if isinstance(site, ir.Question):
             if (onward := self._skips(site, slots)) is not None:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from functools import cached_property
 from itertools import cycle
-from typing import Any
+from typing import Any, cast
 
 from ..base import rng
 from ..check.rulebook import Rules
@@ -19,10 +19,16 @@ from .decisions.asker import Asker
 from .values import index_of, owner_of
 
 OPEN = -1  # in place of a seat: the designer, who sees everything
+# Fixed bits for `attempt`, so that asking what is legal uses up none of a game's chance.
 _PROBE = tuple(rng.word(0, place) >> 32 for place in range(61))
 
 
 class Engine:
+    """All that the states of one Game share. `traced` is the code that reports events.
+
+    `work`, `steps`, `ending` and `real_clock` are the numbers of the slots that hold those.
+    """
+
     def __init__(self, rules: Rules) -> None:
         self.rules, self.checker = rules, rules.checker
         self.program = lower(rules)
@@ -38,17 +44,18 @@ class Engine:
         self.real_clock = self.program.base[self.checker.real_clock]
 
     def asker(self, site: ir.Question) -> Asker:
-        found = self.askers[site.number]
-        if found is None:
-            found = self.askers[site.number] = Asker(site, self.traced)
+        """The site's Asker, made on first use. Hot paths look in `askers` first."""
+        found = self.askers[site.number] = self.askers[site.number] or Asker(site, self.traced)
         return found
 
     @cached_property
     def silent(self) -> PythonCode:
+        """Code that halts wherever `traced` does, but reports no events."""
         return PythonCode(self.program, "silent")
 
     @cached_property
     def random(self) -> PythonCode:
+        """Code that makes every choice and draw itself, for playouts."""
         return PythonCode(self.program, "random")
 
     @cached_property
@@ -58,25 +65,26 @@ class Engine:
         return self.traced.function(named["score"]), self.traced.function(named["winners"])
 
     def fresh_slots(self) -> Slots:
+        """The slots before setup. The last two are for random bits and the list of events."""
         return [*self.program.initial, None, None]
 
     def call(self, function: ir.Function, slots: Slots, *args: int) -> Any:
-        """Asks the rules something. Only scratch slots change."""
+        """Runs a function that only reads the game. Its result's type depends on the function."""
         work, slots[self.work] = slots[self.work], 0
         found = self.traced.function(function)(slots, *args)
         slots[self.work] = work
         return found
 
-    def attempt(self, function: ir.Function, slots: Slots) -> Any:
+    def attempt(self, function: ir.Function, slots: Slots) -> int:
         """Runs sampling code only to learn whether anything is legal."""
         work, slots[self.work], slots[BITS] = slots[self.work], 0, cycle(_PROBE).__next__
-        found = self.traced.function(function)(slots)
+        found: int = self.traced.function(function)(slots)
         slots[self.work], slots[BITS] = work, None
         return found
 
     def chance_options(self, site: ir.Chance, slots: Slots) -> tuple[int, ...]:
-        found: tuple[int, ...] = self._read(site.options, slots)
-        return found
+        """The equally likely outcomes at a chance site, with repeats."""
+        return cast("tuple[int, ...]", self._read(site.options, slots))
 
     def _read(self, expr: object, slots: Slots) -> Any:
         if isinstance(expr, Local):
@@ -97,16 +105,18 @@ class Engine:
 
     @cached_property
     def veiled(self) -> list[Store]:
-        """Stores that may hold something unknown to a seat, the answers of races too."""
+        """The stores that may hold something unknown to a seat, including the answers in a race."""
         answers = [store for store in self.program.stores if store.internal]
         return [store for store in (*self.stores, *answers) if store.is_veiled]
 
     @cached_property
     def cell_at(self) -> dict[int, tuple[Store, int]]:
+        """The store and cell that each slot belongs to."""
         cells = ((s, cell) for s in self.stores if not s.unlimited for cell in range(s.cells))
         return {at: cell for cell in cells for at in self.addresses(*cell)}
 
     def contents(self, store: Store, cell: int, slots: Slots) -> Any:
+        """A variable's value or a zone's pieces. A deck's are sorted unless its order is open."""
         if store.shape == "deck":
             pieces = [piece for at in self.addresses(store, cell) for piece in slots[at]]
             return tuple(pieces if store.open_order else sorted(pieces))
@@ -119,6 +129,7 @@ class Engine:
 
     @staticmethod
     def sees(seat: int, store: Store, cell: int, viewers: tuple[int, ...]) -> bool:
+        """Whether a seat sees a cell, given what `viewers` says of it."""
         if store.visibility == "public" or seat == OPEN:
             return True
         return owner_of(store, cell) == seat if store.visibility == "private" else seat in viewers
@@ -126,12 +137,7 @@ class Engine:
     @cached_property
     def stock(self) -> dict[Kind, Counter[int] | None]:
         """Every piece of each kind, or None where a bank can add more."""
-        found: dict[Kind, Counter[int] | None] = {}
-        for store in self.stores:
-            if store.is_zone:
-                held = found.setdefault(store.type.kind, Counter())
-                if store.unlimited:
-                    found[store.type.kind] = None
-                elif held is not None:
-                    held.update(store.stock)
-        return found
+        zones, found = [s for s in self.stores if s.is_zone], dict[Kind, Counter[int]]()
+        for zone in zones:
+            found.setdefault(zone.type.kind, Counter()).update(zone.stock)
+        return found | {zone.type.kind: None for zone in zones if zone.unlimited}

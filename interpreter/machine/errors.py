@@ -2,7 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import TypeVar, TypeVarTuple
+
+from ..compile.python.code import Halted
 from ..model.expr import Fault
+
+_T = TypeVar("_T")
+_Args = TypeVarTuple("_Args")
 
 
 class IllegalMove(ValueError):
@@ -22,14 +29,17 @@ class GameFault(Exception):
 
     def __init__(self, fault: Fault, seed: int | None = None) -> None:
         super().__init__(fault, seed)
-        self.message, self.span, self.endless, self.seed = (
-            fault.message,
-            fault.span,
-            fault.endless,
-            seed,
-        )
-        self.file, self.line = fault.span.source.name, fault.span.line
+        self.message, self.span, self.endless = fault.message, fault.span, fault.endless
+        self.file, self.line, self.seed = fault.span.source.name, fault.span.line, seed
 
     def __str__(self) -> str:
         seed = "" if self.seed is None else f"\n  This was the game with seed {self.seed}."
         return f"{self.span}: {self.message}\n    {self.span.source_line.strip()}{seed}"
+
+
+def guarded(seed: int | None, step: Callable[[*_Args], _T], *args: *_Args) -> _T:
+    """Calls `step`, and raises any rule's failure as a GameFault that names this seed."""
+    try:
+        return step(*args)
+    except (Halted, GameFault) as failure:
+        raise GameFault(failure.args[0], seed) from None

@@ -8,11 +8,11 @@ from __future__ import annotations
 
 import random
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice
-from typing import Any
+from typing import cast
 
 from ..base import limits
 from ..base.diagnostics import Diagnostic, RulebookError, mistake
@@ -26,22 +26,27 @@ from ..loading.bundle import Bundle
 from ..model import tree
 from ..model.expr import Fault, Store
 from ..model.operations import common, without
+from ..model.types import Datum
 from ..syntax import nodes as ast
-from .decisions.answers import Answer, value_of
+from .decisions.answers import Answer, Chosen, value_of
 from .decisions.decision import Decision
 from .engine import Engine
 from .errors import GameFault, IllegalMove
 from .position import fingerprint
-from .values import tell, words
+from .values import JsonValue, tell, words
 
 _RANDOM_RUNS = 12
 _CHANCE = -1
-Line = tuple[int, int, tuple[Any, ...]]  # who it is for, its site, its values
-Path = tuple[Slots, int, tuple[Line, ...], frozenset[int], Fraction]  # with the zones already given
+# A scripted line that waits for its turn: the seat or _CHANCE, the line's site, and its values.
+Line = tuple[int, int, Chosen]
+# One way that play can go: slots, label or site, waiting lines, zones set by `given`, and odds.
+Path = tuple[Slots, int, tuple[Line, ...], frozenset[int], Fraction]
 
 
 @dataclass(frozen=True)
 class Outcome:
+    """How one example went. `failure` is None if it passed."""
+
     title: str
     span: Span
     failure: Diagnostic | None
@@ -105,6 +110,8 @@ def _run(engine: Engine, example: written.Example, label: int) -> Diagnostic | N
 
 
 class _Runner:
+    """Plays one example: along one random path with `rng`, and along every path without."""
+
     def __init__(self, engine: Engine, rng: random.Random | None, span: Span) -> None:
         self.engine, self.rng, self.span = engine, rng, span
         self.where = engine.program.slots
@@ -113,6 +120,7 @@ class _Runner:
         self.odds: dict[tree.Script, list[Fraction]] = {}  # what was found, and what is expected
 
     def run(self, label: int) -> None:
+        """Takes all paths on a halt at a time, and merges those that meet."""
         paths: list[Path] = [(self.engine.fresh_slots(), label, (), frozenset(), Fraction(1))]
         visited = 0
         while paths:
@@ -158,13 +166,11 @@ class _Runner:
             raise _failed(self.engine.sites[lines[0][1]].span, "Play never came to this.")
 
     def _written(self, line: Line) -> tree.Script:
-        site = self.engine.sites[line[1]]
-        assert isinstance(site, ir.Scripted)
-        return site.written
+        return cast(ir.Scripted, self.engine.sites[line[1]]).written
 
     def _outcomes(
         self, site: ir.Chance, slots: Slots, line: Line | None
-    ) -> list[tuple[int, Fraction]]:
+    ) -> Sequence[tuple[Datum, Fraction]]:
         options, kind = self.engine.chance_options(site, slots), site.into.type.kind
         if line:
             script, wanted = self._written(line), line[2][0]
@@ -183,23 +189,24 @@ class _Runner:
     def _question(self, site: ir.Question, path: Path) -> Iterator[Path]:
         slots, _, lines, given, weight = path
         decision = Decision(self.engine, site, slots)
-        if not decision._solver.legal and not site.may_pass and site.otherwise is None:
+        solver = decision._solver
+        if not solver.legal and not site.may_pass and site.otherwise is None:
             raise Halted(site.fault)
         answers: list[Answer] = []
-        is_asked = decision._solver.legal or site.may_pass or site.written.reads_secret
+        is_asked = solver.legal or site.may_pass or site.written.reads_secret
         while is_asked and not answers:
             line, lines = _next_line(lines, decision.seat)
             if line is None:
                 break
             answers = self._follow(line, site, decision)
         if not answers and self.rng:
-            answers, self.was_random = [decision._solver.read(decision.sample(self.rng))], True
+            answers, self.was_random = [solver.read(decision.sample(self.rng))], True
         answers = answers or [
-            decision._solver.read(v) for v in islice(decision.values(), limits.ODDS_POSITIONS + 1)
+            solver.read(v) for v in islice(decision.values(), limits.ODDS_POSITIONS + 1)
         ]
         for answer in answers:
             own = slots[:]
-            yield own, decision._solver.asker.fill(own, answer), lines, given, weight / len(answers)
+            yield own, solver.asker.fill(own, answer), lines, given, weight / len(answers)
 
     def _follow(self, line: Line, site: ir.Question, decision: Decision) -> list[Answer]:
         script, asked = self._written(line), f'At line {site.span.line} ("{decision.prompt}")'
@@ -253,8 +260,8 @@ def _next_line(lines: tuple[Line, ...], who: int) -> tuple[Line | None, tuple[Li
 
 
 def _scripted_value(
-    script: tree.Script, values: tuple[Any, ...], site: ir.Question, asked: str
-) -> Any:
+    script: tree.Script, values: Chosen, site: ir.Question, asked: str
+) -> JsonValue:
     if script.action is None and not values:
         return None
     names = [action.written.name for action in site.actions]
@@ -310,16 +317,13 @@ def _give(
                 )
                 loose = addresses[len(addresses) // 2]
                 slots[loose], spare = tuple(sorted(slots[loose] + home)), without(spare, home)
-                _reorder(engine, slots, store, other, engine.contents(store, other, slots))
+                if store.arrivals:  # the order in which its pieces came must list the same pieces
+                    at = engine.program.base[store.arrivals] + other
+                    held = engine.contents(store, other, slots)
+                    slots[at] = common(slots[at], held) + without(held, slots[at])
     for at in target:
         slots[at] = ()
     slots[target[0]] = pieces if zone.shape == "deck" else tuple(sorted(pieces))
     if zone.arrivals:
         slots[engine.program.base[zone.arrivals] + cell] = pieces
     return given
-
-
-def _reorder(engine: Engine, slots: Slots, store: Store, cell: int, held: tuple[int, ...]) -> None:
-    if store.arrivals:
-        at = engine.program.base[store.arrivals] + cell
-        slots[at] = common(slots[at], held) + without(held, slots[at])

@@ -7,7 +7,7 @@ import os
 import secrets
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ..base import rng
 from ..check.rulebook import check
@@ -17,8 +17,8 @@ from .data import Description
 from .description import describe
 from .driver import play_on
 from .engine import Engine
-from .errors import GameFault
-from .playouts import Player, PythonPlayer
+from .errors import GameFault, guarded
+from .playouts import PythonPlayer
 from .position import Position
 from .state import State
 
@@ -34,6 +34,11 @@ def _one_of(name: str, value: str, allowed: tuple[str, ...]) -> None:
 
 
 class Game:
+    """A checked and compiled rulebook, for one number of players and one set of options.
+
+    Get one from `rulewright.load`. It never changes, and starts any number of States.
+    """
+
     def __init__(
         self,
         bundle: Bundle,
@@ -62,7 +67,7 @@ class Game:
         build = Build(self._engine.program, extra, required=self._backend == "native")
         return self._builds.setdefault(extra, build).get(wait)
 
-    def _fastest(self, may_build: bool) -> Player:
+    def _fastest(self, may_build: bool) -> PythonPlayer:
         library = self._native() if may_build else None
         for build in list(self._builds.values()):
             library = library or build.library
@@ -73,7 +78,7 @@ class Game:
         return NativePlayer(self._engine, library)
 
     @property
-    def _player(self) -> Player:
+    def _player(self) -> PythonPlayer:
         """For one playout, which is not worth a build unless the caller asked for native code."""
         return self._fastest(may_build=self._backend == "native")
 
@@ -105,13 +110,10 @@ class Game:
         """Each seat's mean score over `count` random games."""
         if count < 1:
             raise ValueError("Ask for at least one game.")
-        try:
-            totals = self._fastest(may_build=True).playouts(count, rng.stream_key(seed, "playouts"))
-        except Halted as halted:
-            raise GameFault(halted.fault, seed) from None
-        return [total / count for total in totals]
+        player, key = self._fastest(may_build=True), rng.stream_key(seed, "playouts")
+        return [total / count for total in guarded(seed, player.playouts, count, key)]
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         files, options = tuple(self._bundle.files.items()), tuple(self.options.items())
         return _from_files, (files, self.players, options, self._backend)
 
@@ -120,7 +122,12 @@ class Game:
 
 
 @lru_cache(maxsize=16)
-def _from_files(files: Any, players: int, options: Any, backend: str) -> Game:
+def _from_files(
+    files: tuple[tuple[str, str], ...],
+    players: int,
+    options: tuple[tuple[str, object], ...],
+    backend: str,
+) -> Game:
     return Game(bundle_from_files(dict(files)), players, dict(options), backend)
 
 

@@ -6,8 +6,7 @@ gives only what that seat knows. Secrets are in a State, which bots and tables a
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from ..compile import ir
@@ -26,7 +25,6 @@ if TYPE_CHECKING:
     from .views.knowledge import Knowledge
     from .views.view import View
 
-_T = TypeVar("_T")
 
 # A game
 
@@ -69,11 +67,6 @@ def apply_answer(
 ) -> None:
     """As `State.apply`, for a legal answer to what `question_for` gave."""
     state._answer(branch, slots, site, answer)
-
-
-def guarded(state: State, step: Callable[[], _T]) -> _T:
-    """Runs generated code, and raises a rule's failure as a GameFault with the state's seed."""
-    return state._guarded(step)
 
 
 def without_inputs(state: State) -> State:

@@ -19,7 +19,7 @@ class Log(Sequence[T]):
     __slots__ = ("_chain", "_size")
 
     def __init__(self, entries: Iterable[T] = ()) -> None:
-        self._chain: Chain = None
+        self._chain: Chain[T] = None
         self._size = 0
         self.extend(entries)
 
@@ -36,7 +36,6 @@ class Log(Sequence[T]):
         """Takes the last entry off this copy."""
         if self._chain is None:
             raise IndexError("The log is empty.")
-        entry: T
         (self._chain, entry), self._size = self._chain, self._size - 1
         return entry
 

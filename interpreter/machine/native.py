@@ -32,8 +32,7 @@ _SIGNATURES = {
     "rw_playout": (c_int, c_void_p, c_int, c_int64),
     "rw_playouts": (c_int, c_void_p, c_void_p, c_void_p, c_int64, c_uint64, c_int64),
 }
-_told: set[str] = set()
-_telling = threading.Lock()
+_told = threading.Lock()  # taken for good by whoever first says that native code is not available
 
 
 class Unfit(Exception):
@@ -46,7 +45,7 @@ def _free(dll: ctypes.CDLL, machines: list[c_void_p]) -> None:
 
 
 class Library:
-    """Calls release the GIL, and threads may share a library, each with its own machine."""
+    """A game's compiled C. Calls release the GIL, so threads may share it, each with a machine."""
 
     def __init__(self, program: ir.Program, extra: str = "") -> None:
         try:
@@ -65,6 +64,7 @@ class Library:
 
     @contextmanager
     def machine(self) -> Iterator[c_void_p]:
+        """Lends the C struct that holds one game in progress."""
         try:
             machine = self._idle.pop()
         except IndexError:
@@ -77,6 +77,7 @@ class Library:
             self._idle.append(machine)
 
     def pack(self, slots: Slots) -> array[int]:
+        """Slots as the 64-bit numbers that C reads: a list is its length, then its items."""
         packed: list[int] = []
         try:
             for is_list, value in zip(self._is_list, slots, strict=False):
@@ -90,18 +91,17 @@ class Library:
             raise Unfit from None
 
     def load(self, machine: c_void_p, slots: Slots) -> None:
+        """Puts slots into a machine. Raises Unfit if they are too large for it."""
         packed = self.pack(slots)
         if not self.dll.rw_load(machine, packed.buffer_info()[0]):
             raise Unfit
 
     def save(self, machine: c_void_p) -> Slots:
+        """A machine's slots, as Python holds them."""
         packed = array("q", [0]) * self.dll.rw_save(machine, None)
         self.dll.rw_save(machine, packed.buffer_info()[0])
-        return self.unpack(packed.tolist())
-
-    def unpack(self, numbers: list[int]) -> Slots:
-        slots: Slots = []
-        at = 0
+        slots: Slots
+        numbers, slots, at = packed.tolist(), [], 0
         for is_list in self._is_list:
             value, at = numbers[at], at + 1
             if is_list:
@@ -118,7 +118,7 @@ class Library:
 
 
 class Build:
-    """One library, on its way. `required` makes a failure an error instead of a remark."""
+    """Builds one Library at most once. If `required`, a failure raises instead of warning."""
 
     def __init__(self, program: ir.Program, extra: str, required: bool) -> None:
         self._program, self._extra, self._required = program, extra, required
@@ -136,6 +136,7 @@ class Build:
                     self._failure = str(failure)
 
     def get(self, wait: bool) -> Library | None:
+        """The library, or None. Without `wait`, a build is started in the background."""
         if self.library is None:
             lock = self._locks.setdefault(os.getpid(), fresh := threading.Lock())
             if wait:
@@ -152,11 +153,8 @@ class Build:
 
 
 def _tell_once(text: str) -> None:
-    """A worker process leaves it to its parent."""
+    """Warns once in a run. A worker process leaves that to its parent."""
     import multiprocessing
 
-    if not multiprocessing.parent_process():
-        with _telling:
-            if not _told:
-                _told.add(text)
-                print(text, file=sys.stderr)
+    if not multiprocessing.parent_process() and _told.acquire(blocking=False):
+        print(text, file=sys.stderr)

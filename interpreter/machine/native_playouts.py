@@ -16,7 +16,7 @@ _LEAST_FUEL, _MOST_FUEL, _STRETCH = 1_000, 250_000, 0.01  # the last is in secon
 
 
 def _refills() -> Iterator[int]:
-    """Fuel for one call after another. Python hears Ctrl-C only between them, so each is short."""
+    """How much work each native call may do. Ctrl-C is heard only between calls."""
     fuel = _LEAST_FUEL
     while True:
         began = time.monotonic()
@@ -25,23 +25,28 @@ def _refills() -> Iterator[int]:
 
 
 class NativePlayer(PythonPlayer):
+    """Plays the same games as PythonPlayer, and leaves to it any that outgrow native code."""
+
     def __init__(self, engine: Engine, library: Library) -> None:
         super().__init__(engine)
         self.library = library
 
     def playout(self, slots: Slots, site: int, key: int) -> tuple[Slots, int]:
+        """As `PythonPlayer.playout`."""
         try:
             return self.native_playout(slots, site, key)
         except Unfit:
             return super().playout(slots, site, key)
 
     def playouts(self, count: int, key: int) -> list[int]:
+        """As `PythonPlayer.playouts`."""
         try:
             return self.native_playouts(count, key)
         except Unfit:
             return super().playouts(count, key)
 
     def native_playout(self, slots: Slots, site: int, key: int) -> tuple[Slots, int]:
+        """As `playout`, but raises Unfit instead of falling back on Python."""
         library, fuel = self.library, _refills()
         with library.machine() as machine:
             library.load(machine, slots)
@@ -53,8 +58,10 @@ class NativePlayer(PythonPlayer):
             return library.save(machine), site
 
     def native_playouts(self, count: int, key: int) -> list[int]:
+        """As `playouts`, but raises Unfit instead of falling back on Python."""
         library, seats = self.library, self.engine.rules.players
-        totals, batch = [0] * seats, array("q", [0, -1, *[0] * 2 * seats])  # an RwBatch
+        # The C struct RwBatch: games done, the site in play, then each total in two halves.
+        totals, batch = [0] * seats, array("q", [0, -1, *[0] * 2 * seats])
         with library.machine() as machine, library.machine() as fresh:
             library.load(fresh, self.engine.fresh_slots())
             fuel = _refills()

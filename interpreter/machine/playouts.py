@@ -1,29 +1,20 @@
-"""Random play at full speed, with no events. Each back end offers the same two calls."""
+"""Random play at full speed, with no events."""
 
 from __future__ import annotations
-
-from typing import Protocol
 
 from ..base import rng
 from ..compile.python.code import BITS, Slots
 from .engine import Engine
 
 
-class Player(Protocol):
-    """Both calls raise Halted if a rule fails."""
-
-    def playout(self, slots: Slots, site: int, key: int) -> tuple[Slots, int]:
-        """Plays on from a halt, reading the stream `key`. Gives the last slots and site."""
-
-    def playouts(self, count: int, key: int) -> list[int]:
-        """Total scores over whole games. Game `n` reads the stream `word(key, n)`."""
-
-
 class PythonPlayer:
+    """Plays at random in generated Python. Both methods raise Halted if a rule fails."""
+
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
 
     def playout(self, slots: Slots, site: int, key: int) -> tuple[Slots, int]:
+        """Plays on from a halt, reading the stream `key`. Gives the last slots and site."""
         code, slots = self.engine.random, slots[:]
         slots[BITS] = rng.source(key)
         site = code.run(slots, code.answer(slots, self.engine.sites[site]))
@@ -31,6 +22,7 @@ class PythonPlayer:
         return slots, site
 
     def playouts(self, count: int, key: int) -> list[int]:
+        """Total scores over whole games. Game `n` reads the stream `word(key, n)`."""
         engine = self.engine
         code, start, fresh = engine.random, engine.program.start, engine.fresh_slots()
         score, totals = code.function(engine.program.named["score"]), [0] * engine.rules.players

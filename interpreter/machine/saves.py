@@ -5,17 +5,20 @@ from __future__ import annotations
 import json
 from collections import deque
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, NotRequired, TypedDict, cast
 
 from ..base.diagnostics import RulebookError
 from ..compile import ir
+from ..compile.python.code import Slots
 from ..loading.bundle import bundle_from_files
+from ..model.types import Datum
 from .decisions.answers import value_of
 from .errors import IllegalMove, SaveError
 from .events import Event
-from .position import Chain, Position, due, extend, unchain
-from .values import Json, encode
-from .views.knowledge import Knowledge
+from .position import Input, LogEntry, Position, due, prefixes, unchain
+from .values import JsonValue, encode
+from .views.knowledge import Key, Knowledge
+from .views.zone_knowledge import ZoneKnowledge
 
 if TYPE_CHECKING:
     from .game import Game
@@ -32,17 +35,37 @@ _FIELDS = {
     "inputs": list,
 }
 
+# For each seat of a sampled state: the log entries that it has read, its events, zones and values.
+_Known = tuple[
+    int,
+    int,
+    list[tuple[str, int, tuple[Datum, ...]]],
+    dict[Key, ZoneKnowledge],
+    dict[Key, tuple[Datum, ...]],
+]
 
-def input_data(game: Game, entry: tuple[Any, ...]) -> Json:
-    """Inputs are kept by name, so that a save outlives changes to the compiler."""
+
+class SaveRecord(TypedDict):
+    """The keys of a save file that opening it reads. Each input is checked as it is replayed."""
+
+    files: dict[str, str]
+    players: int
+    options: dict[str, JsonValue]
+    seed: int
+    chance: str
+    clock: str
+    inputs: list[JsonValue]
+    covers: NotRequired[bool]
+    table: NotRequired[JsonValue]  # the seating, which the autosave adds
+
+
+def input_data(game: Game, entry: Input) -> JsonValue:
+    """An input as a save holds it: by name, so that it outlives changes to the compiler."""
     match entry:
         case "decision", number, seat, answer:
-            site = game._engine.sites[number]
-            assert isinstance(site, ir.Question)
-            return {"seat": seat, "value": value_of(site, answer)}
+            return {"seat": seat, "value": value_of(game._engine.questions[number], answer)}
         case "chance", number, outcome:
-            site = game._engine.sites[number]
-            assert isinstance(site, ir.Chance)
+            site = cast(ir.Chance, game._engine.sites[number])
             return {"chance": encode(outcome, site.into.type)}
         case "tick", seconds:
             return {"tick": seconds}
@@ -50,6 +73,7 @@ def input_data(game: Game, entry: tuple[Any, ...]) -> Json:
 
 
 def save(state: State) -> str:
+    """The text of a save file."""
     if state._dealt is not None:
         raise ValueError("A sampled world has no history, so it cannot be saved.")
     game, position = state.game, state._history()
@@ -65,7 +89,7 @@ def save(state: State) -> str:
         "seed": state.seed,
         "chance": "manual" if state._manual else "auto",
         "clock": "real" if real else "simulated",
-        "covers": True,  # the inputs include the answers to them, unlike those of release 1
+        "covers": True,  # `carry_on` answers are among the inputs; version 1 saves lack them
         "streams": dict(zip(game._engine.program.streams, position.counters, strict=True)),
         "files": game._bundle.files,
     }
@@ -74,7 +98,8 @@ def save(state: State) -> str:
     return f'{json.dumps(head)[:-1]}, "inputs": [\n{lines}\n]}}\n'
 
 
-def read_record(text: str) -> dict[str, Any]:
+def read_record(text: str) -> SaveRecord:
+    """Parses a save and checks its keys, without replaying it. Raises SaveError."""
     try:
         record = json.loads(text)
     except (ValueError, RecursionError, TypeError) as error:
@@ -88,10 +113,10 @@ def read_record(text: str) -> dict[str, Any]:
     for name, holds in _FIELDS.items():
         if type(record.get(name)) is not holds:
             raise SaveError(f"This save is damaged: its `{name}` is missing or unreadable.")
-    return record
+    return cast(SaveRecord, record)
 
 
-def steps(record: dict[str, Any]) -> Iterator[State]:
+def steps(record: SaveRecord) -> Iterator[State]:
     """The game at its start and after each input. The last is ready to play on."""
     from .game import Game  # a Game starts States, and a State is saved with its Game
 
@@ -101,33 +126,33 @@ def steps(record: dict[str, Any]) -> Iterator[State]:
     except (RulebookError, ValueError) as error:
         raise SaveError(f"The rules in this save do not load.\n{error}") from None
     _answer_unrecorded_covers(state, record)
-    yield ready(state, record)
+    yield _ready(state, record)
     for number, entry in enumerate(record["inputs"], 1):
         try:
             _replay(state, entry)
             _answer_unrecorded_covers(state, record)
         except IllegalMove as error:
             raise SaveError(f"This save is damaged at input {number}: {error}") from None
-        yield ready(state, record)
+        yield _ready(state, record)
 
 
-def _answer_unrecorded_covers(state: State, record: dict[str, Any]) -> None:
-    """Seats that a secret block asks nothing have no inputs in a save that lacks `covers`."""
-    while not record.get("covers") and state._position.branches:
+def _answer_unrecorded_covers(state: State, record: SaveRecord) -> None:
+    """Answers `carry_on` for seats with nothing to decide, in saves that do not record that."""
+    while not record.get("covers"):
         asked = due(state.game._engine, state._position, ir.Question)
-        cover = next((halt for halt in asked if halt[2].is_cover), None)
-        if cover is None:
+        if not (covers := [halt for halt in asked if halt[2].is_cover]):
             return
-        state._answer(*cover, (0, ()))
+        state._answer(*covers[0], (0, ()))
 
 
-def ready(state: State, record: dict[str, Any]) -> State:
+def _ready(state: State, record: SaveRecord) -> State:
+    """A copy whose seed settles chance again, unless a recorded outcome is due next."""
     twin = state.copy()
     twin._manual = record["chance"] == "manual" or bool(state.outcomes())
     return twin
 
 
-def _replay(state: State, entry: Json) -> None:
+def _replay(state: State, entry: JsonValue) -> None:
     match entry:
         case {"seat": int(seat), "value": value}:
             state.apply(seat, value)
@@ -141,14 +166,13 @@ def _replay(state: State, entry: Json) -> None:
             raise IllegalMove("It is not a move, an outcome or a tick.")
 
 
-def resumed(state: State, record: dict[str, Any]) -> State:
+def resumed(state: State, record: SaveRecord) -> State:
     """Lets the seed settle any chance that a record cut short left waiting."""
     state._manual = record["chance"] == "manual"
     for branch, slots, site in (
         [] if state._manual else due(state.game._engine, state._position, ir.Chance)
     ):
-        driver = state._driver()
-        state._resolve(branch, slots, site, driver.outcome(site, slots))
+        state._resolve(branch, slots, site, state._driver().outcome(site, slots))
     return state
 
 
@@ -158,7 +182,7 @@ def restore(text: str) -> State:
     return resumed(deque(steps(record), maxlen=1)[0], record)
 
 
-def pickle_state(state: State) -> tuple[Any, ...]:
+def pickle_state(state: State) -> tuple[object, ...]:
     """Chains are flattened, since pickle would recurse along them."""
     position = state._history()
     flat = position._replace(log=None, inputs=None)
@@ -171,15 +195,19 @@ def pickle_state(state: State) -> tuple[Any, ...]:
 
 
 def unpickle_state(
-    game: Game, flat: Position, seed: int, manual: bool, dealt: Any, history: Any
+    game: Game,
+    flat: Position,
+    seed: int,
+    manual: bool,
+    dealt: Slots | None,
+    history: tuple[list[LogEntry], list[Input], list[_Known]],
 ) -> State:
+    """The State that `pickle_state` took apart."""
     from .state import State
 
     log, inputs, knowledge_of = history
-    chains: list[Chain] = [None]
-    for entry in log:
-        chains.append((chains[-1], entry))
-    state = State(game, flat._replace(log=chains[-1], inputs=extend(None, inputs)), seed, manual)
+    chains = prefixes(log)
+    state = State(game, flat._replace(log=chains[-1], inputs=prefixes(inputs)[-1]), seed, manual)
     state._dealt = dealt
     for seat, read, events, zones, values in knowledge_of:
         knowledge = Knowledge(game._engine, seat)

@@ -2,20 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
-from typing import Any
+from typing import Any, TypeAlias, overload
 
 from ..model.expr import Store
 from ..model.tree import Sentence
-from ..model.types import FLAG, NUMBER, Kind, Type
+from ..model.types import FLAG, NUMBER, Datum, Kind, Type
+from .data import Item, Value
+from .data import Part as Part
 
+# What may come in from outside, before it is checked.
+JsonValue: TypeAlias = str | int | float | Sequence["JsonValue"] | Mapping[str, "JsonValue"] | None
 Json = Any
-# Words, a seat, or (seat,) for "whose". A table puts the players' names in.
-Part = str | int | tuple[int]
 
 
-def encode(value: Any, holds: Type | Kind) -> Json:
+@overload
+def encode(value: int | None, holds: Type | Kind) -> Item: ...
+@overload
+def encode(value: tuple[int | None, ...], holds: Type | Kind) -> list[Item]: ...
+def encode(value: int | None | tuple[int | None, ...], holds: Type | Kind) -> Value:
+    """A machine value as public data: a member by its name, and a flag as a bool."""
     kind = holds.kind if isinstance(holds, Type) else holds
     if isinstance(value, tuple):
         return [encode(item, kind) for item in value]
@@ -24,15 +31,13 @@ def encode(value: Any, holds: Type | Kind) -> Json:
     return bool(value) if kind is FLAG.kind else kind.members[value].name
 
 
-def decode(value: Json, kind: Kind) -> int | None:
-    """None if it is not a value of this kind."""
+def decode(value: JsonValue, kind: Kind) -> int | None:
+    """The machine's number for one public value, or None if it is not of this kind."""
     if kind is NUMBER.kind or kind.is_player:
         return value if isinstance(value, int) and not isinstance(value, bool) else None
     if kind is FLAG.kind:
         return int(value) if isinstance(value, bool) else None
-    if not isinstance(value, str):
-        return None
-    return kind.find(value)
+    return kind.find(value) if isinstance(value, str) else None
 
 
 def spoken(name: str) -> str:
@@ -42,25 +47,23 @@ def spoken(name: str) -> str:
 
 
 def joined(phrases: list[list[Part]]) -> list[Part]:
+    """The phrases as a list in English: a, b and c."""
     parts: list[Part] = []
     for place, phrase in enumerate(phrases):
         parts += [*([" and " if place == len(phrases) - 1 else ", "] if place else []), *phrase]
     return parts
 
 
-def words(value: Any, kind: Kind) -> list[Part]:
+def words(value: Datum, kind: Kind) -> list[Part]:
+    """A machine value in words, such as "2 Gold and Silver"."""
     if isinstance(value, tuple):
         if kind is NUMBER.kind or kind is FLAG.kind:
             return joined([words(item, kind) for item in value]) or ["nothing"]
-        phrases = []
+        phrases: list[list[Part]] = []
         for item, run in groupby(value):  # only neighbours are counted, which keeps a list's order
             name, copies = words(item, kind), len(list(run))
-            plain = copies == 1
-            phrases.append(
-                name
-                if plain
-                else [f"{copies} × " if str(name[0])[0].isdigit() else f"{copies} ", *name]
-            )
+            count = f"{copies} × " if str(name[0])[:1].isdigit() else f"{copies} "
+            phrases.append(name if copies == 1 else [count, *name])
         return joined(phrases) or ["nobody" if kind.is_player else "nothing"]
     if value is None:
         return ["nobody" if kind.is_player else "none"]
@@ -69,13 +72,15 @@ def words(value: Any, kind: Kind) -> list[Part]:
     return [f"{value:,}" if kind is NUMBER.kind else kind.members[value].title]
 
 
-def sentence_parts(sentence: Sentence, values: Sequence[Any]) -> list[Part]:
+def sentence_parts(sentence: Sentence, values: Sequence[Datum]) -> list[Part]:
+    """A rulebook's sentence with these values in its gaps."""
     supply = iter(values)
     pieces = ([p] if isinstance(p, str) else words(next(supply), p.kind) for p in sentence.pieces)
     return [part for piece in pieces for part in piece]
 
 
 def index_of(store: Store, cell: int) -> tuple[int, ...]:
+    """The members that pick out a cell, one for each of the store's indexes."""
     index: list[int] = []
     for kind in reversed(store.indexes):
         cell, value = divmod(cell, len(kind.members))
@@ -84,6 +89,7 @@ def index_of(store: Store, cell: int) -> tuple[int, ...]:
 
 
 def owner_of(store: Store, cell: int) -> int | None:
+    """The seat that a cell belongs to, if any."""
     return None if store.owner_position is None else index_of(store, cell)[store.owner_position]
 
 
@@ -99,7 +105,7 @@ def place_words(store: Store, cell: int) -> list[Part]:
     return [*parts, spoken(store.name), *rest]
 
 
-def tell(parts: Sequence[Any], names: Sequence[str] | None = None, me: int | None = None) -> str:
+def tell(parts: Sequence[Part], names: Sequence[str] | None = None, me: int | None = None) -> str:
     """Parts as text. Seat `me` is called "you"."""
     text = ""
     for part in parts:

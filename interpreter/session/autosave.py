@@ -20,7 +20,7 @@ from ..base.folders import user_data_folder
 from ..machine import saves
 from ..machine.errors import GameFault, SaveError
 from ..machine.internal import engine_of, position_of, without_inputs
-from ..machine.position import Chain, unchain
+from ..machine.position import Chain, Input, unchain
 from ..machine.state import State
 
 _INPUTS = '"inputs": [\n'
@@ -66,7 +66,7 @@ class SaveFile:
     def __init__(self, path: Path, durable: bool = True) -> None:
         self.path, self.durable = path, durable
         self._lock: BaseFileLock | None = None
-        self._inputs: Chain = None  # those last seen, and a line for each
+        self._inputs: Chain[Input] = None  # those last seen, and a line for each
         self._lines: list[str] = []
         self._written: _Written | None = None
 
@@ -249,7 +249,7 @@ def _replayed(text: str) -> Saved:
     )
 
 
-def _record(text: str) -> tuple[dict[str, Any], str | None]:
+def _record(text: str) -> tuple[saves.SaveRecord, str | None]:
     """Inputs are one to a line, so all that come before a cut or a smudge can be kept."""
     try:
         return saves.read_record(text), None

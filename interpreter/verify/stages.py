@@ -30,7 +30,7 @@ _MOST_SUSPECTS = 8  # each costs another round of trial games
 
 @dataclass
 class Review:
-    """What is known of one rulebook. A stage runs only if it has something sound to work on."""
+    """The findings of `check` on one rulebook. A stage is skipped if those before it failed."""
 
     diagnostics: list[Diagnostic] = field(default_factory=list)
     paths: list[Path] = field(default_factory=list)  # the files to watch
@@ -40,9 +40,11 @@ class Review:
 
     @property
     def errors(self) -> list[Diagnostic]:
+        """The diagnostics that are not mere warnings."""
         return [found for found in self.diagnostics if found.severity == "error"]
 
     def read(self, game: str) -> None:
+        """Loads a game by name or path, and checks it."""
         try:
             bundle = load_bundle(game)
         except RulebookError as error:
@@ -53,6 +55,7 @@ class Review:
         self.check(bundle)
 
     def check(self, bundle: Bundle) -> None:
+        """Runs the examples, and checks the rules at every player count."""
         self.bundle = bundle
         try:
             outcomes, unchecked = run_examples(bundle), []
@@ -75,7 +78,7 @@ class Review:
         self.diagnostics.sort(
             key=lambda d: (d.severity, d.span.source.name, d.span.line, d.span.column)
         )
-        self.diagnostics = _without_echoes(self.diagnostics)
+        self.diagnostics = _merge_unknown_names(self.diagnostics)
 
     def _check_every_count(self, bundle: Bundle, proven: set[int]) -> Rules | None:
         """Gives the rules for the largest table, if they are sound."""
@@ -86,7 +89,7 @@ class Review:
             try:
                 if players == every[-1]:
                     rules = check(bundle, players)
-                    largest = rules if proven else lower(rules).rules  # once is enough here
+                    largest = rules if proven else lower(rules).rules  # else examples lowered it
                 elif players not in proven:
                     check(bundle, players)
             except RulebookError as error:
@@ -109,7 +112,7 @@ class Review:
         return largest
 
     def play_trials(self, game: str, seed: int = 1, games: int | None = None) -> None:
-        """`game` is what to type after `rulewright play`."""
+        """Plays trial games at every player count. `game` is its name on the command line."""
         if self.bundle is None or any(found.code != "example-failed" for found in self.errors):
             return
         counts = _counts(self.bundle)
@@ -148,7 +151,7 @@ class Review:
         ]
 
 
-def _without_echoes(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
+def _merge_unknown_names(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
     """A name that is unknown in many places is one mistake: its declaration."""
     groups: dict[object, list[Diagnostic]] = {}
     for found in diagnostics:
@@ -167,7 +170,7 @@ def _without_echoes(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
 def _cause_in_variant(
     game: Game, fault: Diagnostic, seed: int, games: int, effort: int | None
 ) -> Span | None:
-    """The one difference of a variant without which the same trials do not meet this fault."""
+    """The line of a variant to blame for a fault in its base, if undoing only it helps."""
     bundle = bundle_of(game)
     base = base_of(bundle)
     if base is None or fault.code != "trial-fault" or fault.span.source in own_sources(bundle):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from functools import partial
 
 from ..base import limits
 from ..base.codes import Code
@@ -12,9 +11,9 @@ from ..base.source import Span
 from ..base.text import counted
 from ..bots import create
 from ..loading.header import read_front_matter
-from ..machine.errors import GameFault
+from ..machine.errors import GameFault, guarded
 from ..machine.game import Game
-from ..machine.internal import bundle_of, engine_of, guarded, knowledge_of, position_of
+from ..machine.internal import bundle_of, engine_of, knowledge_of, position_of
 from ..machine.state import State
 
 # Counted in games, decisions and items, not seconds, so that every machine finds the same faults.
@@ -27,6 +26,7 @@ _EVENTS_TOLD = 500
 
 
 def bot_seed(seed: int, seat: int) -> int:
+    """The seed of a seat's bot. Trials, playtests and tables share it, to play the same game."""
     return seed * 1_000 + seat
 
 
@@ -47,12 +47,14 @@ class Trials:
         games: int | None = None,
         effort: int | None = None,
     ) -> None:
-        """`command` starts the command line that plays this game. Play stops at `effort`."""
+        """Plays `games`, or else enough for a fair look, until `effort` is spent.
+
+        `command` is how a user plays this game, for the hint that repeats a fault.
+        """
         decisions, budget = 0, _Budget(game, effort)
         for played in range(games or _MOST_GAMES):
-            if games is None and played >= _FEWEST_GAMES and decisions >= _DECISIONS:
-                break
-            if budget.is_spent:
+            is_enough = games is None and played >= _FEWEST_GAMES and decisions >= _DECISIONS
+            if is_enough or budget.is_spent:
                 break
             self.games += 1
             seats = ",".join(["random"] * game.players)
@@ -93,12 +95,8 @@ class _Budget:
 
     def __init__(self, game: Game, effort: int | None) -> None:
         self._engine, self._effort = engine_of(game), effort
-        self._size, self._before = (
-            len(engine_of(game).program.initial),
-            engine_of(game).traced.work[0],
-        )
-        self.decisions = 0
-        self.played_out = 0  # items that playouts visited
+        self._size, self._before = len(self._engine.program.initial), self._engine.traced.work[0]
+        self.decisions = self.played_out = 0  # the second counts the items that playouts visited
 
     @property
     def _visited(self) -> int:
@@ -106,6 +104,7 @@ class _Budget:
 
     @property
     def each_decision(self) -> int:
+        """The mean number of items that a decision has cost."""
         return self._visited // max(self.decisions, 1)
 
     @property
@@ -115,6 +114,7 @@ class _Budget:
 
     @property
     def is_spent(self) -> bool:
+        """Whether the trials must stop."""
         spent = self._visited + self.played_out + self.decisions * _EFFORT_OF_DECISION
         return self._effort is not None and spent >= self._effort
 
@@ -151,8 +151,7 @@ def _look_for_the_end(state: State) -> int:
         if fault.endless:
             raise
         return limits.STEPS  # at most
-    steps: int = position_of(state).slots[engine_of(state.game).steps]
-    return steps
+    return int(position_of(state).slots[engine_of(state.game).steps])
 
 
 def _estimate(state: State) -> None:
@@ -160,7 +159,7 @@ def _estimate(state: State) -> None:
     engine = engine_of(state.game)
     if rule := engine.program.named.get("estimate"):
         for seat in range(state.game.players):
-            guarded(state, partial(engine.call, rule, position_of(state).slots[:], seat))
+            guarded(state.seed, engine.call, rule, position_of(state).slots[:], seat)
 
 
 def _explain(fault: GameFault, players: int, replay: str) -> Diagnostic:

@@ -22,12 +22,13 @@ _LONGEST_GAME = 10**9  # OpenSpiel adds two such lengths in 32 bits
 
 
 def has_secrets(engine: Engine) -> bool:
+    """Whether anything can be hidden from a seat."""
     return bool(engine.veiled) or any(isinstance(site, ir.Fork) for site in engine.sites)
 
 
 @deep_stack()
 def longest_game(engine: Engine, ranges: Ranges, numbering: Numbering) -> int:
-    """In picks. The machine stops any game at its limit on steps, and a decision is a step."""
+    """A bound on a game's length in picks, from the limit on steps: a decision is a step."""
 
     def most_ids(pick: ir.Pick) -> int:
         count = 1 if pick.written.form == "one" else ranges.length(pick.local) + 1

@@ -22,12 +22,15 @@ _YES_OR_NO, _COUNT = Range(0, 1), Range(0, limits.LIST_LENGTH)
 
 
 class Block(NamedTuple):
+    """One named part of the tensor."""
+
     start: int
     shape: tuple[int, ...]
     bounds: Range
 
     @property
     def span(self) -> slice:
+        """Its place in the flat tensor."""
         return slice(self.start, self.start + math.prod(self.shape))
 
 
@@ -56,6 +59,8 @@ def _bounds(holds: Type, declared: tuple[int, int] | None = None) -> Range:
 
 
 class Layout:
+    """The blocks of a game's tensor. `seat`, `asked` and the like are where theirs start."""
+
     def __init__(self, engine: Engine, actions: int) -> None:
         program = engine.program
         self.blocks: dict[str, Block] = {}
@@ -109,6 +114,7 @@ class Layout:
         return Rows(holds, width, held, unseen, top)
 
     def limits(self) -> tuple[Tensor, Tensor]:
+        """The lowest and the highest value of each number."""
         low, high = np.zeros(self.size, np.float32), np.zeros(self.size, np.float32)
         for block in self.blocks.values():
             low[block.span], high[block.span] = map(float, block.bounds)

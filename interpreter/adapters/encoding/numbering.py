@@ -24,18 +24,18 @@ class Numbering:
     def __init__(
         self,
         ranges: Ranges,
-        slots: Iterable[tuple[object, Kind, list[Expr]]],
+        choices: Iterable[tuple[object, Kind, list[Expr]]],
         words: Iterable[tuple[str, str]] = (),
     ) -> None:
-        """Each of `slots` is a pick or a chance site, with its kind and its options."""
+        """Each of `choices` is a pick or a chance site, with its kind and its options."""
         kinds: dict[Kind, None] = {}
         numbers: set[int] = set()
         self.in_digits: set[object] = set()
-        for slot, kind, options in slots:
+        for choice, kind, options in choices:
             if kind is not NUMBER.kind:
                 kinds[kind] = None
             elif (found := ranges.values(options, MOST_NUMBERS)) is None:
-                self.in_digits.add(slot)
+                self.in_digits.add(choice)
             else:
                 numbers |= found
         entries: dict[tuple[object, object], tuple[str, str]] = {word: word for word in words}
@@ -50,8 +50,9 @@ class Numbering:
     def __len__(self) -> int:
         return len(self.names)
 
-    def spell(self, slot: object, kind: Kind, value: int) -> Spelling:
-        if slot in self.in_digits:
+    def spell(self, choice: object, kind: Kind, value: int) -> Spelling:
+        """The ids that give this value at a pick or a chance site."""
+        if choice in self.in_digits:
             return tuple(self.ids["digit", sign] for sign in f"{value}.")
         return (self.ids[kind, value],)
 
@@ -72,16 +73,18 @@ def _distinct_names(entries: list[tuple[str, str]]) -> tuple[str, ...]:
 
 
 def number_picks(program: ir.Program, ranges: Ranges) -> Numbering:
+    """The ids of all that players can pick."""
     questions = [site for site in program.sites if isinstance(site, ir.Question)]
     actions = [action for site in questions for action in site.actions]
     picks = [pick for action in actions for pick in action.picks]
     words = [PASS] if any(site.may_pass or site.otherwise is not None for site in questions) else []
     words += [DONE] if any(pick.written.form != "one" for pick in picks) else []
     words += sorted({("action", action.written.name) for action in actions if action.written.name})
-    slots = ((pick, pick.written.local.type.kind, results(pick.options)) for pick in picks)
-    return Numbering(ranges, slots, words)
+    choices = ((pick, pick.written.local.type.kind, results(pick.options)) for pick in picks)
+    return Numbering(ranges, choices, words)
 
 
 def number_outcomes(program: ir.Program, ranges: Ranges) -> Numbering:
+    """The ids of all that chance can give."""
     sites = (site for site in program.sites if isinstance(site, ir.Chance))
     return Numbering(ranges, ((site, site.into.type.kind, [site.options]) for site in sites))

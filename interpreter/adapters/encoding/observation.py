@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,7 @@ from ...machine.internal import engine_of, live_slots_of, site_of, unseen_of
 from ...machine.values import place_words, spoken, tell, words
 from ...machine.views.view import View
 from ...model.expr import Local, Store
-from ...model.types import FLAG, NUMBER, Type
+from ...model.types import FLAG, NUMBER, Datum, Type
 from .layout import Layout, Tensor
 
 Taken = tuple[tuple[int, int], ...]  # half-made picks: each one's parameter, and its id
@@ -24,7 +24,7 @@ class Seen(NamedTuple):
 
     store: Store
     cell: int
-    held: Any  # a variable's value, or the pieces that are certainly there
+    held: Datum  # a variable's value, or the pieces that are certainly there
     unseen: int | None = 0  # further pieces, None if even that is secret; 1 for an unknown value
     top: tuple[int | None, ...] = ()
 
@@ -34,16 +34,16 @@ def _is_plain(holds: Type) -> bool:
     return holds.kind in (NUMBER.kind, FLAG.kind) and not holds.optional and not holds.many
 
 
-def _put(out: dict[int, float], at: int, holds: Type, value: Any) -> None:
-    if value is None:
-        return
-    if _is_plain(holds):
+def _put(out: dict[int, float], at: int, holds: Type, value: Datum) -> None:
+    if isinstance(value, int) and _is_plain(holds):
         out[at] = value
-    elif holds.kind is NUMBER.kind:
-        out[at], out[at + 1] = (sum(value), len(value)) if holds.many else (value, 1)
-    else:
-        for item in value if holds.many else (value,):
-            out[at + item] = out.get(at + item, 0) + 1
+    elif value is not None:
+        items = value if isinstance(value, tuple) else (value,)
+        if holds.kind is NUMBER.kind:
+            out[at], out[at + 1] = sum(items), len(items)
+        else:
+            for item in items:
+                out[at + item] = out.get(at + item, 0) + 1
 
 
 @lru_cache(maxsize=20_000)
@@ -60,12 +60,14 @@ def _line(seen: Seen) -> str:
 
 
 class Observation:
+    """One View as a tensor and as text, each worked out at most once."""
+
     def __init__(self, view: View, layout: Layout) -> None:
         self.view, self._layout = view, layout
 
     @cached_property
     def _cells(self) -> list[Seen]:
-        """Leaves out those that are known to be empty, none or zero."""
+        """Every cell but those that are known to be empty, none or zero."""
         engine, unseen, found = engine_of(self.view.game), unseen_of(self.view), []
         slots, gaps, unknown = unseen.slots, unseen.zones, set(unseen.variables)
         for store, rows in self._layout.stores.items():
@@ -87,7 +89,7 @@ class Observation:
                     found.append(Seen(store, cell, held, 0, held if store.open_order else ()))
         return found
 
-    def _locals(self) -> Iterator[tuple[Local, Any]]:
+    def _locals(self) -> Iterator[tuple[Local, Datum]]:
         """The names that the phases in progress still hold, such as the card that was led."""
         view = self.view
         program, slots = engine_of(view.game).program, unseen_of(view).slots
@@ -116,6 +118,7 @@ class Observation:
         return np.fromiter(out, np.intp), np.fromiter(out.values(), np.float32)
 
     def fill(self, out: Tensor, taken: Taken) -> None:
+        """Overwrites `out` with the view and the half-made picks."""
         layout, (places, numbers) = self._layout, self._numbers
         out.fill(0)
         out[places] = numbers
@@ -126,6 +129,7 @@ class Observation:
 
     @cached_property
     def lines(self) -> tuple[str, ...]:
+        """A line for each cell that holds something, and one for where play is."""
         view = self.view
         cells = (_line(seen) for seen in self._cells if not seen.store.internal)
         if view.over:

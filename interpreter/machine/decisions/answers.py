@@ -2,29 +2,33 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from ...base import limits
 from ...compile import ir
 from ...model import tree
-from ...model.types import FLAG, NUMBER, Kind
+from ...model.types import FLAG, NUMBER, Datum, Kind
+from ..data import Move, Picked
 from ..errors import IllegalMove
-from ..values import Json, Part, decode, encode, spoken, tell, words
+from ..values import JsonValue, Part, decode, encode, sentence_parts, spoken, tell, words
 
-Answer = tuple[int | None, tuple[Any, ...]]  # an action's place (None to pass), and its parameters
+Chosen = tuple[int | tuple[int, ...], ...]  # an action's parameters, as machine values
+Answer = tuple[int | None, Chosen]  # with the action's place in its menu, or None to pass
 
 
-def encode_pick(pick: tree.Pick, value: Any) -> Json:
-    if pick.form != "split":
+def encode_pick(pick: tree.Pick, value: Datum) -> Picked:
+    """One parameter as public data. A split becomes an object of shares."""
+    if pick.form != "split" or not isinstance(value, tuple):
         return encode(value, pick.local.type)
     kind = pick.local.type.kind
     keyed = str if kind is NUMBER.kind or kind.is_player else lambda item: kind.members[item].name
     return {keyed(item): count for item, count in Counter(value).items()}
 
 
-def value_of(site: ir.Question, answer: Answer) -> Json:
+def value_of(site: ir.Question, answer: Answer) -> Move:
+    """An answer as the value that `State.apply` takes."""
     place, chosen = answer
     if place is None:
         return None
@@ -37,49 +41,50 @@ def value_of(site: ir.Question, answer: Answer) -> Json:
     return {"action": action.name, **given}
 
 
-def read_action(site: ir.Question, value: Json) -> tuple[ir.Action, Mapping[str, Json]]:
+def read_action(site: ir.Question, value: JsonValue) -> tuple[ir.Action, Mapping[str, JsonValue]]:
+    """The action that a value names, and its parameters by name, which are not yet checked."""
     first = site.actions[0]
     if first.written.name is None:
         return first, {first.written.picks[0].local.name: value}
-    name = value.get("action") if isinstance(value, Mapping) else None
+    given = value if isinstance(value, Mapping) else {}
+    name = given.get("action")
     for action in site.actions:
         if action.written.name == name:
             known = ["action", *(pick.local.name for pick in action.written.picks)]
-            if extra := [key for key in value if key not in known]:
+            if extra := [key for key in given if key not in known]:
                 raise IllegalMove(f"`{name}` has no `{extra[0]}`.")
-            return action, value
+            return action, given
     names = ", ".join(str(action.written.name) for action in site.actions)
     raise IllegalMove(f'Answer with {{"action": NAME}}, where NAME is one of: {names}.')
 
 
-def _item(value: Json, kind: Kind) -> int:
-    found = decode(value, kind)
-    if found is None:
+def _item(value: JsonValue, kind: Kind) -> int:
+    if (found := decode(value, kind)) is None:
         raise IllegalMove(f"`{str(value)[:80]}` is not a {kind.name}.")
     return found
 
 
-def _key(key: Json, kind: Kind) -> Json:
+def _key(key: str, kind: Kind) -> JsonValue:
     """JSON keys are text, whatever they stand for."""
     if kind is FLAG.kind:
         return {"yes": True, "no": False}.get(key, key)
-    digits = key.removeprefix("-") if isinstance(key, str) else ""
-    numeric = (kind is NUMBER.kind or kind.is_player) and digits.isascii() and digits.isdigit()
-    return int(key) if numeric and len(key) < 21 else key
+    is_numeric = (kind is NUMBER.kind or kind.is_player) and isinstance(key, str)
+    return int(key) if is_numeric and len(key) < 21 and re.fullmatch("-?[0-9]+", key) else key
 
 
-def read_pick(pick: tree.Pick, value: Json) -> Any:
+def read_pick(pick: tree.Pick, value: JsonValue) -> int | tuple[int, ...]:
+    """One parameter as a machine value. Raises IllegalMove if it has the wrong shape or kind."""
     kind = pick.local.type.kind
     if pick.form == "one":
         return _item(value, kind)
     if pick.form == "split" and isinstance(value, Mapping):
-        counts = list(value.values())
-        if any(type(n) is not int or n < 0 for n in counts) or sum(counts) > limits.LIST_LENGTH:
+        shares = {key: n for key, n in value.items() if type(n) is int and n >= 0}
+        if len(shares) < len(value) or sum(shares.values()) > limits.LIST_LENGTH:
             raise IllegalMove(
                 f"Each share is a whole number, and they total at most {limits.LIST_LENGTH:,}."
             )
         return tuple(
-            sorted(x for key, n in value.items() for x in [_item(_key(key, kind), kind)] * n)
+            sorted(x for key, n in shares.items() for x in [_item(_key(key, kind), kind)] * n)
         )
     if not isinstance(value, list | tuple) or len(value) > limits.LIST_LENGTH:
         wanted = "an object of shares" if pick.form == "split" else "a list"
@@ -88,8 +93,8 @@ def read_pick(pick: tree.Pick, value: Json) -> Any:
     return tuple(items if pick.form == "order" else sorted(items))
 
 
-def answer_words(action: tree.Action, chosen: Sequence[Any], label: str = "") -> list[Part]:
-    """A parameter that is None is one that the listener may not know."""
+def answer_words(action: tree.Action, chosen: Sequence[Datum], label: str = "") -> list[Part]:
+    """An answer in words. Parameters that are None are secret, and left out."""
     details: list[Part] = []
     for pick, value in zip(action.picks, chosen, strict=True):
         if value is not None:
@@ -98,5 +103,5 @@ def answer_words(action: tree.Action, chosen: Sequence[Any], label: str = "") ->
             details += ["; " if details else "", name, *told]
     if action.name is None:
         return details
-    label = label or ("" if action.label.values else tell(action.label.pieces))
+    label = label or ("" if action.label.values else tell(sentence_parts(action.label, ())))
     return [f'"{label or spoken(action.name)}"', *([" (", *details, ")"] if details else [])]

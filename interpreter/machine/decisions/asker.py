@@ -1,31 +1,31 @@
-"""The quick way through one decision: what every move needs, looked up once."""
+"""The fast path for sampling, reading and applying the answers to one question."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
 
 from ...base.rng import Source
 from ...compile import ir
 from ...compile.python.code import BITS, PythonCode, Slots
-from ..values import Json, encode
-from .answers import Answer, read_action, read_pick, value_of
+from ..data import Move
+from ..values import JsonValue, encode
+from .answers import Answer, Chosen, read_action, read_pick, value_of
 
 
 class Asker:
-    """Its methods scribble on the slots that they are given, and may raise Halted."""
+    """A question's code and slots, looked up once. Methods change `slots` and may raise Halted."""
 
     def __init__(self, site: ir.Question, code: PythonCode) -> None:
         where, self._work = code.program.slots, code.program.base[code.program.work]
         self.site, self.seat_slot, self._code = site, where[site.seat], code
         self.pick_slots = [[where[pick.local] for pick in action.picks] for action in site.actions]
         self._sample: Callable[[Slots], int] = code.function(site.sample)
-        # True if the question is sure to be put. Otherwise the Driver looks into it.
+        # A quick test that the question will be asked. If it fails, the Driver makes a full one.
         self.is_put: Callable[[Slots], object] = (
             code.function(site.answerable) if site.answerable else lambda slots: site.may_pass
         )
-        # Most decisions pick one member by its name.
-        first, self._names = site.actions[0], list[Any]()
+        # The commonest decision, one member chosen by name, gets a short cut.
+        first, self._names = site.actions[0], list[str]()
         if first.written.name is None and first.picks[0].written.form == "one":
             kind = first.picks[0].local.type.kind
             if kind.is_finite and kind.members and isinstance(encode(0, kind), str):
@@ -34,20 +34,22 @@ class Asker:
         self._numbers = {name: number for number, name in enumerate(self._names)}
 
     def sample(self, slots: Slots, bits: Source) -> Answer:
+        """A legal answer at random."""
         slots[BITS], slots[self._work] = bits, 0
         place = self._sample(slots)
         if place == len(self.pick_slots):
             return None, ()
         return place, tuple([slots[at] for at in self.pick_slots[place]])
 
-    def sample_value(self, slots: Slots, bits: Source) -> Json:
+    def sample_value(self, slots: Slots, bits: Source) -> Move:
+        """As `sample`, but as public data."""
         if not self._names:
             return value_of(self.site, self.sample(slots, bits))
         slots[BITS], slots[self._work] = bits, 0
         return None if self._sample(slots) else self._names[slots[self._name_slot]]
 
-    def read(self, slots: Slots, value: Json) -> tuple[int, tuple[Any, ...]] | None:
-        """The answer, left in its slots. None if it is illegal or a pass, which take more care."""
+    def read(self, slots: Slots, value: JsonValue) -> tuple[int, Chosen] | None:
+        """Puts a legal answer in its slots. None leaves a pass or an illegal one to the Solver."""
         slots[self._work] = 0
         if type(value) is str and value in self._numbers:
             slots[self._name_slot] = number = self._numbers[value]

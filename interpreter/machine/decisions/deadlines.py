@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from ...compile import ir
 from ...compile.python.code import EVENTS, Halted, Slots
 from ...model.expr import Fault
+from ..data import Item
 from ..engine import Engine
 from ..errors import IllegalMove
-from ..values import Json
+from ..position import RawEvent
 from .answers import Answer, encode_pick
 from .decision import Decision
 
@@ -30,11 +29,11 @@ def count_down(engine: Engine, site: ir.Question, slots: Slots, seconds: int) ->
     return left <= seconds
 
 
-def time_out(engine: Engine, site: ir.Question, slots: Slots) -> tuple[int, list[Any]]:
-    """Puts the default in the slots. Gives the label where play goes on, and the news."""
+def time_out(engine: Engine, site: ir.Question, slots: Slots) -> tuple[int, list[RawEvent]]:
+    """Puts the default in the slots. Gives the label where play goes on, and the events."""
     assert site.timer
     answer = _default(engine, site, site.timer, slots)
-    slots[EVENTS] = news = list[Any]()
+    slots[EVENTS] = news = list[RawEvent]()
     engine.call(site.timer.announce, slots)
     return engine.asker(site).fill(slots, answer), news
 
@@ -50,7 +49,7 @@ def _default(engine: Engine, site: ir.Question, timer: ir.Timer, slots: Slots) -
             raise Halted(Fault(message, site.span)) from None
     if site.otherwise is not None:
         return None, ()
-    prefix: list[Json] = []
+    prefix: list[Item] = []
     while picks := decision.picks(prefix):
         prefix.append(None if None in picks else picks[0])  # None ends a selection
     return decision._solver.read(decision.assemble(prefix))

@@ -6,7 +6,6 @@ import random
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any
 
 from ...base.text import capitalised
 from ...compile import ir
@@ -14,11 +13,12 @@ from ...compile.lower.sampling import FORMS
 from ...compile.python.code import Halted, Slots
 from ...model.operations import extensions
 from ...model.tree import Sentence
+from ..data import Item, Move
 from ..engine import Engine
 from ..errors import GameFault, IllegalMove
-from ..values import Json, Part, decode, encode, sentence_parts, spoken, tell
+from ..values import JsonValue, Part, decode, encode, sentence_parts, spoken, tell
 from .answers import Answer, answer_words, read_action, value_of
-from .solver import Items, Solver
+from .solver import Items, Solver, pick_conditions
 
 
 @dataclass(frozen=True)
@@ -42,12 +42,17 @@ class Parameter:
     name: str
     form: str
     kind: str
-    options: tuple[Json, ...]
+    options: tuple[Item, ...]
     low: int
     high: int
 
 
 class Decision:
+    """What one seat is asked. Get one from `State.decision` or `View.decision`.
+
+    It describes the moment at which it was made, and using it never changes the game.
+    """
+
     def __init__(self, engine: Engine, site: ir.Question, slots: Slots) -> None:
         self._engine, self._site, self._slots = engine, site, slots[:]
         self._asker = engine.askers[site.number] or engine.asker(site)
@@ -62,10 +67,12 @@ class Decision:
 
     @property
     def is_menu(self) -> bool:
+        """Whether an answer names one of `actions`."""
         return self._site.actions[0].written.name is not None
 
     @property
     def prompt_parts(self) -> list[Part]:
+        """The prompt, with seats left as numbers for a table to name."""
         if parts := self._parts(self._site.written.prompt, self._site.prompt):
             return parts
         if self.is_menu:
@@ -77,10 +84,12 @@ class Decision:
 
     @property
     def prompt(self) -> str:
+        """The question in words."""
         return tell(self.prompt_parts)
 
     @property
     def may_pass(self) -> bool:
+        """Whether None is a legal value."""
         return self._solver.may_pass
 
     @property
@@ -107,32 +116,29 @@ class Decision:
         fewest = 1 if first.written.form == "one" else self._solver.ask(first.low)
         if len(self._solver.ask(first.options)) < fewest and first.written.form != "split":
             return f"nothing to choose for: {first.written.span.text}"
-        later = [
-            span.text
-            for span, _ in action.written.conditions
-            if span not in dict(action.conditions)
-        ]
-        return f"needs: {' and '.join(later or [pick.written.span.text for pick in action.picks])}"
+        picks = " and ".join(pick.written.span.text for pick in action.picks)
+        return f"needs: {pick_conditions(action) or picks}"
 
     @property
     def forced(self) -> bool:
         """Whether public facts leave one answer, so that a table may give it for the player."""
         if self._site.written.reads_secret:
             return False
-        prefix: list[Json] = []
+        prefix: list[Item] = []
         while len(picks := self.picks(prefix)) == 1:
             prefix += picks
         return not picks
 
     # Whole values
 
-    def sample(self, rng: random.Random) -> Json:
+    def sample(self, rng: random.Random) -> Move:
+        """A legal value at random. Values are not all equally likely."""
         try:
             return self._asker.sample_value(self._slots, partial(rng.getrandbits, 32))
         except Halted as halted:
             raise GameFault(halted.fault) from None
 
-    def values(self) -> Iterator[Json]:
+    def values(self) -> Iterator[Move]:
         """Every legal value, one at a time."""
         scratch = Solver(self._engine, self._site, self._slots[:])
         for action in self._solver.legal:
@@ -142,11 +148,11 @@ class Decision:
         if self.may_pass:
             yield None
 
-    def check(self, value: Json) -> None:
+    def check(self, value: JsonValue) -> None:
         """Raises IllegalMove, with the reason, unless the value is legal."""
         self._solver.read(value)
 
-    def describe(self, value: Json) -> str:
+    def describe(self, value: JsonValue) -> str:
         """A legal value in words."""
         place, chosen = self._solver.read(value)
         if place is None:
@@ -157,7 +163,7 @@ class Decision:
 
     # Forms: a parameter at a time
 
-    def parameter(self, partial: Mapping[str, Json] | None = None) -> Parameter | None:
+    def parameter(self, partial: Mapping[str, JsonValue] | None = None) -> Parameter | None:
         """What to ask next, given `{"action": NAME}` and the parameters so far; None when complete.
 
         A decision that is not a menu has one parameter, and its value is the whole answer.
@@ -168,13 +174,11 @@ class Decision:
             else (self._site.actions[0], partial or {})
         )
         rest = action.picks[len(self._solver.fill(action, given)) :]
-        if rest and not self._solver.possible(rest[0].attempt):
-            raise IllegalMove(
-                f"That leaves no legal choice of {spoken(rest[0].written.local.name)}."
-            )
         if not rest:
             return None
         pick = rest[0].written
+        if not self._solver.possible(rest[0].attempt):
+            raise IllegalMove(f"That leaves no legal choice of {spoken(pick.local.name)}.")
         if pick.form == "one":
             options, low, high = self._solver.legal_options(rest), 1, 1
         else:
@@ -182,12 +186,12 @@ class Decision:
                 self._solver.ask(part)
                 for part in (rest[0].written_order, rest[0].low, rest[0].high)
             )
-        names = tuple(encode(tuple(options), pick.local.type))
+        names = tuple(encode(option, pick.local.type) for option in options)
         return Parameter(pick.local.name, pick.form, pick.local.type.kind.name, names, low, high)
 
     # Picks: small steps, each of which can still be completed
 
-    def picks(self, prefix: Sequence[Json] = ()) -> list[Json]:
+    def picks(self, prefix: Sequence[Item] = ()) -> list[Item]:
         """The legal next picks; empty when `prefix` is a whole value, which `assemble` then gives.
 
         A menu starts with an action's name. A selection goes in the order of its kind, a piece at
@@ -195,16 +199,18 @@ class Decision:
         """
         return self._follow(prefix)[0]
 
-    def assemble(self, prefix: Sequence[Json]) -> Json:
+    def assemble(self, prefix: Sequence[Item]) -> Move:
+        """The value that a whole series of `picks` makes. Raises IllegalMove otherwise."""
         further, answer = self._follow(prefix)
         if further:
             raise IllegalMove("These picks are not yet a whole answer.")
         return value_of(self._site, answer)
 
-    def _follow(self, prefix: Sequence[Json]) -> tuple[list[Json], Answer]:
+    def _follow(self, prefix: Sequence[Item]) -> tuple[list[Item], Answer]:
+        """The legal next picks, or none and the answer that `prefix` makes."""
         left, action = list(prefix), self._site.actions[0]
         if self.is_menu or not self._solver.legal:
-            offered = [
+            offered: list[Item] = [
                 *(a.written.name for a in self._solver.legal),
                 *([None] if self.may_pass else []),
             ]
@@ -226,16 +232,16 @@ class Decision:
         return [], (self._site.actions.index(action), tuple(chosen))
 
     def _follow_pick(
-        self, picks: list[ir.Pick], left: list[Json]
-    ) -> tuple[Sequence[int | None], Any]:
+        self, picks: list[ir.Pick], left: list[Item]
+    ) -> tuple[Sequence[int | None], int | Items]:
+        """Takes one parameter's picks off `left`. Gives the legal next ones, or its value."""
         pick, kind = picks[0], picks[0].written.local.type.kind
         options = self._solver.ask(pick.options)
         if pick.written.form == "one":
             if not left:
-                return self._solver.legal_options(picks), None
-            if (value := decode(left.pop(0), kind)) not in options or not self._solver.accepts(
-                picks, value
-            ):
+                return self._solver.legal_options(picks), ()
+            value = decode(left.pop(0), kind)
+            if value is None or value not in options or not self._solver.accepts(picks, value):
                 raise IllegalMove("That cannot be picked here.")
             return [], value
         form, low, high = (
@@ -255,12 +261,11 @@ class Decision:
                 )
                 if not further:
                     raise IllegalMove("These picks lead to no legal answer.")
-                return further, None
+                return further, ()
             if (name := left.pop(0)) is None:
                 break
-            if (item := decode(name, kind)) is None or item not in extensions(
-                options, chosen, form
-            ):
+            item = decode(name, kind)
+            if item is None or item not in extensions(options, chosen, form):
                 raise IllegalMove(f"`{name}` cannot be picked here.")
             chosen = (*chosen, item)
         if not low <= len(chosen) <= high or not self._solver.accepts(picks, chosen):

@@ -5,16 +5,17 @@ from __future__ import annotations
 import random
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Any
+from functools import reduce
+from operator import or_
 
 from ...compile.python.code import Slots
 from ...model.expr import Store
-from ...model.types import Kind
+from ...model.types import Datum, Kind
 from ..engine import Engine
 from .knowledge import Knowledge
 from .zone_knowledge import ZoneKnowledge, mask_of
 
-DEALS = 30
+DEALS = 30  # tries at a deal that fits what is known of each zone, before any deal will do
 
 
 @dataclass
@@ -37,6 +38,7 @@ class Unseen:
 
 
 def _lay(engine: Engine, slots: Slots, gap: Gap, dealt: list[int]) -> None:
+    """Fills a zone with its known pieces, and with `dealt` in place of the unknown ones."""
     knowledge, addresses = gap.knowledge, engine.addresses(gap.store, gap.cell)
     if gap.store.shape == "deck":
         for at, row in ((addresses[0], knowledge.top), (addresses[2], knowledge.bottom)):
@@ -73,31 +75,25 @@ def _hide_cell(
         slots[engine.program.base[store] + cell] = remembered[0] if remembered else store.initial
         unseen.variables += [] if remembered else [(store, cell)]
         return
-    recollection, pieces = knowledge.zone(store, cell), engine.contents(store, cell, slots)
-    if sees and recollection.certain != pieces:
-        recollection = ZoneKnowledge(pieces, size=len(pieces))
-    count = len(pieces) - len(recollection.certain)
-    gap = Gap(
-        store, cell, recollection, None if store.screened and recollection.possible else count
-    )
+    known, pieces = knowledge.zone(store, cell), engine.contents(store, cell, slots)
+    if sees and known.certain != pieces:
+        known = ZoneKnowledge(pieces, size=len(pieces))
+    count = len(pieces) - len(known.certain)
+    gap = Gap(store, cell, known, None if store.screened and known.possible else count)
     unseen.zones[store, cell] = gap
     _lay(engine, slots, gap, [0] * (gap.count or 0))
 
 
-def missing_pieces(engine: Engine, unseen: Unseen, kind: Kind) -> list[int] | None:
+def _missing_pieces(engine: Engine, unseen: Unseen, kind: Kind) -> list[int] | None:
     """The pieces that must be somewhere out of sight; None if a bank makes that unknowable."""
-    stock = engine.stock[kind]
-    if stock is None:
+    if (stock := engine.stock[kind]) is None:
         return None
-    placed: Counter[int] = Counter()
-    for store in engine.stores:
-        if store.is_zone and store.type.kind is kind:
-            for cell in range(store.cells):
-                gap = unseen.zones.get((store, cell))
-                placed.update(
-                    gap.knowledge.certain if gap else engine.contents(store, cell, unseen.slots)
-                )
-    return sorted((stock - placed).elements())
+    placed: list[int] = []
+    for store in (s for s in engine.stores if s.is_zone and s.type.kind is kind):
+        for cell in range(store.cells):
+            gap = unseen.zones.get((store, cell))
+            placed += gap.knowledge.certain if gap else engine.contents(store, cell, unseen.slots)
+    return sorted((stock - Counter(placed)).elements())
 
 
 class Dealer:
@@ -109,15 +105,16 @@ class Dealer:
         for gap in unseen.zones.values():
             if gap.count != 0:
                 self.gaps.setdefault(gap.store.type.kind, []).append(gap)
-        self.pools = {kind: missing_pieces(engine, unseen, kind) for kind in self.gaps}
+        self.pools = {kind: _missing_pieces(engine, unseen, kind) for kind in self.gaps}
         for kind, gaps in self.gaps.items():
-            # The choosiest zones are served first, and screened ones take what is left.
+            # Zones with the fewest possible pieces are dealt first. Screened ones take the rest.
             pool = mask_of(self.pools[kind] or kind.values)
             gaps.sort(
                 key=lambda gap: (gap.count is None, (gap.knowledge.possible & pool).bit_count())
-            )  # noqa: B023
+            )
 
     def deal(self, rng: random.Random) -> Slots:
+        """Whole slots, with every unknown piece and variable filled in at random."""
         slots = self.unseen.slots[:]
         for kind, gaps in self.gaps.items():
             pool = self.pools[kind]
@@ -129,7 +126,7 @@ class Dealer:
         return slots
 
 
-def _any_value(store: Store, rng: random.Random) -> Any:
+def _any_value(store: Store, rng: random.Random) -> Datum:
     values = store.type.kind.values
     count = store.bounds[1] - store.bounds[0] + 1 if store.bounds else len(values)
     place = rng.randrange(count + store.type.optional)
@@ -164,9 +161,7 @@ def _try_deal(
     for place, gap in enumerate(gaps):
         if gap.count is None:
             break
-        later = 0
-        for mask in masks[place + 1 :]:
-            later |= mask
+        later = reduce(or_, masks[place + 1 :], 0)
         # Pieces that no later zone can hold have to go here.
         fitting = sorted((x for x in left if masks[place] >> x & 1), key=lambda x: later >> x & 1)  # noqa: B023
         if len(fitting) < gap.count:

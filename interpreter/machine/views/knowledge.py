@@ -2,39 +2,44 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
 from ...compile import ir
+from ...compile.python.code import Slots
 from ...model.expr import Store
 from ...model.operations import without
+from ...model.types import Datum, Kind
 from ..driver import NET_EFFECT
 from ..engine import OPEN, Engine
 from ..events import Event
 from ..log import Log
+from ..position import LogEntry
 from .zone_knowledge import Items, Row, ZoneKnowledge, mask_of
 
 Key = tuple[int, int]  # a store's number, and a cell
 
 
 class Knowledge:
-    """Holds nothing that its seat may not know. It is only changed while it is being made."""
+    """What one seat has seen and remembers, and no more. Once made, it never changes."""
 
-    def __init__(self, engine: Engine, seat: int) -> None:
+    def __init__(self, engine: Engine, seat: int, dealt: Slots | None = None) -> None:
+        """`dealt` is where a sampled state began, if this is a seat of one."""
         self.engine, self.seat = engine, seat
         self.events: Log[Event] = Log()
-        self.choices = 0  # how many of the events are the seat's own
+        self.choices = 0  # how many of the events are the seat's own choices
         self.zones: dict[Key, ZoneKnowledge] = {}
-        self.values: dict[Key, tuple[Any, ...]] = {}  # of secret variables: one value, or none
+        self.values: dict[Key, tuple[Datum, ...]] = {}  # of secret variables: one value, or none
+        if dealt is not None:
+            self._arrive(dealt)
 
-    def after(self, entries: Iterable[tuple[int | None, Any]]) -> Knowledge:
+    def after(self, entries: Iterable[LogEntry]) -> Knowledge:
+        """A copy that has also read these entries of the log."""
         later = Knowledge(self.engine, self.seat)
-        later.events, later.zones, later.values = (
-            self.events.copy(),
-            dict(self.zones),
-            dict(self.values),
-        )
-        later.choices, notices = self.choices, self.engine.program.notices
+        later.events, later.choices = self.events.copy(), self.choices
+        later.zones, later.values = dict(self.zones), dict(self.values)
+        notices = self.engine.program.notices
         for listener, events in entries:
             if listener is None or self.seat in (listener, OPEN):
                 for number, *values in events:
@@ -44,7 +49,7 @@ class Knowledge:
                         later._hear(notices[number], values)
         return later
 
-    def arrive(self, slots: list[Any]) -> None:
+    def _arrive(self, slots: Slots) -> None:
         """For a seat that has no past, in a sampled world: it knows what it sees, and no more."""
         engine = self.engine
         for store in (store for store in engine.stores if store.is_veiled):
@@ -60,8 +65,8 @@ class Knowledge:
                     self.zones[key] = ZoneKnowledge(possible=anything, size=len(held))
 
     def zone(self, store: Store, cell: int) -> ZoneKnowledge:
-        found = self.zones.get((self.engine.numbers[store], cell))
-        if found is not None:
+        """What the seat knows of a zone."""
+        if (found := self.zones.get((self.engine.numbers[store], cell))) is not None:
             return found
         start = store.start(cell)
         assert isinstance(start, tuple)
@@ -69,14 +74,15 @@ class Knowledge:
             return ZoneKnowledge(top=start, size=len(start))
         return ZoneKnowledge(start)
 
-    def value(self, store: Store, cell: int) -> tuple[Any, ...]:
+    def value(self, store: Store, cell: int) -> tuple[Datum, ...]:
+        """A secret variable's value as a tuple of one, or () if the seat does not know it."""
         return self.values.get((self.engine.numbers[store], cell), (store.start(cell),))
 
-    def _keep(self, store: Store, cell: int, recollection: ZoneKnowledge) -> None:
+    def _keep(self, store: Store, cell: int, known: ZoneKnowledge) -> None:
         if store.is_veiled:
-            self.zones[self.engine.numbers[store], cell] = recollection
+            self.zones[self.engine.numbers[store], cell] = known
 
-    def _note(self, notice: ir.Notice, *values: Any) -> None:
+    def _note(self, notice: ir.Notice, *values: Datum | str) -> None:
         self.events.append(Event(self.engine, notice.kind, notice.number, values))
         self.choices += notice.kind == "choice" and values[0] == self.seat
 
@@ -108,20 +114,17 @@ class Knowledge:
             case _:
                 self._note(notice, *values)
 
-    def _show(self, notice: ir.Notice, audience: Items, cell: int, value: Any, *label: Any) -> None:
+    def _show(
+        self, notice: ir.Notice, audience: Items, cell: int, value: Datum, *label: Datum
+    ) -> None:
         seen = self.seat in audience or self.seat == OPEN
         for store in notice.stores if seen else ():
-            if store.is_zone:
-                self._see_whole(store, cell, value)
-            else:
+            if not (store.is_zone and isinstance(value, tuple)):
                 self.values[self.engine.numbers[store], cell] = (value,)
+            elif (before := self.zone(store, cell)).certain != value or before.possible:
+                self._keep(store, cell, ZoneKnowledge(value, size=len(value)))
         everyone = len(set(audience)) == self.engine.rules.players
         self._note(notice, audience, everyone, cell, seen, value if seen else None, *label)
-
-    def _see_whole(self, store: Store, cell: int, pieces: Items) -> None:
-        before = self.zone(store, cell)
-        if before.certain != pieces or before.possible:
-            self._keep(store, cell, ZoneKnowledge(pieces, size=len(pieces)))
 
     def _move(
         self,
@@ -161,11 +164,17 @@ class Knowledge:
         self._note(notice, start, end, told, count)
 
     def _net_effect(
-        self, actor: int, changes: list[Any], touched: list[Key], watched: dict[Key, Any]
+        self,
+        actor: int,
+        changes: list[tuple[int, int, Any, Any]],
+        touched: list[Key],
+        watched: dict[Key, tuple[Items, Any]],
     ) -> None:
+        """Takes in what another seat's branch of a secret block changed, or may have."""
         if self.seat in (actor, OPEN):
             return
-        engine, afloat = self.engine, dict[object, int]()
+        # By kind, a mask of the pieces that the actor may have put out of this seat's sight.
+        engine, afloat = self.engine, defaultdict[Kind, int](int)
 
         def sees(key: Key) -> bool:
             return engine.sees(self.seat, engine.stores[key[0]], key[1], watched.get(key, ((),))[0])
@@ -175,18 +184,14 @@ class Knowledge:
             if sees((number, cell)) and old != new:
                 self.events.append(Event(engine, "change", number, (cell, old, new)))
                 if store.is_zone:
-                    afloat[store.type.kind] = afloat.get(store.type.kind, 0) | mask_of(
-                        without(old, new)
-                    )
+                    afloat[store.type.kind] |= mask_of(without(old, new))
             elif store.is_zone and not store.screened and len(old) != len(new):
                 self.events.append(Event(engine, "change", number, (cell, len(old), len(new))))
         for number, cell in touched:
             if (store := engine.stores[number]).is_zone and not sees((number, cell)):
                 before, kind = self.zone(store, cell), store.type.kind
                 bank = mask_of(kind.values) if engine.stock[kind] is None else 0
-                afloat[kind] = (
-                    afloat.get(kind, 0) | bank | before.possible | mask_of(before.certain)
-                )
+                afloat[kind] |= bank | before.possible | mask_of(before.certain)
         now = {(number, cell): new for number, cell, _, new in changes} | {
             k: v[1] for k, v in watched.items()
         }

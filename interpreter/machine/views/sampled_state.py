@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import random
 from functools import partial
+from typing import cast
 
 from ...compile import ir
 from ...compile.python.code import BITS, Halted, Slots
 from ..driver import Driver
-from ..engine import Engine
 from ..errors import GameFault
 from ..position import Branch, Position
 from ..state import State
@@ -22,31 +22,26 @@ def sampled_world(view: View, rng: random.Random) -> State:
     if view._mid_secret:
         raise ValueError("Chance is partway through a secret step. Sample at the next decision.")
     engine, seed = view.game._engine, rng.getrandbits(63)
-    failure, position = None, None
+    failure, position, counters = None, None, (0,) * len(engine.program.streams)
     for attempt in range(_WORLDS):
         slots = view._dealer.deal(rng)
-        counters = (0,) * len(engine.program.streams)
-        dealt = Position(
-            slots,
-            view._site,
-            counters=counters,
-            result=view._result,
-            deciding=view.waiting if view._fork is None else (),
-        )
+        asked = view.waiting if view._fork is None else ()
+        dealt = Position(slots, view._site, counters=counters, result=view._result, deciding=asked)
         try:
             if view._fork is not None:
-                dealt = _with_branches(view, dealt, rng, None if view._manual else seed)
+                dealt = _with_branches(view, view._fork, dealt, rng, None if view._manual else seed)
             position = dealt
-            if _as_the_view_says(view, dealt) and (attempt >= _WORLDS // 2 or _holds(view, slots)):
+            done = {b.seat: isinstance(engine.sites[b.site], ir.Join) for b in dealt.branches}
+            if done == view._done and (attempt >= _WORLDS // 2 or _holds(view, slots)):
                 break
         except Halted as halted:
             failure = halted.fault
     if position is None:
         assert failure
         raise GameFault(failure)
-    state = State(view.game, position._replace(inputs=None), seed, view._manual)
-    state._knowledge_of, state._dealt = (
-        {view._knowledge.seat: (None, view._knowledge)},
+    state = State(view.game, position, seed, view._manual)
+    state._knowledge_of[view._knowledge.seat], state._dealt = (
+        (None, view._knowledge),
         position.slots,
     )
     return state
@@ -63,18 +58,13 @@ def _holds(view: View, slots: Slots) -> bool:
     return True
 
 
-def _as_the_view_says(view: View, position: Position) -> bool:
-    sites = view.game._engine.sites
-    return all(isinstance(sites[b.site], ir.Join) == view._done[b.seat] for b in position.branches)
-
-
-def _with_branches(view: View, dealt: Position, rng: random.Random, seed: int | None) -> Position:
+def _with_branches(
+    view: View, fork_number: int, dealt: Position, rng: random.Random, seed: int | None
+) -> Position:
     """Other seats start their branches again, and those who had finished play theirs at random."""
     engine, branches = view.game._engine, []
-    assert view._fork is not None
-    fork = engine.sites[view._fork]
-    assert isinstance(fork, ir.Fork)
-    driver = Driver(engine, dealt, seed)
+    fork = cast(ir.Fork, engine.sites[fork_number])
+    driver = Driver(engine, dealt, None, seed)
     for seat, done in view._done.items():
         if seat == view.seat:
             branches.append(Branch(seat, dealt.slots, view._site, (), was_asked=True))
@@ -83,9 +73,10 @@ def _with_branches(view: View, dealt: Position, rng: random.Random, seed: int | 
         while done and isinstance(site := engine.sites[branch.site], ir.Question):
             slots = branch.slots[:]
             # On the real clock an answer ends a race, so whoever has finished has passed.
-            passed = view.in_race and view.real_clock and site.otherwise is not None
-            label = site.otherwise if passed else _answer_at_random(engine, site, slots, rng)
-            assert label is not None
+            label = site.otherwise if view.in_race and view.real_clock else None
+            if label is None:
+                slots[BITS] = partial(rng.getrandbits, 32)
+                label = engine.random.answer(slots, site)
             branch = driver.run_branch(fork, branch, slots, label)
         branches.append(branch)
     return dealt._replace(
@@ -94,8 +85,3 @@ def _with_branches(view: View, dealt: Position, rng: random.Random, seed: int | 
         counters=driver.counters,
         race_left=view.race_seconds if view.in_race else None,
     )
-
-
-def _answer_at_random(engine: Engine, site: ir.Question, slots: Slots, rng: random.Random) -> int:
-    slots[BITS] = partial(rng.getrandbits, 32)
-    return engine.random.answer(slots, site)

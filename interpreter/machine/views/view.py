@@ -30,7 +30,7 @@ _LISTED_WHOLE = 64  # cells; a larger store lists only those that differ from th
 
 @dataclass(frozen=True)
 class Zone:
-    """`pieces` are those that the seat sees or remembers; if `complete`, there are no others."""
+    """One zone as a seat knows it. If `complete`, it holds nothing beyond `pieces`."""
 
     name: str
     index: tuple[Item, ...]
@@ -44,6 +44,8 @@ class Zone:
 
 @dataclass(frozen=True)
 class Variable:
+    """One variable as a seat knows it. `value` is None unless it is `known`."""
+
     name: str
     index: tuple[Item, ...]
     owner: int | None
@@ -53,6 +55,8 @@ class Variable:
 
 
 class View:
+    """All that one seat knows at one moment. Get one from `State.view`. It never changes."""
+
     def __init__(self, game: Game, position: Position, knowledge: Knowledge, manual: bool) -> None:
         """Copies out what the seat may know, and keeps no hold on `position`."""
         engine, seat = game._engine, knowledge.seat
@@ -67,7 +71,7 @@ class View:
         self._live = [engine.program.slots[x] for x in live if not (at_chance and x.secret)]
         self._unseen = hide(engine, slots, self._live, knowledge)
         self._fork = position.site if position.branches else None
-        # Under cover, how soon another seat is done would tell what it was asked.
+        # If who has a real choice is secret, so is who has finished: speed would give it away.
         self._covered = is_covered(engine, position)
         self._done = {
             b.seat: isinstance(engine.sites[b.site], ir.Join)
@@ -82,6 +86,7 @@ class View:
 
     @property
     def over(self) -> bool:
+        """Whether the game has ended."""
         return self._result is not None
 
     @property
@@ -96,22 +101,27 @@ class View:
 
     @property
     def winners(self) -> tuple[int, ...]:
+        """The seats that won. Empty before the end."""
         return self._result.winners if self._result else ()
 
     @property
     def ending(self) -> str | None:
+        """Why the game ended, in the rulebook's words. None before the end."""
         return self._result.ending if self._result else None
 
     @property
     def events(self) -> tuple[Event, ...]:
+        """What the seat has seen happen, oldest first."""
         return tuple(self._knowledge.events)
 
     @property
     def real_clock(self) -> bool:
+        """Whether time passes by `State.tick`, and not by the simulated clock."""
         return bool(self._unseen.slots[self.game._engine.real_clock])
 
     @property
     def in_race(self) -> bool:
+        """Whether seats are racing to answer first."""
         fork = None if self._fork is None else self.game._engine.sites[self._fork]
         return isinstance(fork, ir.Fork) and fork.answered is not None
 
@@ -144,6 +154,7 @@ class View:
 
     @cached_property
     def zones(self) -> tuple[Zone, ...]:
+        """The zones, with the pieces that the seat sees or remembers in each."""
         found = []
         for store, cell, index, held in self._cells(zones=True):
             gap = self._unseen.zones.get((store, cell))
@@ -159,6 +170,7 @@ class View:
 
     @cached_property
     def variables(self) -> tuple[Variable, ...]:
+        """The variables, with the values that the seat sees or remembers."""
         unknown, found = set(self._unseen.variables), []
         for store, cell, index, held in self._cells(zones=False):
             known = (store, cell) not in unknown
@@ -197,6 +209,7 @@ class View:
         }
 
     def to_json(self) -> str:
+        """The whole view as text, which is equal for equal views. Its layout may change."""
         return json.dumps(self.to_data(), separators=(",", ":"))
 
     def __eq__(self, other: object) -> bool:

@@ -13,10 +13,8 @@ Row = tuple[int | None, ...]  # None is a piece that the seat has not seen
 
 
 def mask_of(pieces: Iterable[int | None]) -> int:
-    mask = 0
-    for piece in pieces:
-        mask |= 0 if piece is None else 1 << piece
-    return mask
+    """A set of members, as one bit for each."""
+    return sum({1 << piece for piece in pieces if piece is not None})
 
 
 def _seen(row: Row) -> Items:
@@ -24,6 +22,8 @@ def _seen(row: Row) -> Items:
 
 
 class ZoneKnowledge(NamedTuple):
+    """The pieces that a seat is sure of in one zone, and what the others might be."""
+
     known: Items = ()  # certainly there; in a deck, somewhere between `top` and `bottom`
     possible: int = 0  # a bit for each member that the other pieces might be
     top: Row = ()
@@ -32,15 +32,18 @@ class ZoneKnowledge(NamedTuple):
 
     @property
     def certain(self) -> Items:
+        """Every piece that is known to be there, sorted."""
         return tuple(sorted(self.known + _seen(self.top + self.bottom)))
 
     def shuffled(self) -> ZoneKnowledge:
+        """What is still known once the order is lost."""
         return ZoneKnowledge(self.certain, self.possible, size=self.size)
 
     def blurred(self) -> ZoneKnowledge:
-        """For a blind draw from a bag or deck.
+        """Makes the known pieces merely possible, before an unseen draw from a hidden zone.
 
-        Holding the spare copies fixed would make rare pieces far too likely to have been drawn.
+        Otherwise `lose_unseen` keeps all but one copy of each piece as certain, and a sample would
+        then draw a rare piece as often as a common one.
         """
         return self._replace(known=(), possible=self.possible | mask_of(self.known))
 
@@ -75,6 +78,7 @@ class ZoneKnowledge(NamedTuple):
         return self._replace(known=without(self.known, pieces), size=self.size - len(pieces))
 
     def lose(self, pieces: Items) -> ZoneKnowledge:
+        """After pieces that the seat saw have left."""
         if self.size == len(self.top) + len(self.bottom) and None not in self.top + self.bottom:
             top, bottom = _seen(self.top), _seen(self.bottom)
             rest = without(bottom, without(pieces, top))
@@ -85,7 +89,7 @@ class ZoneKnowledge(NamedTuple):
         return self.shuffled()._lose_loose(pieces)
 
     def lose_unseen(self, count: int | None) -> tuple[ZoneKnowledge, Row, int]:
-        """Any of the loose pieces may be among those that left."""
+        """After `count` unseen pieces have left. Any of `known` may be among them."""
         doubt = self.possible | mask_of(self.known)
         spare = Counter(self.known).items() if count is not None else ()
         known = tuple(x for piece, copies in spare for x in [piece] * (copies - (count or 0)))

@@ -18,7 +18,7 @@ from ...machine.decisions.decision import Decision
 from ...machine.errors import GameFault
 from ...machine.game import Game
 from ...machine.internal import apply_answer, engine_of, position_of, question_for, solver_of
-from ...machine.position import Chain, Result, unchain
+from ...machine.position import Chain, LogEntry, Result, unchain
 from ...machine.state import State
 from ...machine.values import owner_of, spoken
 from ...verify.trials import bot_seed
@@ -118,7 +118,7 @@ class Observer:
     def _play(self, record: Record, max_decisions: int, should_stop: Callable[[], bool]) -> None:
         bots = [create(spec, bot_seed(record.seed, seat)) for seat, spec in enumerate(record.seats)]
         state, choices = self._game.start(record.seed), [0] * len(bots)
-        read: Chain = None
+        read: Chain[LogEntry] = None
         judged: Slots | None = None
         while True:
             position = position_of(state)
@@ -189,7 +189,9 @@ class Observer:
             with suppress(Halted):
                 call(estimate, slots[:], record.decisions // _ESTIMATE_EVERY % len(record.seats))
 
-    def _read_log(self, log: Chain, since: Chain, record: Record, choices: list[int]) -> None:
+    def _read_log(
+        self, log: Chain[LogEntry], since: Chain[LogEntry], record: Record, choices: list[int]
+    ) -> None:
         for _, events in unchain(log, since):
             for event in events:
                 if event[0] in self._choices:
