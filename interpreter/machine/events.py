@@ -67,6 +67,7 @@ class Event:
 
     @property
     def data(self) -> dict[str, Any]:
+        """The facts behind the sentence. The keys depend on `kind`."""
         return {k: v for k, v in self._told.items() if k not in ("kind", "parts", "quiet")}
 
     @property
@@ -83,14 +84,17 @@ class Event:
         return notice.quiet or (bool(unlogged) and all(unlogged))
 
     def sentence(self, names: Sequence[str] | None = None, me: int | None = None) -> str:
+        """In words, with the players' `names`, and with seat `me` as "you"."""
         # A rulebook's own sentence has its verbs in the third person, so it never says "you".
         return tell(self.parts, names, None if self.kind == "say" else me)
 
     @cached_property
     def text(self) -> str:
+        """In words, with seats as "Player 1" and so on."""
         return self.sentence()
 
     def to_data(self) -> EventData:
+        """As plain data: `kind`, `parts`, `quiet`, and the keys of `data`."""
         return self._told.copy()
 
     def __eq__(self, other: object) -> bool:

@@ -29,6 +29,7 @@ _TRIES = 150  # selections looked at before a piece is assumed to be addable
 def next_field(
     decision: Decision, partial: Mapping[str, Value], chosen: Sequence[Item] = ()
 ) -> Field | None:
+    """The parameter after those in `partial`, with `chosen` gathered for it. None if complete."""
     parameter = decision.parameter(partial)
     if parameter is None:
         return None

@@ -45,6 +45,8 @@ class Choice:
 
 
 class Form:
+    """The answer to one question, from its first choice until it is `sent`."""
+
     def __init__(
         self, connection: FormTarget, theme: Theme, decision: DecisionData, question: str
     ) -> None:
@@ -52,26 +54,27 @@ class Form:
         self.decision, self.question = decision, question
         self.partial: dict[str, Value] = {}
         self.chosen: list[Item] = []  # the pieces gathered so far for `field`
-        self.field: Field | None = None
         self.sent = False
         self.hint: Hint | None = None
         self.reviews = False  # whether an offer is shown whole before it is sent
         self._filled: list[Field] = []
-        if not decision["actions"] and not decision["may_pass"]:
-            self.field = connection.field({})
+        self.field = self._current()
 
     @property
     def whole(self) -> list[list[Item]] | None:
+        """Every legal selection, if they are few enough to be offered as they are."""
         return self.field["whole"] if self.field and not self.chosen else None
 
     @property
-    def is_selection(self) -> bool:
-        """Whether pieces are being gathered one by one."""
-        return self.field is not None and self.field["form"] != "one" and not self.whole
+    def gathers(self) -> str:
+        """The field's form ("several", "order" or "split") if its pieces are picked one by one."""
+        form = self.field["form"] if self.field else "one"
+        return "" if form == "one" or self.whole else form
 
     # What to show
 
     def title(self) -> Phrase:
+        """The prompt, or the action and the parameter that is being filled in."""
         if "action" not in self.partial:
             actions = self.decision["actions"]
             if len(actions) == 1 and list(self.decision["prompt"]) == [_UNWORDED]:
@@ -114,6 +117,7 @@ class Form:
         return Phrase(text, " · so far: ", self._words(field, self.chosen)) if count else text
 
     def choices(self) -> list[Choice]:
+        """What is on offer at this step, including what is blocked."""
         theme, field = self.theme, self.field
         if field is None and self.partial:
             return [
@@ -141,7 +145,7 @@ class Form:
         options = list(dict.fromkeys(field["options"]))
         choices = [
             Choice(
-                "add" if self.is_selection else "value",
+                "add" if self.gathers else "value",
                 option,
                 theme.one(kind, option),
                 theme.about(kind, option),
@@ -149,7 +153,7 @@ class Form:
             )
             for option in (options[::-1] if kind == "Flag" else options)  # yes comes first
         ]
-        if self.is_selection:
+        if self.gathers:
             label = Phrase("Done" if self.chosen or field["low"] else "None")
             choices.append(Choice("done", None, label, blocked=field["problem"]))
         return choices
@@ -157,6 +161,7 @@ class Form:
     # What to do. Each raises IllegalMove, and changes nothing, if it is not allowed.
 
     def take(self, choice: Choice) -> None:
+        """Acts on one of `choices`."""
         if choice.blocked:
             raise IllegalMove(capitalised(choice.blocked))
         if choice.does == "pass":
@@ -173,6 +178,7 @@ class Form:
             self.fill(self.chosen if choice.does == "done" else choice.value)
 
     def gather(self, chosen: Sequence[Item]) -> None:
+        """Replaces the pieces gathered so far."""
         field = self.connection.field(self.partial, chosen)
         assert field is not None
         if field["problem"] and not field["addable"]:
@@ -180,6 +186,7 @@ class Form:
         self.field, self.chosen = field, list(chosen)
 
     def fill(self, value: Value) -> None:
+        """Gives the current parameter its value, and sends the answer if that completes it."""
         field = self.field
         assert field is not None
         if not self.decision["actions"]:
@@ -195,6 +202,7 @@ class Form:
         self.partial, self.field, self.chosen = partial, field, []
 
     def follow_hint(self) -> None:
+        """Sends the move that the hint suggested."""
         if self.hint is None:
             raise IllegalMove("Ask for a hint first.")
         self._send(self.hint["value"])

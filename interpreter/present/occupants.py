@@ -39,6 +39,8 @@ MARKER = f"bold reverse {ACCENT}"
 
 
 class Sign(NamedTuple):
+    """One thing, or several alike, on a place."""
+
     mark: Phrase
     copies: int = 1
     words: Phrase | None = None  # in place of the mark, where there is room
@@ -46,12 +48,20 @@ class Sign(NamedTuple):
 
 
 def arrow(start: Point, end: Point) -> str:
+    """The nearest of eight arrows that leads from one point to another."""
     across, down = end[0] - start[0], end[1] - start[1]
     size = max(abs(across), abs(down))
     return _ARROWS[round(across / size), round(down / size)] if size else ""
 
 
+def _bearing(cell: SceneCell) -> int:
+    """1 if the name says where something is going, and -1 if where it came from."""
+    return -1 if _BEHIND.search(cell.name) else 1 if _AHEAD.search(cell.name) else 0
+
+
 class Occupants:
+    """The `signs` on each place of the board whose places are of this `kind`."""
+
     def __init__(self, scene: Scene, kind: str, points: dict[str, Point]) -> None:
         self.scene, self.theme, self.kind, self.points = scene, scene.theme, kind, points
         self.signs: dict[str, list[Sign]] = defaultdict(list)
@@ -114,7 +124,7 @@ class Occupants:
         """A variable or zone that names places, such as a ship's port."""
         theme, name = self.theme, spoken(cell.name)
         single = cell.store["shape"] == "slot" or not cell.store["list"]
-        if single and cell is not siblings[0] and self._bearing(cell):
+        if single and cell is not siblings[0] and _bearing(cell):
             return
         if not single and (cell.store["initial"] or cell.is_spent or cell.store["unlimited"]):
             return  # a stock of cards that happen to name places
@@ -140,18 +150,14 @@ class Occupants:
                 sign = Sign(Phrase(mark, (heading, theme.style("Player", cell.owner) or ACCENT)))
                 signs.insert(0 if single else len(signs), sign)
 
-    def _bearing(self, cell: SceneCell) -> int:
-        """1 if the name says where something is going, and -1 if where it came from."""
-        return -1 if _BEHIND.search(cell.name) else 1 if _AHEAD.search(cell.name) else 0
-
     def _heading(self, place: str, siblings: list[SceneCell]) -> str:
         for cell in siblings[1:]:
-            if (bearing := self._bearing(cell)) and len(cell.values) == 1:
+            if (bearing := _bearing(cell)) and len(cell.values) == 1:
                 start, end = (place, str(cell.values[0]))[::bearing]
                 self.legs.append((start, end))
                 return arrow(self.points[start], self.points[end])
         for cell in self.scene.cells:
-            if cell.index == siblings[0].index and self._bearing(cell) > 0 and cell.values:
+            if cell.index == siblings[0].index and _bearing(cell) > 0 and cell.values:
                 if cell.values[0] in _COMPASS:
                     return list(_ARROWS.values())[_COMPASS.index(cell.values[0])]
                 return self.theme.hint(cell.kind, cell.values[0], "symbol")[:1]
@@ -168,6 +174,7 @@ class Occupants:
         return Phrase(name, ": " if facts else "", joined(facts, " · "))
 
     def occupied(self) -> list[str]:
+        """The places that hold something."""
         return [place for place in self.points if place in self._cells]
 
     def nature(self, place: str) -> str:

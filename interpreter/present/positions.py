@@ -13,6 +13,7 @@ _EFFORT = 200_000  # pairs of places compared, in all
 
 
 def points_of(theme: Theme, board: BoardData) -> dict[str, Point]:
+    """The position of each place, by its name."""
     members = theme.members[board["kind"]]
     if size := board["size"]:
         squares = ((name, member["attributes"]) for name, member in members.items())

@@ -26,7 +26,7 @@ class SceneCell:
     index: list[tuple[str, Item]]  # each with its kind
     values: list[Item]  # the pieces or values that this seat knows of
     unseen: int | None = 0  # how many pieces are unknown; None if even that is
-    zone: ZoneData | None = None
+    zone: ZoneData | None = None  # None for a variable
 
     @property
     def name(self) -> str:
@@ -37,11 +37,6 @@ class SceneCell:
     def kind(self) -> str:
         """The kind of what it holds."""
         return self.store["kind"]
-
-    @property
-    def is_zone(self) -> bool:
-        """Whether it holds pieces, and not a value."""
-        return self.zone is not None
 
     @property
     def owner(self) -> int | None:
@@ -57,10 +52,11 @@ class SceneCell:
     @property
     def is_spent(self) -> bool:
         """Whether its name says that its pieces are out of play."""
-        return self.is_zone and _SPENT.search(self.name) is not None
+        return bool(self.zone and _SPENT.search(self.name))
 
     @property
     def is_blank(self) -> bool:
+        """Whether it is known to hold nothing, 0 or no."""
         if self.store["unlimited"] or self.unseen != 0:
             return False
         return not self.values or (self.kind in ("Number", "Flag") and self.values == [0])
@@ -83,7 +79,11 @@ class Scene:
             self._add(variable, items_of(variable["value"]), 0 if variable["known"] else None)
 
     def _add(
-        self, data: CellData, values: list[Item], unseen: int | None, zone: ZoneData | None = None
+        self,
+        data: CellData,
+        values: list[Item],
+        unseen: int | None,
+        zone: ZoneData | None = None,  # None for a variable
     ) -> None:
         store = next((s for s in self._stores[data["name"]] if self._fits(s, data)), None)
         if store and not store["quiet"]:
@@ -102,14 +102,12 @@ class Scene:
         )
 
     def held_by(self, seat: int) -> list[SceneCell]:
+        """The cells that are shown under a seat."""
         return [cell for cell in self.cells if cell.owner == seat]
 
-    @property
-    def clocks(self) -> list[SceneCell]:
-        return [cell for cell in self.cells if cell.store["shape"] == "clock"]
-
     def is_heap(self, cell: SceneCell) -> bool:
-        if not cell.is_zone or cell.owner is not None or self.exhaustive:
+        """Whether a common zone is shown as a count, and not piece by piece."""
+        if not cell.zone or cell.owner is not None or self.exhaustive:
             return False
         if cell.store["shape"] == "deck" and cell.store["visibility"] != "public":
             return bool(cell.values)  # a hidden deck, whose cards the seat has deduced
@@ -117,12 +115,13 @@ class Scene:
         return not counted and len(cell.values) > (2 if cell.is_spent else _HEAP)
 
     def contents(self, cell: SceneCell) -> Phrase:
+        """What one cell holds, as far as the seat knows."""
         theme, unseen = self.theme, cell.unseen
         if cell.store["unlimited"]:
             return Phrase("plenty", style=FAINT)
         if cell.store["shape"] == "clock":
             return Phrase(clock_face(cell.total))
-        if not cell.is_zone and not cell.store["list"]:
+        if not cell.zone and not cell.store["list"]:
             if unseen is None:
                 return Phrase("secret", style=FAINT)
             return (
@@ -133,7 +132,7 @@ class Scene:
             noun = "cards" if cell.store["shape"] == "deck" else "in all"
             count = Phrase(f"{cell.zone['size'] or len(cell.values)} {noun}")
             return count if top is None else Phrase(count, ", top ", theme.one(cell.kind, top))
-        known = theme.several(cell.kind, cell.values, ordered=not cell.is_zone)
+        known = theme.several(cell.kind, cell.values, ordered=not cell.zone)
         if cell.owner is not None and {theme.owner(cell.kind, v) for v in cell.values} == {
             cell.owner
         }:
@@ -160,7 +159,7 @@ class Scene:
         if None in unseen and not values:
             return Phrase("?", style=FAINT)
         indexed = len(first.index) > skip
-        if first.store["unlimited"] or not (first.is_zone or indexed or first.store["list"]):
+        if first.store["unlimited"] or not (first.zone or indexed or first.store["list"]):
             return self.contents(first)
         if named > 2 and theme.is_token(first.kind) and first.owner == theme.me is not None:
             return self._group(cells, skip)
@@ -176,13 +175,14 @@ class Scene:
                 return joined(signs, " ")
             if len(set(values)) <= named and not self.is_heap(first):
                 return self._group(cells, skip)
-        elif not first.is_zone and len(filled) <= named:
+        elif not first.zone and len(filled) <= named:
             return self._group(cells, skip)
         if first.kind == "Number":
             return Phrase(f"{sum(cell.total for cell in filled):,}")
         return Phrase(f"{len(values) + sum(n or 0 for n in unseen):,}")
 
     def by_store(self, cells: list[SceneCell]) -> list[list[SceneCell]]:
+        """The cells grouped by store, in the rulebook's order."""
         groups: dict[int, list[SceneCell]] = {}
         for cell in cells:
             groups.setdefault(id(cell.store), []).append(cell)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 from ..base.text import capitalised, printable
 from ..machine import values
@@ -51,10 +51,12 @@ COLOURS = {
 
 
 def spoken(name: str) -> str:
+    """A name from a rulebook, as words."""
     return values.spoken(printable(name))
 
 
 def heading(name: str) -> str:
+    """A name from a rulebook, as words with a capital."""
     return capitalised(spoken(name))
 
 
@@ -67,6 +69,7 @@ def reason(words: str) -> str:
 
 
 def clock_face(seconds: int) -> str:
+    """Minutes and seconds, as in `2:05`."""
     return f"{seconds // 60}:{seconds % 60:02}"
 
 
@@ -91,13 +94,14 @@ class Theme:
         }
         self.names = [f"Player {seat + 1}" for seat in range(description["players"])]
         self.me: int | None = None
-        self._told: dict[tuple[str, str], bool] = {}
-        self._marks: dict[str, dict[str, str]] = {}
+        self._is_told, self._marks = cache(self._find_if_told), cache(self._distinct_marks)
 
     def member(self, kind: str, value: Item) -> MemberData | None:
+        """The member that a value names, or None for a number, seat or flag."""
         return self.members.get(kind, {}).get(value) if isinstance(value, str) else None
 
     def hint(self, kind: str, value: Item, name: str) -> str:
+        """A member's `text`, `symbol` or other display column, or ""."""
         member = self.member(kind, value)
         return printable(str(member["display"].get(name, ""))) if member else ""
 
@@ -110,6 +114,7 @@ class Theme:
         return None
 
     def style(self, kind: str, value: Item) -> str:
+        """A value's colour: the rulebook's, its owner's or one in its name. Otherwise ""."""
         if kind == "Player" and isinstance(value, int):
             return SEAT_COLOURS[value % len(SEAT_COLOURS)]
         member = self.member(kind, value)
@@ -122,6 +127,7 @@ class Theme:
         return next((COLOURS[w] for w in member["name"].split("_") if w in COLOURS), "")
 
     def title(self, kind: str, value: Item) -> str:
+        """What a value is called."""
         if value is None:
             return "nobody" if kind == "Player" else "none"
         if kind == "Player" and isinstance(value, int):
@@ -143,6 +149,7 @@ class Theme:
         return printable(_SEAT.sub(name, words))
 
     def one(self, kind: str, value: Item) -> Phrase:
+        """A value's title in its colour."""
         you = " (you)" if kind == "Player" and value is not None and value == self.me else ""
         return Phrase((self.title(kind, value), self.style(kind, value)), you)
 
@@ -155,6 +162,7 @@ class Theme:
         return joined(self.counted(kind, value, n) for value, n in Counter(values).items())
 
     def counted(self, kind: str, value: Item, copies: int) -> Phrase:
+        """`3 white` for tokens, and `3 × Inn` or `Inn` for cards."""
         title = self.title(kind, value)
         cross = "" if self.is_token(kind) and not title[:1].isdigit() else "× "
         plain = copies == 1 and not self.is_token(kind)
@@ -188,11 +196,10 @@ class Theme:
             return self.mark("Player", owner)
         if kind not in self.members:
             return self.title(kind, value)
-        if kind not in self._marks:
-            self._marks[kind] = self._distinct_marks(kind)
-        return self._marks[kind].get(str(value), "?")
+        return self._marks(kind).get(str(value), "?")
 
     def sign(self, kind: str, value: Item) -> Phrase:
+        """A value's mark in its colour."""
         return Phrase((self.mark(kind, value), self.style(kind, value)))
 
     def _distinct_marks(self, kind: str) -> dict[str, str]:
@@ -234,22 +241,20 @@ class Theme:
             filter(None, (text, f"({'; '.join(facts)})" if text and facts else "; ".join(facts)))
         )
 
-    def _is_told(self, kind: str, name: str) -> bool:
+    def _find_if_told(self, kind: str, name: str) -> bool:
         """Whether an attribute's value shows in the text of a fair share of the members."""
-        if (kind, name) not in self._told:
-            holds, mentions = self.kinds[kind]["attributes"][name], []
-            for member in self.members[kind].values():
-                held, text = member["attributes"][name], member["display"].get("text", "").lower()
-                if held and text:
-                    first = items_of(held)[0]
-                    ways = [spoken(name) if first is True else self.title(holds, first).lower()]
-                    if holds == "Number" and isinstance(first, int):
-                        ways = [f"{abs(first):,}", str(abs(first)), *_NUMERALS[abs(first) :][:1]]
-                    mentions.append(
-                        bool(re.search(rf"(?<!\w)({'|'.join(map(re.escape, ways))})(?!\d)", text))
-                    )
-            self._told[kind, name] = 3 * sum(mentions) >= len(mentions) > 0
-        return self._told[kind, name]
+        holds, mentions = self.kinds[kind]["attributes"][name], []
+        for member in self.members[kind].values():
+            held, text = member["attributes"][name], member["display"].get("text", "").lower()
+            if held and text:
+                first = items_of(held)[0]
+                ways = [spoken(name) if first is True else self.title(holds, first).lower()]
+                if holds == "Number" and isinstance(first, int):
+                    ways = [f"{abs(first):,}", str(abs(first)), *_NUMERALS[abs(first) :][:1]]
+                mentions.append(
+                    bool(re.search(rf"(?<!\w)({'|'.join(map(re.escape, ways))})(?!\d)", text))
+                )
+        return 3 * sum(mentions) >= len(mentions) > 0
 
     @cached_property
     def _coloured(self) -> tuple[re.Pattern[str], dict[str, str]]:

@@ -15,15 +15,19 @@ _CODE_LENGTH = 20  # 100 bits
 
 
 def new_code() -> str:
+    """A random code for a seat."""
     return "".join(secrets.choice(_LETTERS) for _ in range(_CODE_LENGTH))
 
 
 def is_code(word: object) -> bool:
+    """Whether it has the form of a seat's code."""
     return isinstance(word, str) and bool(re.fullmatch(f"[{_LETTERS}]{{{_CODE_LENGTH}}}", word))
 
 
 @dataclass(frozen=True)
 class Address:
+    """All that a guest needs to take a seat."""
+
     host: str
     port: int
     code: str
@@ -43,6 +47,7 @@ class Address:
 
     @property
     def place(self) -> str:
+        """The host and port, as they are written in a URL."""
         return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
 
     @property
@@ -55,11 +60,13 @@ class Address:
 
 
 def listen(interface: str, port: int) -> socket.socket:
+    """Opens a listening socket, on IPv4 or IPv6."""
     family = socket.AF_INET6 if ":" in interface else socket.AF_INET
     return socket.create_server((interface, port), family=family)
 
 
 def is_loopback(listener: socket.socket) -> bool:
+    """Whether only this computer can reach it."""
     return ipaddress.ip_address(listener.getsockname()[0]).is_loopback
 
 

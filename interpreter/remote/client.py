@@ -49,14 +49,14 @@ class RemoteConnection(Connection):
         self._link: ClientConnection | None = None
         self._lost_at = 0.0
         self._failure = ""  # why there has never been a table to show
-        self._news, self._left = threading.Event(), threading.Event()
+        self.news, self._left = threading.Event(), threading.Event()
         self._numbers = itertools.count(1)
         self._awaited: dict[int, queue.SimpleQueue[Reply | Refusal]] = {}
         self._pace = RateLimit(protocol.REQUESTS_PER_SECOND * 0.8, protocol.REQUESTS_PER_SECOND / 2)
 
     def __enter__(self) -> RemoteConnection:
         threading.Thread(target=self._stay_joined, daemon=True).start()
-        if not self._news.wait(3 * _OPEN_SECONDS) or self._latest is None:
+        if not self.news.wait(3 * _OPEN_SECONDS) or self._latest is None:
             self._left.set()
             raise CannotJoin(self._failure or f"The host at {self.address.place} did not answer.")
         return self
@@ -74,7 +74,7 @@ class RemoteConnection(Connection):
             self._link = None
             if self._latest is None:
                 self._failure = why
-                return self._news.set()
+                return self.news.set()
             is_over = self._latest["view"]["over"] or self._latest["stopped"]
             self._lost_at = self._lost_at or time.monotonic()
             if is_over:
@@ -144,21 +144,16 @@ class RemoteConnection(Connection):
 
     def _show(self, snapshot: Snapshot) -> None:
         self._latest = snapshot
-        self._news.set()
+        self.news.set()
 
     # For the table
 
     def snapshot(self) -> Snapshot:
+        """The latest from the host. The next answer is taken to be an answer to this one."""
         latest = self._latest
         assert latest is not None
         self._seen = len(latest["view"]["events"])
         return latest
-
-    def wait(self, timeout: float) -> bool:
-        news = self._news.wait(timeout)
-        if news:
-            self._news.clear()
-        return news
 
     def _ask(self, kind: str, seconds: float = _REPLY_SECONDS, **fields: object) -> object:
         number, link = next(self._numbers), self._link
@@ -178,19 +173,24 @@ class RemoteConnection(Connection):
         return reply["value"]
 
     def field(self, partial: Mapping[str, Value], chosen: Sequence[Item] = ()) -> Field | None:
+        """Asks the host for the next parameter."""
         field = self._ask("field", partial=dict(partial), chosen=list(chosen))
         return cast("Field | None", protocol.checked(field, "parameter"))
 
     def submit(self, value: Move, question: str) -> None:
+        """Sends a move, and waits for the host to accept it."""
         self._ask("answer", question=question, seen=self._seen, value=value)
 
     def hint(self) -> Hint:
+        """Asks the host's search bot."""
         return cast(Hint, protocol.checked(self._ask("hint", _HINT_SECONDS), "suggestion"))
 
     def undo(self) -> None:
+        """Asks the host to take back this seat's last move."""
         self._ask("undo")
 
     def say(self, text: str) -> None:
+        """Sends a line of chat."""
         self._ask("say", text=text)
 
 

@@ -20,10 +20,12 @@ class HostConsole:
         self.table, self._host_name = table, host_name
 
     def invitation(self, seat: int) -> str:
+        """The command with which a guest joins this seat, which is counted from 0."""
         address = Address(self._host_name, self.table.port, self.table.codes[seat])
         return shell.command("join", str(address))
 
     def seats(self) -> list[str]:
+        """A line for each seat: who has it, and how to join it."""
         table, session, lines = self.table, self.table.session, []
         for seat, name in enumerate(session.names):
             notes = [name] * (name != f"Player {seat + 1}")
@@ -70,6 +72,7 @@ class HostSeat(LocalConnection):
         self.host_console, self.table, self._chat_key = host_console, host_console.table, chat_key
 
     def snapshot(self) -> Snapshot:
+        """As for a guest, but the notice says how to fill an empty seat."""
         snapshot = self.table.snapshot(self.seat)
         if (missing := self.table.missing) and not self.session.finished:
             cure = f"/bot {missing[0] + 1}"
@@ -77,9 +80,11 @@ class HostSeat(LocalConnection):
         return snapshot
 
     def undo(self) -> None:
+        """Takes back a move, under the same rules as a guest."""
         self.table.undo(self.seat)
 
     def say(self, text: str) -> str | None:
+        """Chats, or obeys a command and gives its answer."""
         if text.lstrip().startswith("/"):
             return "\n".join(self.host_console.obey(text.strip())) or None
         self.table.say(self.seat, text)

@@ -93,6 +93,7 @@ class HostedTable:
 
     @property
     def missing(self) -> list[int]:
+        """The people's seats that nobody is in."""
         with self._lock:
             return [seat for seat in self.session.humans if seat not in self.present]
 
@@ -111,12 +112,14 @@ class HostedTable:
             self._start_clock_if_ready()
 
     def leave(self, seat: int) -> None:
+        """Notes that a seat's guest has gone. The seat waits for them."""
         with self._lock:
             if seat in self.present:
                 self.present.remove(seat)
                 self._announce(f"{self.session.names[seat]} has left.")
 
     def hand_to_bot(self, seat: int) -> None:
+        """Sends a seat's guest away, and lets a bot play it."""
         with self._lock:
             self.present.discard(seat)
             self.dismiss(
@@ -154,6 +157,7 @@ class HostedTable:
     # What a seat is shown
 
     def snapshot(self, seat: int) -> Snapshot:
+        """How things stand for a seat, with a notice of who is missing."""
         with self._lock:
             snapshot, session = self.session.snapshot(seat), self.session
             notes = [snapshot["notice"]] if seat == self.own_seat else []
@@ -196,11 +200,13 @@ class HostedTable:
             self.session.submit(seat, value, question)
 
     def field(self, seat: int, partial: Mapping[str, Value], chosen: list[Item]) -> Field | None:
+        """The next parameter of a seat's answer."""
         with self._lock:
             self._check_is_asked(seat)
             return self.session.field(seat, partial, chosen)
 
     def hint(self, seat: int, may_think: Callable[[], bool]) -> Hint:
+        """The search bot's move. Only a new position needs the leave of `may_think`."""
         with self._lock:
             self._check_is_asked(seat)
             snapshot = self.session.snapshot(seat)
@@ -212,6 +218,7 @@ class HostedTable:
         return self._hints[seat][1]
 
     def undo(self, seat: int) -> None:
+        """Takes back the seat's last move, if that gives nothing away."""
         with self._lock:
             # Whether it could be undone would tell who else has taken a step in secret.
             if position_of(self.session.state).branches:
@@ -221,6 +228,7 @@ class HostedTable:
             self.session.undo(seat)
 
     def say(self, seat: int | None, text: str) -> None:
+        """Adds a line to the chat, without any seat's code in it, and saves."""
         if len(text) > CHAT_LENGTH:
             raise IllegalMove(f"A line of chat has at most {CHAT_LENGTH} characters.")
         with self._lock:

@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from http import HTTPStatus
 from typing import Any, TypeVar
 
@@ -112,7 +113,7 @@ class Server:
         async with serve(
             self._receive,
             sock=self._listener,
-            create_connection=self._new_link,  # type: ignore[arg-type]
+            create_connection=partial(_Link, self._strangers),  # type: ignore[arg-type]
             process_request=_explain_to_browser,
             compression=None,
             server_header=None,
@@ -128,9 +129,6 @@ class Server:
             for stranger in self._strangers:
                 stranger.transport.abort()
             await asyncio.gather(*(guest.see_off() for guest in self._guests.values()))
-
-    def _new_link(self, *arguments: Any, **settings: Any) -> _Link:
-        return _Link(self._strangers, *arguments, **settings)
 
     async def _receive(self, link: ServerConnection) -> None:
         try:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from typing import Protocol
 
 from ..machine.data import (
@@ -18,6 +19,7 @@ class Connection(FormTarget, Protocol):
     """
 
     description: Description
+    news: threading.Event  # set whenever there may be a new snapshot
     has_chat: bool = False
 
     def snapshot(self) -> Snapshot:
@@ -25,6 +27,9 @@ class Connection(FormTarget, Protocol):
 
     def wait(self, timeout: float) -> bool:
         """Waits for news since the last call. False if there was none in time."""
+        if has_news := self.news.wait(timeout):
+            self.news.clear()
+        return has_news
 
     def hint(self) -> Hint:
         """May take a second or two, so the full screen calls it from a thread."""

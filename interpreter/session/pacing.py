@@ -32,6 +32,7 @@ class Pacing:
         return max(first * 0.35 ** self._moves[seat], 0.04)
 
     def thought(self, seat: int) -> None:
+        """Notes that a bot has used its thinking time."""
         self._moves[seat] += 1
 
     def due(self, view: View, now: float) -> float:
@@ -39,7 +40,7 @@ class Pacing:
         if not (view.real_clock and view.in_race and view.seat is not None):
             return now
         key, limit = (view.seat, site_of(view)), view.race_seconds
-        # An open race outlasts others' moves.
+        # A race with no time limit keeps its delay while others move.
         moment = 0 if limit is None else len(knowledge_of(view).events)
         if key not in self._due or self._due[key][0] != moment:
             if limit is None:
@@ -51,10 +52,12 @@ class Pacing:
         return max(due, self._quiet_until) if limit is None else due
 
     def postpone(self, view: View) -> None:
+        """Forgets when this seat was due, so that it gets a new delay."""
         assert view.seat is not None
         self._due.pop((view.seat, site_of(view)), None)
 
     def answered(self, view: View, now: float, by_person: bool) -> None:
+        """Notes a move. After a bot's, the bots in a race wait for people to read it."""
         assert view.seat is not None
         self.postpone(view)
         if by_person:

@@ -29,7 +29,7 @@ from .autosave import Saved, SaveFile
 from .names import distinct_name, distinct_names
 
 HUMAN = "human"
-_PAINTING = 0.1  # seconds in which a person's move is drawn, before bots compete for the processor
+_PAINTING = 0.1  # seconds that bots wait after a person's move, so that it is drawn first
 _CHAT_LINES, _CHAT_LENGTH = 200, 300
 
 
@@ -83,10 +83,12 @@ class Session:
 
     @property
     def humans(self) -> list[int]:
+        """The seats that people play."""
         return [seat for seat, kind in enumerate(self.seats) if kind == HUMAN]
 
     @property
     def finished(self) -> bool:
+        """Whether the game is over, or a failure has stopped it."""
         return self.state.over or self.fault is not None
 
     # What a seat may ask
@@ -132,7 +134,7 @@ class Session:
         return decision.forced or (len(self.humans) == 1 and decision.picks() == [None])
 
     def snapshot(self, seat: int | None) -> Snapshot:
-        """A seat of None sees everything. No seat is told the path of a bot's file."""
+        """How things stand for a seat, or with all shown if None. It names no bot's file."""
         with self.lock:
             asked = seat is not None and self.is_asked(seat)
             culprit = "bot" if isinstance(self.fault, BotError) else "rule"
@@ -161,6 +163,7 @@ class Session:
     def field(
         self, seat: int, partial: Mapping[str, Value], chosen: Sequence[Item] = ()
     ) -> Field | None:
+        """The next parameter of a seat's answer, or None if it is complete."""
         with self.lock:
             if partial and not self.scripted:
                 self._pacing.form_opened(self._now)
@@ -171,6 +174,7 @@ class Session:
                 raise IllegalMove("A rule failed.") from None
 
     def submit(self, seat: int, value: Move, question: str) -> None:
+        """Makes a person's move, if `question` is still the one that is due."""
         with self.lock:
             if question is None or question != self._question(seat):
                 raise IllegalMove("Too late: the game has moved on.")
@@ -178,6 +182,7 @@ class Session:
             self._painted = time.monotonic() + _PAINTING
 
     def hint(self, seat: int) -> Hint:
+        """What the search bot would do in this seat."""
         with self.lock:
             decision, view = self.state.decision(seat), self.state.view(seat)
         try:
@@ -270,6 +275,7 @@ class Session:
 
     @property
     def is_saved(self) -> bool:
+        """Whether there is a save file, and the last write to it succeeded."""
         return self.save is not None and not self.notice
 
     def pass_time(self, seconds: float) -> None:
@@ -327,7 +333,7 @@ class Session:
         with self.lock:
             unhurried = view.real_clock and view.in_race and view.race_seconds is None
             if value is None and unhurried and any(map(self.is_asked, self.humans)):
-                self._pacing.postpone(view)  # a pass would leave it out until a person moves
+                self._pacing.postpone(view)  # after a pass, it could not act until a person did
             elif (question, spec) == (self._question(seat), self.seats[seat]):
                 self._apply_if_legal(seat, value)
         return True
@@ -373,6 +379,7 @@ class Session:
             threading.Thread(target=self._guarded, args=(job,), daemon=True).start()
 
     def close(self) -> None:
+        """Stops the bots and the clock, and lets go of the save file."""
         with self.lock:  # so that no save is half written
             self._closed.set()
             self.paused = True

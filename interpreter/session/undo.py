@@ -14,6 +14,7 @@ from ..model import tree
 
 
 def has_secrets(game: Game) -> bool:
+    """Whether the game has anything hidden, or any choices that are made at the same time."""
     engine = engine_of(game)
     hides = any(store.visibility != "public" or store.screened for store in engine.stores)
     return hides or any(isinstance(site, ir.Fork) for site in engine.sites)

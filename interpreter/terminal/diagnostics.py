@@ -20,12 +20,14 @@ _LEAD_IN = 40  # what is kept to the left of a mistake in a line that is too lon
 
 
 def print_diagnostics(diagnostics: Iterable[Diagnostic], file: TextIO | None = None) -> None:
+    """Prints each, by default to standard error."""
     console = Console(file=file or sys.stderr, soft_wrap=True, highlight=False)
     for diagnostic in diagnostics:
         console.print(render(diagnostic, coloured=console.is_terminal), end="\n\n")
 
 
 def render(diagnostic: Diagnostic, coloured: bool = False) -> Text:
+    """One diagnostic. If `coloured`, its line of source is highlighted."""
     colour, span = _COLOURS[diagnostic.severity], diagnostic.span
     heading = Text.assemble(
         f"{span}: ",

@@ -9,11 +9,13 @@ from ..session.connection import Connection
 
 
 def has_terminal() -> bool:
+    """Whether input and output are a terminal that can show the full screen."""
     streams = (sys.stdin, sys.stdout)
     return all(s is not None and s.isatty() for s in streams) and os.environ.get("TERM") != "dumb"
 
 
 def needs_ascii() -> bool:
+    """Whether the output's encoding lacks the signs that the table draws with."""
     return not (sys.stdout.encoding or "utf-8").lower().startswith("utf")
 
 

@@ -10,6 +10,8 @@ _LONGEST = 4096  # bytes of a line that are kept
 
 
 class Lines:
+    """Reads in a thread of its own, and only when a line is wanted."""
+
     def __init__(self) -> None:
         self._lines: queue.Queue[str | None] = queue.Queue(maxsize=1)
         self._wanted = threading.Semaphore(0)

@@ -30,21 +30,26 @@ def _boxed(title: str, contents: RenderableType) -> Panel:
 
 
 class Printer:
+    """Writes one game to standard output, and remembers which panels it has shown."""
+
     def __init__(self, description: Description, ascii_only: bool = False) -> None:
         self.theme = Theme(description, ascii_only or needs_ascii(), terminal_colour)
         self.console = Console(highlight=False, markup=False, emoji=False)
         self._printed: dict[str, str] = {}
 
     def render(self, *things: RenderableType, end: str = "\n") -> str:
+        """What `print` would write."""
         with self.console.capture() as captured:
             for thing in things:
                 self.console.print(thing, end=end, width=min(self.console.width, _WIDEST))
         return to_ascii(captured.get()) if self.theme.ascii_only else captured.get()
 
     def print(self, *things: RenderableType, end: str = "\n") -> None:
+        """Writes each thing, and flushes."""
         print(self.render(*things, end=end), end="", flush=True)
 
     def lines(self, lines: Iterable[Text]) -> None:
+        """Writes the lines, if there are any."""
         if found := list(lines):
             self.print(Text("\n").join(found))
 
@@ -55,18 +60,22 @@ class Printer:
             sys.stdout.flush()
 
     def scene(self, snapshot: Snapshot, exhaustive: bool = False) -> Scene:
+        """A snapshot's scene. From here on, its names are used and its seat is "you"."""
         self.theme.names, self.theme.me = snapshot["names"], snapshot["view"]["seat"]
         return Scene(self.theme, snapshot["view"], exhaustive)
 
     def banner(self) -> None:
+        """Writes the game's title and summary."""
         about = self.theme.description
         title = Text(heading(about["title"]), f"bold {ACCENT}")
         self.print(title, text_of(self.theme.words(about["summary"] or "")))
 
     def events(self, events: list[EventData]) -> None:
+        """Writes the story of some events."""
         self.lines(log_lines(self.theme, events))
 
     def panel(self, title: str, contents: RenderableType) -> None:
+        """Writes something in a box."""
         self.print(_boxed(title, contents))
 
     def forget(self) -> None:
@@ -75,15 +84,11 @@ class Printer:
 
     def table(self, scene: Scene, snapshot: Snapshot) -> None:
         """The panels that have changed since they were last printed, and any new cards' text."""
-        me, detail = self.theme.me, panels.Detail.LISTED
         for drawing in boards.drawings(scene, 20):
             if self._is_new(f"board {drawing.name}", repr(drawing.occupants.signs)):
                 self.panel(heading(drawing.name), drawing)
-        for title, contents in (
-            ("Table", panels.commons(scene, detail)),
-            (panels.seats_title(scene), panels.seats(scene, snapshot)),
-            (panels.own_title(scene), None if me is None else panels.holdings(scene, me, detail)),
-        ):
+        for name in ("table", "seats", "you"):
+            title, contents = panels.section(scene, snapshot, name, panels.Detail.LISTED)
             text = self.render(_boxed(title, contents)) if contents else ""
             if self._is_new(title, text):
                 print(text, end="")
@@ -95,10 +100,12 @@ class Printer:
         return is_new
 
     def status(self, scene: Scene) -> None:
+        """Writes the phase and the clocks."""
         if line := spaced(
             filter(None, (panels.phase_line(scene), panels.clock_line(scene))), " · "
         ):
             self.print(Text.assemble(line, style=FAINT))
 
     def result(self, scene: Scene) -> None:
+        """Writes the winners and the scores."""
         self.panel("Game over", panels.result(scene))

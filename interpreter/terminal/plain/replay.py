@@ -33,6 +33,7 @@ class Replay:
 
     @property
     def last(self) -> int:
+        """The number of the last step."""
         return len(self.states) - 1
 
     def go(self, step: int) -> None:
@@ -43,10 +44,12 @@ class Replay:
         self.step = step
 
     def next_seat(self) -> None:
+        """Switches to the next seat's view, and after the last to the view of everything."""
         order: list[int | None] = [*range(len(self.seats)), None]
         self.seat = order[(order.index(self.seat) + 1) % len(order)]
 
     def snapshot(self) -> Snapshot:
+        """How things stood at this step."""
         state = self.states[self.step]
         view = state.open_view() if self.seat is None else state.view(self.seat)
         return Snapshot(

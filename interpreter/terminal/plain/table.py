@@ -48,6 +48,8 @@ _HOW = {
 
 
 class PlainTable:
+    """Plays a connection through standard input and output."""
+
     def __init__(self, connection: Connection, ascii_only: bool = False) -> None:
         self.connection, self.out = connection, Printer(connection.description, ascii_only)
         self.theme, self.input = self.out.theme, Lines()
@@ -60,7 +62,7 @@ class PlainTable:
         self._notice = ""
         self._awaited: list[int] = []
         self._holder: int | None = None  # who has said that they are at a shared keyboard
-        self._asked: object = None
+        self._asked: object = None  # the prompt on the last line; a tuple once it has scrolled up
 
     def run(self) -> None:
         """Until the game ends or the player leaves."""
@@ -164,7 +166,7 @@ class PlainTable:
         if seat not in self._read:
             fresh = story.latest(events)
         elif seat is None and reader != self._reader:
-            # Seats with no secrets have logs alike, which can differ only near the end.
+            # With no secrets, two seats' logs differ only near the end.
             start = max(min(len(self._read[seat]), len(events)) - _OVERLAP, 0)
             fresh = story.unread(self._read[seat][start:], events[start:])
         else:
@@ -308,7 +310,7 @@ def _question(form: Form) -> list[RenderableType]:
     rows = []
     for number, choice in enumerate(choices, 1):
         row = text_of((f"{number:>3}) ", ACCENT), choice.label)
-        if form.field and form.field["form"] == "several" and choice.does == "add":
+        if form.field and form.gathers == "several" and choice.does == "add":
             left = form.field["options"].count(choice.piece) - form.chosen.count(choice.piece)
             row.append(f" ({left})" if left > 1 else "", FAINT)
         if choice.about and not brief:
@@ -318,6 +320,6 @@ def _question(form: Form) -> list[RenderableType]:
     if form.field is None:
         blocked = [choice for choice in form.choices() if choice.blocked]
         parts += [Text(f"     {c.label.plain} ({reason(c.blocked or '')})", FAINT) for c in blocked]
-    elif form.is_selection:
-        parts.append(text_of(form.progress(), (f". {_HOW[form.field['form']]}", FAINT)))
+    elif form.gathers:
+        parts.append(text_of(form.progress(), (f". {_HOW[form.gathers]}", FAINT)))
     return parts

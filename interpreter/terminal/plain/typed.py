@@ -10,6 +10,7 @@ from ...present.form import Choice, Form
 
 
 def numbered(form: Form) -> list[Choice]:
+    """The choices that can be taken, in the order of their numbers."""
     return [choice for choice in form.choices() if not choice.blocked]
 
 
@@ -59,7 +60,7 @@ def answer(form: Form, line: str) -> None:
     while words and not form.sent:
         if words[0] == "/":
             del words[0]
-        elif form.is_selection or form.whole and _names_pieces(form, words):
+        elif form.gathers or form.whole and _names_pieces(form, words):
             _gather(form, words)
         else:
             choice = _next_choice(words, numbered(form), form.choices())

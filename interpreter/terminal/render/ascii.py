@@ -40,4 +40,5 @@ def _stand_in(sign: str) -> str:
 
 
 def to_ascii(text: str) -> str:
+    """The text with a stand-in for each character outside ASCII."""
     return text if text.isascii() else "".join(c if c.isascii() else _stand_in(c) for c in text)

@@ -70,4 +70,5 @@ class Drawing:
 
 
 def drawings(scene: Scene, height: int) -> list[Drawing]:
+    """A drawing of each of the game's boards."""
     return [Drawing(scene, board, height) for board in scene.theme.description["boards"]]

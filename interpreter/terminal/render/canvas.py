@@ -46,7 +46,7 @@ class Canvas:
 
     @staticmethod
     def _clear(row: list[tuple[str, Style | None, str | None]], x: int, size: int) -> None:
-        """Half of a wide character cannot stay."""
+        """Blanks any wide character that is about to be half overwritten."""
         if not row[x][0]:
             row[x - 1] = (" ", None, None)
         if x + size < len(row) and not row[x + size][0]:
@@ -64,6 +64,7 @@ class Canvas:
                 row[across // 2] = (chr(_BRAILLE + dots), style, None)
 
     def lines(self, margin: int = 0) -> list[list[Segment]]:
+        """The rows as rich segments, each after `margin` spaces."""
         return [
             [
                 Segment(" " * margin),
@@ -76,7 +77,9 @@ class Canvas:
         ]
 
     def row_of(self, place: str) -> int:
+        """The first row on which a place is drawn."""
         return next((y for y, row in enumerate(self.rows) if any(c[2] == place for c in row)), 0)
 
     def place_at(self, x: int, y: int) -> str | None:
+        """The place that is drawn in a cell, if any."""
         return self.rows[y][x][2] if 0 <= x < self.width and 0 <= y < self.height else None

@@ -23,6 +23,7 @@ def draw_grid(
     emphasis: Emphasis,
     cursor: str | None,
 ) -> Canvas:
+    """The grid, with its rows and columns labelled, in the largest squares that fit `room`."""
     (columns, rows), (width, height) = size, room
     margin = len(str(rows)) + 1
     across = (width - margin - 1) // columns
@@ -47,7 +48,7 @@ def draw_grid(
         if first <= column_at < first + shown:
             x, y = margin + int(column_at - first) * wide + ruled, int(row_at) * tall + ruled
             over, middle = emphasis(place), y + (tall - 1) // 2
-            ground = over.replace("bold underline", "")  # on an empty square, `+` says the same
+            ground = over.replace("bold underline", "")  # blank cells take only the background
             for line in range(tall - ruled):
                 canvas.fill(x, y + line, " " * inside, ground or LINE, place)
             if occupants.signs.get(place):

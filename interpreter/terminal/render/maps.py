@@ -27,6 +27,8 @@ _ROOMY = 20  # lines; with so many it gives up none
 
 
 class MapLayout(NamedTuple):
+    """Where a map's labels go, and how large they are."""
+
     spots: tuple[Spot, ...]  # the middle of each place's name
     label: int  # the widest name; 1 if places are single signs
     tall: int  # 2 if a line under each name is kept for its contents
@@ -73,7 +75,7 @@ def _settle(
 
 @lru_cache(maxsize=32)
 def _plan(points: tuple[Point, ...], names: tuple[int, ...], room: Spot) -> MapLayout:
-    """It depends on nothing that changes in play, so the map keeps its shape."""
+    """Places the labels. It uses nothing that changes in play, so the map keeps its shape."""
     width, height = room
     levels = len({y for _, y in points})
     height = min(height, 4 * levels - 2) if len(points) <= _FEW_PLACES else height
@@ -131,7 +133,9 @@ def draw_map(
         if nature := occupants.nature(place):
             natures[nature] = Text(nature, theme.style(kind, place))
         if plan.tall == 2:
-            if not held and (plan.label > 8 or "NO_COLOR" in os.environ):  # or it would hide links
+            if not held and (
+                plan.label > 8 or "NO_COLOR" in os.environ
+            ):  # on a small map it hides links
                 held = Text(set_cell_size(nature, width).rstrip(), FAINT)
             canvas.write(x - held.cell_len // 2, y + 1, held, "", place)
     return canvas, list(natures.values())

@@ -29,6 +29,7 @@ class Detail(Enum):
 
 
 def labelled(rows: list[tuple[str, Phrase]]) -> Table:
+    """Two columns: faint labels, and their contents."""
     grid = Table.grid(padding=(0, 1))
     grid.add_column(overflow="fold", max_width=20)
     grid.add_column(overflow="fold")
@@ -46,14 +47,17 @@ def hung(console: Console, text: Text, indent: int, width: int) -> list[Text]:
 
 
 def phase_line(scene: Scene) -> Text:
+    """The innermost phases in progress."""
     phases = [name for name in scene.view["phases"] if name != "play"][-3:]
     return Text("Game over" if scene.view["over"] else " › ".join(map(heading, phases)))
 
 
 def clock_line(scene: Scene) -> Text:
+    """The time left in a race, and on each clock."""
     faces = [
         Text(f"{heading(c.name)} {clock_face(c.total)}", WARNING if c.total <= 30 else "")
-        for c in scene.clocks
+        for c in scene.cells
+        if c.store["shape"] == "clock"
     ]
     if scene.view["race_seconds"] is not None:
         faces.insert(0, Text(f"Quick! {scene.view['race_seconds']}s", f"bold {WARNING}"))
@@ -119,7 +123,7 @@ def _card_texts(scene: Scene, cells: list[SceneCell], detail: Detail) -> list[Te
         if cell.kind not in boards and not theme.is_token(cell.kind) and not cell.store["unlimited"]
         if not scene.is_heap(cell)
         for value in cell.values
-        if cell.is_zone or theme.hint(cell.kind, value, "text")
+        if cell.zone or theme.hint(cell.kind, value, "text")
     )
     return [
         text_of("▪ ", theme.one(*card), " ", (about, f"italic {FAINT}"))
@@ -135,16 +139,22 @@ def cards_in_sight(scene: Scene) -> list[Text]:
 
 
 def has_own_panel(scene: Scene) -> bool:
+    """Whether the viewer holds anything, which is then shown apart from the other seats."""
     return scene.theme.me is not None and bool(scene.held_by(scene.theme.me))
 
 
-def seats_title(scene: Scene) -> str:
-    return "Others" if has_own_panel(scene) else "Players"
-
-
-def own_title(scene: Scene) -> str:
-    theme, me = scene.theme, scene.theme.me
-    return "" if me is None else f"You: {_badge(scene, me).plain}{theme.title('Player', me)}"
+def section(
+    scene: Scene, snapshot: Snapshot, name: str, detail: Detail
+) -> tuple[str, RenderableType | None]:
+    """The title and contents of "table", "seats" or "you"."""
+    if name == "table":
+        return "Table", commons(scene, detail)
+    if name == "seats":
+        return "Others" if has_own_panel(scene) else "Players", seats(scene, snapshot, detail)
+    if (me := scene.theme.me) is None:
+        return "", None
+    title = f"You: {_badge(scene, me).plain}{scene.theme.title('Player', me)}"
+    return title, holdings(scene, me, detail)
 
 
 def _badge(scene: Scene, seat: int) -> Phrase:
@@ -157,6 +167,7 @@ def _badge(scene: Scene, seat: int) -> Phrase:
 
 
 def holdings(scene: Scene, seat: int, detail: Detail = Detail.FULL) -> RenderableType | None:
+    """What one seat holds, or None if the game gives seats nothing."""
     cells = scene.held_by(seat)
     parts = _listing(scene, cells, 1, detail)
     return Group(*parts, *_card_texts(scene, cells, detail)) if parts else None
@@ -234,6 +245,7 @@ class _Roster:
 
 
 def verdict(scene: Scene) -> Text:
+    """Who won, in a sentence."""
     theme, winners = scene.theme, scene.view["winners"]
     names = [theme.one("Player", seat) for seat in winners]
     if not winners:
@@ -275,23 +287,21 @@ def rules(theme: Theme, scene: Scene) -> RenderableType:
     prose, view = theme.description["help"], scene.view
     sections: list[RenderableType] = []
 
-    def section(title: str, text: str) -> None:
+    def add(title: str, text: str) -> None:
         paragraphs = [text_of(theme.words(paragraph)) for paragraph in text.split("\n\n")]
         sections.extend([Text(heading(title), f"bold {ACCENT}"), *paragraphs, Text()])
 
     shown = [name for name in dict.fromkeys(reversed(view["phases"])) if prose.get(name)]
     for name in shown:
-        section(name, prose[name])
+        add(name, prose[name])
     for action in view["decision"]["actions"] if view["decision"] else ():
         if action["help"] or action["blocked_by"]:
-            blocked = f"\n\nNot now; {reason(action['blocked_by'] or '')}" * bool(
-                action["blocked_by"]
-            )
-            section(action["label"], (action["help"] + blocked).strip())
-    section(theme.description["title"], theme.description["summary"] or "")
+            blocked = f"\n\nNot now; {reason(why)}" if (why := action["blocked_by"]) else ""
+            add(action["label"], (action["help"] + blocked).strip())
+    add(theme.description["title"], theme.description["summary"] or "")
     for name in ("play", "score", "winners"):
         if prose.get(name) and name not in shown:
-            section(name, prose[name])
+            add(name, prose[name])
     stores = [s for s in theme.description["stores"] if s["help"] and not s["quiet"]]
     if stores:
         sections.append(Text("On the table", f"bold {ACCENT}"))

@@ -59,6 +59,7 @@ class Pointer:
 
     @property
     def choice(self) -> Choice | None:
+        """The choice under the cursor."""
         return self.choices[self.row] if self.choices else None
 
     def places(self, drawing: Drawing) -> dict[str, int]:
@@ -86,6 +87,7 @@ class Pointer:
             self.activate(places[place])
 
     def place(self, drawing: Drawing) -> str | None:
+        """The place on this board that is under the cursor, if one is."""
         return next((p for p, row in self.places(drawing).items() if row == self.row), None)
 
     def _grid(self, drawings: list[Drawing]) -> Drawing | None:
@@ -106,7 +108,7 @@ class Pointer:
     def suggest(self, value: Move) -> None:
         """Puts the cursor on a hint's next step."""
         field = self.form.field
-        if isinstance(value, Mapping):
+        if self.form.decision["actions"] and isinstance(value, Mapping):
             value = value.get(field["name"] if field else "action")
         self.row = next((n for n, c in enumerate(self.choices) if c.value == value), self.row)
 
@@ -127,7 +129,7 @@ class Pointer:
             self._set_copies(form.chosen.count(choice.piece) + _STEPS[key])
         elif key in _DIRECTIONS:
             self.row = (self.row + sum(_DIRECTIONS[key])) % len(self.choices)
-        elif key in ("plus", "minus"):  # every square can be reached so, however they lie
+        elif key in ("plus", "minus"):  # for squares that the arrows cannot reach
             self.row = (self.row + _STEPS[key]) % len(self.choices)
         elif key in ("home", "end"):
             self.row = 0 if key == "home" else len(self.choices) - 1
@@ -186,7 +188,7 @@ class Pointer:
 
     def _digit(self, digit: str) -> None:
         form, numbers = self.form, self._numbers()
-        if self._is_split and self.choices[self.row].does == "add":
+        if self.form.gathers == "split" and self.choices[self.row].does == "add":
             self._digits = (self._digits + digit)[-7:]
             return self._set_copies(int(self._digits))
         longer = self._digits + digit
@@ -200,32 +202,27 @@ class Pointer:
     @property
     def _is_ticked(self) -> bool:
         """Whether some of several different things are being chosen, as on a check list."""
-        field = self.form.field
-        if field is None or not self.form.is_selection or field["form"] != "several":
-            return False
-        return len(set(field["options"])) == len(field["options"])
-
-    @property
-    def _is_split(self) -> bool:
-        field = self.form.field
-        return self.form.is_selection and field is not None and field["form"] == "split"
+        options = self.form.field["options"] if self.form.field else []
+        return self.form.gathers == "several" and len(set(options)) == len(options)
 
     # Drawing
 
     def keys(self) -> list[tuple[str, str, str]]:
-        if self._is_split:
+        """The keys that matter at this step, for the foot of the screen."""
+        if self.form.gathers == "split":
             return [("right", "←→ or digits", "share")]
         if self._is_ticked:
             return [("enter", "↑↓ Enter", "tick"), ("escape", "Esc", "clear")]
-        if self.form.is_selection:
+        if self.form.gathers:
             return [("enter", "Enter", "add"), ("left", "←", "remove")]
         back = [("escape", "Esc", "back")] * bool(self.form.partial)
         return [("enter", "↑↓ Enter", "choose"), *back]
 
     def lines(self, console: Console, width: int, most: int, drawings: list[Drawing]) -> list[Text]:
+        """The form in at most `most` lines: its title, the choices and a note on one."""
         form, choice = self.form, self.choice
         head = [Phrase(form.title(), style="bold"), form.so_far()]
-        head += [form.progress(listed=False)] if form.is_selection else []
+        head += [form.progress(listed=False)] if form.gathers else []
         top = [line for text in head if text for line in text_of(text).wrap(console, width)][
             : most - 2
         ]
@@ -235,7 +232,7 @@ class Pointer:
         needed = sum(1 + (cell_len(c.label.plain) > width - 4) for c in self.choices[:9])
         roomy = max(most - len(top) - min(needed, 8), 1 if most - len(top) > 3 else 0)
         notes = {c.about or c.blocked or "" for c in self.choices if c.does != "done"}
-        notes = {c.about for c in self.choices} if form.is_selection else notes
+        notes = {c.about for c in self.choices} if form.gathers else notes
         kept = max(min(max(-(-len(n) * 11 // 10 // width) for n in notes or [""]), roomy, 4), 0)
         note = list(_note(form, choice).wrap(console, width)) if choice else []
         foot = (note + [Text()] * kept)[:kept]  # of one height, so that the rows keep still
@@ -247,7 +244,7 @@ class Pointer:
         count, numbers = len(self.choices), self._numbers()
         widest = max((cell_len(choice.label.plain) for choice in self.choices), default=0)
         size = widest + len(str(count)) + 5
-        columns = 1 if count <= room or self.form.is_selection else max(width // size, 1)
+        columns = 1 if count <= room or self.form.gathers else max(width // size, 1)
         columns = min(columns, -(-count // room) or 1)
         page = room * columns
         if count > page and room > 1:
@@ -259,7 +256,7 @@ class Pointer:
         )
         shown = range(first, min(first + page, count))
         tall = -(-len(shown) // columns)
-        if columns == 1 and not self.form.is_selection:
+        if columns == 1 and not self.form.gathers:
             entries = [
                 (self._entry(row, numbers[row], width), len(numbers[-1]) + 3) for row in shown
             ]
@@ -281,7 +278,7 @@ class Pointer:
 
     def _entry(self, row: int, number: str, widest: int) -> Text:
         form, choice, here = self.form, self.choices[row], row == self.row
-        unnumbered = self._is_split or number == choice.label.plain
+        unnumbered = form.gathers == "split" or number == choice.label.plain
         number = "" if unnumbered else f"{number:>{len(str(len(self.choices)))}}) "
         label = (
             Text(choice.label.plain, FAINT)
@@ -303,7 +300,7 @@ class Pointer:
             turns = [f"#{n}" for n, item in enumerate(form.chosen, 1) if item == choice.value]
             return entry.append(f"  {' '.join(turns)}", GOOD)
         minus, plus = (_clickable(Text(s, FAINT), row, n) for s, n in ((" [-]", -1), ("[+] ", 1)))
-        if self._is_split:
+        if self.form.gathers == "split":
             after = Text("█" * -(-held * 8 // max(form.field["high"], 1)), GOOD)
         else:
             after = Text(f"of {form.field['options'].count(choice.piece)}", FAINT)

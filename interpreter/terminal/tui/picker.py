@@ -26,6 +26,8 @@ _RECENT = 3
 
 @dataclass(frozen=True)
 class NewGame:
+    """A bundled game, and who plays each seat."""
+
     name: str
     seats: list[str]
 
@@ -41,11 +43,13 @@ class Picker(BaseApp):
         self.panes = {name: Pane(name, self._clicked) for name in ("top", "left", "right", "keys")}
 
     def compose(self) -> ComposeResult:
+        """The list on the left, and the details on the right."""
         yield self.panes["top"]
         yield Horizontal(self.panes["left"], self.panes["right"], id="body")
         yield self.panes["keys"]
 
     def on_resize(self) -> None:
+        """Draws again, once the new size is known."""
         self.call_later(self._draw)
 
     def _entries(self) -> list[Entry | Unfinished]:
@@ -58,6 +62,7 @@ class Picker(BaseApp):
         return ["human"] * humans + [_BOTS[self.bot]] * (players - humans)
 
     def on_key(self, event: events.Key) -> None:
+        """Moves through the list, or changes the seats."""
         self._press(event.key)
 
     def _clicked(self, event: events.MouseEvent) -> None:
@@ -141,5 +146,6 @@ class Picker(BaseApp):
 
 
 def pick(ascii_only: bool, players: int | None) -> NewGame | Path | None:
+    """Shows the first screen, and gives what was chosen."""
     chosen: NewGame | Path | None = Picker(ascii_only, players).show()
     return chosen

@@ -14,11 +14,14 @@ _STEPS = {"right": 1, "enter": 1, "left": -1, "down": 10, "up": -10, "end": 10**
 
 
 class ReplayScreen(TableScreen):
+    """The table, with a progress bar in place of the form."""
+
     def __init__(self, replay: Replay, ascii_only: bool = False) -> None:
         super().__init__(replay.description, ascii_only)
         self.replay, self._playing = replay, False
 
     def on_mount(self) -> None:
+        """Shows the first step, and starts the timer that plays the others."""
         self._go(0)
         self.set_interval(_PACE, lambda: self._go(1) if self._playing else None)
 
@@ -32,6 +35,7 @@ class ReplayScreen(TableScreen):
         self.draw()
 
     def press(self, key: str) -> None:
+        """Steps, plays or changes seat."""
         if key in _STEPS:
             self._go(_STEPS[key])
         elif key == "space":
@@ -43,6 +47,7 @@ class ReplayScreen(TableScreen):
             super().press(key)
 
     def own_keys(self) -> list[Key]:
+        """The keys that move through the game."""
         return [
             ("left", "←", "back"),
             ("right", "→", "on"),
@@ -52,6 +57,7 @@ class ReplayScreen(TableScreen):
         ]
 
     def form_lines(self, width: int, most: int) -> tuple[Text, list[Text]]:
+        """The number of the move, and a progress bar."""
         replay, seat = self.replay, self.replay.seat
         done = width * replay.step // max(replay.last, 1)
         whose = (

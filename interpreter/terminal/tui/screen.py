@@ -53,6 +53,7 @@ class TableScreen(BaseApp):
         self._inspected: tuple[boards.Drawing, str] | None = None
 
     def compose(self) -> ComposeResult:
+        """Lays out the panes."""
         panes = self.panes
         panes["board"].clicked, panes["board"].hovered = self._board_clicked, self._board_hovered
         panes["log"].wheeled, panes["keys"].clicked = self._scroll_log, self._key_clicked
@@ -74,9 +75,11 @@ class TableScreen(BaseApp):
         raise NotImplementedError
 
     def own_keys(self) -> list[Key]:
+        """The keys to list at the foot, before those that every screen has."""
         return []
 
     def press(self, key: str) -> None:
+        """Responds to a key, by its name in Textual."""
         if key == "q":
             self.exit()
         elif self.scene is None or self.snapshot is None:
@@ -93,11 +96,12 @@ class TableScreen(BaseApp):
             self._scroll_log(-4 if key == "pageup" else 4)
 
     def show_result(self) -> None:
+        """Opens the page of scores."""
         if self.scene is not None:
             self.push_screen(Page(GAME_OVER, [Text(), panels.result(self.scene), Text()]))
 
     def place_clicked(self, drawing: boards.Drawing, place: str) -> None:
-        pass
+        """Responds to a click on a board."""
 
     def light(self, drawing: boards.Drawing) -> None:
         """Sets which places are lit, and which has the cursor."""
@@ -105,6 +109,7 @@ class TableScreen(BaseApp):
     # Input
 
     def on_key(self, event: events.Key) -> None:
+        """Passes a key to `press`, unless a page or the chat line has it."""
         if not isinstance(self.screen, Page) and self.focused is None:
             event.prevent_default()
             self.message, self._inspected = Text(), None
@@ -112,6 +117,7 @@ class TableScreen(BaseApp):
             self.draw()
 
     def on_resize(self) -> None:
+        """Draws again, once the new size is known."""
         self.call_later(self.draw)
 
     def _key_clicked(self, event: events.MouseEvent) -> None:
@@ -171,21 +177,10 @@ class TableScreen(BaseApp):
             text_of(story.chat_line(game_theme, entry)) for entry in snapshot["chat"]
         ]
 
-    def _part(self, scene: Scene, name: str, detail: Detail) -> tuple[str, RenderableType | None]:
-        assert self.snapshot is not None
-        me = self.game_theme.me
-        if name == "you":
-            return panels.own_title(scene), None if me is None else panels.holdings(
-                scene, me, detail
-            )
-        if name == "seats":
-            return panels.seats_title(scene), panels.seats(scene, self.snapshot, detail)
-        return "Table", panels.commons(scene, detail)
-
     def _whole_table(self) -> list[RenderableType]:
-        assert self.scene is not None
+        assert self.scene is not None and self.snapshot is not None
         scene = Scene(self.game_theme, self.scene.view, exhaustive=True)
-        parts = [self._part(scene, name, Detail.FULL) for name in _SECTIONS]
+        parts = [panels.section(scene, self.snapshot, name, Detail.FULL) for name in _SECTIONS]
         for drawing in self.drawings:
             places = [
                 text_of(drawing.occupants.about(place)) for place in drawing.occupants.occupied()
@@ -195,8 +190,8 @@ class TableScreen(BaseApp):
 
     def _section(self, name: str, width: int, detail: Detail) -> list[Row]:
         if (key := (name, width, detail)) not in self._sections:
-            assert self.scene is not None
-            title, part = self._part(self.scene, name, detail)
+            assert self.scene is not None and self.snapshot is not None
+            title, part = panels.section(self.scene, self.snapshot, name, detail)
             whole = Group(rule(title, width), part) if part else Group()
             self._sections[key] = rows_of(self.console, whole, width)
         return self._sections[key]
@@ -218,6 +213,7 @@ class TableScreen(BaseApp):
         return list(text.render(self.console))
 
     def draw(self) -> None:
+        """Fills every pane, in as much detail as there is room for."""
         width, height = max(self.size.width - 2, 20), max(self.size.height - 2, 6)
         self.panes["top"].put([self._line(self._top(width), width)])
         self.panes["keys"].put([self._line(self._keys(width), width)])

@@ -31,6 +31,8 @@ _SWITCH = 0.0005  # how long a thinking bot may keep the screen's thread waiting
 
 
 class FullScreenTable(TableScreen):
+    """Plays a connection with keyboard and mouse."""
+
     def __init__(self, connection: Connection, ascii_only: bool = False) -> None:
         super().__init__(connection.description, ascii_only)
         self.connection = connection
@@ -42,6 +44,7 @@ class FullScreenTable(TableScreen):
         self._has_ended = False
 
     def on_mount(self) -> None:
+        """Shows the game, and starts polling for news."""
         self.panes["form"].clicked = self._form_clicked
         self.panes["form"].wheeled = lambda rows: self._guarded(self._wheel, rows)
         self.catch_up()
@@ -54,6 +57,7 @@ class FullScreenTable(TableScreen):
             self.catch_up()
 
     def catch_up(self) -> None:
+        """Shows the latest snapshot, keeping a half-filled form if its question is still due."""
         connection, snapshot = self.connection, self.connection.snapshot()
         if snapshot["question"] is None and (others := connection.others_due()):
             connection.sit(others[0])
@@ -66,7 +70,7 @@ class FullScreenTable(TableScreen):
         if snapshot == self.snapshot:
             return
         old, self.pointer = self.pointer if view["seat"] == self.game_theme.me else None, None
-        self._uncover()
+        self._show_cover(False)
         self.take(snapshot)
         with suppress(IllegalMove):  # the question was withdrawn meanwhile
             if view["decision"] and old and not old.form.sent and old.form.question == question:
@@ -106,15 +110,13 @@ class FullScreenTable(TableScreen):
         self._show_cover(True)
         self.draw()
 
-    def _uncover(self) -> None:
-        self._awaited = None
-        self._show_cover(False)
-
     def _show_cover(self, covered: bool) -> None:
+        self._awaited = self._awaited if covered else None
         self.screen_stack[0].query_one("#cover").display = covered
         self.screen_stack[0].query_one("#body").display = not covered
 
     def on_click(self, event: events.Click) -> None:
+        """A click on the cover between two players counts as Enter."""
         if event.widget and event.widget.id == "cover":
             self.press("enter")
 
@@ -130,6 +132,7 @@ class FullScreenTable(TableScreen):
             self.catch_up()
 
     def press(self, key: str) -> None:
+        """Lifts the cover, or gives the key to the form and then to the table's commands."""
         if self.scene is None and key == "enter" and self._awaited is not None:
             self._holder = self._awaited
             self.catch_up()
@@ -176,10 +179,12 @@ class FullScreenTable(TableScreen):
         self.draw()
 
     def place_clicked(self, drawing: Drawing, place: str) -> None:
+        """Chooses the place, if the form offers it."""
         if self.pointer:
             self._guarded(self.pointer.click, drawing, place)
 
     def light(self, drawing: Drawing) -> None:
+        """Lights the places that the form offers."""
         drawing.lit, drawing.cursor = (), None
         if self.pointer:
             self.pointer.aim(drawing)
@@ -216,6 +221,7 @@ class FullScreenTable(TableScreen):
         self.screen_stack[0].set_focus(line if typing else None)
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
+        """Sends the line of chat."""
         self._type_chat(False)
         self._guarded(self._say, event.value)
         self.draw()
@@ -226,6 +232,7 @@ class FullScreenTable(TableScreen):
             self.push_screen(Page("For you", [Text(printable(line)) for line in reply.split("\n")]))
 
     def on_key(self, event: events.Key) -> None:
+        """Escape closes the chat line."""
         if event.key == "escape" and isinstance(self.focused, Input):
             event.prevent_default()
             self._type_chat(False)
@@ -234,6 +241,7 @@ class FullScreenTable(TableScreen):
     # Drawing
 
     def own_keys(self) -> list[Key]:
+        """The form's keys, and the commands that apply just now."""
         if self.scene is None:
             return [("enter", "Enter", "I am here")] * (self._awaited is not None)
         keys = [*self.pointer.keys(), ("h", "h", "hint")] if self.pointer else []
@@ -242,6 +250,7 @@ class FullScreenTable(TableScreen):
         return keys + [("c", "c", "chat")] * self.connection.has_chat
 
     def form_lines(self, width: int, most: int) -> tuple[Text, list[Text]]:
+        """The form, or else the result or who is awaited."""
         assert self.scene is not None and self.snapshot is not None
         game_theme, view = self.game_theme, self.scene.view
         if self.pointer:
@@ -267,6 +276,7 @@ class FullScreenTable(TableScreen):
 
 
 def play_full_screen(connection: Connection, ascii_only: bool) -> None:
+    """Plays until the player leaves. The result is printed again, to stay in the scrollback."""
     interval = sys.getswitchinterval()
     sys.setswitchinterval(_SWITCH)
     try:

@@ -46,6 +46,8 @@ class _Ascii(LineFilter):
 
 
 class BaseApp(App[Any]):
+    """The colours, ASCII fallback and error handling that all full screens share."""
+
     CSS_PATH = "table.tcss"
     ENABLE_COMMAND_PALETTE, ALLOW_SELECT, AUTO_FOCUS = False, False, None
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", priority=True)]
@@ -59,6 +61,7 @@ class BaseApp(App[Any]):
         self._plainer += [NoColor()] if self.no_color else []  # Textual alone would use greys
 
     def get_line_filters(self) -> Sequence[LineFilter]:
+        """Adds the filters for `--ascii` and NO_COLOR."""
         return [*super().get_line_filters(), *self._plainer]
 
     def _handle_exception(self, error: Exception) -> None:
@@ -70,7 +73,8 @@ class BaseApp(App[Any]):
             self.exit()
 
     def show(self) -> Any:
-        gc.freeze()  # or the collector would now and then hold up a key to look at the rulebook
+        """Runs the screen and gives its result. An error waits until the terminal is restored."""
+        gc.freeze()  # a full garbage collection over the loaded game would delay a key press
         result = self.run()
         if self.failure:
             raise self.failure
@@ -78,11 +82,13 @@ class BaseApp(App[Any]):
 
 
 def rows_of(console: Console, thing: RenderableType, width: int) -> list[Row]:
+    """Renders something at a width."""
     options = console.options.update(width=max(width, 1), height=None, highlight=False)
     return console.render_lines(thing, options, pad=False)
 
 
 def rule(title: str | Text, width: int, note: str = "") -> Text:
+    """A horizontal line with a title, and a note at its right end if that fits."""
     name = Text.assemble(title, style=f"bold {ACCENT}")
     line = Text.assemble(("─ ", LINE), name, " ")
     ending = f" {note} ─" if note and line.cell_len + len(note) + 4 < width else ""
@@ -117,14 +123,17 @@ class Pane(Widget):
         self.shift(0)
 
     def shift(self, rows: int) -> None:
+        """Scrolls down by so many rows, or up if negative."""
         self.top = max(min(self.top + rows, len(self.rows) - self._height), 0)
         self.refresh()
 
     def reveal(self, row: int) -> None:
+        """Scrolls until a row and its neighbours are in sight."""
         if rows := max(min(self.top, row - 1), row + 2 - self._height) - self.top:
             self.shift(rows)
 
     def render_line(self, y: int) -> Strip:
+        """One line of the pane, for Textual."""
         width, row = self.size.width, y + self.top
         segments = self.rows[row] if row < len(self.rows) else []
         strip = Strip(segments).adjust_cell_length(width)
@@ -134,17 +143,21 @@ class Pane(Widget):
         return strip.apply_style(self.rich_style)
 
     def on_click(self, event: events.Click) -> None:
+        """Calls `clicked`."""
         if self.clicked:
             self.clicked(event)
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
+        """Calls `hovered`."""
         if self.hovered:
             self.hovered(event)
 
     def on_mouse_scroll_down(self) -> None:
+        """Calls `wheeled`."""
         self.wheeled(2)
 
     def on_mouse_scroll_up(self) -> None:
+        """Calls `wheeled`."""
         self.wheeled(-2)
 
 
@@ -157,9 +170,11 @@ class Scroll:
         self._wrapped: dict[tuple[int, int], tuple[Text, list[Row]]] = {}
 
     def shift(self, lines: int) -> None:
+        """Scrolls towards the newest sentence, or back if negative."""
         self.back = max(min(self.back - lines, len(self.lines) - 1), 0)
 
     def rows(self, console: Console, width: int, height: int) -> list[Row]:
+        """The rows that are in sight."""
         rows: list[Row] = []
         known, self._wrapped = self._wrapped, {}
         for line in reversed(self.lines[: len(self.lines) - self.back]):
@@ -187,16 +202,19 @@ class Page(ModalScreen[None]):
         self.heading, self.parts, self.at_end = title, parts, at_end
 
     def compose(self) -> ComposeResult:
+        """A box that scrolls."""
         with VerticalScroll() as page:
             page.border_title = Text(self.heading, "bold")
             page.border_subtitle = "↑↓ scroll · Esc close"
             yield Static(Group(*self.parts))
 
     def on_mount(self) -> None:
+        """Scrolls to the end, if asked to."""
         if self.at_end:
             self.query_one(VerticalScroll).scroll_end(animate=False)
 
     def on_key(self, event: events.Key) -> None:
+        """Most keys close it. On the result, `q` leaves the game."""
         if event.key == "q" and self.heading == GAME_OVER:
             self.app.exit()
         elif event.key in ("escape", "enter", "tab", "question_mark", "l", "L", "q", "space"):
@@ -205,6 +223,7 @@ class Page(ModalScreen[None]):
             self._close()
 
     def on_click(self, event: events.Click) -> None:
+        """A click outside the box closes it."""
         if event.widget is self:  # beside the page
             self._close()
 
