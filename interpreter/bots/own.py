@@ -18,9 +18,9 @@ from typing import Protocol
 
 from ..base.folders import digest
 from ..base.text import one_of
+from ..machine.data import Move
 from ..machine.decisions.decision import Decision
 from ..machine.errors import BotError, GameFault, IllegalMove
-from ..machine.values import Json
 from ..machine.views.view import View
 
 OWN_BOT = re.compile(r"(.+\.py)(?::(.*))?", re.I | re.S)  # the file may have a drive's colon
@@ -29,7 +29,7 @@ OWN_BOT = re.compile(r"(.+\.py)(?::(.*))?", re.I | re.S)  # the file may have a 
 class Chooser(Protocol):
     """What a user's class has to be."""
 
-    def choose(self, view: View) -> Json:
+    def choose(self, view: View) -> Move:
         """A legal value for `view.decision`."""
 
 
@@ -56,7 +56,7 @@ class Plugin:
             f"{file} {problem}. Write {file}:CLASS, where CLASS is {one_of(list(classes))}."
         )
 
-    def choose(self, view: View, decision: Decision) -> Json:
+    def choose(self, view: View, decision: Decision) -> Move:
         """Its answer, once `decision` has accepted it."""
         with self._blamed("failed"):
             value = self.chooser.choose(view)

@@ -9,10 +9,10 @@ import time
 from dataclasses import dataclass, field
 
 from ..base.text import one_of
+from ..machine.data import Move
 from ..machine.decisions.answers import value_of
 from ..machine.decisions.decision import Decision
 from ..machine.internal import engine_of, question_of, solver_of, unseen_of
-from ..machine.values import Json
 from ..machine.views.view import View
 from .own import OWN_BOT, Plugin
 from .registry import KINDS
@@ -32,7 +32,7 @@ class Bot:
     seconds: float | None = None
     _plugin: Plugin | None = field(default=None, repr=False)
 
-    def choose(self, view: View) -> Json:
+    def choose(self, view: View) -> Move:
         """A legal value for `view.decision`."""
         budget = Budget(self.iterations, self.seconds and time.monotonic() + self.seconds)
         if not isinstance(view, View):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from itertools import groupby
-from typing import Any, TypeAlias, overload
+from typing import TypeAlias, overload
 
 from ..model.expr import Store
 from ..model.tree import Sentence
@@ -14,7 +14,6 @@ from .data import Part as Part
 
 # What may come in from outside, before it is checked.
 JsonValue: TypeAlias = str | int | float | Sequence["JsonValue"] | Mapping[str, "JsonValue"] | None
-Json = Any
 
 
 @overload

@@ -28,6 +28,7 @@ _LARGEST = 64 * 2**20  # bytes
 
 
 def saves_folder() -> Path:
+    """Where games are saved unless the user names a file."""
     return Path(os.environ.get("RULEWRIGHT_SAVES") or user_data_folder() / "saves")
 
 
@@ -39,6 +40,8 @@ def saved_games() -> list[Path]:
 
 @dataclass(frozen=True)
 class Unfinished:
+    """A saved game that someone can go on with."""
+
     path: Path
     title: str
     names: list[str]
@@ -218,6 +221,7 @@ class Saved:
 
 
 def read_save(path: Path) -> Saved:
+    """Replays a save as far as it can be read. Raises SaveError if that is nowhere."""
     try:
         if not path.is_file():
             raise SaveError("There is no such saved game.")

@@ -21,6 +21,8 @@ MARKS = (
 
 
 class RulesLexer(RegexLexer):
+    """Highlights a rulebook, for Pygments."""
+
     name = "Rulewright"
     aliases = ["rules", "rulewright"]
     filenames = ["*.rules"]

@@ -159,6 +159,7 @@ class _Page:
 
 
 def print_report(outline: Outline, everything: bool = False) -> None:
+    """Prints a playtest's report to standard output."""
     page = _Page(everything)
     with page.console.capture() as captured:
         page.whole(outline)
