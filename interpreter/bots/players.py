@@ -51,7 +51,7 @@ def built_in(spec: str) -> tuple[str, int | None]:
     """The name and iterations in a spec such as `search:200`. Runs no file. Raises ValueError."""
     name, colon, budget = spec.strip().partition(":")
     if name not in KINDS:
-        raise ValueError(f"There is no bot `{spec}`. Use {CHOICES}.")
+        raise ValueError(f"There is no bot '{spec}'. Use {CHOICES}.")
     if colon and not KINDS[name].iteration_cost:
         raise ValueError(f"The {name} bot does not think, so it takes no budget. Write `{name}`.")
     if colon and not (budget.isascii() and budget.isdigit() and len(budget) < 13 and int(budget)):
