@@ -21,6 +21,8 @@ from .name_hints import OUR_TYPES
 
 @dataclass(frozen=True)
 class Value:
+    """A checked expression and its type."""
+
     expr: Expr
     type: Type
 
@@ -34,15 +36,19 @@ class Place:
 
     @property
     def unbound(self) -> tuple[Kind, ...]:
+        """The kinds of the indexes that are still to be written."""
         return self.store.indexes[len(self.index) :]
 
     @property
     def cell(self) -> Get:
+        """The expression that reads it, once every index is written."""
         return Get(self.store, self.index)
 
 
 @dataclass(eq=False)
 class Board:
+    """A grid or a map: its places, their links, and tables that are built when first used."""
+
     name: str
     kind: Kind
     span: Span
@@ -50,9 +56,7 @@ class Board:
     size: tuple[int, int] | None = None  # columns and rows of a grid
     diagonal: Board | None = None
     distances: ConstantTable | None = None
-    lines: dict[int, ConstantTable] = field(
-        default_factory=dict
-    )  # by length: those through each square
+    lines: dict[int, ConstantTable] = field(default_factory=dict)  # by length, then by square
 
 
 @dataclass(eq=False)
@@ -81,7 +85,8 @@ class Definition:
     owner: Kind | None = None
     changes: list[Change] = field(default_factory=list)  # innermost first
     piece_changes: list[Change] = field(default_factory=list)
-    instances: dict[object, Routine | None] = field(default_factory=dict)  # None: it has mistakes
+    # An instance is None if it has mistakes.
+    instances: dict[object, Routine | None] = field(default_factory=dict)  # by signature
 
     @property
     def parameter_names(self) -> list[str]:
@@ -91,6 +96,8 @@ class Definition:
 
 @dataclass(frozen=True)
 class Method:
+    """A kind's rule or phase, with the member that it is asked of."""
+
     definition: Definition
     this: Value
 
@@ -123,6 +130,7 @@ class Scope:
     uses: list[Scope] = field(default_factory=list)
 
     def declare(self, name: str, span: Span, meaning: Meaning) -> None:
+        """Gives a name its meaning, or raises if the name is taken."""
         if earlier := self.declared_at.get(name):
             message = f"`{name}` is already declared, at {earlier.source.name} line {earlier.line}."
             hint = "Give one of them another name."
@@ -152,8 +160,9 @@ class Checker:
     broken_kinds: set[Kind] = field(default_factory=set)
     used: set[object] = field(default_factory=set)  # stores, kinds, boards, definitions, options
     tops_read: dict[Store, Span] = field(default_factory=dict)
-    calls: list[tuple[Span, bool]] = field(default_factory=list)  # with: is it into a module?
+    calls: list[tuple[Span, bool]] = field(default_factory=list)  # open calls; True if to a module
     diagnostics: dict[object, Diagnostic] = field(default_factory=dict)
+    warnings: list[Diagnostic] = field(default_factory=list)
     action_names: set[str] = field(default_factory=set)
     unhidden: frozenset[str] = frozenset()  # built-in words that no member hides
     instance_count: int = 0
@@ -171,16 +180,19 @@ class Checker:
         self.builtins["ending"] = Value(Get(self.ending), Type(self.text))
 
     def bookkeeping(self, name: str, holds: Type, *indexes: Kind) -> Store:
+        """Adds a variable that the language keeps for itself."""
         store = Store(name, "variable", holds, None, indexes, quiet=True, internal=True)
         store.initial = () if holds.many else 0
         self.stores.append(store)
         return store
 
     def intern(self, text: str) -> int:
+        """The number that stands for this text in play."""
         known = self.text.numbers.get(text)
         return self.text.add(Member(text, text)) if known is None else known
 
     def report(self, diagnostic: Diagnostic) -> None:
+        """Notes a mistake, once for each code and place."""
         # The author cannot mend a module, so blame the line that called into it.
         entered = len(self.calls)
         while entered and self.calls[entered - 1][1]:
@@ -198,11 +210,12 @@ class Checker:
         self.diagnostics.setdefault((diagnostic.code, diagnostic.span), diagnostic)
 
     def give_up(self, code: Code, span: Span, message: str, hint: str) -> None:
+        """Notes a mistake and stops checking."""
         self.diagnostics[code] = Diagnostic(code, message, hint, span)
         raise GivenUp
 
     def spend(self, span: Span, members: int = 0, items: int = 0) -> None:
-        """Call this before building them: a short line can ask for a great many."""
+        """Counts members and list items against the limit. Call it before building them."""
         self.constants += 40 * members + items
         if self.constants > limits.CONSTANTS:
             message = "With this, the game's members, lists and boards are too large to hold."
@@ -222,6 +235,8 @@ class Checker:
 
 @dataclass(eq=False)
 class Context:
+    """What may be named and done at one place in a rulebook."""
+
     checker: Checker
     scope: Scope
     routine: Routine | None = None
@@ -229,7 +244,7 @@ class Context:
     present: frozenset[Expr] = frozenset()  # tested, and so known not to be none
     pure: str | None = None  # where we are, if nothing may happen here: "a rule", "a filter"
     in_loop: bool = False
-    sealed: frozenset[Local] | None = None  # in a secret block: the locals from outside it
+    sealed: frozenset[Local] | None = None  # in a secret block, the locals from outside it
     ballot: tuple[Vote, Local] | None = None
     usual: Callable[[Sequence[ast.Expression] | None, Context, ast.Node], Value | Expr] | None = (
         None
@@ -238,12 +253,15 @@ class Context:
     in_example: bool = False
 
     def inner(self, pure: str | None = None) -> Context:
+        """The context of a nested part. `pure` names that part if it may only look."""
         return replace(self, names=dict(self.names), pure=self.pure or pure)
 
     def knowing(self, present: set[Expr]) -> Context:
+        """A nested context in which these values are known not to be none."""
         return replace(self, names=dict(self.names), present=self.present | present)
 
     def bind(self, name: str, holds: Type) -> Local:
+        """Makes a local with this name."""
         local = Local(name, holds)
         self.names[name] = Value(local, holds)
         return local
@@ -280,11 +298,13 @@ class Context:
         return Value(Const(kinds[0].numbers[name.text]), Type(kinds[0]))
 
     def known_names(self) -> set[str]:
+        """Every name that means something here, for suggestions."""
         scopes = [self.scope, *self.scope.uses]
         known = {*self.names, *self.checker.builtins, *(n for s in scopes for n in s.names)}
         return known.union(*(kind.numbers for scope in scopes for kind in scope.kinds))
 
     def kind(self, name: ast.Name) -> Kind:
+        """The kind with this name, or raises."""
         found = self.find(name)
         if isinstance(found, Kind):
             return found
@@ -299,6 +319,7 @@ class Context:
         )
 
     def finite_kind(self, name: ast.Name) -> Kind:
+        """The kind with this name, which must have a fixed list of members."""
         kind = self.checker.player if name.text == "player" else self.kind(name)
         if not kind.is_finite:
             raise mistake(

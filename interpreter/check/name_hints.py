@@ -36,7 +36,7 @@ def _library() -> dict[str, str]:
 
 
 def likely_cause(name: ast.Name, seats: int | None) -> str | None:
-    """`seats` is the number of players, if the name is in an example."""
+    """A hint, if the cause can be guessed. In an example, `seats` is the number of players."""
     word, span = name.text, name.span
     if seats and re.fullmatch(r"p[0-9]+", word):
         return f"This example has `p1` to `p{seats}`. For more, give it `with N players`."

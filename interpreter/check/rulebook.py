@@ -12,7 +12,7 @@ from ..base.stack import deep_stack
 from ..loading.bundle import Bundle
 from ..model.expr import Expr
 from ..model.tree import Move, Return, Routine, Shuffle, statements_in
-from ..model.types import FLAG, NUMBER, Kind, Member
+from ..model.types import FLAG, NUMBER
 from ..syntax import nodes as ast
 from ..syntax.parser import parse_declarations
 from . import settings
@@ -26,6 +26,10 @@ from .declarations.declared_types import written_type
 from .declarations.scopes import SPECIAL, Declarer
 from .secrecy.rules import check_secrets
 
+_NEEDED = (
+    ({"play"}, "how it is played", "Add a `play:` block."),
+    ({"score", "winners"}, "who wins", "Add `score p: ...`, or `winners: ...`."),
+)
 _DEFAULTS = """\
 setup: nothing
 score p: if p in winners then 1 else 0
@@ -35,6 +39,8 @@ winners: players with most score(it)
 
 @dataclass(frozen=True)
 class Condition:
+    """An `end when` or an `always`, with the words that players are told."""
+
     span: Span
     test: Expr
     text: str
@@ -58,7 +64,7 @@ class Rules:
 
 
 def example_nodes(bundle: Bundle) -> list[ast.Example]:
-    """A variant plays differently, so its base's examples are not its own."""
+    """The rulebook's own examples. A variant plays differently, so it inherits none."""
     files = [bundle.layers[-1], *([bundle.examples] if bundle.examples else [])]
     return [node for file in files for node in file.declarations if isinstance(node, ast.Example)]
 
@@ -73,7 +79,8 @@ def check(
     """Raises RulebookError with every independent mistake."""
     rules = _checked(bundle, players, options, with_examples, frozenset())
     if rules.checker.diagnostics:
-        # A card may be called Players. Where the rules fail with that meaning, the word is ours.
+        # A member may share a built-in name, as a card called Players does. If that gives
+        # mistakes, try again with the built-in meaning, and keep whichever gives fewer.
         words = {*rules.checker.builtins, "yes", "no", "none", "each"}
         hidden = frozenset(w for kind in rules.checker.kinds for w in words & kind.numbers.keys())
         if hidden:
@@ -93,13 +100,9 @@ def _checked(
 ) -> Rules:
     count = settings.player_count(bundle.header, players)
     values = settings.option_values(bundle.header, options or {})
-    player = Kind("Player")
-    for seat in range(count):
-        player.add(Member(f"player_{seat + 1}", f"Player {seat + 1}"))
-    checker, game = Checker(player, unhidden=unhidden), Scope(is_module=False)
+    declarer = Declarer(bundle, count, values, unhidden)
+    checker = declarer.checker
     rules = Rules(bundle, count, values, checker)
-    settings.declare_options(bundle.header, values, game, checker)
-    declarer = Declarer(bundle, game, checker)
     _add_defaults(declarer, bundle)
     with contextlib.suppress(GivenUp):
         declarer.run()
@@ -109,7 +112,7 @@ def _checked(
                 with checker.recovering():
                     _check_condition(node, Context(checker, checker.scopes[document]), rules)
         if with_examples:
-            _check_examples(with_examples, declarer, examples.example_scope(game, checker), rules)
+            _check_examples(with_examples, declarer, rules)
         _check_as_a_whole(rules)
         for invariant in [] if with_examples else rules.invariants:
             with checker.recovering():
@@ -117,10 +120,9 @@ def _checked(
     return rules
 
 
-def _check_examples(
-    nodes: Sequence[ast.Example], declarer: Declarer, scope: Scope, rules: Rules
-) -> None:
+def _check_examples(nodes: Sequence[ast.Example], declarer: Declarer, rules: Rules) -> None:
     checker, file = rules.checker, rules.bundle.examples
+    scope = examples.example_scope(declarer.game, checker)
     helpers = [
         node for node in (file.declarations if file else []) if not isinstance(node, ast.Example)
     ]
@@ -144,16 +146,12 @@ def _reading_order(diagnostic: Diagnostic) -> tuple[str, int, int]:
 
 def _add_defaults(declarer: Declarer, bundle: Bundle) -> None:
     written = {node.rule for document in declarer.documents for node in document.declarations}
-    lacks = []
-    if "play" not in written:
-        lacks.append(("how it is played", "Add a `play:` block."))
-    if not written & {"score", "winners"}:
-        lacks.append(("who wins", "Add `score p: ...`, or `winners: ...`."))
-    for what, cure in lacks:
-        message = f"This rulebook does not say {what}."
-        declarer.checker.diagnostics[what] = Diagnostic(
-            "incomplete", message, cure, bundle.header.span
-        )
+    for needed, what, cure in _NEEDED:
+        if not written & needed:
+            message = f"This rulebook does not say {what}."
+            declarer.checker.diagnostics[what] = Diagnostic(
+                "incomplete", message, cure, bundle.header.span
+            )
     for node in parse_declarations(Source("(built in)", _DEFAULTS)):
         assert isinstance(node, ast.Section)
         if node.rule not in written and (node.rule == "setup" or written & {"score", "winners"}):
@@ -161,7 +159,7 @@ def _add_defaults(declarer: Declarer, bundle: Bundle) -> None:
 
 
 def _plain_instance(definition: Definition, checker: Checker) -> Routine | None:
-    """The routine, unless it takes zones or kind variables and so waits for a call."""
+    """The checked routine, or None if it is generic and so is checked only where it is called."""
     home = Context(checker, definition.scope)
     if any(calls.is_generic(parameter, home) for parameter in definition.parameters):
         return None
@@ -200,9 +198,11 @@ def _score_parts(score: Definition, checker: Checker) -> list[tuple[str, Routine
         seat = cx.bind(player.name.text, written_type(player.type, cx))
         body = Return(term.span, ex.typed(term, cx, NUMBER))
         named = term.value if isinstance(term, ast.Negate) else term
-        while isinstance(named, ast.Call) and named.callee.is_word("count"):
-            if len(named.arguments) != 1:
-                break
+        while (
+            isinstance(named, ast.Call)
+            and named.callee.is_word("count")
+            and len(named.arguments) == 1
+        ):
             named = named.arguments[0]
         named = named.callee if isinstance(named, ast.Call) else named
         named = named.name if isinstance(named, ast.Field) else named
@@ -220,6 +220,7 @@ def _check_condition(node: ast.Node, cx: Context, rules: Rules) -> None:
 
 
 def _find_open_decks(rules: Rules) -> None:
+    """Everyone knows the order of a public deck that no shuffled pieces ever reach."""
     steps = [part for routine in rules.graph for part in statements_in(routine.body)]
     decks = {store for store in rules.checker.stores if store.shape == "deck"}
     mixed = {step.deck.store for step in steps if isinstance(step, Shuffle)}
@@ -246,4 +247,4 @@ def _check_as_a_whole(rules: Rules) -> None:
             checker.report(Diagnostic("deck-order", message, hint, span))
     rules.effects.play = rules.routines.get("play")
     roots = [rules.routines[name] for name in ("setup", "play") if name in rules.routines]
-    check_secrets(roots, checker, rules.effects)
+    check_secrets(roots, rules.graph, checker, rules.effects)

@@ -11,7 +11,7 @@ from ..loading.header import Header, Option
 from ..model.constants import NotConstant, constant
 from ..model.expr import Const, Expr
 from ..model.types import FLAG, NUMBER, Kind, Member, Type
-from .context import Checker, Scope, Value
+from .context import Scope, Value
 
 Setting = int | bool | str
 _FLAGS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
@@ -68,9 +68,8 @@ def _read(option: Option, value: object, span: Span | None) -> Setting:
     raise mistake("bad-setting", span or option.span, message, f"Use {allowed}.")
 
 
-def declare_options(
-    header: Header, values: Mapping[str, Setting], scope: Scope, checker: Checker
-) -> None:
+def declare_options(header: Header, values: Mapping[str, Setting], scope: Scope) -> None:
+    """Makes each option a constant. One with choices gets a kind of its own."""
     for name, option in header.options.items():
         value = values[name]
         if isinstance(value, str):

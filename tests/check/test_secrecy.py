@@ -4,6 +4,9 @@ import re
 
 import pytest
 from rulewright import RulebookError
+from rulewright.check.analysis.warnings import find_warnings
+from rulewright.check.rulebook import check
+from rulewright.loading.bundle import bundle_from_text
 from support.games import game_from, rulebook
 
 COMPONENTS = """
@@ -219,3 +222,39 @@ def test_the_checker_finds_exactly_the_marked_lines(case):
 def test_a_phase_that_is_safe_in_secret_leaks_in_the_open():
     with pytest.raises(RulebookError, match="if ace in who.hand"):
         game_from(COMPONENTS + "    secretly p: boast(p)\n    boast(p)\n")
+
+
+CALLS = """
+kind Card: ace, king
+pile box of Card, hidden: each
+captain: Player
+turn: Number
+rule leader = captain
+rule boss = leader
+phase promote: captain = after(captain)
+phase volunteer gives Player:
+    captain chooses p from players
+    return p
+score p: turn
+play:
+"""
+
+
+@pytest.mark.parametrize(
+    ("lines", "leaks"),
+    [
+        ("let a = boss|show box to a|captain = after(a)|boss chooses c from box", True),
+        ("show box to boss|promote|boss chooses c from box", True),
+        ("let a = boss|promote|show box to boss|a chooses c from box", True),
+        ("let a = volunteer|let b = volunteer|show box to a|b chooses c from box", True),
+        ("show box to volunteer|secretly volunteer: turn = count(box, ace)", True),
+        ("let a = boss|show box to a|turn += 1|boss chooses c from box", False),
+        ("promote|show box to boss|boss chooses c from box", False),
+        ("let a = volunteer|show box to a|let b = volunteer|a chooses c from box", False),
+    ],
+)
+def test_a_call_may_name_another_player_the_next_time(lines, leaks):
+    text = rulebook(CALLS + "".join(f"    {line}\n" for line in lines.split("|")))
+    found = [w for w in find_warnings(check(bundle_from_text(text))) if w.code == "secret-leak"]
+    expected = [("warning", lines.split("|")[-1])] if leaks else []
+    assert [(w.severity, w.span.source_line.strip()) for w in found] == expected

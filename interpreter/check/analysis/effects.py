@@ -27,12 +27,15 @@ Cells = tuple[Store, tuple[Expr | None, ...]]  # None stands for any index
 
 @dataclass
 class Effects:
+    """The cells that some code reads and writes, each with one place where it does."""
+
     reads: dict[Cells, Span] = field(default_factory=dict)
     writes: dict[Cells, Span] = field(default_factory=dict)
     interrupts: bool = False  # may wait for a player or for chance, or end the game
 
     @property
     def written(self) -> set[Store]:
+        """The zones and variables that may change."""
         return {store for store, _ in self.writes}
 
 
@@ -79,18 +82,21 @@ def bound_in(body: list[Statement]) -> set[Local]:
 
 
 _INTERRUPTING = (tree.Decide, tree.Draw, tree.Roll, tree.Sealed, tree.EndGame, tree.Script)
-_LARGEST_INDEX = 8  # parts of an index worth following through calls
+_LARGEST_INDEX = 8  # a larger index expression is taken to be any index
 
 
 class EffectFinder:
+    """Works out effects, and remembers those of each routine."""
+
     def __init__(self) -> None:
-        self.play: Routine | None = None  # the game ends when it does
+        self.play: Routine | None = None  # the game ends when this routine does
         self._known: dict[Routine, Effects] = {}
         self._open: list[Routine] = []
         self._unsettled: list[Routine] = []  # worked out since the outermost open routine
         self._met_cycle = False
 
     def of_routine(self, routine: Routine) -> Effects:
+        """The effects of a call, with indexes in terms of the routine's parameters."""
         if routine in self._known:
             self._met_cycle |= routine in self._open
             return self._known[routine]
@@ -119,12 +125,13 @@ class EffectFinder:
                 self._known[routine] = after
 
     def interrupts(self, body: list[Statement]) -> bool:
+        """Whether a block may wait for a player or for chance, or end the game."""
         if any(isinstance(statement, _INTERRUPTING) for statement in statements_in(body)):
             return True
         return any(self.of_routine(call.routine).interrupts for call in calls_in(body))
 
     def of_block(self, body: list[Statement]) -> Effects:
-        """Each index is either None, or has one value throughout the block."""
+        """The effects of a block. An index that may vary within it is given as None."""
         found = _own_effects(body)
         for call in calls_in(body):
             inner = self.of_routine(call.routine)

@@ -1,4 +1,4 @@
-"""What is legal but surely not meant. Nothing here depends on the luck of a trial game."""
+"""Warnings about what is legal but surely not meant, found without playing the game."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from ...loading.tables.rows import BUILT_IN_COLUMNS
 from ...model import tree
 from ...model.expr import Call, Effect, Expr, Get, Op, descend
 from ...syntax import nodes as ast
-from ..declarations.scopes import SPECIAL
+from ..declarations.scopes import SPECIAL, documents
 from ..rulebook import Rules, example_nodes
 from .list_warnings import list_warnings
 
@@ -37,21 +37,15 @@ def own_sources(bundle: Bundle) -> set[Source]:
     return {source for source in own if not source.name.startswith("stdlib/")}
 
 
-def _sources(documents: list[Document]) -> set[Source]:
-    found: set[Source] = set()
-    for document in documents:
-        if document.source not in found:
-            found |= {document.source, *(table.source for table in document.tables.values())}
-            documents += document.uses
-    return found
+def _sources(files: list[Document]) -> set[Source]:
+    return {s for d in documents(files) for s in (d.source, *(t.source for t in d.tables.values()))}
 
 
 def find_warnings(rules: Rules) -> list[Diagnostic]:
     layer, own = rules.bundle.layers[-1], own_sources(rules.bundle)
     found = [*_never_used(rules), *_unused_modules(rules), *_misspelt_columns(rules)]
     found += [*_open_secrets(rules), *_telling_moves(rules)]
-    found += list_warnings(rules)
-    found += rules.bundle.warnings
+    found += [*list_warnings(rules), *rules.bundle.warnings, *rules.checker.warnings]
     for declaration in layer.declarations:
         if not isinstance(declaration, ast.Example):
             nodes = ast.every_node(declaration)

@@ -19,17 +19,20 @@ from . import functions, references, routines, statements
 
 @dataclass(frozen=True)
 class ZoneArgument:
-    """A zone or variable passed by name. Its first `bound` indexes travel as values."""
+    """A zone or variable as an argument. Its first `bound` indexes are passed in play."""
 
     store: Store
     bound: int
 
 
+_BY_NAME = ast.ZoneType | ast.VoteType | ast.RuleType | ast.PhaseType
 Argument = Type | ZoneArgument | Vote | Definition
 
 
 @dataclass(frozen=True)
 class Signature:
+    """What is known of a call's arguments before play. Each signature gets its own routine."""
+
     arguments: tuple[Argument, ...]
     kinds: tuple[tuple[str, Kind], ...] = ()  # what each kind variable stands for
 
@@ -154,8 +157,8 @@ def match_arguments(
 
 
 def is_static(parameter: ast.Parameter) -> bool:
-    by_name = ast.ZoneType | ast.VoteType | ast.RuleType | ast.PhaseType
-    return bool(parameter.indexes) or isinstance(parameter.type, by_name)
+    """Whether the argument is a zone, variable, vote, rule or phase itself, and not a value."""
+    return bool(parameter.indexes) or isinstance(parameter.type, _BY_NAME)
 
 
 def _kind_name(written: ast.WrittenType) -> ast.Name | None:

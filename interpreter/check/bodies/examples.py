@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from ...base.diagnostics import mistake
 from ...base.source import Span
@@ -18,7 +19,7 @@ from . import moves, statements
 
 @dataclass(frozen=True)
 class Settings:
-    """The table that an example is written for."""
+    """The number of players and the options that an example is written for."""
 
     players: int | None
     options: tuple[tuple[str, int | bool | str], ...]
@@ -26,6 +27,8 @@ class Settings:
 
 @dataclass(eq=False)
 class Example:
+    """A checked example, as a routine that scripts a game."""
+
     title: str
     span: Span
     routine: Routine
@@ -92,10 +95,8 @@ def script(node: ast.ExampleLine, cx: Context) -> list[Statement]:
     action, given = _answer(node.answer, cx)
     found = [ex.value(part, cx) for part in given]
     values, types = tuple(f.expr for f in found), tuple(f.type for f in found)
-    made = Script(span, "choose", (seat, *values), types, action=action)
-    if isinstance(node, ast.CannotChoose):
-        made.verb = "cannot"
-    return [made]
+    verb: Literal["cannot", "choose"] = "cannot" if isinstance(node, ast.CannotChoose) else "choose"
+    return [Script(span, verb, (seat, *values), types, action=action)]
 
 
 def _answer(node: ast.Expression, cx: Context) -> tuple[str | None, Sequence[ast.Expression]]:

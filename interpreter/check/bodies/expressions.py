@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ...base.diagnostics import RulebookError, did_you_mean, mistake, nearest
+from ...base.text import counted
 from ...model.constants import NotConstant, constant
 from ...model.expr import (
     EMPTY,
@@ -31,6 +32,7 @@ from . import calls, functions, operators, references
 
 
 def meaning(node: ast.Expression, cx: Context, wanted: Type | None = None) -> Meaning:
+    """What an expression stands for. `wanted` only settles names that could mean several."""
     match node:
         case ast.Name():
             return _name(node, cx, wanted)
@@ -41,7 +43,7 @@ def meaning(node: ast.Expression, cx: Context, wanted: Type | None = None) -> Me
         case ast.Brackets():
             return meaning(node.value, cx, wanted)
         case ast.Field():
-            return references.field(node, cx)
+            return references.field_of(meaning(node.holder, cx), node, cx)
         case ast.Index():
             return references.index(node, cx)
         case ast.Call() | ast.CallOver():
@@ -66,6 +68,7 @@ def _name(node: ast.Name, cx: Context, wanted: Type | None) -> Meaning:
     raise unknown_name(node, cx)
 
 
+_DECLARE_IT = "Check the spelling, declare it, or `use` the module that has it."
 _NAME_HINTS = {
     "it": "`it` is the item being tested, after `where`, `with most` or `sorted by`.",
     "this": "`this` is the member whose rule or phase is running, inside a `kind`.",
@@ -77,14 +80,15 @@ _NAME_HINTS = {
 }
 
 
-def unknown_name(node: ast.Name, cx: Context) -> RulebookError:
+def unknown_name(node: ast.Name, cx: Context, cure: str = _DECLARE_IT) -> RulebookError:
+    """The mistake of an unknown name. `cure` is the hint if no likelier cause is found."""
     if any(not kind.members for kind in cx.checker.broken_kinds):
         return already_reported()  # it may be one of the members that could not be read
     word = node.text
     holders = [kind for kind, name in cx.checker.fields if name == word]
     holders += [kind for kind in cx.checker.kinds if word in kind.attributes]
-    if hint := _NAME_HINTS.get(word.casefold()):
-        pass
+    if word.casefold() in _NAME_HINTS:
+        hint = _NAME_HINTS[word.casefold()]
     elif holders:
         who = "p" if holders[0].is_player else "it"
         hint = f"Each {holders[0].name} has its own `{word}`. Say whose, as in `{who}.{word}`."
@@ -95,7 +99,6 @@ def unknown_name(node: ast.Name, cx: Context) -> RulebookError:
     elif cause := likely_cause(node, len(cx.checker.player.members) if cx.in_example else None):
         hint = cause
     else:
-        cure = "Check the spelling, declare it, or `use` the module that has it."
         hint = did_you_mean(word, {*cx.known_names(), *functions.USAGE}, cure)
     return mistake("unknown-name", node.span, f"Nothing here is called `{word}`.", hint)
 
@@ -136,7 +139,7 @@ def as_value(found: Meaning, node: ast.Node, cx: Context) -> Value:
 
 
 def untested(found: Value) -> Value:
-    """Where none is welcome, an earlier test for it need not still hold."""
+    """The value without the check in play that it is not none, for places that accept none."""
     if isinstance(found.expr, Op) and found.expr.name == "present":
         return Value(found.expr.args[0], found.type.or_none)
     return found
@@ -147,14 +150,17 @@ def missing(node: ast.Node) -> Fault:
 
 
 def value(node: ast.Expression, cx: Context, wanted: Type | None = None) -> Value:
+    """The expression as a value of any type."""
     return as_value(meaning(node, cx, wanted), node, cx)
 
 
 def typed(node: ast.Expression, cx: Context, wanted: Type) -> Expr:
+    """The expression as a value of the wanted type, or raises."""
     return conform(value(node, cx, wanted), node, wanted)
 
 
 def conform(found: Value, node: ast.Node, wanted: Type) -> Expr:
+    """The value's expression if its type fits, or raises."""
     if wanted.accepts(found.type):
         return untested(found).expr if wanted.optional else found.expr
     raise mismatch(found, node, wanted)
@@ -208,7 +214,7 @@ def may_be_missing(node: ast.Node) -> RulebookError:
 
 
 def single(node: ast.Expression, cx: Context, wanted: Type | None = None) -> Value:
-    """One value that is certainly there."""
+    """One value, which is neither a list nor possibly none."""
     found = value(node, cx, wanted)
     return Value(conform(found, node, found.type.item), found.type.item)
 
@@ -246,6 +252,7 @@ def seats(node: ast.Expression, cx: Context) -> Expr:
 
 
 def fixed(node: ast.Expression, cx: Context, wanted: Type) -> Datum:
+    """The expression's value, which must be known before the game starts."""
     try:
         return constant(typed(node, cx, wanted))
     except NotConstant:
@@ -298,11 +305,10 @@ def sentence(node: ast.String | None, cx: Context) -> Sentence:
 
 def check_count(name: ast.Node, given: Sequence[ast.Node], called: str, wanted: list[str]) -> None:
     if len(given) != len(wanted):
-        values = "value" if len(wanted) == 1 else "values"
         raise mistake(
             "argument-count",
             name.span,
-            f"`{called}` takes {len(wanted)} {values}, but this gives {len(given)}.",
+            f"`{called}` takes {counted(len(wanted), 'value')}, but this gives {len(given)}.",
             f"Write `{called}({', '.join(wanted)})`." if wanted else f"Write just `{called}`.",
         )
 
@@ -328,7 +334,7 @@ def attribute_table(kind: Kind, name: str, cx: Context) -> ConstantTable:
 
 
 def table_rows(kind: Kind, name: str) -> tuple[Datum, ...]:
-    """For each member: an attribute, its copies, or the member `+1` or `-1` round from it."""
+    """For each member: an attribute, its copies, or the next (`+1`) or previous (`-1`) member."""
     if name not in ("+1", "-1"):
         return tuple(member.attributes.get(name, member.copies) for member in kind.members)
     values = kind.values

@@ -24,7 +24,8 @@ from ...model.types import NUMBER, Type
 from ..context import Change, Context
 from . import moves, routines
 
-# One number stands for a change, the piece that makes it, and the holder of its zone.
+# A change in force is a number with three digits in this base: which change it is, the piece that
+# makes it, and the holder of that piece's zone.
 _BASE = limits.MEMBERS
 
 

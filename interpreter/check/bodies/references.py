@@ -12,11 +12,8 @@ from ..declarations import kinds
 from . import expressions, votes
 
 
-def field(node: ast.Field, cx: Context) -> Meaning:
-    return field_of(expressions.meaning(node.holder, cx), node, cx)
-
-
 def field_of(holder: Meaning, node: ast.Field, cx: Context) -> Meaning:
+    """What `HOLDER.NAME` means, given what the holder means."""
     name = node.name.text
     if isinstance(holder, Vote):
         return votes.field(holder, node.name, cx)

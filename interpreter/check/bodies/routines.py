@@ -30,7 +30,7 @@ from . import expressions as ex
 
 @dataclass
 class Builder:
-    """Makes the layers of one definition, for one set of arguments."""
+    """Builds one definition's routine for one signature. Each change wraps it in another."""
 
     definition: Definition
     signature: calls.Signature
@@ -68,6 +68,7 @@ class Builder:
         return routine, cx
 
     def open_change(self, change: Change, under: Routine) -> tuple[Routine, Context]:
+        """An empty routine for a change to `under`, and the context for its body."""
         given, wanted = change.node.parameters, self.definition.parameter_names
         ex.check_count(change.node, given, self.definition.name, wanted)
         routine, cx = self.open(change.node.span, change.scope, [name.text for name in given])
@@ -82,6 +83,8 @@ class Builder:
         return routine, cx
 
     def offer_usual(self, cx: Context, under: Routine, own: list[Local], more: list[Expr]) -> None:
+        """Makes `usual` call `under`, with `own` unless it gives arguments, and then `more`."""
+
         def usual(
             given: Sequence[ast.Expression] | None, here: Context, node: ast.Node
         ) -> Value | Expr:
@@ -99,13 +102,14 @@ class Builder:
         cx.usual = usual
 
     def wrap(self, change: Change, under: Routine) -> Routine:
+        """The routine for a change, in which `usual` is `under`."""
         routine, cx = self.open_change(change, under)
         self.offer_usual(cx, under, routine.parameters, [])
         fill(routine, change.node.body, cx, has_result=under.result is not None)
         return routine
 
     def dispatch(self, changes: list[Change], under: Routine) -> Routine:
-        """Picks the member's own version, if it has one."""
+        """A routine that runs the member's own version if it has one, and otherwise `under`."""
         routine, arms = self.blank(under), []
         for change in changes:
             with self.checker.recovering():
@@ -116,6 +120,7 @@ class Builder:
         return routine
 
     def layers(self) -> Routine:
+        """The definition with all its changes, the latest outermost."""
         wrappers = [change for change in self.definition.changes if not change.members]
         if len(wrappers) > limits.CHANGES:
             message = f"`{self.definition.name}` is changed more than {limits.CHANGES} times."
@@ -221,12 +226,9 @@ def _check_results(routine: Routine, cx: Context) -> None:
             f"`{routine.name}` can reach its end without giving a value.",
             "End it with `return VALUE`.",
         )
+    returns = sum(isinstance(step, Return) for step in statements_in(routine.body))
     match routine.body:
-        case [Return(span=span, value=value)] if value and result and len(_returns(routine)) > 1:
-            # A body of one `return` is taken for a formula, which has no other way out.
+        case [Return(span=span, value=value)] if value and result and returns > 1:
+            # Later stages inline a body of one `return`, but this holds an `otherwise return`.
             held = Local("result", result)
             routine.body = [Assign(span, held, value), Return(span, held)]
-
-
-def _returns(routine: Routine) -> list[Return]:
-    return [step for step in statements_in(routine.body) if isinstance(step, Return)]

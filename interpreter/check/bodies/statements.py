@@ -162,15 +162,11 @@ def _let(node: ast.Let, cx: Context) -> Statement:
 def _target(node: ast.Expression, cx: Context) -> Local | Get:
     text = node.span.text
     if isinstance(node, ast.Name) and cx.find(node) is None:
-        unknown = ex.unknown_name(node, cx)
-        if not unknown.diagnostics:
-            raise unknown
-        error = unknown.diagnostics[0]
-        fresh = (
-            f"Introduce it first with `let {text} = ...`, or declare `{text}: Number` at the top."
+        raise ex.unknown_name(
+            node,
+            cx,
+            f"Introduce it first with `let {text} = ...`, or declare `{text}: Number` at the top.",
         )
-        hint = fresh if error.hint.startswith("Check") else error.hint
-        raise mistake(error.code, error.span, error.message, hint)
     found = ex.meaning(node, cx)
     if isinstance(found, Value) and isinstance(found.expr, Local):
         if cx.sealed is not None and found.expr in cx.sealed:
@@ -187,15 +183,11 @@ def _target(node: ast.Expression, cx: Context) -> Local | Get:
         if not found.store.is_zone and not found.store.internal:
             forbid_in_pure(node, cx, "Changing a variable")
             return found.cell
-    is_zone = isinstance(found, Place) and found.store.is_zone
-    raise mistake(
-        "cannot-assign",
-        node.span,
-        f"`{text}` is a zone, and pieces only move." if is_zone else f"`{text}` cannot be changed.",
-        "Use `move` or `draw`."
-        if is_zone
-        else "Only variables change. Attributes, options and rules are fixed.",
-    )
+    message = f"`{text}` cannot be changed."
+    hint = "Only variables change. Attributes, options and rules are fixed."
+    if isinstance(found, Place) and found.store.is_zone:
+        message, hint = f"`{text}` is a zone, and pieces only move.", "Use `move` or `draw`."
+    raise mistake("cannot-assign", node.span, message, hint)
 
 
 def _assign(node: ast.Assignment, cx: Context) -> list[Statement]:
@@ -255,7 +247,7 @@ def _spend(node: ast.Spend, cx: Context) -> list[Statement]:
     ]
     return [
         Assign(node.span, amount, op("greatest", ZERO, ex.typed(node.seconds, cx, NUMBER))),
-        If(node.span, [Arm(node.span, op("not", Get(cx.checker.real_clock)), run_down)]),
+        when(node.span, op("not", Get(cx.checker.real_clock)), *run_down),
     ]
 
 
@@ -332,7 +324,7 @@ def _loop(node: ast.For | ast.Repeat | ast.RepeatTimes | ast.RepeatUntil, cx: Co
 
 
 def _turns(node: ast.Turns, cx: Context) -> list[Statement]:
-    """Cycles a fixed list. Ends on `until`, or when `where` passes over everyone in a row."""
+    """Goes round a list fixed at the start, until `until` holds or `where` skips everyone."""
     span, inner = node.span, replace(cx.inner(), in_loop=True)
     items = operators.loop_items(node.name, node.items, cx)
     order, place = Local("order", items.type), Local("place", NUMBER, reassigned=True)

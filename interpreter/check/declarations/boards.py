@@ -121,16 +121,16 @@ def query(board: Board, name: ast.Name, arguments: Sequence[ast.Expression], cx:
             pair = op("add", op("multiply", start, Const(len(board.kind.members))), other)
             if board.distances is None:
                 cx.checker.spend(name.span, items=min(len(board.kind.members), 1_000) ** 2)
-            table = _distances(board, name)
-            return Value(Lookup(table, pair), table.type)
+                board.distances = _distances(board, name)
+            return Value(Lookup(board.distances, pair), board.distances.type)
         case "step":
             return Value(_step(board, start, arguments, cx), place.or_none)
         case "lines":
             length, squares = max(expressions.fixed_number(arguments[1], cx), 1), board.kind.members
             if length not in board.lines:
                 cx.checker.spend(name.span, len(squares), 4 * len(squares) * min(length, 100))
-            table = _lines(board, length, cx)
-            return Value(Lookup(table, start), table.type)
+                _add_lines(board, length, cx)
+            return Value(Lookup(board.lines[length], start), board.lines[length].type)
     steps = expressions.typed(arguments[1], cx, NUMBER)
     through = expressions.typed(arguments[2], cx, place.listed)
     fault = Fault("There are too many walks of this length to try.", name.span)
@@ -146,21 +146,18 @@ def _distances(board: Board, name: ast.Node) -> ConstantTable:
             f"`distance` works on boards of up to {_LARGEST_DISTANCE_TABLE:,} places.",
             "Use `reach`, or work it out from columns and rows.",
         )
-    if board.distances is None:
-        rows: list[Datum] = []
-        for start in range(size):
-            found, queue = {start: 0}, [start]
-            for here in queue:
-                near = board.links.rows[here]
-                assert isinstance(near, tuple)
-                for there in near:
-                    if there not in found:
-                        found[there] = found[here] + 1
-                        queue.append(there)
-            rows += map(found.get, range(size))
-        holds = NUMBER.or_none if None in rows else NUMBER
-        board.distances = ConstantTable(tuple(rows), holds)
-    return board.distances
+    rows: list[Datum] = []
+    for start in range(size):
+        found, queue = {start: 0}, [start]
+        for here in queue:
+            near = board.links.rows[here]
+            assert isinstance(near, tuple)
+            for there in near:
+                if there not in found:
+                    found[there] = found[here] + 1
+                    queue.append(there)
+        rows += map(found.get, range(size))
+    return ConstantTable(tuple(rows), NUMBER.or_none if None in rows else NUMBER)
 
 
 def _step(board: Board, start: Expr, arguments: Sequence[ast.Expression], cx: Context) -> Expr:
@@ -181,28 +178,24 @@ def _step(board: Board, start: Expr, arguments: Sequence[ast.Expression], cx: Co
     return Let(square, start, result)
 
 
-def _lines(board: Board, length: int, cx: Context) -> ConstantTable:
+def _add_lines(board: Board, length: int, cx: Context) -> None:
     """Straight lines of a grid, diagonals included, and which of them cross each square."""
-    if length not in board.lines:
-        assert board.size
-        columns, rows = board.size
-        line = _line_kind(board)
-        crossing: list[list[int]] = [[] for _ in board.kind.members]
-        for column, row, (x, y) in itertools.product(
-            range(columns), range(rows), _WITH_DIAGONALS[:4]
-        ):
-            if column + x * (length - 1) < columns and 0 <= row + y * (length - 1) < rows:
-                squares = tuple((column + x * n) * rows + row + y * n for n in range(length))
-                name = "_".join(board.kind.members[end].name for end in (squares[0], squares[-1]))
-                value = line.add(Member(name, name, attributes={"squares": squares}))
-                for square in squares:
-                    crossing[square].append(value)
-        board.lines[length] = ConstantTable(tuple(map(tuple, crossing)), Type(line, many=True))
-        # Rules that were checked earlier may be given the new lines too.
-        for (kind, name), table in cx.checker.tables.items():
-            if kind is line:
-                table.rows = expressions.table_rows(line, name)
-    return board.lines[length]
+    assert board.size
+    columns, rows = board.size
+    line = _line_kind(board)
+    crossing: list[list[int]] = [[] for _ in board.kind.members]
+    for column, row, (x, y) in itertools.product(range(columns), range(rows), _WITH_DIAGONALS[:4]):
+        if column + x * (length - 1) < columns and 0 <= row + y * (length - 1) < rows:
+            squares = tuple((column + x * n) * rows + row + y * n for n in range(length))
+            name = "_".join(board.kind.members[end].name for end in (squares[0], squares[-1]))
+            value = line.add(Member(name, name, attributes={"squares": squares}))
+            for square in squares:
+                crossing[square].append(value)
+    board.lines[length] = ConstantTable(tuple(map(tuple, crossing)), Type(line, many=True))
+    # Rules that were checked earlier may be given the new lines too.
+    for (kind, name), table in cx.checker.tables.items():
+        if kind is line:
+            table.rows = expressions.table_rows(line, name)
 
 
 def _line_kind(board: Board) -> Kind:

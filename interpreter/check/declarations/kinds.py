@@ -74,7 +74,7 @@ def _report_rows(found: list[Diagnostic], cx: Context) -> None:
 
 
 def _row_names(kind: Kind, table: Table) -> list[str]:
-    """A row with the title of a member has its name, but `Strike+` is not `Strike`."""
+    """Each row's name. A row that repeats a member's title means it, but `Strike+` is new."""
     titles = [row.cells["name"].text for row in table.rows]
     if table.literal:
         return list(map(identifier, titles))
@@ -91,7 +91,7 @@ def _row_names(kind: Kind, table: Table) -> list[str]:
 def name_members(
     kind: Kind, table: Table | None, node: ast.Kind | ast.KindChange, cx: Context
 ) -> None:
-    """Names come first, so that any kind's attributes can refer to any other's members."""
+    """Adds the members without attributes, since those may refer to members of later kinds."""
     earlier = set(kind.numbers) if isinstance(node, ast.KindChange) else set()
     found: list[Diagnostic] = []
     for row, name in zip(table.rows, _row_names(kind, table), strict=True) if table else []:

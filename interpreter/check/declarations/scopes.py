@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping, Sequence
+
 from ...base import limits
 from ...base.diagnostics import Diagnostic, RulebookError, did_you_mean, mistake
 from ...loading.bundle import Bundle, Document
 from ...loading.tables.reading import Table
 from ...model.expr import Store
-from ...model.types import NUMBER, Kind, Type
+from ...model.types import NUMBER, Kind, Member, Type
 from ...syntax import nodes as ast
-from ..context import BROKEN, Change, Checker, Context, Definition, Place, Scope
+from ..context import BROKEN, Board, Change, Checker, Context, Definition, Place, Scope
+from ..settings import Setting, declare_options
 from . import boards, kinds, stores
 from .declared_types import written_bounds
 
 SPECIAL = ("setup", "play", "score", "winners", "estimate")
 
 
-def documents(bundle: Bundle) -> list[Document]:
-    """Modules before the files that use them."""
+def documents(layers: Sequence[Document]) -> list[Document]:
+    """These files and their modules, with each module before the files that use it."""
     found: dict[Document, None] = {}
 
     def visit(document: Document) -> None:
@@ -26,7 +29,7 @@ def documents(bundle: Bundle) -> list[Document]:
                 visit(module)
             found[document] = None
 
-    for layer in bundle.layers:
+    for layer in layers:
         visit(layer)
     return list(found)
 
@@ -36,12 +39,23 @@ def _fixed_members(kind: Kind, node: ast.Node) -> RulebookError:
 
 
 class Declarer:
-    """Each pass visits every file, so the order of declarations rarely matters."""
+    """Declares a game's names. It makes several passes, so their order rarely matters."""
 
-    def __init__(self, bundle: Bundle, game: Scope, checker: Checker) -> None:
-        self.checker, self.documents = checker, documents(bundle)
+    def __init__(
+        self,
+        bundle: Bundle,
+        players: int,
+        options: Mapping[str, Setting],
+        unhidden: frozenset[str] = frozenset(),
+    ) -> None:
+        player = Kind("Player")
+        for seat in range(1, players + 1):
+            player.add(Member(f"player_{seat}", f"Player {seat}"))
+        self.checker = checker = Checker(player, unhidden=unhidden)
+        self.game, self.documents = Scope(is_module=False), documents(bundle.layers)
+        declare_options(bundle.header, options, self.game)
         for document in self.documents:
-            scope = game if document in bundle.layers else Scope(is_module=True)
+            scope = self.game if document in bundle.layers else Scope(is_module=True)
             checker.scopes[document] = scope
             scope.uses += [
                 checker.scopes[m] for m in document.uses if checker.scopes[m] not in scope.uses
@@ -109,6 +123,7 @@ class Declarer:
         return made
 
     def add_special(self, node: ast.Section, scope: Scope) -> None:
+        """Declares a section such as `play` or `score`, of which a game has only one."""
         if node.rule in self.checker.builtins:
             raise mistake(
                 "duplicate-name",
@@ -137,9 +152,7 @@ class Declarer:
         kind = self.kinds[node]
         with self.checker.recovering(lambda: self.checker.broken_kinds.add(kind)):
             if isinstance(node, ast.Grid):
-                cx.scope.declare(node.name.text, node.name.span, BROKEN)
-                board = cx.scope.names[node.name.text] = boards.declare_grid(node, kind, cx)
-                self.checker.boards.append(board)
+                self._add_board(node.name, cx, lambda: boards.declare_grid(node, kind, cx))
                 return
             kinds.declare_attributes(kind, node, cx)
             written = {part.name.text: written_bounds(part.type, cx) for part in node.attributes}
@@ -226,10 +239,14 @@ class Declarer:
 
     def _board(self, node: ast.Node, cx: Context) -> None:
         if isinstance(node, ast.Board):
-            cx.scope.declare(node.name.text, node.name.span, BROKEN)
-            board = boards.declare_map(node, self.tables[node.table], cx)
-            cx.scope.names[node.name.text] = board
-            self.checker.boards.append(board)
+            self._add_board(
+                node.name, cx, lambda: boards.declare_map(node, self.tables[node.table], cx)
+            )
+
+    def _add_board(self, name: ast.Name, cx: Context, make: Callable[[], Board]) -> None:
+        cx.scope.declare(name.text, name.span, BROKEN)  # it stays so if `make` finds a mistake
+        board = cx.scope.names[name.text] = make()
+        self.checker.boards.append(board)
 
     def _declare_field(self, kind: Kind, name: ast.Name, meaning: Definition | None) -> None:
         if (kind, name.text) in self.checker.fields or name.text in kind.attributes:

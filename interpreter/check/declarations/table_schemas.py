@@ -6,7 +6,6 @@ import contextlib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
 
 from ...base import limits
 from ...base.diagnostics import Diagnostic, RulebookError
@@ -14,16 +13,17 @@ from ...base.names import identifier
 from ...base.text import quoted
 from ...loading.bundle import Bundle
 from ...loading.tables.reading import Cell, Table
-from ...model.types import FLAG, NUMBER, Kind, Member, Type
+from ...model.types import FLAG, NUMBER, Kind, Type
 from ...syntax import nodes as ast
 from .. import settings
-from ..context import Checker, GivenUp, Scope
+from ..context import GivenUp
 from .kinds import Bounds, is_required, says_nothing
 from .scopes import Declarer
 
-Schema = dict[str, Any]
+Json = str | int | None | list["Json"]
+Schema = dict[str, object]
 DRAFT = "https://json-schema.org/draft/2020-12/schema"
-_TEXT = {"description": "text", "type": ["string", "number", "boolean", "null"]}
+_TEXT: Schema = {"description": "text", "type": ["string", "number", "boolean", "null"]}
 _COUNTED = r"^[0-9]{1,4} of \S"
 
 
@@ -39,25 +39,19 @@ class TableShape:
     required: list[str] = field(default_factory=list)
 
     def add(self, column: str, holds: Type, bounds: tuple[int, int] | None = None) -> None:
+        """Asks for a column of this type."""
         self.types[column], self.columns[column] = holds, _value_schema(holds, bounds)
 
     def schema(self) -> Schema:
         """A table is a list of rows, or a mapping from each name to the rest of its row."""
-        row = {"properties": self.columns, "required": self.required}
-        listed = {**row, "required": ["name", *self.required]}
-        keyed = dict(row)
-        if self.required:
-            listed["type"] = keyed["type"] = "object"
-        else:
+        keyed: Schema = {"properties": self.columns, "required": self.required, "type": "object"}
+        listed = keyed | {"required": ["name", *self.required]}
+        if not self.required:
             listed["type"], keyed["type"] = ["object", "string", "number"], ["object", "null"]
-            if "links" in self.columns:
-                keyed |= {
-                    "type": [*keyed["type"], "array"],
-                    "items": self.columns["links"]["items"],
-                }
-        whole = {"$schema": DRAFT, "title": self.title, "type": ["array", "object"]}
-        whole_rows = {"items": listed, "additionalProperties": keyed}
-        return {**whole, **whole_rows}
+            if links := self.columns.get("links"):
+                keyed |= {"type": ["object", "null", "array"], "items": links["items"]}
+        whole: Schema = {"$schema": DRAFT, "title": self.title, "type": ["array", "object"]}
+        return whole | {"items": listed, "additionalProperties": keyed}
 
 
 def _value_schema(holds: Type, bounds: tuple[int, int] | None) -> Schema:
@@ -70,7 +64,7 @@ def _value_schema(holds: Type, bounds: tuple[int, int] | None) -> Schema:
     if kind is NUMBER.kind:
         schema = {"description": "a whole number", "type": "integer"}
         if bounds:
-            schema["description"] += f" from {bounds[0]} to {bounds[1]}"
+            schema["description"] = f"a whole number from {bounds[0]} to {bounds[1]}"
             schema |= {"minimum": bounds[0], "maximum": bounds[1]}
     elif kind is FLAG.kind:
         schema = {"description": "yes or no", "enum": [True, False, "yes", "no", None]}
@@ -87,14 +81,10 @@ def _value_schema(holds: Type, bounds: tuple[int, int] | None) -> Schema:
 
 def table_shapes(bundle: Bundle) -> list[TableShape]:
     """Needs only the declarations, so it works while the rules or the rows have mistakes."""
-    player = Kind("Player")
-    for seat in range(bundle.header.max_players):
-        player.add(Member(f"player_{seat + 1}", f"Player {seat + 1}"))
-    checker, game = Checker(player), Scope(is_module=False)
-    settings.declare_options(
-        bundle.header, settings.option_values(bundle.header, {}), game, checker
+    declarer = Declarer(
+        bundle, bundle.header.max_players, settings.option_values(bundle.header, {})
     )
-    declarer = Declarer(bundle, game, checker)
+    checker = declarer.checker
     try:
         declarer.run()
     except GivenUp:
@@ -146,7 +136,9 @@ def schema_mistakes(bundle: Bundle) -> list[Diagnostic]:
 
     allowed: dict[int, set[object]] = {}
 
-    def enum(_: object, values: list[object], value: object, __: object) -> Iterator[Any]:
+    def enum(
+        _: object, values: list[object], value: object, __: object
+    ) -> Iterator[ValidationError]:
         if id(values) not in allowed:  # the library's own test would take quadratic time
             allowed[id(values)] = set(values)
         if isinstance(value, list) or value not in allowed[id(values)]:
@@ -154,8 +146,7 @@ def schema_mistakes(bundle: Bundle) -> list[Diagnostic]:
 
     validator = validators.extend(Draft202012Validator, {"enum": enum})  # type: ignore[no-untyped-call]
     found: list[Diagnostic] = []
-    shapes = table_shapes(bundle)
-    for shape in shapes:
+    for shape in table_shapes(bundle):
         for column, holds in shape.types.items():
             schema, verdicts = shape.columns[column], dict[str, bool]()
             is_valid = validator(schema).is_valid
@@ -172,7 +163,7 @@ def schema_mistakes(bundle: Bundle) -> list[Diagnostic]:
     return found
 
 
-def _as_data(cell: Cell, holds: Type) -> Any:
+def _as_data(cell: Cell, holds: Type) -> Json:
     with contextlib.suppress(RulebookError):
         if holds.many:
             return [_as_entry(entry, holds.item) for entry in cell.entries()]
@@ -187,5 +178,5 @@ def _as_data(cell: Cell, holds: Type) -> Any:
     return cell.text
 
 
-def _as_entry(cell: Cell, holds: Type) -> Any:
+def _as_entry(cell: Cell, holds: Type) -> Json:
     return cell.text if re.match(_COUNTED, cell.text) else _as_data(cell, holds)

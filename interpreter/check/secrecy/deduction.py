@@ -1,8 +1,8 @@
 """What follows, for secrecy, from the tests that play has passed to reach a line.
 
-A showdown among some players, or under an `if`, leaves a guarded fact in `Knowledge.shown`: this
-cell was shown to everyone if these tests hold. Passing the same tests later lifts the guard. Tests
-that only compare seats are kept as well, to prove who is among the viewers of a `seen by`.
+A showdown among some players, or under an `if`, leaves a guarded fact in `SecrecyFacts.shown`:
+this cell was shown to everyone if these tests hold. Passing the same tests later lifts the guard.
+Tests that only compare seats are kept as well, to prove who is among the viewers of a `seen by`.
 """
 
 from __future__ import annotations
@@ -41,17 +41,18 @@ Guarded = tuple[Expr, frozenset[Expr]]  # a cell, and the tests under which ever
 
 _MEMBER = Local("member", NUMBER)  # in a guarded fact, whichever member passes its tests
 _SAME_ITEMS = ("rotate", "sort", "reverse", "distinct")
-_LARGEST_NAME = 12  # parts
-_MOST_SEATINGS = 2_000  # ways to seat the players that one proof names
+_LARGEST_NAME = 12  # nodes of an expression
+_MOST_SEATINGS = 2_000  # the most assignments of players to names that one proof tries
 
 
 class Deducer:
-    """Works on one rulebook, for one player count."""
+    """Makes and uses guarded facts, for one rulebook and player count."""
 
     def __init__(self, player: Kind, stores: list[Store], effects: EffectFinder) -> None:
         self._player, self._effects = player, effects
         rules = (effects.of_routine(store.seen_by) for store in stores if store.seen_by)
-        # Only then can a proof succeed, and without these tests many more calls are alike.
+        # Tests of seats help only if some `seen by` reads nothing but seats. Otherwise they are
+        # dropped, so that more calls share one trace.
         self._keeps_tests = any(all(self._is_seat(s.type) for s, _ in r.reads) for r in rules)
         self._own_names: dict[Routine, set[Local]] = {}
         self._proofs: dict[object, bool] = {}
@@ -101,7 +102,7 @@ class Deducer:
         return found
 
     def named(self, expr: Expr, known: SecrecyFacts) -> Expr:
-        """In the caller's names. A call names all that it reads, so that a change forgets it."""
+        """The expression in the caller's names, with each call listing the stores it reads."""
         if isinstance(expr, Local):
             return known.exact.get(expr, expr)
         if isinstance(expr, Op) and expr.name == "present":
@@ -120,7 +121,7 @@ class Deducer:
         ):
             into.exact[local] = exact
 
-    # Using them
+    # Using guarded facts
 
     def passing(self, test: Expr, outcome: bool, known: SecrecyFacts) -> SecrecyFacts:
         """What is known once `test` has come out this way. It shares the labels of `known`."""
@@ -177,7 +178,7 @@ class Deducer:
         )
 
     def renamed(self, old: Expr, new: Expr, holds: Kind, known: SecrecyFacts) -> frozenset[Fact]:
-        """What was shown of the items of one list, said of another with the same items."""
+        """The facts about the items of `old`, restated for `new`, which has the same items."""
         if not holds.is_finite or not any(_guarded(known.shown)):
             return frozenset()
         item = Local("item", Type(holds))
@@ -193,7 +194,7 @@ class Deducer:
     def entering(
         self, routine: Routine, known: SecrecyFacts
     ) -> tuple[frozenset[Fact], frozenset[Expr]]:
-        """What a call may rely on: nothing said of the names in an earlier call of its routine."""
+        """The facts and tests for a call, without those about an earlier call's locals."""
         if not known.tests and not any(_guarded(known.shown)):
             return known.shown, known.tests
         own = {*routine.parameters, *self.bound_by(routine)}
@@ -203,7 +204,7 @@ class Deducer:
     # Who is among the viewers
 
     def reader(self, seat: Expr, known: SecrecyFacts) -> tuple[Expr, Expr] | None:
-        """For `Knowledge.reader`."""
+        """The value of `SecrecyFacts.reader` for when this seat is to see something."""
         return (known.symbol(seat), self.named(seat, known)) if self._keeps_tests else None
 
     def _is_seat(self, holds: Type) -> bool:

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Set
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from ...model.expr import (
     EMPTY,
+    Call,
     Expr,
     Get,
     Let,
@@ -16,19 +19,22 @@ from ...model.expr import (
     substitute,
     with_children,
 )
-from ...model.tree import Return
+from ...model.tree import Return, Routine
 
-EVERYONE = EMPTY  # a seat that no expression can name
+EVERYONE = EMPTY  # stands for all seats; no expression for a seat equals it
 ANY_INDEX = Op("any", ())
 _LARGEST_SYMBOL = 12
 
 
 @dataclass(frozen=True)
 class Secret:
+    """The zone or variable that a value comes from, and who is known to see it."""
+
     name: str
-    seen_by: frozenset[Expr]  # seats, or lists of seats, as symbols
+    seen_by: frozenset[Expr]  # the symbols of seats, or of lists of seats
 
     def also_seen_by(self, viewers: frozenset[Expr]) -> Secret | None:
+        """The secret once these viewers have seen it too, or None if everyone has."""
         return None if EVERYONE in viewers else Secret(self.name, self.seen_by | viewers)
 
 
@@ -43,6 +49,8 @@ def mixed(*secrets: Secret | None) -> Secret | None:
 
 @dataclass(frozen=True)
 class Label:
+    """How secret a value is. A list's length may be known when its items are not."""
+
     content: Secret | None = None
     size: Secret | None = None  # of a list
     stale: bool = False  # a secret that has been kept in a local across a decision
@@ -67,25 +75,45 @@ def _covers(shown: Expr, cell: Expr) -> bool:
     )
 
 
+def _is_unchanged(changed: Set[Store | Local | Routine], *symbols: Expr) -> bool:
+    parts = (p for symbol in symbols for p in descend(symbol) if isinstance(p, Get | Call | Local))
+    return changed.isdisjoint(
+        p.store if isinstance(p, Get) else p.routine if isinstance(p, Call) else p for p in parts
+    )
+
+
+def lasting(
+    facts: frozenset[tuple[Expr, Expr]], changed: Set[Store | Local | Routine]
+) -> frozenset[tuple[Expr, Expr]]:
+    """The facts that mention nothing that has changed."""
+    return frozenset(fact for fact in facts if _is_unchanged(changed, *fact))
+
+
 @dataclass
 class SecrecyFacts:
-    """A symbol is an expression over the caller's names, so that `p` here matches `owner` there."""
+    """What is known about secrets at one point in a rulebook.
+
+    Seats and zones are compared by symbol: an expression with each local replaced by what it was
+    given. So a phase's parameter `p` matches its caller's `owner`.
+    """
 
     labels: dict[Local, Label] = field(default_factory=dict)
     symbols: dict[Local, Expr] = field(default_factory=dict)
     shown: frozenset[tuple[Expr, Expr]] = frozenset()  # cell and viewer
     among: frozenset[tuple[Expr, Expr]] = frozenset()  # a seat and a list that holds it
     seat: Expr | None = None  # whose secret block this is
-    reader: tuple[Expr, Expr] | None = None  # whom a value is for: a symbol, and an exact name
+    reader: tuple[Expr, Expr] | None = None  # who is to see a value: symbol and exact name
     exact: dict[Local, Expr] = field(default_factory=dict)  # symbols with no call or list in them
-    tests: frozenset[Expr] = frozenset()  # about seats, passed on the way here
+    tests: frozenset[Expr] = frozenset()  # comparisons of seats that hold at this point
 
     def copy(self) -> SecrecyFacts:
+        """A copy that one branch can change freely."""
         return replace(
             self, labels=dict(self.labels), symbols=dict(self.symbols), exact=dict(self.exact)
         )
 
     def merge(self, other: SecrecyFacts) -> None:
+        """Keeps only what also holds in `other`, for where two branches meet."""
         for local, label in other.labels.items():
             self.labels[local] = self.labels.get(local, label) | label
         self.symbols = {k: v for k, v in self.symbols.items() if other.symbols.get(k) == v}
@@ -95,6 +123,7 @@ class SecrecyFacts:
         self.tests &= other.tests
 
     def symbol(self, expr: Expr) -> Expr:
+        """The expression with each local replaced by what it was given."""
         if isinstance(expr, Local):
             return self.symbols.get(expr, expr)
         if isinstance(expr, Op) and expr.name in ("present", "distinct", "rotate"):
@@ -102,6 +131,7 @@ class SecrecyFacts:
         return with_children(expr, self.symbol)
 
     def name(self, local: Local, symbol: Expr) -> None:
+        """Records what a local stands for, unless it may change or the symbol is large."""
         if not local.reassigned and sum(1 for _ in descend(symbol)) <= _LARGEST_SYMBOL:
             self.symbols[local] = symbol
 
@@ -109,17 +139,17 @@ class SecrecyFacts:
         """The symbols for a list of seats."""
         if isinstance(seats, Let):  # a seat that may be none
             return frozenset([self.symbol(seats.value)])
-        is_literal = isinstance(seats, Op) and seats.name == "make"
-        return frozenset(
-            map(self.symbol, seats.args if isinstance(seats, Op) and is_literal else [seats])
-        )
+        listed = seats.args if isinstance(seats, Op) and seats.name == "make" else [seats]
+        return frozenset(map(self.symbol, listed))
 
     def sees(self, seat: Expr | None, secret: Secret | None) -> bool:
+        """Whether that seat is known to see the secret. A seat of None is the whole table."""
         if secret is None or seat in secret.seen_by:
             return True
         return any((seat, viewers) in self.among for viewers in secret.seen_by)
 
     def secrecy(self, cell: Get) -> Secret | None:
+        """Who sees this zone or variable, or None if everyone does."""
         store = cell.store
         if store.visibility == "public":
             return None
@@ -132,23 +162,17 @@ class SecrecyFacts:
             viewers |= self.viewers(substitute(rule.value, given))
         return Secret(store.name, frozenset()).also_seen_by(viewers)
 
-    def forget(self, changed: set[Store] | set[Local]) -> None:
+    def forget(self, changed: Set[Store | Local | Routine]) -> None:
         """Drops whatever was known in terms of things that have now changed."""
 
-        def holds(*symbols: Expr) -> bool:
-            parts = (part for symbol in symbols for part in descend(symbol))
-            return not any(
-                (p.store if isinstance(p, Get) else p) in changed
-                for p in parts
-                if isinstance(p, Get | Local)
-            )
+        holds = partial(_is_unchanged, changed)
 
         def still(secret: Secret | None) -> Secret | None:
             return secret and Secret(secret.name, frozenset(filter(holds, secret.seen_by)))
 
         self.symbols = {local: symbol for local, symbol in self.symbols.items() if holds(symbol)}
-        self.shown = frozenset(fact for fact in self.shown if holds(*fact))
-        self.among = frozenset(fact for fact in self.among if holds(*fact))
+        self.shown = lasting(self.shown, changed)
+        self.among = lasting(self.among, changed)
         self.tests = frozenset(filter(holds, self.tests))
         self.exact = {local: name for local, name in self.exact.items() if holds(local, name)}
         self.reader = self.reader if self.reader and holds(*self.reader) else None
@@ -159,7 +183,7 @@ class SecrecyFacts:
             self.seat = Op("formerly", ())
 
     def expire(self) -> None:
-        """A decision is due. A View holds the locals, so secret ones must not be read again."""
+        """Marks the secret locals as stale: a player is about to decide, and so gets a View."""
         for local, label in self.labels.items():
             if not self.sees(self.seat, label.content):
                 self.labels[local] = replace(label, stale=True)

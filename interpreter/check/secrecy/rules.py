@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from ...base.source import Span
@@ -12,20 +13,34 @@ from ...model.types import NUMBER
 from ..analysis.effects import EffectFinder, bound_in, written_by
 from ..bodies.statements import may_continue
 from ..context import Checker
-from .deduction import Fact
-from .labels import ANY_INDEX, EVERYONE, PUBLIC, Label, SecrecyFacts, Secret, mixed, opaque
-from .values import Cover, ValueTracer
+from .labels import ANY_INDEX, EVERYONE, PUBLIC, Label, SecrecyFacts, Secret, lasting, mixed, opaque
+from .values import Cover, Readers, ValueTracer
 
 _PASSES = 4
 
 
-def check_secrets(roots: list[Routine], checker: Checker, effects: EffectFinder) -> None:
-    tracer = _Tracer(checker, effects)
-    for routine in roots:
-        tracer.phase(routine, SecrecyFacts())
-    for store in checker.stores:
-        if store.seen_by and isinstance(rule := store.seen_by.body[0], tree.Return) and rule.value:
-            tracer.public(rule.value, SecrecyFacts(), rule.span, "Who sees this")
+def check_secrets(
+    roots: list[Routine], every: Iterable[Routine], checker: Checker, effects: EffectFinder
+) -> None:
+    """Reports each place where play from `roots` would give a secret away.
+
+    A leak that shows only because a call may give different results at different times is a
+    warning, since language 1 accepts such rulebooks. A second, trusting pass tells those apart.
+    """
+    readers: Readers = {}
+    for rule in (routine for routine in every if routine.is_rule):
+        for store, _ in effects.of_routine(rule).reads:
+            readers.setdefault(store, set()).add(rule)
+    before = dict(checker.diagnostics)
+    _Tracer(checker, effects, readers).game(roots)
+    if checker.diagnostics != before:
+        found, checker.diagnostics = checker.diagnostics, before
+        _Tracer(checker, effects).game(roots)
+        checker.warnings += (
+            replace(found[key], severity="warning")
+            for key in found
+            if key not in checker.diagnostics
+        )
 
 
 def reads_secret(expr: Expr, span: Span, checker: Checker, effects: EffectFinder) -> bool:
@@ -34,11 +49,24 @@ def reads_secret(expr: Expr, span: Span, checker: Checker, effects: EffectFinder
 
 
 class _Tracer(ValueTracer):
-    def __init__(self, checker: Checker, effects: EffectFinder) -> None:
-        super().__init__(checker, effects)
+    def __init__(
+        self, checker: Checker, effects: EffectFinder, readers: Readers | None = None
+    ) -> None:
+        super().__init__(checker, effects, readers)
         self.returns: list[tuple[Label, SecrecyFacts]] = []
         self.stops: list[SecrecyFacts] = []
         self.bids: set[Local] = set()  # numbers that a player chose
+
+    def game(self, roots: list[Routine]) -> None:
+        for routine in roots:
+            self.phase(routine, SecrecyFacts())
+        for store in self.checker.stores:
+            if (
+                store.seen_by
+                and isinstance(rule := store.seen_by.body[0], tree.Return)
+                and rule.value
+            ):
+                self.public(rule.value, SecrecyFacts(), rule.span, "Who sees this")
 
     def phase(self, routine: Routine, known: SecrecyFacts) -> Label:
         outer, self.returns = self.returns, []
@@ -54,7 +82,7 @@ class _Tracer(ValueTracer):
         secret = self.label(expr, known, span).content
         self.steer(secret, known, span, what)
         if not known.sees(known.seat, secret):
-            # One mistake, one message: what follows may use these names freely.
+            # Treat these names as public from here on, so that one leak is reported once.
             known.labels.update(dict.fromkeys(free_locals(expr), PUBLIC))
         return secret
 
@@ -62,7 +90,7 @@ class _Tracer(ValueTracer):
         for statement in body:
             self._statement(statement, known)
             if changed := written_by(statement):
-                known.forget({cell.store for cell in changed})
+                known.forget(self.outdated({cell.store for cell in changed}))
 
     def _statement(self, step: Statement, known: SecrecyFacts) -> None:
         span = step.span
@@ -113,7 +141,7 @@ class _Tracer(ValueTracer):
         self.report("leaves-secret-block", span, message, "Do it before or after the block.")
 
     def _name_bid(self, value: Expr, known: SecrecyFacts) -> None:
-        """A chosen number is played in the open, as a piece is, when the table is told it whole."""
+        """A number that a player chose stops being secret once it is said or stored openly."""
         if isinstance(value, Op) and value.name == "within":  # the test of a variable's range
             self._name_bid(value.args[0], known)
         elif isinstance(value, Op) and value.name in ("add", "subtract"):
@@ -137,11 +165,10 @@ class _Tracer(ValueTracer):
                 known.shown |= self.deducer.renamed(step.value, target, target.type.kind, known)
             self.hold(target, label, known)
             if target.type.kind.is_finite:
-                known.name(target, symbol)
+                self.name(target, symbol, known)
                 self.deducer.name(target, step.value, known, known)
         elif not known.sees(known.seat, label.content) and target.store.visibility != "hidden":
-            shown, known.shown = known.shown, frozenset()
-            kept, known.shown = known.secrecy(target), shown
+            kept = replace(known, shown=frozenset()).secrecy(target)
             if not (
                 kept and kept.seen_by and all(known.sees(s, label.content) for s in kept.seen_by)
             ):
@@ -172,14 +199,10 @@ class _Tracer(ValueTracer):
         ways = [*branches[1:], (step.otherwise, rest.copy())]
         self._branches([([], first), *ways] if may_continue(step.arms[0].body) else ways, known)
         if shown and (tests := self.deducer.tests(step.arms[0].test, True, before)):
-            known.shown |= self._lasting(self.deducer.shown_if(tests, shown), [step])
+            known.shown |= lasting(self.deducer.shown_if(tests, shown), self._changed_by([step]))
 
-    def _lasting(self, facts: frozenset[Fact], body: list[Statement]) -> frozenset[Fact]:
-        """Those that hold after this block, whatever it did."""
-        after = SecrecyFacts(shown=facts)
-        after.forget(bound_in(body))
-        after.forget(self.effects.of_block(body).written)
-        return after.shown
+    def _changed_by(self, body: list[Statement]) -> set[Store | Local | Routine]:
+        return {*bound_in(body), *self.outdated(self.effects.of_block(body).written)}
 
     def _repeat(self, step: tree.For | tree.Repeat, known: SecrecyFacts) -> None:
         items = PUBLIC
@@ -198,8 +221,7 @@ class _Tracer(ValueTracer):
             of_item = self.deducer.within(step.source, step.item, known)
             of_item = replace(of_item.copy(), shown=of_item.shown - known.shown)
             if of_item.shown or of_item.tests:
-                of_item.forget(self.effects.of_block(step.body).written)
-                of_item.forget(bound_in(step.body))
+                of_item.forget(self._changed_by(step.body))
         for _ in range(_PASSES):
             before, turn = known.copy(), known.copy()
             if isinstance(step, tree.For):
@@ -218,7 +240,7 @@ class _Tracer(ValueTracer):
         if isinstance(step, tree.For) and not self.stops:
             known.shown |= self._shown_of_every(step, shown, inside)
             if some := self.deducer.shown_of_each(step.source, step.item, shown, known):
-                known.shown |= self._lasting(some, step.body)
+                known.shown |= lasting(some, self._changed_by(step.body))
         for leaving in self.stops:
             known.merge(leaving)
         self.stops = outer
@@ -235,15 +257,13 @@ class _Tracer(ValueTracer):
         if not shown or source != Const(loop.item.type.kind.values):
             return frozenset()
         facts = ((substitute(cell, {loop.item: ANY_INDEX}), viewer) for cell, viewer in shown)
-        after = SecrecyFacts(shown=frozenset(facts))
-        after.forget(inside)
-        after.forget(self.effects.of_block(loop.body).written)
-        return after.shown
+        return lasting(
+            frozenset(facts), inside | self.outdated(self.effects.of_block(loop.body).written)
+        )
 
     def _move(self, step: tree.Move | tree.Draw, known: SecrecyFacts) -> None:
         """Whoever sees either end sees the pieces, and so any local that names them."""
-        shown, known.shown = known.shown, frozenset()
-        ends, known.shown = [known.secrecy(end) for end in (step.source, step.target)], shown
+        ends = [replace(known, shown=frozenset()).secrecy(e) for e in (step.source, step.target)]
         if isinstance(step, tree.Draw) and step.source.store.unlimited:
             del ends[0]
         viewers = frozenset().union(*(end.seen_by if end else {EVERYONE} for end in ends))
@@ -326,7 +346,7 @@ class _Tracer(ValueTracer):
         step.needs_cover |= self.cover == Cover.NEEDED
         self.in_together, self.cover = False, Cover.NONE
         effects = self.effects.of_block(step.body)
-        known.forget(effects.written)
+        known.forget(self.outdated(effects.written))
         if step.alone:
             return
 

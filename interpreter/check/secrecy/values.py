@@ -21,6 +21,7 @@ from ...model.expr import (
     Local,
     Loop,
     Op,
+    Store,
     acts,
     children,
     with_children,
@@ -29,13 +30,14 @@ from ...model.tree import Return, Routine, Statement, statements_in
 from ..analysis.effects import EffectFinder
 from ..context import Checker
 from .deduction import Deducer
-from .labels import PUBLIC, Label, SecrecyFacts, Secret, mixed, opaque
+from .labels import PUBLIC, Label, SecrecyFacts, Secret, lasting, mixed, opaque
 
+Readers = dict[Store, set[Routine]]  # the rules whose result depends on each zone or variable
 _KEEP_SIZE = ("sort", "reverse", "rotate")
 
 
 class Cover(IntEnum):
-    """How far a secret block has gone towards letting a secret decide who is asked."""
+    """Whether a secret decides who is asked in a secret block, which the table could notice."""
 
     NONE = 0
     SWAYED = 1  # a secret has steered play
@@ -44,6 +46,8 @@ class Cover(IntEnum):
 
 @dataclass
 class CallSummary:
+    """What tracing one call found, kept for other calls with the same facts."""
+
     result: Label = PUBLIC
     shown: frozenset[tuple[Expr, Expr]] | None = None
     decides: bool = False
@@ -51,10 +55,15 @@ class CallSummary:
 
 
 class ValueTracer(ABC):
-    """Each routine is traced once for each way in which it is called."""
+    """Traces each routine once for each way in which it is called.
 
-    def __init__(self, checker: Checker, effects: EffectFinder) -> None:
-        self.checker, self.effects = checker, effects
+    Without `readers`, it takes two calls that are written alike to give the same result.
+    """
+
+    def __init__(
+        self, checker: Checker, effects: EffectFinder, readers: Readers | None = None
+    ) -> None:
+        self.checker, self.effects, self.readers = checker, effects, readers
         self.deducer = Deducer(checker.player, checker.stores, effects)
         self.decisions = 0
         self.in_together = False
@@ -62,15 +71,19 @@ class ValueTracer(ABC):
         self._outcomes: dict[object, CallSummary] = {}
 
     @abstractmethod
-    def block(self, body: list[Statement], known: SecrecyFacts) -> None: ...
+    def block(self, body: list[Statement], known: SecrecyFacts) -> None:
+        """Traces statements, and updates `known` to what holds after them."""
 
     @abstractmethod
-    def phase(self, routine: Routine, known: SecrecyFacts) -> Label: ...
+    def phase(self, routine: Routine, known: SecrecyFacts) -> Label:
+        """Traces a phase's body, and gives the label of its result."""
 
     def report(self, code: Code, span: Span, message: str, hint: str) -> None:
+        """Notes a mistake and goes on."""
         self.checker.report(Diagnostic(code, message, hint, span))
 
     def outlives(self, span: Span, what: str, secret: Secret | None) -> None:
+        """Reports a secret that is kept outside any zone or variable during a decision."""
         self.report(
             "secret-outlives-decision",
             span,
@@ -80,6 +93,7 @@ class ValueTracer(ABC):
         )
 
     def label(self, expr: Expr, known: SecrecyFacts, span: Span) -> Label:
+        """How secret a value is. Any phases that it calls are traced on the way."""
         match expr:
             case Const():
                 return PUBLIC
@@ -94,7 +108,7 @@ class ValueTracer(ABC):
                 return self.label(expr.value, known, span)
             case Let():
                 self.hold(expr.local, self.label(expr.value, known, span), known)
-                known.name(expr.local, known.symbol(expr.value))
+                self.name(expr.local, known.symbol(expr.value), known)
                 return self.label(expr.body, known, span)
             case Loop():
                 return self._loop(expr, known, span)
@@ -130,6 +144,7 @@ class ValueTracer(ABC):
         return secret
 
     def labels(self, parts: tuple[Expr, ...], known: SecrecyFacts, span: Span) -> list[Label]:
+        """The labels of values that are worked out one after another."""
         found: list[Label] = []
         for part in parts:
             before, earlier = self.decisions, mixed(*(label.content for label in found))
@@ -139,16 +154,29 @@ class ValueTracer(ABC):
         return found
 
     def hold(self, local: Local, label: Label, known: SecrecyFacts) -> None:
+        """Gives a local its label, and marks it for Views to hide if need be."""
         known.labels[local] = label
         local.secret |= not known.sees(known.seat, label.content)
 
+    def name(self, local: Local, symbol: Expr, known: SecrecyFacts) -> None:
+        """Records what a local stands for. Two calls of one phase need not give the same."""
+        if self.readers is None or not acts(symbol):
+            known.name(local, symbol)
+
+    def outdated(self, written: set[Store]) -> set[Store | Routine]:
+        """These stores, and the rules that may give another result once they have changed."""
+        return {
+            *written,
+            *(rule for store in written for rule in (self.readers or {}).get(store, ())),
+        }
+
     def sway(self, known: SecrecyFacts) -> None:
-        """From here on, the course of a secret block is itself a secret."""
+        """Notes that a secret has chosen which way a secret block goes."""
         if known.seat:
             self.cover = max(self.cover, Cover.SWAYED)
 
     def steer(self, secret: Secret | None, known: SecrecyFacts, span: Span, what: str) -> None:
-        """Play takes its course from this value, so those who follow play must see it."""
+        """Reports a secret that chooses which way play goes, if onlookers cannot see it."""
         if secret and not known.sees(known.seat, secret):
             if known.seat:
                 message = f"{what} depends on `{secret.name}`, which this player cannot see."
@@ -204,24 +232,11 @@ class ValueTracer(ABC):
         for parameter, label, arg in zip(routine.parameters, args, call.args, strict=True):
             self.hold(parameter, label, inner)
             if parameter.type.kind.is_finite:
-                inner.name(parameter, known.symbol(arg))
+                self.name(parameter, known.symbol(arg), inner)
                 self.deducer.name(parameter, arg, known, inner)
-        facts = (
-            inner.shown,
-            tests,
-            known.among,
-            known.seat,
-            known.reader,
-            self.in_together,
-            self.cover,
-        )
-        key = (
-            routine,
-            tuple(args),
-            tuple(inner.symbols.items()),
-            tuple(inner.exact.items()),
-            facts,
-        )
+        names = (tuple(inner.symbols.items()), tuple(inner.exact.items()))
+        facts = (inner.shown, tests, known.among, known.seat, known.reader)
+        key = (routine, tuple(args), names, facts, self.in_together, self.cover)
         outcome = self._outcomes.get(key)
         if outcome is None:
             nested = opaque(mixed(*(label.content for label in args)))
@@ -238,14 +253,14 @@ class ValueTracer(ABC):
             self._outcomes[key] = outcome
         self.cover = max(self.cover, outcome.cover)
         if not routine.is_rule:
-            known.forget(self.effects.of_routine(routine).written)
+            changed = self.outdated(self.effects.of_routine(routine).written)
+            known.forget(changed)
             known.shown = known.shown if outcome.shown is None else outcome.shown
+            if self.readers is not None:
+                known.forget({routine})  # it may have given another seat this time
             for parameter, arg in lists:
-                passed = SecrecyFacts(
-                    shown=self.deducer.renamed(parameter, arg, parameter.type.kind, known)
-                )
-                passed.forget(self.effects.of_routine(routine).written)
-                known.shown |= passed.shown
+                passed = self.deducer.renamed(parameter, arg, parameter.type.kind, known)
+                known.shown |= lasting(passed, changed)
             if outcome.decides:
                 self.decisions += 1
                 known.expire()

@@ -23,7 +23,7 @@ _OPENERS = _LOOPS | ast.Together | ast.Secretly | ast.Arm
 def flowchart(rules: Rules) -> str:
     """Mermaid source with a box for each phase and ending, and an arrow for each step."""
     graph, reasons = phase_graph(rules), dict[Span, tuple[str, ...]]()
-    for document in documents(rules.bundle):
+    for document in documents(rules.bundle.layers):
         for declaration in document.declarations:
             _note_reasons(declaration, (), reasons)
     setup, play = (
