@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import hashlib
+import json
 import os
 from pathlib import Path
 
@@ -64,3 +65,19 @@ def write_cached(name: str, data: bytes) -> None:
     except OSError:
         with contextlib.suppress(OSError):
             draft.unlink()
+
+
+def has_passed(facts: object) -> bool:
+    """Whether `note_passed` was lately given the same JSON data."""
+    name, mark = _pass_mark(facts)
+    return read_cached(name) == mark
+
+
+def note_passed(facts: object) -> None:
+    """Remembers that data fits its schema, since jsonschema is slow to import."""
+    write_cached(*_pass_mark(facts))
+
+
+def _pass_mark(facts: object) -> tuple[str, bytes]:
+    mark = digest(json.dumps(facts).encode())
+    return f"passed-{mark[:2]}", mark.encode()  # so there are at most 256 such files

@@ -43,6 +43,8 @@ class Document:
 
 @dataclass(eq=False)
 class Bundle:
+    """A game as it is written: parsed, with its tables read, but not yet checked."""
+
     name: str  # the file's name without `.rules`
     header: Header  # the variants' headers merged over their base's
     layers: list[Document]  # the base game first, then each variant of it
@@ -139,6 +141,7 @@ class _Loader:
         )
 
     def layers(self) -> list[Document]:
+        """Follows `extends` to the base game, then loads each file from the base on."""
         chain: list[tuple[str, Source, FrontMatter | None]] = []
         key, span = self.main, nowhere(self.loader.name(self.main))
         complete = False
@@ -168,6 +171,7 @@ class _Loader:
         return layers
 
     def base_key(self, key: str, extends: Cell) -> str:
+        """The key of the file that `extends` names in the file `key`."""
         written, folder = extends.text, posixpath.dirname(key)
         in_variants = posixpath.basename(folder) == "variants"
         if written.endswith(".rules"):
@@ -255,6 +259,7 @@ class _Loader:
         return self.modules[key]
 
     def module_key(self, name: ast.Name, home: str) -> str:
+        """Looks beside the rulebook `home`, then beside its base, then in the standard library."""
         folders = [posixpath.dirname(home), "stdlib"]
         if posixpath.basename(folders[0]) == "variants":
             folders.insert(1, posixpath.dirname(folders[0]))
@@ -265,7 +270,7 @@ class _Loader:
                 if not header_lines(self.loader.read(key, name.span, folder)):
                     return key
                 if key not in self.layer_keys:
-                    del self.loader.sources[key]  # someone's other game has no place in a save
+                    del self.loader.sources[key]  # or that other game would be copied into saves
                 message = f"`{name.text}.rules` has a header, so it is a game and not a module."
         files = [file for folder in folders for file in self.loader.neighbours(folder)]
         known = {file.removesuffix(".rules") for file in files if file.endswith(".rules")}
@@ -274,6 +279,7 @@ class _Loader:
         raise mistake("no-such-module", name.span, message, hint)
 
     def table(self, owner: str, written: str, span: Span, reading: Reading) -> Table | None:
+        """The table that the file `owner` names. None if it was reported as broken already."""
         key, within = key_beside(owner, written, span), posixpath.dirname(owner)
         if not key.lower().endswith(SUFFIXES + _WORKBOOKS):
             message = f"{quoted(written)} is not a kind of table that can be read."

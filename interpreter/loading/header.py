@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal, TypedDict, cast
 
 from ..base import limits
 from ..base.diagnostics import Diagnostic, RulebookError, did_you_mean, mistake, nearest
-from ..base.folders import digest, read_cached, write_cached
+from ..base.folders import has_passed, note_passed
 from ..base.names import identifier
 from ..base.resources import data_folder
 from ..base.source import Source, Span
@@ -220,15 +220,12 @@ def _typed(value: Value, schema: Schema) -> _Json:
 
 
 def _schema_errors(data: _Json, schema: Schema) -> list[ValidationError]:
-    # Importing jsonschema takes longer than parsing a game, so the cache remembers headers that
-    # have passed, in at most 256 files.
-    passed = digest(json.dumps([schema, data]).encode())
-    if read_cached(f"header-{passed[:2]}") == passed.encode():
+    if has_passed([schema, data]):
         return []
     from jsonschema import Draft202012Validator
 
     if not (errors := list(Draft202012Validator(schema).iter_errors(data))):
-        write_cached(f"header-{passed[:2]}", passed.encode())
+        note_passed([schema, data])
     return errors
 
 

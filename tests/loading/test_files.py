@@ -190,3 +190,10 @@ def test_a_warm_start_reuses_the_parser_and_a_damaged_cache_is_rebuilt(tmp_path)
     cached.write_bytes(damaged := cached.read_bytes().replace(b"1", b"2"))
     start()
     assert cached.read_bytes() != damaged
+
+
+def test_a_header_that_passed_once_is_no_excuse_for_another():
+    text = "---\nlanguage: 1\ntitle: T\nplayers: 2\n---\n"
+    for _ in range(2):
+        assert codes(bundle_from_text, text) == []
+        assert codes(bundle_from_text, text.replace("2", "two")) == ["bad-setting"]

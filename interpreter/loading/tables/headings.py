@@ -38,8 +38,8 @@ class Reading:
     chosen: tuple[ast.Heading, ...] = ()  # each `column = "Heading"` after `with`
     sheet: ast.String | None = None
     is_sheet: bool = False
-    # A save of format 1 was played with every row a member, each heading taken at its word, and
-    # signs left out of names. It replays only if its tables are read that way.
+    # For saves of format 1, which replay only if tables are read as release 1 read them: every
+    # row is a member, headings have no synonyms, and names leave out signs.
     literal: bool = False
 
     @classmethod
@@ -93,13 +93,13 @@ class Reading:
         return column in (*self._sought, *BUILT_IN_COLUMNS, *self.name_headings)
 
     def may_be_header(self, line: str) -> bool:
-        """A quick test that spares most lines a closer look."""
+        """A quick test of whether a line is worth splitting into cells for `fit`."""
         if self.literal:
             return "name" in line.casefold() and not line.startswith("# ")
         return bool(line.strip(" ,;\t|")) and not line.startswith("# ")
 
     def fit(self, headings: list[str]) -> tuple[int, ...]:
-        """How much a row looks like the header. The best is taken, and all noughts never."""
+        """How much a row looks like the header row. Higher is better; zeros rule it out."""
         if self.literal:
             return (any(identifier(text[:40]) == "name" for text in headings),)
         found = {identifier(text[:200]) for text in headings}
