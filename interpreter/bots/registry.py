@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 from ..base import rng
 from ..machine.decisions.answers import Answer
 from ..machine.decisions.decision import Decision
+from ..machine.decisions.solver import Solver
 from ..machine.internal import knowledge_of, solver_of
 from ..machine.views.view import View
 from .candidates import candidates, every_answer
@@ -33,14 +34,14 @@ class BotKind(NamedTuple):
     usual_iterations: int = 0  # likewise, when no budget is given
 
 
-def random_answer(seed: int, decision: Decision, choices: int) -> Answer:
+def random_answer(seed: int, solver: Solver, seat: int, choices: int) -> Answer:
     """The random bot's answer once its seat has made that many choices. It needs no View."""
-    key = rng.word(rng.word(rng.stream_key(seed, "bot"), decision.seat), choices)
-    return solver_of(decision).sample(Draws(key).bits)
+    key = rng.word(rng.word(rng.stream_key(seed, "bot"), seat), choices)
+    return solver.sample(Draws(key).bits)
 
 
 def _random(view: View, decision: Decision, seed: int, budget: Budget) -> Answer:
-    return random_answer(seed, decision, knowledge_of(view).choices)
+    return random_answer(seed, solver_of(decision), decision.seat, knowledge_of(view).choices)
 
 
 def _uniform(view: View, decision: Decision, seed: int, budget: Budget) -> Answer:

@@ -14,10 +14,10 @@ from ...bots.registry import random_answer
 from ...compile import ir
 from ...compile.python.code import Halted, Slots
 from ...machine.decisions.answers import Answer
-from ...machine.decisions.decision import Decision
+from ...machine.decisions.solver import Solver
 from ...machine.errors import GameFault
 from ...machine.game import Game
-from ...machine.internal import apply_answer, engine_of, position_of, question_for, solver_of
+from ...machine.internal import apply_answer, engine_of, position_of, question_for
 from ...machine.position import Chain, LogEntry, Result, unchain
 from ...machine.state import State
 from ...machine.values import owner_of, spoken
@@ -146,31 +146,31 @@ class Observer:
                     record.roles += turn_order(seat, len(bots)) if len(waiting) == 1 else ()
                 self._note_standings(position.slots, record, is_new=position.slots is not judged)
                 judged = position.slots
-            decision = Decision(self._engine, site, slots)
+            solver = Solver(self._engine, site, slots[:])
             if bots[seat].name == "random":
                 # The same answer as the bot's own, which is seeded by the choices in its View.
                 unlogged = (e for b in position.branches if b.seat == seat for e in b.events)
                 heard = choices[seat] + sum(event[0] in self._choices for event in unlogged)
-                answer = random_answer(bots[seat].seed, decision, heard)
+                answer = random_answer(bots[seat].seed, solver, seat, heard)
             else:
-                answer = self._think(bots[seat], state, decision)
+                answer = self._think(bots[seat], state, seat, solver)
             try:  # noqa: SIM105 (this is the hot path)
-                self._usage.note(decision, answer, record.offered[seat], record.taken[seat])
+                self._usage.note(solver, answer, record.offered[seat], record.taken[seat])
             except GameFault:
                 pass  # the fault is in an option that was not taken, so the game goes on
             record.decisions += 1
             apply_answer(state, branch, slots, site, answer)
 
-    def _think(self, bot: Bot, state: State, decision: Decision) -> Answer:
-        if not solver_of(decision).legal:
+    def _think(self, bot: Bot, state: State, seat: int, solver: Solver) -> Answer:
+        if not solver.legal:
             return None, ()  # passing is the only answer, so the cost of a View is saved
         visited = self._engine.traced.visited
         before = bytes(visited)
         try:
-            value = bot.choose(state.view(decision.seat))
+            value = bot.choose(state.view(seat))
         finally:
             visited[:] = before  # lines that ran only in the bot's search do not count as run
-        return solver_of(decision).read(value)
+        return solver.read(value)
 
     def _note_standings(self, slots: Slots, record: Record, is_new: bool) -> None:
         call, standings = self._engine.call, record.standings

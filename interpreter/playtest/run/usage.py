@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from ...compile import ir
 from ...machine.decisions.answers import Answer
-from ...machine.decisions.decision import Decision
+from ...machine.decisions.solver import Solver
 from ...machine.engine import Engine
-from ...machine.internal import question_of, solver_of
 from ...machine.values import spoken
 from ...model.types import Kind
 
@@ -79,16 +78,14 @@ class Usage:
         }
 
     def note(
-        self, decision: Decision, answer: Answer, offered: Counter[Use], taken: Counter[Use]
+        self, solver: Solver, answer: Answer, offered: Counter[Use], taken: Counter[Use]
     ) -> None:
         """Counts one decision. A card counts once in it, however many copies there are."""
-        for place, action, use, cards in self._entries[question_of(decision)]:
+        for place, action, use, cards in self._entries[solver.site]:
             is_taken = place == answer[0]
             if is_taken:
-                solver_of(decision).asker.fill(solver_of(decision).slots, answer)
-            elif not solver_of(decision).possible(
-                action.attempt
-            ):  # which leaves legal picks in the slots
+                solver.asker.fill(solver.slots, answer)
+            elif not solver.possible(action.attempt):  # if so, it leaves legal picks in the slots
                 continue
             if use:
                 offered[use] += 1
@@ -96,9 +93,9 @@ class Usage:
                     taken[use] += 1
             for at, uses, is_free in cards:
                 options = (
-                    solver_of(decision).ask(action.picks[at].options)
+                    solver.ask(action.picks[at].options)
                     if is_free
-                    else solver_of(decision).legal_options(action.picks[at:])
+                    else solver.legal_options(action.picks[at:])
                 )
                 for option in set(options):
                     offered[uses[option]] += 1
