@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 from ...base import limits
 from ...base.diagnostics import Diagnostic, RulebookError
+from ...base.folders import has_passed, note_passed
 from ...base.names import identifier
 from ...base.text import quoted
 from ...loading.bundle import Bundle
@@ -102,7 +103,7 @@ def table_shapes(bundle: Bundle) -> list[TableShape]:
             title = f"The board {node.name.text}" if is_board else f"Each {named.name}"
             shape = shapes.setdefault(table, TableShape(_label(node.table), table, title))
             shape.columns |= dict.fromkeys(("text", "colour", "symbol"), _TEXT) | shape.columns
-            for column in {"x", "y"} - set(shape.types):
+            for column in sorted({"x", "y"} - set(shape.types)):
                 shape.add(column, NUMBER.or_none)
             if is_board:
                 shape.add("links", Type(named, many=True))
@@ -132,6 +133,17 @@ def _add_attributes(shape: TableShape, kind: Kind, bounds: Bounds, changing: boo
 
 def schema_mistakes(bundle: Bundle) -> list[Diagnostic]:
     """Each cell is first read as people write it (`10,000`, `TRUE`), then judged by its schema."""
+    columns = []
+    for shape in table_shapes(bundle):
+        for column, holds in shape.types.items():
+            cells = [row.cells[column] for row in shape.table.rows if column in row.cells]
+            cells = [c for c in cells if column in shape.required or not says_nothing(c, holds)]
+            distinct = {cell.text: cell for cell in reversed(cells)}
+            data = {text: _as_data(cell, holds) for text, cell in distinct.items()}
+            columns.append((column, cells, shape.columns[column], data))
+    facts = [(schema, data) for _, _, schema, data in columns]
+    if has_passed(facts):
+        return []
     from jsonschema import Draft202012Validator, ValidationError, validators
 
     allowed: dict[int, set[object]] = {}
@@ -146,20 +158,15 @@ def schema_mistakes(bundle: Bundle) -> list[Diagnostic]:
 
     validator = validators.extend(Draft202012Validator, {"enum": enum})  # type: ignore[no-untyped-call]
     found: list[Diagnostic] = []
-    for shape in table_shapes(bundle):
-        for column, holds in shape.types.items():
-            schema, verdicts = shape.columns[column], dict[str, bool]()
-            is_valid = validator(schema).is_valid
-            for row in shape.table.rows if column in shape.table.columns else ():
-                cell = row.cells[column]
-                if says_nothing(cell, holds) and column not in shape.required:
-                    continue
-                if cell.text not in verdicts:
-                    verdicts[cell.text] = is_valid(_as_data(cell, holds))
-                if not verdicts[cell.text] and len(found) < limits.MISTAKES:
-                    message = f"{quoted(cell.text)} does not belong in the column `{column}`."
-                    hint = f"This column holds {schema['description']}."
-                    found.append(Diagnostic("bad-cell", message, hint, cell.span))
+    for column, cells, schema, data in columns:
+        verdicts = dict(zip(data, map(validator(schema).is_valid, data.values()), strict=True))
+        for cell in cells:
+            if not verdicts[cell.text] and len(found) < limits.MISTAKES:
+                message = f"{quoted(cell.text)} does not belong in the column `{column}`."
+                hint = f"This column holds {schema['description']}."
+                found.append(Diagnostic("bad-cell", message, hint, cell.span))
+    if not found:
+        note_passed(facts)
     return found
 
 
