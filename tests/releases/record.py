@@ -59,7 +59,7 @@ def record(checkout, folder):
     for programs in ("language", "stdlib"):
         for path in (checkout / "tests" / programs).glob("*.rules"):
             write(folder / "programs" / f"{programs}-{path.name}", path.read_text("utf-8"))
-    page = (checkout / "docs/python.md").read_text("utf-8")
+    page = (checkout / "docs/python.md").read_text("utf-8").partition("## Not promised")[0]
     words = set(re.findall(r"`(\w+)[`(]", page))
     write_facts(folder / "games.txt", {entry["name"] for entry in entries})
     write_facts(folder / "library.txt", surface.library_names())
