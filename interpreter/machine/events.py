@@ -45,7 +45,10 @@ from .values import (
 
 
 class Event:
-    """`kind` is move, set, shuffle, show, say, chance, choice, vote, change or end."""
+    """Something that one seat saw happen, without what that seat may not know.
+
+    `kind` is move, set, shuffle, show, say, chance, choice, vote, change or end.
+    """
 
     def __init__(self, engine: Engine, kind: str, subject: int, values: tuple[Any, ...]) -> None:
         """`subject` is a notice's number, or for a `change` a store's."""
@@ -66,8 +69,8 @@ class Event:
         return self._told["parts"]
 
     @property
-    def data(self) -> dict[str, Any]:
-        """The facts behind the sentence. The keys depend on `kind`."""
+    def data(self) -> dict[str, object]:
+        """The facts behind the sentence, whose keys depend on `kind`."""
         return {k: v for k, v in self._told.items() if k not in ("kind", "parts", "quiet")}
 
     @property
@@ -84,17 +87,17 @@ class Event:
         return notice.quiet or (bool(unlogged) and all(unlogged))
 
     def sentence(self, names: Sequence[str] | None = None, me: int | None = None) -> str:
-        """In words, with the players' `names`, and with seat `me` as "you"."""
+        """The event in words, with these names for the seats, and "you" for seat `me`."""
         # A rulebook's own sentence has its verbs in the third person, so it never says "you".
         return tell(self.parts, names, None if self.kind == "say" else me)
 
     @cached_property
     def text(self) -> str:
-        """In words, with seats as "Player 1" and so on."""
+        """The event in words, with the seats called Player 1, Player 2 and so on."""
         return self.sentence()
 
     def to_data(self) -> EventData:
-        """As plain data: `kind`, `parts`, `quiet`, and the keys of `data`."""
+        """The event as plain data, for a table or the network."""
         return self._told.copy()
 
     def __eq__(self, other: object) -> bool:

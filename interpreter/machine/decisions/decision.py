@@ -208,11 +208,11 @@ class Decision:
 
     def _follow(self, prefix: Sequence[Item]) -> tuple[list[Item], Answer]:
         """The legal next picks, or none and the answer that `prefix` makes."""
-        left, action = list(prefix), self._site.actions[0]
-        if self.is_menu or not self._solver.legal:
+        solver, left, action = self._solver, list(prefix), self._site.actions[0]
+        if self.is_menu or not solver.legal:
             offered: list[Item] = [
-                *(a.written.name for a in self._solver.legal),
-                *([None] if self.may_pass else []),
+                *(a.written.name for a in solver.legal),
+                *([None] if solver.may_pass else []),
             ]
             if not left:
                 return offered, (None, ())
@@ -220,7 +220,7 @@ class Decision:
                 raise IllegalMove(f"`{left[0]}` cannot be picked here.")
             if (name := left.pop(0)) is None:
                 return [], (None, ())
-            action = next(a for a in self._solver.legal if a.written.name == name)
+            action = next(a for a in solver.legal if a.written.name == name)
         chosen = []
         for place, pick in enumerate(action.picks):
             further, value = self._follow_pick(action.picks[place:], left)
@@ -235,30 +235,28 @@ class Decision:
         self, picks: list[ir.Pick], left: list[Item]
     ) -> tuple[Sequence[int | None], int | Items]:
         """Takes one parameter's picks off `left`. Gives the legal next ones, or its value."""
-        pick, kind = picks[0], picks[0].written.local.type.kind
-        options = self._solver.ask(pick.options)
+        solver, pick, kind = self._solver, picks[0], picks[0].written.local.type.kind
+        options = solver.ask(pick.options)
         if pick.written.form == "one":
             if not left:
-                return self._solver.legal_options(picks), ()
+                return solver.legal_options(picks), ()
             value = decode(left.pop(0), kind)
-            if value is None or value not in options or not self._solver.accepts(picks, value):
+            if value is None or value not in options or not solver.accepts(picks, value):
                 raise IllegalMove("That cannot be picked here.")
             return [], value
         form, low, high = (
             FORMS[pick.written.form],
-            self._solver.ask(pick.low),
-            self._solver.ask(pick.high),
+            solver.ask(pick.low),
+            solver.ask(pick.high),
         )
         chosen: Items = ()
         while not (chosen and len(chosen) == high):
             if not left:
                 onward = extensions(options, chosen, form) if len(chosen) < high else ()
                 further: list[int | None] = [
-                    x for x in onward if self._solver.completes(picks, (*chosen, x))
+                    x for x in onward if solver.completes(picks, (*chosen, x))
                 ]
-                further += (
-                    [None] if len(chosen) >= low and self._solver.accepts(picks, chosen) else []
-                )
+                further += [None] if len(chosen) >= low and solver.accepts(picks, chosen) else []
                 if not further:
                     raise IllegalMove("These picks lead to no legal answer.")
                 return further, ()
@@ -268,6 +266,6 @@ class Decision:
             if item is None or item not in extensions(options, chosen, form):
                 raise IllegalMove(f"`{name}` cannot be picked here.")
             chosen = (*chosen, item)
-        if not low <= len(chosen) <= high or not self._solver.accepts(picks, chosen):
+        if not low <= len(chosen) <= high or not solver.accepts(picks, chosen):
             raise IllegalMove("These picks are not a legal selection.")
         return [], chosen

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from ...compile import ir
 from ...model.expr import Store
+from ...model.types import Datum
 from ..data import ActionData, DecisionData, Item, Value, VariableData, ViewData, ZoneData
 from ..decisions.deadlines import seconds_left
 from ..decisions.decision import Decision
@@ -264,12 +265,8 @@ def _decision_data(decision: Decision) -> DecisionData:
     return {"prompt": decision.prompt_parts, "actions": actions, "may_pass": decision.may_pass}
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: Datum) -> int | list[int] | None:
     """Generated code may hold yes as True or as 1."""
-    return (
-        [int(item) for item in value]
-        if isinstance(value, tuple)
-        else value
-        if value is None
-        else int(value)
-    )
+    if isinstance(value, tuple):
+        return [int(item) for item in value]
+    return None if value is None else int(value)
