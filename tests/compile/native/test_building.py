@@ -8,6 +8,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -33,7 +34,7 @@ def cache(tmp_path, monkeypatch):
         cache_folder(), tmp_path / "rulewright", ignore=shutil.ignore_patterns("native", "*.part")
     )
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    monkeypatch.setattr(native, "_told", set())
+    monkeypatch.setattr(native, "_told", threading.Lock())
     return tmp_path / "rulewright" / "native"
 
 
