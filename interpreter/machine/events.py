@@ -69,7 +69,7 @@ class Event:
         return self._told["parts"]
 
     @property
-    def data(self) -> dict[str, object]:
+    def data(self) -> dict[str, Any]:
         """The facts behind the sentence, whose keys depend on `kind`."""
         return {k: v for k, v in self._told.items() if k not in ("kind", "parts", "quiet")}
 
