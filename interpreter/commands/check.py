@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import gc
 import json
 import os
 import sys
@@ -38,7 +37,6 @@ def run(arguments: argparse.Namespace) -> int:
         arguments.trials = 0
     if arguments.unreached and arguments.trials == 0:
         raise UsageError("--unreached needs the trial games.")
-    gc.set_threshold(50_000)  # checking makes many objects and little garbage
     if arguments.watch:
         _watch(arguments)
     return FAULT if any(review.errors for review in _check_all(arguments)) else 0

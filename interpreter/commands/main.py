@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import contextlib
+import gc
 import importlib
 import io
 import os
@@ -55,6 +56,7 @@ def _parser(command: str | None) -> argparse.ArgumentParser:
 
 
 def _dispatch(words: list[str]) -> int:
+    gc.set_threshold(50_000)  # starting up and checking make many objects and little garbage
     if not words and sys.stdin.isatty() and sys.stdout.isatty():
         words = ["play"]
     command = next((word for word in words if not word.startswith("-")), None)
