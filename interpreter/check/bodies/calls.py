@@ -26,6 +26,11 @@ class ZoneArgument:
 
 
 _BY_NAME = ast.ZoneType | ast.VoteType | ast.RuleType | ast.PhaseType
+# Release 1 lets a rulebook call these even if it has a kind of the same name.
+_ALWAYS_BUILT_IN = (
+    *("count", "sum", "any", "all", "max", "min", "abs", "first", "last", "only", "after"),
+    *("before", "roll", "random", "openly", "position", "distinct", "reversed"),
+)
 Argument = Type | ZoneArgument | Vote | Definition
 
 
@@ -42,16 +47,11 @@ def call(node: ast.Call | ast.CallOver, cx: Context, wanted: Type | None) -> Val
     callee, given = node.callee, functions.arguments(node)
     found: Meaning | None
     if isinstance(callee, ast.Name):
-        found = cx.find(callee)
-        if callee.text in functions.USAGE and not isinstance(found, Definition):
+        found = _called(callee, cx)
+        if callee.text in functions.USAGE and not _beats_built_in(found, callee.text):
             return functions.call(callee.text, node, cx, wanted)
         if found is None and callee.text == "usual":
             return usual(node, given, cx)
-        if not isinstance(found, Definition | Kind):
-            # A local or variable may share its name with the rule that computes it.
-            hidden = cx.scope.names.get(callee.text, cx.checker.builtins.get(callee.text))
-            found = hidden if isinstance(hidden, Definition) else found
-            cx.checker.used.add(found)
         if found is None and callee.text == "chance":
             hint = (
                 "Use it in an example: `expect chance(CONDITION) == 1/6`. To roll, write `roll(6)`."
@@ -77,6 +77,25 @@ def call(node: ast.Call | ast.CallOver, cx: Context, wanted: Type | None) -> Val
         f"`{callee.span.text}` is not a rule or a phase, so round brackets cannot follow it.",
         "Use square brackets to say which one." if indexed else "Remove the brackets.",
     )
+
+
+def _called(name: ast.Name, cx: Context) -> Meaning | None:
+    """What a name means before brackets. A local may share it with the rule that computes it."""
+    found = cx.find(name)
+    if isinstance(found, Definition | Kind):
+        return found
+    outer = [cx.scope.names, *(module.names for module in cx.scope.uses), cx.checker.builtins]
+    hidden = next((names[name.text] for names in outer if name.text in names), None)
+    if isinstance(hidden, Definition):
+        cx.checker.used.add(hidden)
+        return hidden
+    return found
+
+
+def _beats_built_in(found: Meaning | None, name: str) -> bool:
+    if isinstance(found, Kind):
+        return bool(found.combined) and name not in _ALWAYS_BUILT_IN
+    return isinstance(found, Definition)
 
 
 def usual(node: ast.Node, given: Sequence[ast.Expression] | None, cx: Context) -> Value | Expr:
