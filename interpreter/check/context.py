@@ -57,6 +57,7 @@ class Board:
     diagonal: Board | None = None
     distances: ConstantTable | None = None
     lines: dict[int, ConstantTable] = field(default_factory=dict)  # by length, then by square
+    tables: dict[Kind | str, ConstantTable] = field(default_factory=dict)  # for rays and groups
 
 
 @dataclass(eq=False)

@@ -11,6 +11,17 @@ from support import reference
 NUMBERS = (-7, -1, 0, 1, 2, 3, 2**62)
 LISTS = ((), (2,), (3, -1, 3), (0, 1, 2, 2, 5))
 LINKS = ((1,), (0, 2, 3), (1, 3), (1, 2))
+ONWARD = ((1, -1), (2, 0), (3, 1), (-1, 2))
+ROADS = ((0, 1, 1), (1, 2, 5), (2, 0, 0), (2, 3, 2))
+PLACES = [*(x for n in range(5) for x in itertools.combinations(range(4), n)), (3, 0, 3)]
+REGIONS = {
+    "around": ([LINKS], PLACES),
+    "group": ([LINKS], PLACES, PLACES),
+    "groups": ([LINKS], PLACES),
+    "ray": ([ONWARD], range(4), [(), (0,), (1, 0, 1)], PLACES),
+    "longest_path": ([LINKS], PLACES),
+    "longest_trail": ([ROADS], PLACES, PLACES),
+}
 # Only the compiler calls `next_selection`, and its arguments depend on one another.
 TRIED = [name for name, each in OPERATIONS.items() if each.meaning and name != "next_selection"]
 
@@ -26,6 +37,8 @@ def calls(name):
     """Arguments that the reference accepts, each with its result, or Failed."""
     if name in ("walk", "reach"):
         tries = itertools.product([LINKS], range(4), range(-1, 4), LISTS)
+    elif name in REGIONS:
+        tries = itertools.product(*REGIONS[name])
     else:
         on_numbers = OPERATIONS[name] in numbers.ALL or name in ("make", "span")
         first = NUMBERS if on_numbers else LISTS
@@ -59,7 +72,9 @@ def test_results_match_the_reference_and_keep_within_the_bounds(name):
             continue
         result = operation.meaning(*args)
         assert reference.thawed(result) == expected
-        operands = [tuple(range(len(LINKS))) if arg is LINKS else arg for arg in args]
+        operands = [
+            tuple(range(len(LINKS))) if arg in (LINKS, ONWARD, ROADS) else arg for arg in args
+        ]
         low, high = gives.values(*map(known, operands))
         items = [result] if isinstance(gives, Scalar) else list(result)
         assert all(item is None or low <= item <= high for item in items), args

@@ -63,6 +63,37 @@ def reach(links, start, steps, through):
     return sorted(found - {start})
 
 
+def group(links, starts, places):
+    found = set(starts) & set(places)
+    while more := {x for here in found for x in links[here] if x in places} - found:
+        found |= more
+    return sorted(found)
+
+
+def ray(onward, place, direction, through):
+    place = onward[place][direction]
+    if place < 0:
+        return []
+    return [place, *(ray(onward, place, direction, through) if place in through else [])]
+
+
+def longest_path(links, left, firsts):
+    onward = (longest_path(links, left - {x}, links[x]) + 1 for x in left.intersection(firsts))
+    return max(onward, default=0)
+
+
+def longest_trail(roads, left, through, here=None):
+    if here is not None and here not in through:
+        return 0
+    lengths = [0]
+    for road in left:
+        a, b, length = roads[road]
+        for start, end in ((a, b), (b, a)):
+            if here in (None, start):
+                lengths.append(length + longest_trail(roads, left - {road}, through, end))
+    return max(lengths)
+
+
 def next_selection(options, chosen, form, longer):
     def following(prefix):
         left = options if form == 2 else minus(options, prefix)
@@ -114,6 +145,14 @@ OPERATIONS = {
     "drop": lambda xs, n: xs[: n - 1] + xs[n:],
     "walk": lambda links, start, n, through: sorted(walk_ends(links, [start], n, set(through))),
     "reach": reach,
+    "around": lambda links, places: sorted({x for p in places for x in links[p]} - set(places)),
+    "group": group,
+    "groups": lambda links, places: sorted({group(links, [x], places)[0] for x in places}),
+    "ray": lambda onward, start, ways, through: sorted(
+        {x for way in ways for x in ray(onward, start, way, through)}
+    ),
+    "longest_path": lambda links, places: longest_path(links, set(places), places),
+    "longest_trail": lambda roads, built, through: longest_trail(roads, set(built), through),
     "next_selection": next_selection,
 }
 

@@ -129,10 +129,18 @@ def mistakes(count):
     return game(END + "kind\n" * count)
 
 
+def roads(count, length=1):
+    """Roads side by side, of which any two make a route."""
+    listed = lines(f"    r{{n}}(a1, b1, {length})", count)
+    board = f"board land of Spot: 2 by 1\nkind Road(a: Spot, b: Spot, length: Number):\n{listed}"
+    return game(f"{board}play: nothing\nscore p: land.longest_route(Road, [a1])\n")
+
+
 # For each limit: what builds a rulebook of a given size, and the code of the refusal.
 EXACT = {
     "FILE_BYTES": (lambda n: (padded(game(END)[0], n), {}), "file-too-large"),
     "WORKBOOK_BYTES": (lambda n: workbook(size=n), "file-too-large"),
+    "ROAD_LENGTH": (lambda n: roads(1, n), "wrong-type"),
     "SHEET_AREA": (workbook, "file-too-large"),
     "FILES": (files, "too-many-files"),
     "TOTAL_BYTES": (total_bytes, "files-too-large"),
@@ -199,6 +207,7 @@ EXACT = {
 ROUGH = {
     "PROGRAM_SIZE": (program_size, "program-too-large"),
     "WORK": (work, "never-ends"),
+    "ROUTE_STEPS": (lambda n: roads(int(n**0.5)), "trial-fault"),
     "SELECTIONS": (selections, "trial-fault"),
     "ODDS_POSITIONS": (odds, "odds-too-large"),
 }

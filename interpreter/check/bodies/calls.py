@@ -11,7 +11,7 @@ from ...model.tree import Routine, Vote
 from ...model.types import NUMBER, UNKNOWN, Kind, Type
 from ...syntax import nodes as ast
 from ..context import Board, Context, Definition, Meaning, Method, Place, Value
-from ..declarations import boards
+from ..declarations import boards, regions
 from ..declarations.declared_types import written_type
 from . import expressions as ex
 from . import functions, references, routines, statements
@@ -62,7 +62,8 @@ def call(node: ast.Call | ast.CallOver, cx: Context, wanted: Type | None) -> Val
     elif isinstance(callee, ast.Field):
         holder = ex.meaning(callee.holder, cx)
         if isinstance(holder, Board):
-            return boards.query(holder, callee.name, given, cx)
+            queries = regions if callee.name.text in regions.QUERIES else boards
+            return queries.query(holder, callee.name, given, cx)
         found = references.field_of(holder, callee, cx)
     else:
         found = ex.meaning(callee, cx)

@@ -22,6 +22,7 @@ from ...model.expr import (
     Op,
     is_filter,
 )
+from .regions import ON_BITS, RegionWriter
 from .shapes import LONGEST, Packing, callee
 from .unit import Array, Held, literal, rows_of
 
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
     from .writer import Writer
 
 Reader = Callable[[str], object]
-_ON_BAGS = ("distinct", "without", "common", "drop", "walk", "reach")
+_ON_BAGS = ("distinct", "without", "common", "drop", "walk", "reach", *ON_BITS)
 
 
 def items_of(expr: Const) -> tuple[int, ...]:
@@ -243,6 +244,8 @@ class ListWriter:
         ) and all(len(row) <= packing.room for row in rows)
 
     def _bag_operation(self, expr: Op, packing: Packing) -> str:
+        if expr.table and expr.name in ON_BITS:
+            return RegionWriter(self.c, expr.table, packing).bag(expr)
         if expr.table:
             return str(self._travel(expr, packing))
         kind, first = self.unit.bag(packing), self.bag(expr.args[0], packing)

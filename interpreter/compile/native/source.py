@@ -79,6 +79,7 @@ class _Assembly:
             "SITES": len(program.sites),
             "LIST": limits.LIST_LENGTH,
             "WORK": limits.WORK,
+            "ROUTE_STEPS": limits.ROUTE_STEPS,
             "DECISION_FUEL": DECISION_FUEL,
             "START": program.start,
             "AT(site)": f"({site_label(program, 0)} + (site))",
@@ -88,7 +89,7 @@ class _Assembly:
         }
         parts = [
             *(f"#define RW_{name} {value}" for name, value in defines.items()),
-            *map(header, ("prelude", "lists", "boards", "sites")),
+            *map(header, ("prelude", "lists", "boards", "regions", "sites")),
             *unit.types,
             *unit.constants,
             *self._spoilers(),
