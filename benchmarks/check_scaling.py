@@ -49,9 +49,11 @@ def enlarged(bundle, copies, folder):
     for copy in range(copies):
         # All modules share the players, so each copy needs its own names for what they have.
         renamed = partial(re.sub, rf"\b({'|'.join(fields)})\b", rf"\1_{copy}")
-        for path, table in layer.tables.items():
+        for clause, table in layer.tables.items():
             headings, _, rows = table.source.text.partition("\n")
-            (folder / f"{copy}{renamed(path)}").write_text(f"{renamed(headings)}\n{rows}", "utf-8")
+            (folder / f"{copy}{renamed(clause.path.text)}").write_text(
+                f"{renamed(headings)}\n{rows}", "utf-8"
+            )
         own = renamed(rules).replace('from "', f'from "{copy}')
         own = re.sub(r"(?m)^(setup|play):", rf"phase \1_{copy}:", own)
         (folder / f"part_{copy}.rules").write_text(own + "\n", encoding="utf-8")

@@ -73,7 +73,7 @@ class Failure:
             parser = _copy(fork)  # the parser that failed is of no use: it may have reduced first
             for symbol, token in fed:
                 _feed(parser, symbol, token)
-            accepted |= parser.accepts()
+            accepted |= parser.accepts()  # type: ignore[no-untyped-call]
         symbols = {name: symbol for symbol, name in _terminals().items()}
         return {symbols.get(name, name) for name in accepted}
 
