@@ -8,9 +8,9 @@ import shutil
 import textwrap
 
 from ..base import shell
-from ..loading.catalogue import Entry, bundled
+from ..loading.catalogue import Entry, bundled, by_category
 
-_FIELDS = ("name", "title", "summary", "min_players", "max_players", "base")
+_FIELDS = ("name", "title", "summary", "min_players", "max_players", "base", "category")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -22,13 +22,15 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.json:
         print(json.dumps([{key: getattr(e, key) for key in _FIELDS} for e in entries], indent=2))
         return 0
-    rows = [("Game", "Players", ""), *map(_row, entries)]
+    rows = []
+    for heading, games in by_category(entries).items():
+        rows += [(heading.upper(), "Players", ""), *map(_row, games), ("", "", "")]
     width = max(len(name) for name, _, _ in rows)
     room = max(30, shutil.get_terminal_size((120, 24)).columns - width - 12)
     for name, players, about in rows:
         wrapped = ("\n" + " " * (width + 11)).join(textwrap.wrap(about, room))
         print(f"{name:{width}}  {players:7}  {wrapped}".rstrip())
-    print(f"\nVariants are indented under their game. To play: {shell.command('play', 'GAME')}")
+    print(f"Variants are indented under their game. To play: {shell.command('play', 'GAME')}")
     return 0
 
 

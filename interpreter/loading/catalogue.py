@@ -11,6 +11,18 @@ from ..base.resources import data_folder
 from ..base.text import clean_source, decode
 from .header import FrontMatter, read_front_matter
 
+# The heading of each `category`, in the order in which they are listed.
+_HEADINGS = {
+    "strategy": "Strategy games",
+    "board": "Board games",
+    "card": "Card games",
+    "dice": "Dice games",
+    "party": "Party games",
+    "cooperative": "Co-operative games",
+    "solo": "Solo games",
+    None: "Other games",
+}
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -23,6 +35,7 @@ class Entry:
     max_players: int
     base: str | None
     path: Path
+    category: str | None
 
 
 def is_game_path(parts: tuple[str, ...]) -> bool:
@@ -66,9 +79,21 @@ def bundled() -> list[Entry]:
         players = next(filter(None, (layer.players() for layer in chain)), None)
         summary = next(filter(None, (layer.text("summary") for layer in chain)), "")
         if players:
-            title = front.text("title")
-            entries.append(Entry(name, title, summary, *players, _base(front) or None, paths[name]))
+            category = next(filter(None, (layer.text("category") for layer in chain)), None)
+            title, extends = front.text("title"), _base(front) or None
+            entries.append(Entry(name, title, summary, *players, extends, paths[name], category))
     return entries
+
+
+def by_category(entries: list[Entry]) -> dict[str, list[Entry]]:
+    """The games under their headings. A variant stays with its game, whatever its own category."""
+    groups: dict[str, list[Entry]] = {heading: [] for heading in _HEADINGS.values()}
+    heading = _HEADINGS[None]
+    for entry in entries:
+        if not entry.base:
+            heading = _HEADINGS.get(entry.category, _HEADINGS[None])
+        groups[heading].append(entry)
+    return {heading: games for heading, games in groups.items() if games}
 
 
 def _base(front: FrontMatter) -> str:

@@ -15,13 +15,14 @@ from textual.containers import Horizontal
 
 from ...base.text import printable
 from ...bots.registry import KINDS
-from ...loading.catalogue import Entry, bundled
+from ...loading.catalogue import Entry, bundled, by_category
 from ...present.phrase import ACCENT, FAINT, GOOD
 from ...session.autosave import Unfinished, unfinished_games
 from .widgets import BaseApp, Pane, rows_of, rule
 
 _BOTS = [name for name in reversed(KINDS) if KINDS[name].strength]
 _RECENT = 3
+_SAVES = "Go on"
 
 
 @dataclass(frozen=True)
@@ -33,12 +34,16 @@ class NewGame:
 
 
 class Picker(BaseApp):
-    """Gives a NewGame, the Path of a save, or None. A game's variants show while it is chosen."""
+    """Gives a NewGame, the Path of a save, or None. A game's variants show while it is chosen.
+
+    Where the whole list would not fit, only the chosen game's category is open.
+    """
 
     def __init__(self, ascii_only: bool = False, players: int | None = None) -> None:
         super().__init__(ascii_only)
-        self.games, self.saves = bundled(), unfinished_games(_RECENT)
-        self.chosen: Entry | Unfinished = self.saves[0] if self.saves else self.games[0]
+        self.games, self.saves = by_category(bundled()), unfinished_games(_RECENT)
+        first = next(iter(self.games.values()))[0]
+        self.chosen: Entry | Unfinished = self.saves[0] if self.saves else first
         self.players, self.humans, self.bot = players or 4, 1, 0
         self.panes = {name: Pane(name, self._clicked) for name in ("top", "left", "right", "keys")}
 
@@ -52,9 +57,15 @@ class Picker(BaseApp):
         """Draws again, once the new size is known."""
         self.call_later(self._draw)
 
-    def _entries(self) -> list[Entry | Unfinished]:
+    def _groups(self) -> dict[str, list[Entry | Unfinished]]:
         family = self.chosen.base or self.chosen.name if isinstance(self.chosen, Entry) else None
-        return [*self.saves, *(game for game in self.games if game.base in (None, family))]
+        groups: dict[str, list[Entry | Unfinished]] = {_SAVES: [*self.saves]} if self.saves else {}
+        for heading, games in self.games.items():
+            groups[heading] = [game for game in games if game.base in (None, family)]
+        return groups
+
+    def _entries(self) -> list[Entry | Unfinished]:
+        return [entry for group in self._groups().values() for entry in group]
 
     def _seats(self, game: Entry) -> list[str]:
         players = max(min(self.players, game.max_players), game.min_players)
@@ -79,6 +90,10 @@ class Picker(BaseApp):
             self.exit()
         elif key in ("up", "down"):
             self.chosen = entries[(entries.index(chosen) + (key == "down") * 2 - 1) % len(entries)]
+        elif key in ("tab", "shift+tab", "pagedown", "pageup"):
+            groups = list(self._groups().values())
+            at = next(at for at, group in enumerate(groups) if chosen in group)
+            self.chosen = groups[(at + (key in ("tab", "pagedown")) * 2 - 1) % len(groups)][0]
         elif isinstance(chosen, Unfinished):
             if key == "enter":
                 self.exit(chosen.path)
@@ -99,25 +114,38 @@ class Picker(BaseApp):
         panes["left"].overflow = " ↓"
         title = Text.assemble(("Rulewright", f"bold {ACCENT}"), "  Choose a game")
         panes["top"].put(rows_of(self.console, title, width)[:1])
-        keys = Text("↑↓ choose  Enter play  q quit", FAINT)
+        keys = Text("↑↓ choose  Tab next category  Enter play  q quit", FAINT)
         panes["keys"].put(rows_of(self.console, keys, width)[:1])
-        lines, entries, at = list[Text](), self._entries(), 0
-        for row, entry in enumerate(entries):
-            if row in (0, len(self.saves)):
-                lines.append(rule("Go on" if row < len(self.saves) else "New game", left))
-            variant, here = isinstance(entry, Entry) and entry.base, entry is self.chosen
-            name = entry.title.partition(", ")[2] or entry.title if variant else entry.title
-            line = Text.assemble(("▸ " if here else "  ", ACCENT), "  " if variant else "")
-            line.append(printable(name), "bold reverse" if here else FAINT if variant else "")
-            line.truncate(left, overflow="ellipsis", pad=True)
-            line.stylize(Style(meta={"row": row}))
-            at = len(lines) if here else at
-            lines.append(line)
+        lines, at = self._list(left, height)
         panes["left"].put(rows_of(self.console, Group(*lines), left), height)
         panes["left"].reveal(at)
         right = width - left - 2
         about = Group(rule(printable(self.chosen.title), right), Text(), *self._details())
         panes["right"].put(rows_of(self.console, about, right), height)
+
+    def _list(self, width: int, height: int) -> tuple[list[Text], int]:
+        """The lines of the list, and which of them is chosen."""
+        lines, entries, at = list[Text](), self._entries(), 0
+        families = [game.base or game.name for games in self.games.values() for game in games]
+        # Judged with the most variants showing, so that the list does not fold as one moves.
+        longest = len(self.saves) + len(set(families)) + max(map(families.count, families)) - 1
+        fits = longest + len(self._groups()) <= height
+        for heading, group in self._groups().items():
+            if not (fits or self.chosen in group or heading == _SAVES):
+                lines.append(rule(heading, width, str(len(group))))
+                lines[-1].stylize(Style(meta={"row": entries.index(group[0])}))
+                continue
+            lines.append(rule(heading, width))
+            for entry in group:
+                variant, here = isinstance(entry, Entry) and entry.base, entry is self.chosen
+                name = entry.title.partition(", ")[2] or entry.title if variant else entry.title
+                line = Text.assemble(("▸ " if here else "  ", ACCENT), "  " if variant else "")
+                line.append(printable(name), "bold reverse" if here else FAINT if variant else "")
+                line.truncate(width, overflow="ellipsis", pad=True)
+                line.stylize(Style(meta={"row": entries.index(entry)}))
+                at = len(lines) if here else at
+                lines.append(line)
+        return lines, at
 
     def _details(self) -> list[Text]:
         def button(words: str, key: str, style: str = ACCENT) -> Text:
