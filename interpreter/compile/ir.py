@@ -178,6 +178,7 @@ class Function(Routine):
     code: Code = field(default_factory=list)
     number: int = 0
     cost: int = 0  # an upper bound on the items that it visits without `charge`
+    undoes: tuple[Store, ...] = ()  # put back as they were when it returns
 
 
 @dataclass(eq=False)

@@ -111,7 +111,7 @@ class EffectFinder:
     def _of_body(self, routine: Routine) -> Effects:
         found = self.of_block(routine.body)
         found.interrupts |= routine is self.play
-        return found
+        return Effects(found.writes | found.reads) if routine.supposes else found
 
     def _settle(self) -> None:
         """A cycle's routines saw only part of each other's effects, so repeat until none grows."""

@@ -117,6 +117,8 @@ class ValueTracer(ABC):
         parts = self.labels(children(expr), known, span)
         content = mixed(*(part.content for part in parts))
         match expr:
+            case Call() if expr.routine.supposes:  # it uses no secret but those passed to it
+                return opaque(content)
             case Call():
                 return self._call(expr, parts, known)
             case Get():

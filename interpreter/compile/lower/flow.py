@@ -29,6 +29,7 @@ from ...model.expr import (
     Local,
     Loop,
     Op,
+    Store,
     acts,
     children,
     is_list,
@@ -55,6 +56,11 @@ class _Shared:
     result: Local | None
 
 
+def _logs(step: ir.Instruction) -> bool:
+    inside = ir.instructions_in(step.body) if isinstance(step, ir.Traced) else ()
+    return any(isinstance(part, ir.Emit) for part in inside)
+
+
 class FlowLowering(ValueLowering):
     """The part of lowering that emits instructions, at the end of `out`."""
 
@@ -65,6 +71,7 @@ class FlowLowering(ValueLowering):
         self.on_stop: ir.Break | ir.Goto = ir.Break()
         self.phases: tuple[Routine, ...] = ()
         self.sealed = False
+        self.supposed = False  # what is being lowered will be undone, so it logs nothing
         self._labels = 0
         self._functions: dict[object, ir.Function] = {}
         self._shared: dict[object, _Shared] = {}
@@ -78,7 +85,7 @@ class FlowLowering(ValueLowering):
     def emit(self, *instructions: ir.Instruction) -> None:
         """Adds instructions, unless nothing can reach them."""
         if not ir.leaves(self.out):
-            self.out += instructions
+            self.out += (step for step in instructions if not (self.supposed and _logs(step)))
 
     def label(self) -> ir.Label:
         """A new label."""
@@ -253,14 +260,28 @@ class FlowLowering(ValueLowering):
         def fill(made: ir.Function) -> None:
             made.is_rule, made.result = routine.is_rule, routine.result
             made.parameters = [self.fresh(parameter) for parameter in routine.parameters]
-            self.block(routine.body)
+            if routine.supposes:
+                made.undoes = self._changed_by(routine.body)
+                for statement in routine.body:  # no block of the rulebook's, so no Visit
+                    self.statement(statement)
+            else:
+                self.block(routine.body)
 
-        if (routine, depths) not in self._functions:
-            with self.scoped(names={}, depths=depths, phases=(routine,)):
-                self._functions[routine, depths] = self.new_function(
-                    routine.name, routine.span, fill
-                )
-        return self._functions[routine, depths]
+        supposed = routine.supposes or (self.supposed and not routine.is_rule)
+        if (key := (routine, depths, supposed)) not in self._functions:
+            with self.scoped(names={}, depths=depths, phases=(routine,), supposed=supposed):
+                self._functions[key] = self.new_function(routine.name, routine.span, fill)
+        return self._functions[key]
+
+    def _changed_by(self, body: list[Statement]) -> tuple[Store, ...]:
+        """The stores, as they are laid out, that code without a halt may change."""
+        program = self.program
+        changed = {program.steps}
+        for store in program.rules.effects.of_block(body).written:
+            deck = program.decks.get(store)
+            changed.update((deck.top, deck.pool, deck.bottom) if deck else (store,))
+            changed.update([store.arrivals] if store.arrivals else [])
+        return tuple(store for store in program.stores if store in changed and store.cells)
 
     def _call_phase(self, call: Call) -> Expr:
         routine, args = call.routine, self.values(call.args)

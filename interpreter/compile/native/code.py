@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ...model.expr import EMPTY, ZERO, Call, Const, Expr, Get, Local, Op, Store, descend, is_list
 from .. import ir
+from .checkpoints import checkpoint
 from .filter_cache import CachedFilter
 from .shapes import Packing, gives_list, played
 from .unit import Array, Unit
@@ -51,6 +52,7 @@ class CodeWriter:
         self.jumps: dict[ir.Label, None] = {}
         self._function: ir.Function | None = None
         self._loop_ends: list[str] = []
+        self._undo: list[str] = []  # the lines that come before a return
 
     def region(self, label: ir.Label, code: ir.Code) -> str:
         """It gives the next label, or the complement of the site where it halts."""
@@ -70,6 +72,8 @@ class CodeWriter:
         written = _written_by(function.code)[0]
         for parameter in function.parameters:
             given.append(self._parameter(parameter, parameter in written))
+        if function.undoes:
+            self._undo = checkpoint(function.undoes, self.c)
         if cached := self.unit.filter_cache.of.get(function):
             self._recall(cached)
         else:
@@ -289,13 +293,17 @@ class CodeWriter:
         function = self._function
         assert function
         if not gives_list(function):
-            self.c.line(f"return {self.c.numbers.number(value or ZERO)};")
+            result, kind = self.c.numbers.number(value or ZERO), "num"
         elif packing := self.shapes.holder(function).packing:
-            self.c.line(f"return {self.c.lists.bag(value or EMPTY, packing)};")
+            result, kind = self.c.lists.bag(value or EMPTY, packing), self.unit.bag(packing)
         else:
             out = Array("out", self.c.variable("0"))
             self.c.lists.fill(out, value or EMPTY)
-            self.c.line(f"return {out.length};")
+            result, kind = out.length, "num"
+        if self._undo:
+            result = self.c.variable(result, kind)
+            self.c.lines += self._undo
+        self.c.line(f"return {result};")
 
     def _answer(self, site: ir.Site) -> None:
         match site:

@@ -81,7 +81,11 @@ class NumberWriter:
         function, given = callee(call), ["m", *out]
         for parameter, arg in zip(function.parameters, call.args, strict=True):
             value = self.c.lists.held(arg, parameter)
-            if isinstance(value, Array) and value.owners and not function.is_rule:
+            if (
+                isinstance(value, Array)
+                and value.owners
+                and (function.undoes or not function.is_rule)
+            ):
                 value = self.frozen(value, self.shapes.of(arg).room)
             given += [value.items, value.length] if isinstance(value, Array) else [value]
         return f"{self.unit.function(function)}({', '.join(given)})"

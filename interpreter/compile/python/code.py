@@ -10,7 +10,7 @@ from typing import Any, Literal
 from ...base import rng
 from ...base.source import Span
 from ...base.stack import deep_stack
-from ...model.expr import YES, Fault, Get, Local, Op
+from ...model.expr import YES, Fault, Get, Local, Op, Store
 from ...model.operations import OPERATIONS, Failed
 from ...model.types import Datum
 from .. import ir
@@ -96,7 +96,9 @@ class PythonCode:
         made = self._functions.get(function)
         if made is None:
             name = f"f{function.number}"
-            made = self._define(name, function.parameters, function.code, function.span)
+            made = self._define(
+                name, function.parameters, function.code, function.span, function.undoes
+            )
             self._functions[function] = self._globals[name] = made
         return made
 
@@ -110,11 +112,16 @@ class PythonCode:
 
     @deep_stack()
     def _define(
-        self, name: str, parameters: list[Local], code: ir.Code, span: Span
+        self,
+        name: str,
+        parameters: list[Local],
+        code: ir.Code,
+        span: Span,
+        undoes: tuple[Store, ...] = (),
     ) -> Callable[..., int]:
         writer = _Writer(self.program, self._globals, self.mode)
         heading = f"def {name}({', '.join(['s', *map(writer.local, parameters)])}):"
-        writer.code(code)
+        writer.undoing(undoes, code)
         writer.line("return 0")
         for callee in writer.called:
             self._globals.setdefault(f"f{callee.number}", partial(self._first_call, callee))
@@ -144,6 +151,20 @@ class _Writer(ValueWriter):
     def code(self, code: ir.Code) -> None:
         for step in code:
             self._instruction(step)
+
+    def undoing(self, stores: tuple[Store, ...], code: ir.Code) -> None:
+        """Writes code, and then puts these stores back as they were, even after a fault."""
+        if not stores:
+            self.code(code)
+            return
+        base = self.program.base
+        cells = [f"s[{base[store]}:{base[store] + store.cells}]" for store in stores]
+        before = [self.named(each) for each in cells]
+        with self.under("try:"):
+            self.code(code)
+        with self.under("finally:"):
+            for each, saved in zip(cells, before, strict=True):
+                self.line(f"{each} = {saved}")
 
     def _instruction(self, step: ir.Instruction) -> None:
         match step:
