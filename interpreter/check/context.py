@@ -13,6 +13,7 @@ from ..base.source import Span
 from ..loading.bundle import Document
 from ..loading.cells import Cell
 from ..model.expr import Const, ConstantTable, Expr, Get, Local, Store
+from ..model.geometry import Lattice, Part, Step
 from ..model.tree import Routine, Vote
 from ..model.types import FLAG, NUMBER, Kind, Member, Type
 from ..syntax import nodes as ast
@@ -54,6 +55,11 @@ class Board:
     span: Span
     links: ConstantTable
     size: tuple[int, int] | None = None  # columns and rows of a grid
+    lattice: Lattice | None = None  # the shape of any board of squares or hexes
+    steps: tuple[Step, ...] = ()  # from a cell of the lattice to its neighbours
+    box: ConstantTable | None = None  # its place for each seat, column and row
+    parts: dict[Part, Board] = field(default_factory=dict)  # its corners, edges and sides
+    whole: Board | None = None  # the board of which these are the corners, edges or sides
     diagonal: Board | None = None
     distances: ConstantTable | None = None
     lines: dict[int, ConstantTable] = field(default_factory=dict)  # by length, then by square

@@ -64,7 +64,9 @@ def _declared(layer: Document) -> Iterator[tuple[_Name, Span, str]]:
             if isinstance(part, _Declaring):
                 yield (holder, part.name.text), part.name.span, part.rule
             if isinstance(part, ast.Grid):
-                yield (holder, part.kind.text), part.kind.span, part.rule
+                yield ("", part.kind.text), part.kind.span, part.rule
+                if holder:  # it is both `p.NAME` and `NAME`
+                    yield ("", part.name.text), part.name.span, part.rule
 
 
 def _words(layer: Document) -> set[str]:

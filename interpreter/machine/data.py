@@ -60,13 +60,26 @@ class StoreData(TypedDict):
     help: str
 
 
+class TilingData(TypedDict):
+    """The shape of a board whose places have a `column`, a `row` and perhaps an `owner`."""
+
+    hexes: bool
+    growing: bool
+    parts: dict[str, str]  # the kind of its "corners", "edges" and "sides", where it has them
+
+
 class BoardData(TypedDict):
-    """A grid, which has a `size` in columns and rows, or a map, which has `links`."""
+    """A grid, which has a `size` in columns and rows, or a map, which has `links`.
+
+    Any other board of squares or hexes has a `tiling`. To a reader that does not know that key,
+    it is a map whose places have an `x` and a `y`.
+    """
 
     name: str
     kind: str
     size: tuple[int, int] | None
     links: dict[str, list[str]]
+    tiling: NotRequired[TilingData]
 
 
 class Description(TypedDict):

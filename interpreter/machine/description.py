@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from typing import cast
 
+from ..check.context import Board
 from ..compile import ir
 from ..model.expr import Store
+from ..model.geometry import Lattice
 from ..model.types import Kind
 from .data import BoardData, Description, KindData, MemberData, StoreData
 from .engine import Engine
@@ -54,23 +56,43 @@ def _store(store: Store) -> StoreData:
     }
 
 
+def _board(board: Board) -> BoardData:
+    data: BoardData = {
+        "name": board.name,
+        "kind": board.kind.name,
+        "size": board.size,
+        "links": {
+            board.kind.members[place].name: cast(
+                "list[str]", encode(board.links.rows[place], board.kind)
+            )
+            for place in (() if board.lattice else board.kind.values)
+        },
+    }
+    if (lattice := board.lattice) and (board.parts or not board.size):
+        parts = {str(name): part.kind.name for name, part in board.parts.items()}
+        data["tiling"] = {"hexes": lattice.hexes, "growing": bool(lattice.growth), "parts": parts}
+    return data
+
+
+def _place(members: list[MemberData], board: Board, lattice: Lattice) -> None:
+    """Gives each cell an `x` and a `y`. The players' boards lie side by side."""
+    cells, width = list(lattice.cells), 2 * len(lattice.columns) + len(lattice.rows)
+    for member, value in zip(members, board.kind.values, strict=True):
+        seat, column, row = cells[value]
+        x = seat * width + 2 * column + row * lattice.hexes
+        member["display"] = {**member["display"], "x": str(x), "y": str(-row)}
+
+
 def describe(engine: Engine) -> Description:
     """What `Game.description` gives."""
     checker, header = engine.checker, engine.rules.bundle.header
-    boards: list[BoardData] = [
-        {
-            "name": board.name,
-            "kind": board.kind.name,
-            "size": board.size,
-            "links": {
-                board.kind.members[place].name: cast(
-                    "list[str]", encode(board.links.rows[place], board.kind)
-                )
-                for place in (() if board.size else board.kind.values)
-            },
-        }
-        for board in checker.boards
-    ]
+    boards = [_board(board) for board in checker.boards if not board.whole]
+    kinds = {kind.name: _kind(kind) for kind in checker.kinds}
+    for board in checker.boards:
+        if board.whole:
+            kinds[board.kind.name]["combined"] = True  # its attributes are not a card's text
+        elif board.lattice and not board.size:
+            _place(kinds[board.kind.name]["members"], board, board.lattice)
     races = any(isinstance(site, ir.Fork) and site.answered for site in engine.sites)
     deadlines = any(site.timer for site in engine.questions.values())
     return {
@@ -80,7 +102,7 @@ def describe(engine: Engine) -> Description:
         "players": engine.rules.players,
         "options": engine.rules.options,
         "timed": races or deadlines or any(store.is_clock for store in engine.stores),
-        "kinds": {kind.name: _kind(kind) for kind in checker.kinds},
+        "kinds": kinds,
         "stores": [_store(store) for store in engine.stores],
         "boards": boards,
         "help": {d.name: d.span.prose for d in checker.definitions if d.span.prose and not d.owner},

@@ -74,7 +74,7 @@ def _never_used(rules: Rules) -> Iterator[Diagnostic]:
     for s in checker.stores:
         if not (s.internal or s.is_clock):
             things.append((s, s.shape, s.name, s.span, "Use it in the rules"))
-    gridded = {board.kind for board in checker.boards if board.size}
+    gridded = {board.kind for board in checker.boards if board.lattice or board.whole}
     for k in checker.kinds:
         if k not in gridded:
             things.append((k, "kind", k.name, k.span, f"Give it a `pile NAME of {k.name}`"))

@@ -11,7 +11,7 @@ from ...model.tree import Routine, Vote
 from ...model.types import NUMBER, UNKNOWN, Kind, Type
 from ...syntax import nodes as ast
 from ..context import Board, Context, Definition, Meaning, Method, Place, Value
-from ..declarations import boards, regions
+from ..declarations import boards, grids, regions
 from ..declarations.declared_types import written_type
 from . import expressions as ex
 from . import functions, references, routines, statements
@@ -61,9 +61,10 @@ def call(node: ast.Call | ast.CallOver, cx: Context, wanted: Type | None) -> Val
             raise ex.unknown_name(callee, cx)
     elif isinstance(callee, ast.Field):
         holder = ex.meaning(callee.holder, cx)
+        holder = grids.whole_board(holder, callee.holder, cx) or holder
         if isinstance(holder, Board):
-            queries = regions if callee.name.text in regions.QUERIES else boards
-            return queries.query(holder, callee.name, given, cx)
+            query = regions.query if callee.name.text in regions.QUERIES else boards.query
+            return query(holder, callee.name, given, cx)
         found = references.field_of(holder, callee, cx)
     else:
         found = ex.meaning(callee, cx)
@@ -122,7 +123,7 @@ def _construct(
             part = op("within", part, Const(values[0]), Const(values[-1]), fault=fault)
             part = op("subtract", part, Const(values[0]))
         result = op("add", op("multiply", result, Const(len(values))), part)
-    return Value(result, Type(kind))
+    return Value(grids.from_box(result, kind, node, cx), Type(kind))
 
 
 def invoke(

@@ -8,27 +8,19 @@ from collections.abc import Sequence
 from ...base.diagnostics import did_you_mean, mistake
 from ...loading.tables.reading import Table
 from ...model.expr import (
-    NOTHING,
-    Cond,
     Const,
     ConstantTable,
-    Expr,
     Fault,
-    Let,
-    Local,
     Lookup,
     Op,
-    all_of,
     op,
 )
 from ...model.types import NUMBER, Datum, Kind, Member, Type
 from ...syntax import nodes as ast
 from ..bodies import expressions
 from ..context import Board, Context, Value
-from . import kinds
+from . import grids, kinds
 
-_STRAIGHT = ((0, 1), (1, 0), (0, -1), (-1, 0))
-_WITH_DIAGONALS = ((0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1))
 _LARGEST_DISTANCE_TABLE = 1_000
 QUERIES = {
     "next_to": "place",
@@ -38,39 +30,6 @@ QUERIES = {
     "step": "square, columns, rows",
     "lines": "square, length",
 }
-
-
-def declare_grid(node: ast.Grid, kind: Kind, cx: Context) -> Board:
-    columns, rows = (expressions.fixed_number(size, cx) for size in (node.columns, node.rows))
-    if min(columns, rows) < 1:
-        raise mistake(
-            "empty-kind", node.span, "This grid has no squares.", "Make it 1 by 1 or more."
-        )
-    kinds.check_size(kind, columns * rows, node.span)
-    cx.checker.spend(node.span, members=columns * rows)
-    kind.attributes.update(column=NUMBER, row=NUMBER)
-    kind.combined.update(column=tuple(range(1, columns + 1)), row=tuple(range(1, rows + 1)))
-    squares = list(itertools.product(*kind.combined.values()))
-    for column, row in squares:
-        name = f"{chr(ord('a') + column - 1)}{row}" if columns <= 26 else f"c{column}r{row}"
-        kind.add(Member(name, name, node.span, attributes={"column": column, "row": row}))
-
-    def board(steps: tuple[tuple[int, int], ...]) -> Board:
-        links = (
-            tuple(
-                (column + x - 1) * rows + row + y - 1
-                for x, y in steps
-                if 1 <= column + x <= columns and 1 <= row + y <= rows
-            )
-            for column, row in squares
-        )
-        table = ConstantTable(tuple(links), Type(kind, many=True))
-        return Board(node.name.text, kind, node.span, table, (columns, rows))
-
-    grid = board(_STRAIGHT)
-    grid.diagonal = board(_WITH_DIAGONALS)
-    grid.diagonal.lines = grid.lines
-    return grid
 
 
 def declare_map(node: ast.Board, table: Table, cx: Context) -> Board:
@@ -102,8 +61,8 @@ def declare_map(node: ast.Board, table: Table, cx: Context) -> Board:
 
 def query(board: Board, name: ast.Name, arguments: Sequence[ast.Expression], cx: Context) -> Value:
     wanted = QUERIES.get(name.text)
-    if wanted is None or (name.text in ("step", "lines") and not board.size):
-        known = list(QUERIES)[: None if board.size else 4]
+    if wanted is None or (name.text in ("step", "lines") and not board.lattice):
+        known = list(QUERIES)[: None if board.lattice else 4]
         raise mistake(
             "unknown-field",
             name.span,
@@ -124,7 +83,10 @@ def query(board: Board, name: ast.Name, arguments: Sequence[ast.Expression], cx:
                 board.distances = _distances(board, name)
             return Value(Lookup(board.distances, pair), board.distances.type)
         case "step":
-            return Value(_step(board, start, arguments, cx), place.or_none)
+            assert board.lattice
+            moves = [(expressions.typed(move, cx, NUMBER), move) for move in arguments[1:]]
+            landing = grids.step(board, start, moves, cx)
+            return Value(landing, place if board.lattice.growth else place.or_none)
         case "lines":
             length, squares = max(expressions.fixed_number(arguments[1], cx), 1), board.kind.members
             if length not in board.lines:
@@ -160,34 +122,19 @@ def _distances(board: Board, name: ast.Node) -> ConstantTable:
     return ConstantTable(tuple(rows), NUMBER.or_none if None in rows else NUMBER)
 
 
-def _step(board: Board, start: Expr, arguments: Sequence[ast.Expression], cx: Context) -> Expr:
-    assert board.size
-    square, column, row = Local("square", Type(board.kind)), Local("x", NUMBER), Local("y", NUMBER)
-    inside: list[Expr] = []
-    for local, size in zip((column, row), board.size, strict=True):
-        inside += [op("less", Const(0), local), op("less", local, Const(size + 1))]
-    rows = Const(board.size[1])
-    landing = op("subtract", op("add", op("multiply", column, rows), row), Const(board.size[1] + 1))
-    result: Expr = Cond(all_of(inside), landing, NOTHING)
-    for local, name, argument in ((row, "row", arguments[2]), (column, "column", arguments[1])):
-        origin = Lookup(expressions.attribute_table(board.kind, name, cx), square)
-        moved = expressions.arithmetic(
-            "add", origin, expressions.typed(argument, cx, NUMBER), argument
-        )
-        result = Let(local, moved, result)
-    return Let(square, start, result)
-
-
 def _add_lines(board: Board, length: int, cx: Context) -> None:
     """Straight lines of a grid, diagonals included, and which of them cross each square."""
-    assert board.size
-    columns, rows = board.size
-    line = _line_kind(board)
-    crossing: list[list[int]] = [[] for _ in board.kind.members]
-    for column, row, (x, y) in itertools.product(range(columns), range(rows), _WITH_DIAGONALS[:4]):
-        if column + x * (length - 1) < columns and 0 <= row + y * (length - 1) < rows:
-            squares = tuple((column + x * n) * rows + row + y * n for n in range(length))
-            name = "_".join(board.kind.members[end].name for end in (squares[0], squares[-1]))
+    lattice, members = board.lattice, board.kind.members
+    assert lattice
+    line, ways = _line_kind(board), (board.diagonal or board).steps
+    longest = max(len(lattice.columns), len(lattice.rows))
+    crossing: list[list[int]] = [[] for _ in members]
+    for cell, (x, y) in itertools.product(lattice.cells, ways[: len(ways) // 2]):
+        if length > longest or lattice.beyond(cell, (x * (length - 1), y * (length - 1))) is None:
+            continue
+        squares = tuple(lattice.beyond(cell, (x * n, y * n)) or 0 for n in range(length))
+        if board.size or not any(members[square].removed for square in squares):
+            name = "_".join(members[end].name for end in (squares[0], squares[-1]))
             value = line.add(Member(name, name, attributes={"squares": squares}))
             for square in squares:
                 crossing[square].append(value)

@@ -90,9 +90,14 @@ def _onward(board: Board, kind: Kind, name: ast.Name, node: ast.Node, cx: Contex
     """For each place, the next place in each direction of this kind."""
     if kind in board.tables:
         return board.tables[kind]
-    if not board.size:
+    lattice = board.lattice
+    if not lattice:
         message = f"The board `{board.name}` is a map of links, so it has no straight lines."
         raise mistake("unknown-field", name.span, message, "Use `reach` or `walk`.")
+    if lattice.growth:
+        message = f"The map `{board.name}` has no rim, so a ray on it would never end."
+        hint = f"For a row, write `{board.name}.group(start, laid where it.row == start.row)`."
+        raise mistake("unknown-field", name.span, message, hint)
     steps = [each for each, holds in kind.attributes.items() if holds == NUMBER][:2]
     if len(steps) < 2 or kind is board.kind:
         raise mistake(
@@ -104,12 +109,10 @@ def _onward(board: Board, kind: Kind, name: ast.Name, node: ast.Node, cx: Contex
         )
     members = board.kind.members
     cx.checker.spend(node.span, items=len(members) * len(kind.members))
-    points = [_pair(member, ("column", "row")) for member in members]
-    at = {point: place for place, point in enumerate(points) if not members[place].removed}
     moves = [_pair(member, steps) for member in kind.members]
+    ahead = ((lattice.beyond(c, m) if any(m) else None for m in moves) for c in lattice.cells)
     rows = tuple(
-        tuple(at.get((x + dx, y + dy), OFF_BOARD) if dx or dy else OFF_BOARD for dx, dy in moves)
-        for x, y in points
+        tuple(OFF_BOARD if at is None or members[at].removed else at for at in row) for row in ahead
     )
     return board.tables.setdefault(kind, ConstantTable(rows, NUMBER.listed))
 

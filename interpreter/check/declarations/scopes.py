@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from ...base import limits
 from ...base.diagnostics import Diagnostic, RulebookError, did_you_mean, mistake
@@ -13,7 +13,7 @@ from ...model.types import NUMBER, Kind, Member, Type
 from ...syntax import nodes as ast
 from ..context import BROKEN, Board, Change, Checker, Context, Definition, Place, Scope
 from ..settings import Setting, declare_options
-from . import boards, kinds, stores
+from . import boards, grid_parts, grids, kinds, stores
 from .declared_types import written_bounds
 
 SPECIAL = ("setup", "play", "score", "winners", "estimate")
@@ -64,22 +64,33 @@ class Declarer:
             node: table for d in self.documents for node, table in d.tables.items()
         }
         self.kinds: dict[ast.Node, Kind] = {}
+        self.holders: dict[ast.Grid, ast.Name] = {}  # of the boards under `each`
         self.bounds: dict[Kind, kinds.Bounds] = {}
         self.stores: list[tuple[Store, ast.Store, Context]] = []
 
     def run(self) -> None:
         """Declares everything. Mistakes are left in the checker's diagnostics."""
-        naming = (self._name_kind, self._name_routine, self._name_members, self._combine)
-        filling = (self._remove, self._gather_changes, self._read_attributes, self._board)
-        for visit in (*naming, *filling, self._declare_stores):
+        naming = (self._name_kind, self._name_routine, self._name_members, self._grid_parts)
+        shaping = (self._combine, self._remove, self._finish_grid)
+        filling = (self._gather_changes, self._read_attributes, self._board)
+        for visit in (*naming, *shaping, *filling, self._declare_stores):
             for document in self.documents:
                 cx = Context(self.checker, self.checker.scopes[document])
-                for node in document.declarations:
+                for node in self._with_own_boards(document):
                     with self.checker.recovering():
                         visit(node, cx)
         for store, node, cx in self.stores:
             with self.checker.recovering():
                 stores.complete(store, node, cx)
+
+    def _with_own_boards(self, document: Document) -> Iterator[ast.Node]:
+        """Its declarations, with each board that stands under `each` as one more."""
+        for node in document.declarations:
+            for part in node.stores if isinstance(node, ast.Each) else ():
+                if isinstance(part, ast.Grid) and isinstance(node, ast.Each):
+                    self.holders[part] = node.kind
+                    yield part
+            yield node
 
     def _name_kind(self, node: ast.Node, cx: Context) -> None:
         if not isinstance(node, ast.Kind | ast.Grid):
@@ -152,13 +163,39 @@ class Declarer:
         kind = self.kinds[node]
         with self.checker.recovering(lambda: self.checker.broken_kinds.add(kind)):
             if isinstance(node, ast.Grid):
-                self._add_board(node.name, cx, lambda: boards.declare_grid(node, kind, cx))
+                if not isinstance(node.layout, ast.Parts):
+                    self._add_board(node.name, cx, lambda: self._grid(node, kind, cx))
                 return
             kinds.declare_attributes(kind, node, cx)
             written = {part.name.text: written_bounds(part.type, cx) for part in node.attributes}
             self.bounds[kind] = {name: ends for name, ends in written.items() if ends}
             if not kinds.is_combination(node):
                 kinds.name_members(kind, self.tables.get(node.table), node, cx)
+
+    def _grid(self, node: ast.Grid, kind: Kind, cx: Context) -> Board:
+        holder = self.holders.get(node)
+        if holder and holder.text not in ("player", "Player"):
+            hint = "Move it to the left margin, or under `each player has:`."
+            raise mistake("bad-board", node.span, "Only players can have a board each.", hint)
+        if not isinstance(node.layout, ast.Parts):
+            return grids.declare(node, kind, bool(holder), cx)
+        board = grid_parts.declare(node, node.layout.written, kind, cx)
+        if holder and "owner" not in kind.attributes:
+            message = f"The {node.layout.span.text} belong to the whole table."
+            raise mistake("bad-board", node.span, message, "Move this to the left margin.")
+        return board
+
+    def _grid_parts(self, node: ast.Node, cx: Context) -> None:
+        kind = self.kinds.get(node)
+        if kind and isinstance(node, ast.Grid) and isinstance(node.layout, ast.Parts):
+            with self.checker.recovering(lambda: self.checker.broken_kinds.add(kind)):
+                self._add_board(node.name, cx, lambda: self._grid(node, kind, cx))
+
+    def _finish_grid(self, node: ast.Node, cx: Context) -> None:
+        kind = self._sound_kind(node)
+        for board in self.checker.boards if isinstance(node, ast.Grid) else ():
+            if board.kind is kind:
+                grids.finish(board, cx)
 
     def _sound_kind(self, node: ast.Node) -> Kind | None:
         kind = self.kinds.get(node)
@@ -178,6 +215,9 @@ class Declarer:
             raise _fixed_members(kind, node)
         for name in node.members:
             kind.members[kinds.member_named(kind, name.text, name.span)].removed = True
+        for board in self.checker.boards:
+            if board.kind is kind:
+                grid_parts.remove_stranded(board)
         for other in self.checker.kinds:
             for field in (name for name in other.combined if other.attributes[name].kind is kind):
                 for member in other.members:
@@ -259,6 +299,8 @@ class Declarer:
             return
         holder = cx.finite_kind(node.kind) if isinstance(node, ast.Each) else None
         for part in node.stores if isinstance(node, ast.Each) else [node]:
+            if isinstance(part, ast.Grid):
+                continue
             with self.checker.recovering():
                 name = part.name
                 if holder:

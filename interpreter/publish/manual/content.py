@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ...base.text import counted
-from ...check.context import Definition
+from ...check.context import Board, Definition
 from ...check.rulebook import Rules
 from ...loading.tables.rows import DISPLAY_COLUMNS
 from ...model.types import Kind, Type
@@ -90,6 +90,26 @@ def _member_prose(kind: Kind) -> dict[int, str]:
     }
 
 
+def _is_drawn(kind: Kind, rules: Rules) -> bool:
+    """Whether a board's shape made the kind, so that its members need no listing."""
+    return any(b.kind is kind and (b.lattice or b.whole) for b in rules.checker.boards)
+
+
+def _board_in_words(board: Board) -> str:
+    lattice = board.lattice
+    if board.whole:
+        part = next(name for name, each in board.whole.parts.items() if each is board)
+        return f"The {part} of the {spoken(board.whole.name).lower()}."
+    if not lattice:
+        return f"A board of {len(board.kind.values)} places."
+    cells, each = "hexes" if lattice.hexes else "squares", " for each player" * bool(lattice.seats)
+    if lattice.growth:
+        return f"A map{each} that grows to as many as {lattice.growth} {cells}."
+    if lattice.hexagon:
+        return f"A hexagon{each}, with {len(lattice.columns) // 2 + 1} hexes along each side."
+    return f"A board of {len(lattice.columns)} by {len(lattice.rows)} {cells}{each}."
+
+
 def _components(rules: Rules) -> Iterator[tuple[str, str]]:
     checker = rules.checker
     pieces = Counter[Kind]()
@@ -98,11 +118,9 @@ def _components(rules: Rules) -> Iterator[tuple[str, str]]:
             pieces[store.type.kind] += store.stock.total()
     banked = {store.type.kind for store in checker.stores if store.unlimited}
     for board in checker.boards:
-        size = " by ".join(map(str, board.size or ())) or str(len(board.kind.values))
-        about = f"A board of {size} {'squares' if board.size else 'places'}."
-        yield f"{spoken(board.name)}.", f"{about} {board.span.prose}"
+        yield f"{spoken(board.name)}.", f"{_board_in_words(board)} {board.span.prose}"
     for kind in checker.kinds:
-        if any(board.size and board.kind is kind for board in checker.boards):
+        if _is_drawn(kind, rules):
             continue
         amount = counted(pieces[kind], "piece") if pieces[kind] else ""
         amount = "As many pieces as are needed" if kind in banked else amount
@@ -177,7 +195,7 @@ def _end(rules: Rules) -> Iterator[Part]:
 
 def _tables(rules: Rules) -> Iterator[Part]:
     checker = rules.checker
-    for kind in filter(_is_listed_in_table, checker.kinds):
+    for kind in (k for k in checker.kinds if _is_listed_in_table(k) and not _is_drawn(k, rules)):
         prose = _member_prose(kind)
         for change in (c for d in checker.definitions for c in (*d.changes, *d.piece_changes)):
             for number in change.members if change.kind is kind else ():
@@ -194,6 +212,6 @@ def _tables(rules: Rules) -> Iterator[Part]:
         yield from section(3, spoken(kind.name), ManualTable(headings, rows))
     for board in checker.boards:
         kind = board.kind
-        places = () if board.size else kind.values
+        places = () if _is_drawn(kind, rules) else kind.values
         rows = [[kind.members[at].title, value(board.links.rows[at], kind)] for at in places]
         yield from section(3, spoken(board.name), ManualTable(["Place", "Leads to"], rows))

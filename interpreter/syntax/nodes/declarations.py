@@ -140,13 +140,44 @@ class Board(Node):
     table: Table
 
 
+class Squares(Node):
+    """`COLUMNS by ROWS`."""
+
+    columns: Expression
+    rows: Expression
+
+
+class Hexes(Node):
+    """`hexes COLUMNS by ROWS`, or `hexes SIDE`."""
+
+    columns: Expression
+    rows: Expression | None
+
+
+class Growing(Node):
+    """`growing up to PLACES`."""
+
+    places: Expression
+
+
+class GrowingHexes(Node):
+    """`hexes growing up to PLACES`."""
+
+    places: Expression
+
+
+class Parts(Node):
+    """`corners of BOARD`, and likewise its edges or sides."""
+
+    written: Expression
+
+
 class Grid(Node):
-    """`board NAME of KIND: COLUMNS by ROWS`."""
+    """`board NAME of KIND: LAYOUT`."""
 
     name: Name
     kind: Name
-    columns: Expression
-    rows: Expression
+    layout: Squares | Hexes | Growing | GrowingHexes | Parts
 
 
 class SeenBy(Node):
@@ -193,7 +224,7 @@ class Each(Node):
     """`each KIND has:`."""
 
     kind: Name
-    stores: tuple[Zone | Variable, ...]
+    stores: tuple[Zone | Variable | Grid, ...]
 
 
 class Setup(Node):
