@@ -166,6 +166,7 @@ class Checker:
     row_members: dict[tuple[Kind, Cell], Member] = field(default_factory=dict)  # by name cell
     broken_kinds: set[Kind] = field(default_factory=set)
     used: set[object] = field(default_factory=set)  # stores, kinds, boards, definitions, options
+    suppositions: list[Routine] = field(default_factory=list)
     tops_read: dict[Store, Span] = field(default_factory=dict)
     calls: list[tuple[Span, bool]] = field(default_factory=list)  # open calls; True if to a module
     diagnostics: dict[object, Diagnostic] = field(default_factory=dict)

@@ -18,7 +18,7 @@ from ..syntax.parser import parse_declarations
 from . import settings
 from .analysis import cycles
 from .analysis.effects import EffectFinder
-from .bodies import calls, examples, routines
+from .bodies import calls, examples, routines, suppositions
 from .bodies import expressions as ex
 from .context import Checker, Context, Definition, GivenUp, Scope
 from .declarations import stores
@@ -236,6 +236,7 @@ def _check_as_a_whole(rules: Rules) -> None:
     with checker.recovering():
         stores.check_total_size(checker.stores, rules.bundle.header.span)
     made = [r for d in checker.definitions for r in d.instances.values() if r]
+    made += checker.suppositions
     rules.graph = cycles.call_graph([*made, *(example.routine for example in rules.examples)])
     for diagnostic in cycles.unbounded_cycles(rules.graph):
         checker.report(diagnostic)
@@ -245,6 +246,9 @@ def _check_as_a_whole(rules: Rules) -> None:
             message = f"`{deck.name}` is shuffled or secret, so its order is unknown until a draw."
             hint = f"Turn the piece up: `draw 1 from {deck.name} to ZONE as card`."
             checker.report(Diagnostic("deck-order", message, hint, span))
+    for rule in checker.suppositions:
+        for diagnostic in suppositions.unforeseeable(rule, rules.routines.get("play")):
+            checker.report(diagnostic)
     rules.effects.play = rules.routines.get("play")
     roots = [rules.routines[name] for name in ("setup", "play") if name in rules.routines]
     check_secrets(roots, rules.graph, checker, rules.effects)

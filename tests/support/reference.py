@@ -107,7 +107,16 @@ def next_selection(options, chosen, form, longer):
     return []
 
 
+def digest(items):
+    state = 1 + len(items)
+    for item in items:
+        high, low = divmod(state, 2**37)
+        state = ((low * 2**27 + high) ^ item % 2**64) * 0x9E3779B97F4A7C15 % 2**64
+    return state // 2
+
+
 OPERATIONS = {
+    "digest": digest,
     "add": lambda a, b: need(abs(a + b) <= LARGEST, a + b),
     "subtract": lambda a, b: need(abs(a - b) <= LARGEST, a - b),
     "multiply": lambda a, b: need(abs(a * b) <= LARGEST, a * b),
@@ -184,7 +193,11 @@ class Reference:
 
     def call(self, function, *args):
         self.locals.update(zip(function.parameters, args, strict=True))
-        return (self.run(function.code) or ("return", 0))[1]
+        before = dict(self.cells) if function.undoes else None
+        result = (self.run(function.code) or ("return", 0))[1]
+        if before is not None:  # all but the count of work, whichever stores the compiler named
+            self.cells = before | {(self.program.work, ()): self.read(self.program.work)}
+        return result
 
     def value(self, x):
         match x:

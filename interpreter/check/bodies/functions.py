@@ -32,7 +32,7 @@ from ...model.types import FLAG, NUMBER, Type
 from ...syntax import nodes as ast
 from ..context import Context, Value
 from . import expressions as ex
-from . import operators, statements
+from . import operators, snapshots, statements
 
 USAGE = {
     "count": "count(list)` or `count(list, item)",
@@ -47,6 +47,7 @@ USAGE = {
     "only": "only(list)",
     "after": "after(player)",
     "before": "before(player)",
+    "snapshot": "snapshot(Square.piece, p)",
     "roll": "roll(6)",
     "random": "random(list)",
     "openly": 'openly(value)` or `openly(value, "What it is")',
@@ -58,6 +59,7 @@ _ARGUMENTS = {
     "openly": (1, 2),
     "max": (1, limits.EXPRESSION_DEPTH),
     "min": (1, limits.EXPRESSION_DEPTH),
+    "snapshot": (1, limits.EXPRESSION_DEPTH),
     "any": (-1, -1),
     "all": (-1, -1),
     **{name: (1 + len(how.then),) * 2 for name, (_, how) in BUILTINS.items()},
@@ -88,6 +90,8 @@ def call(name: str, node: ast.Call | ast.CallOver, cx: Context, wanted: Type | N
             return _neighbour(given[0], 1 if name == "after" else -1, cx, wanted)
         case "roll" | "random":
             return _chance(name, node, given[0], cx, wanted)
+        case "snapshot":
+            return snapshots.snapshot(given, cx)
         case "openly":
             return _openly(node, given, cx, wanted)
         case _ if name in BUILTINS:

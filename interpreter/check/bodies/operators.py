@@ -28,7 +28,7 @@ from ...model.types import FLAG, NUMBER, UNKNOWN, Type, common_type
 from ...syntax import nodes as ast
 from ..context import Context, Value
 from . import expressions as ex
-from . import moves, statements
+from . import moves, statements, suppositions
 
 _RANKINGS: dict[type[ast.Query], Mode]
 _RANKINGS = {ast.WithMost: "most", ast.WithLeast: "least", ast.SortedBy: "sorted"}
@@ -61,6 +61,8 @@ def operator(node: ast.Expression, cx: Context, wanted: Type | None) -> Value:
             return moves.end_of_deck(node, cx) or _copies(node, cx, wanted)
         case ast.Conditional():
             return _conditional(node, cx, wanted)
+        case ast.Supposing():
+            return suppositions.supposing(node, cx, wanted)
         case ast.Otherwise():
             return _otherwise(node, cx, wanted)
         case ast.List():

@@ -13,6 +13,13 @@ class Conditional(Expression):
     otherwise: Expression
 
 
+class Supposing(Expression):
+    """`supposing PHASE: VALUE`."""
+
+    phase: Expression
+    value: Expression
+
+
 class Query(Expression):
     """A list that is filtered or ranked by something said of `it`."""
 

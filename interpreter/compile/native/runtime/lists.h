@@ -175,3 +175,9 @@ static num list_next_selection(
     out[list_copy(out, chosen, size)] = item;
     return size + 1;
 }
+
+static inline num list_digest(const num *items, num n) {
+    uint64_t bits = (uint64_t)n + 1;
+    for (num i = 0; i < n; i++) bits = ((bits << 27 | bits >> 37) ^ (uint64_t)items[i]) * RW_GOLDEN;
+    return (num)(bits >> 1);
+}
