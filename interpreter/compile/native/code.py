@@ -8,6 +8,7 @@ from .checkpoints import checkpoint
 from .filter_cache import CachedFilter
 from .shapes import Packing, gives_list, played
 from .unit import Array, Unit
+from .value_index import indexable
 from .writer import Writer
 
 DECISION_FUEL = 16
@@ -160,7 +161,11 @@ class CodeWriter:
                 if shape.packing
                 else self.c.numbers.number(value)
             )
-            self.c.line(f"{self.c.text_at(target)} = {text};")
+            place = self.c.text_at(target)
+            if isinstance(holder, Store) and indexable(holder):
+                self.c.line(f"set_{self.unit.field(holder)}(m, &{place}, {text});")
+            else:
+                self.c.line(f"{place} = {text};")
             return
         fits = self.shapes.of(value).room <= shape.room
         if isinstance(value, Op) and value.name == "join" and value.args[0] == target:

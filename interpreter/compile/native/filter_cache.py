@@ -9,7 +9,7 @@ from ...model.types import NUMBER
 from .. import ir
 from .shapes import Shapes, callee, played
 
-_MOST = 64  # the state has one bit for each, set while its result is valid
+MOST_CACHED = 48  # each has a bit of the state, set while it is valid; indexes take the other bits
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class FilterCache:
             loop, mode="list", item=self.item, test=test, value=self.item, fault=None
         )
         if filtered not in self._by_filter:
-            if len(self.of) == _MOST:
+            if len(self.of) == MOST_CACHED:
                 return None
             function = ir.Function("remembered", loop.span, is_rule=True, result=NUMBER.listed)
             function.code = [ir.Return(filtered)]

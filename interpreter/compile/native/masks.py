@@ -20,10 +20,12 @@ from ...model.expr import (
     descend,
     free_locals,
     substitute,
+    with_children,
 )
 from ...model.types import Datum
 from .lists import items_of
 from .shapes import Packing
+from .value_index import ValueIndex
 
 if TYPE_CHECKING:
     from .writer import Writer
@@ -101,8 +103,46 @@ class MaskWriter:
                     return (numbers, side) if spread <= _WIDEST_TABLE and small else None
         return None
 
+    def _by_value(
+        self, test: Expr, item: Local, packing: Packing
+    ) -> tuple[ValueIndex, Local, Expr] | None:
+        """For a test of one of the item's variables: its index, and the same test of a local."""
+        read = (x for x in descend(test) if isinstance(x, Get) and x.index == (item,))
+        cell = next(read, None)
+        if cell is None or packing.form != "set" or not self.shapes.is_quiet(test):
+            return None
+        value = Local("value", cell.store.type)
+
+        def swapped(expr: Expr) -> Expr:
+            return value if expr == cell else with_children(expr, swapped)
+
+        if item in free_locals(test := swapped(test)):
+            return None
+        index = self.unit.value_index(cell.store, packing)
+        return (index, value, test) if index else None
+
+    def _keep_by_value(self, bag: str, index: ValueIndex, value: Local, test: Expr) -> None:
+        """Makes the test once for each value that an item has, and for no other."""
+        c, kind = self.c, index.bag
+        rows = c.variable(f"index{index.bit}(m)", f"const {kind} *")
+        if isinstance(test, Op) and test.name == "equal" and value in test.args:
+            other = test.args[test.args[0] is value]
+            if isinstance(other, Const | Local) and other is not value:
+                row = f"row{index.bit}({c.numbers.number(other)})"
+                c.line(f"{bag} = {kind}_common({bag}, {rows}[{row}]);")
+                return
+        row = c.fresh()
+        with (
+            c.under(f"for (num {row} = 0; {row} < {index.size}; {row}++)"),
+            c.under(f"if ({kind}_any({kind}_common({bag}, {rows}[{row}])))"),
+            c.binding(value, c.variable(index.value(row))),
+        ):
+            c.line(f"if (!{c.numbers.number(test)}) {bag} = {kind}_outside({bag}, {rows}[{row}]);")
+
     def _is_mask(self, test: Expr, item: Local, packing: Packing) -> bool:
         if self._is_fixed(test, item) or self._by_member(test, item, packing):
+            return True
+        if self._by_value(test, item, packing):
             return True
         match test:
             case Op(name="and" | "or" | "not"):
@@ -133,6 +173,8 @@ class MaskWriter:
                 self.c.line(f"{failed} = {kind}_outside({failed}, {passing});")
             left = failed if test.name == "not" else f"{kind}_outside({bag}, {failed})"
             self.c.line(f"{bag} = {left};")
+        elif by_value := self._by_value(test, item, packing):
+            self._keep_by_value(bag, *by_value)
         else:
             # An earlier test may be what keeps an index from being none, so skip an empty bag.
             indexed = any(

@@ -34,6 +34,7 @@ from ..optimise.ranges import Ranges
 
 LONGEST = limits.LIST_LENGTH
 _MOST_WORDS, _FEW_MEMBERS, _MOST_COUNTED = 4, 8, 64
+_LARGEST_SET = 384  # holds a board of 19 by 19
 _CHANGES_BEFORE_WIDENING = 50
 
 
@@ -73,7 +74,7 @@ class Packing:
 def set_below(limit: int) -> Packing | None:
     """The packing for a set of numbers below `limit`, unless that takes too many words."""
     size = max(64, limit + -limit % 64)
-    return Packing("set", (1,) * size, size) if size <= 64 * _MOST_WORDS else None
+    return Packing("set", (1,) * size, size) if size <= _LARGEST_SET else None
 
 
 @dataclass(frozen=True)

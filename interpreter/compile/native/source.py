@@ -12,6 +12,7 @@ from .. import ir
 from .code import DECISION_FUEL, CodeWriter, site_label
 from .shapes import Shapes
 from .unit import Unit, header
+from .value_index import indexable, setter
 
 _SHORT_LIST = 8  # copied whole, with the rest of the state
 
@@ -95,6 +96,7 @@ class _Assembly:
             *self._spoilers(),
             *state,
             *self._machine(),
+            *self._indexes(),
             *tables,
             *(f"{heading};" for heading, _ in functions),
             *(text for _, text in functions),
@@ -136,7 +138,7 @@ class _Assembly:
                 kind = f"struct {{ num n, items[{room}]; }}" if room else "num"
                 fixed.append(f"{kind} {name}[{cells}];")
             is_pile = isinstance(holder, Store) and holder.is_zone
-            spoils = f"spoilt_by_{name}" if isinstance(holder, Store) else 0
+            spoils = self._spoilt_from_outside(holder) if isinstance(holder, Store) else 0
             where = (f"offsetof(State, {name})", f"sizeof(((State *)0)->{name}[0])")
             rows.append((*where, len(holder_of), room, int(is_pile), spoils, *access))
             holder_of += [len(rows) - 1] * cells
@@ -144,6 +146,7 @@ class _Assembly:
             "typedef struct {",
             *fixed,
             *self._cached_filters(),
+            *(index.member() for index in self.unit.indexes.values()),
             "num long_lists;",
             *long,
             "} State;",
@@ -159,6 +162,19 @@ class _Assembly:
         field, spoilt_by = self.unit.field, self.unit.filter_cache.spoilt_by
         stores = (holder for holder in self.holders if isinstance(holder, Store))
         return [f"#define spoilt_by_{field(store)} {spoilt_by(store)}u" for store in stores]
+
+    def _spoilt_from_outside(self, store: Store) -> str:
+        """A caller that sets a slot does not update its indexes, so they are built again."""
+        indexes = sum(1 << index.bit for index in self.unit.indexes_of(store))
+        return f"{self.unit.filter_cache.spoilt_by(store) | indexes}u"
+
+    def _indexes(self) -> list[str]:
+        unit = self.unit
+        stores = (each for each in self.holders if isinstance(each, Store) and indexable(each))
+        return [
+            *(index.functions() for index in unit.indexes.values()),
+            *(setter(unit.field(store), unit.indexes_of(store)) for store in stores),
+        ]
 
     def _cached_filters(self) -> list[str]:
         packings = [self.shapes.holder(function).packing for function in self.unit.filter_cache.of]

@@ -15,8 +15,9 @@ from itertools import accumulate
 from ...model.expr import ConstantTable, Fault, Local, Store
 from ...model.types import Datum
 from .. import ir
-from .filter_cache import FilterCache
+from .filter_cache import MOST_CACHED, FilterCache
 from .shapes import Packing, Shapes
+from .value_index import ValueIndex, indexable
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,7 @@ class Unit:
         self.guarded = guarded  # each array stands alone, so that a sanitizer sees its ends
         self.hooks = hooks  # the code calls `before_chance`, if that is set, ahead of each roll
         self.filter_cache = FilterCache(shapes)
+        self.indexes: dict[tuple[Store, Packing], ValueIndex] = {}
         self.types: list[str] = []
         self.constants: list[str] = []
         self.scratch: list[int] = []
@@ -110,6 +112,18 @@ class Unit:
             self._functions[function] = f"f{len(self._functions)}"
             self.wanted.append(function)
         return self._functions[function]
+
+    def value_index(self, store: Store, packing: Packing) -> ValueIndex | None:
+        """The index of a variable's values, unless it cannot have one."""
+        bit = MOST_CACHED + len(self.indexes)
+        if (store, packing) not in self.indexes and bit < 64 and (values := indexable(store)):
+            made = ValueIndex(bit, store, self.field(store), self.bag(packing), values)
+            self.indexes[store, packing] = made
+        return self.indexes.get((store, packing))
+
+    def indexes_of(self, store: Store) -> list[ValueIndex]:
+        """The indexes that a change to this store affects."""
+        return [index for index in self.indexes.values() if index.store is store]
 
     def buffer(self, room: int) -> str:
         """No function calls itself, so each array has one fixed place, and none is on the stack."""

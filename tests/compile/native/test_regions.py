@@ -2,8 +2,9 @@
 
 import pytest
 import rulewright
+from rulewright.machine.playouts import PythonPlayer
 from support.games import rulebook
-from support.native import native_from, same_from_the_start
+from support.native import halts, native_from, same_from_the_start
 
 PLAY = """
 kind Road(a: Spot, b: Spot, length: Number): {roads}
@@ -45,11 +46,19 @@ def assert_same(game):
 
 
 @pytest.mark.parametrize(
-    "size", ["10 by 13", "21 by 20", pytest.param("4 by 5", marks=pytest.mark.slow)]
+    "size", ["10 by 13", "21 by 20", pytest.param("19 by 19", marks=pytest.mark.slow)]
 )
 def test_a_grid(size):
     play = PLAY.format(roads=roads(["a1", "a2", "b1", "b2", "c3"]), more=RAYS)
     assert_same(native_from(f"board land of Spot: {size}\n{WAYS}{play}"))
+
+
+def test_an_index_follows_a_state_that_is_loaded_in_mid_game():
+    play = PLAY.format(roads=roads(["a1", "a2", "b1", "b2", "c3"]), more="")
+    game = native_from(f"board land of Spot: 4 by 5\n{play}")
+    native, python = game._player, PythonPlayer(game._engine)
+    for key, (slots, site) in enumerate(halts(game, seed=1, every=12)):
+        assert native.native_playout(slots, site, key) == python.playout(slots, site, key)
 
 
 def test_a_map_with_one_way_links(tmp_path):
