@@ -56,6 +56,7 @@ class Header:
     examples: str | None
     score_bounds: tuple[int, int] | None
     span: Span
+    passing: str = "common"  # in random play
 
 
 class Schema(TypedDict, total=False):
@@ -136,6 +137,7 @@ class FrontMatter:
             title=self.text("title"),
             summary=self.text("summary", base.summary if base else ""),
             credit=self.text("credit", base.credit if base else ""),
+            passing=self.text("passing", base.passing if base else "common"),
             options=dict(base.options) if base else {},
             extends=self.text("extends") or None,
             examples=self.text("examples") or None,

@@ -10,12 +10,14 @@ from ...base.source import Span
 from ...check.analysis.effects import calls_in
 from ...model import tree
 from ...model.expr import (
+    EMPTY,
     NO,
     NOTHING,
     ONE,
     YES,
     ZERO,
     Call,
+    Cond,
     Const,
     Expr,
     Fail,
@@ -157,6 +159,24 @@ def _action(written: tree.Action, low: FlowLowering) -> ir.Action:
     return ir.Action(written, low.label(), picks, label, conditions, judge, attempt)
 
 
+def _sample_evenly(actions: list[ir.Action], low: FlowLowering, _: ir.Function) -> None:
+    called, choices = sampling.called, list[tuple[Local, Expr, Expr]]()
+    for action in actions:
+        if not action.picks or action.picks[0].written.form != "one":
+            whole = Local("action", NUMBER, reassigned=True)  # it counts as a single option
+            choices.append((whole, Const((0,)), called(action.attempt)))
+            continue
+        first, *later = action.picks
+        source, filters = _unfiltered(first.written.options, first.local, low)
+        rest = [called(pick.attempt) for pick in later[:1]]
+        accept = low.simple("and", *filters, called(first.test), *rest)
+        options = low.pure(op("distinct", source))
+        if opening := [called(test) for _, test in action.conditions]:
+            options = Cond(all_of(opening), options, EMPTY)
+        choices.append((first.local, options, accept))
+    sampling.among_options(choices, low)
+
+
 def _is_possible(action: tree.Action) -> Expr:
     opening, *stages = _stages(action)
     rest: Expr = YES
@@ -192,7 +212,10 @@ def _question(
     low.emit(ir.Assign(Get(low.program.work), ZERO))
     prompt = [_giving(value, step.span, low) for value in step.prompt.values]
     actions = [_action(action, low) for action in step.actions]
-    sample = low.new_function("sample", step.span, sampling.among_actions(actions, may_pass))
+    fill = sampling.among_actions(actions, may_pass)
+    if may_pass and low.program.rules.bundle.header.passing == "rare":
+        fill = partial(_sample_evenly, actions, low)
+    sample = low.new_function("sample", step.span, fill)
     fault = Fault("The player has no legal choice here. Add an `else:`, or use `may`.", step.span)
     site = ir.Question(
         step.span, step, who, prompt, actions, may_pass, otherwise, fault, sample, low.sealed

@@ -149,6 +149,25 @@ def _search(
     low.emit(ir.Assign(chosen, EMPTY), ir.Assign(tried, ZERO), ir.Forever(step))
 
 
+def among_options(actions: list[tuple[Local, Expr, Expr]], low: FlowLowering) -> None:
+    """Emits a `sample` in which a pass is as likely as each legal option of each action.
+
+    Each action is its first parameter, the options for that, and the test of one. It draws among
+    them all until it meets a legal one, which the pass always is.
+    """
+    place = _variable("place")
+    total: Expr = ZERO
+    arms: list[tuple[Expr, ir.Code]] = []
+    for number, (into, listed, accept) in enumerate(actions):
+        options = low.hold(listed, "options")
+        drawn = ir.Assign(into, op("at", options, low.simple("subtract", place, total)))
+        total = low.hold(low.simple("add", total, op("length", options)), "total")
+        trial: ir.Code = [drawn, _when(accept, ir.Return(Const(number)))]
+        arms.append((op("not", op("less", total, place)), trial))
+    draw = ir.Assign(place, op("add", op("random_below", op("add", total, ONE)), ONE))
+    low.emit(ir.Forever([draw, ir.If(arms, [ir.Return(Const(len(actions)))])]))
+
+
 def among_actions(actions: list[ir.Action], may_pass: bool) -> Callable[[ir.Function], None]:
     """What writes a question's `sample`, given the empty function."""
 
