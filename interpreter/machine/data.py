@@ -40,6 +40,7 @@ class KindData(TypedDict):
     attributes: dict[str, str]  # the name of the kind that each holds
     combined: bool  # whether its members are all the combinations of its attributes
     members: list[MemberData]
+    is_die: NotRequired[bool]  # its members are the faces of a die
 
 
 class StoreData(TypedDict):

@@ -93,6 +93,9 @@ def describe(engine: Engine) -> Description:
             kinds[board.kind.name]["combined"] = True  # its attributes are not a card's text
         elif board.lattice and not board.size:
             _place(kinds[board.kind.name]["members"], board, board.lattice)
+    kinds = {kind.name: _kind(kind) for kind in checker.kinds}
+    for die in {store.type.kind.name for store in engine.stores if store.is_dice} & kinds.keys():
+        kinds[die]["is_die"] = True
     races = any(isinstance(site, ir.Fork) and site.answered for site in engine.sites)
     deadlines = any(site.timer for site in engine.questions.values())
     return {

@@ -134,6 +134,11 @@ class Engine:
             return True
         return owner_of(store, cell) == seat if store.visibility == "private" else seat in viewers
 
+    def supply(self, kind: Kind) -> tuple[int, ...]:
+        """What a bank of this kind may give, each entry as likely. A die may repeat a face."""
+        dice = (s.initial for s in self.stores if s.is_dice and s.type.kind is kind)
+        return next((sides for sides in dice if isinstance(sides, tuple)), kind.values)
+
     @cached_property
     def stock(self) -> dict[Kind, Counter[int] | None]:
         """Every piece of each kind, or None where a bank can add more."""

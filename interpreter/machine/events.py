@@ -83,6 +83,8 @@ class Event:
             return notice.quiet or self._values[1] is None  # the move that follows says more
         if self.kind == "show":
             return not notice.sentence.pieces
+        if self.kind == "move" and notice.stores[1].is_dice:
+            return True  # the roll that follows says enough
         unlogged = [store.quiet or store.is_clock for store in notice.stores]
         return notice.quiet or (bool(unlogged) and all(unlogged))
 
@@ -136,6 +138,8 @@ def _pieces(count: int, store: Store) -> str:
 
 def _move(notice: ir.Notice, start: int, end: int, pieces: Any, count: int | None) -> MoveEvent:
     source, target = notice.stores
+    if source.is_dice:
+        return _roll(source, target, end, pieces, count or 0)
     what: list[Part] = ["some pieces may have" if count is None else _pieces(count, source)]
     if pieces is not None:
         what = words(tuple(Counter(pieces).elements()), source.type.kind)  # like with like
@@ -153,6 +157,22 @@ def _move(notice: ir.Notice, start: int, end: int, pieces: Any, count: int | Non
         "count": count,
         "drawn": drawn,
         "pieces": encode(pieces, source.type),
+    }
+
+
+def _roll(
+    faces: Store, tray: Store, cell: int, dice: tuple[int, ...] | None, count: int
+) -> MoveEvent:
+    rolled: list[Part] = ["1 die was" if count == 1 else f"{count:,} dice were", " rolled into "]
+    shown = [": ", *joined([words(die, faces.type.kind) for die in sorted(dice)])] if dice else []
+    return {
+        "kind": "move",
+        **_words([*rolled, *place_words(tray, cell), *shown, "."]),
+        "from": _place(faces, 0),
+        "to": _place(tray, cell),
+        "count": count,
+        "drawn": False,
+        "pieces": encode(dice, faces.type),
     }
 
 

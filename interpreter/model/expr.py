@@ -47,6 +47,7 @@ class Store:
     quiet: bool = False  # left out of the log and the table
     internal: bool = False  # the compiler's own bookkeeping
     is_clock: bool = False
+    is_dice: bool = False  # the sides of a die: rolls draw from it, and lifted dice go to it unseen
     open_order: bool = False  # a public deck that is never shuffled
     refills: Routine | None = None  # takes the indexes, moves the refill pile into this deck
     arrivals: Store | None = None  # its pieces in order of arrival, if pieces can change rules

@@ -112,6 +112,7 @@ class Scene:
         if cell.store["shape"] == "deck" and cell.store["visibility"] != "public":
             return bool(cell.values)  # a hidden deck, whose cards the seat has deduced
         counted = self.theme.is_token(cell.kind) or len(set(cell.values)) == 1
+        counted = counted or self.theme.is_die(cell.kind)
         return not counted and len(cell.values) > (2 if cell.is_spent else _HEAP)
 
     def contents(self, cell: SceneCell) -> Phrase:
@@ -161,6 +162,8 @@ class Scene:
         indexed = len(first.index) > skip
         if first.store["unlimited"] or not (first.zone or indexed or first.store["list"]):
             return self.contents(first)
+        if theme.is_die(first.kind) and 0 < len(values) <= _HEAP:
+            return self._group(cells, skip)
         if named > 2 and theme.is_token(first.kind) and first.owner == theme.me is not None:
             return self._group(cells, skip)
         if not any(unseen) and values and first.kind not in ("Number", "Flag"):

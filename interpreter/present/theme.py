@@ -157,9 +157,21 @@ class Theme:
         """`3 white, 2 green`."""
         if not values:
             return Phrase("none", style=FAINT)
+        if self.is_die(kind):
+            return joined((self._die(kind, value) for value in values), " ")
         if ordered or kind in ("Number", "Flag"):
             return joined(self.one(kind, value) for value in values)
         return joined(self.counted(kind, value, n) for value, n in Counter(values).items())
+
+    def is_die(self, kind: str) -> bool:
+        """Whether its members are the faces of a die."""
+        return kind in self.kinds and self.kinds[kind].get("is_die", False)
+
+    def _die(self, kind: str, value: Item) -> Phrase:
+        face = (
+            self.mark(kind, value) if self.hint(kind, value, "symbol") else self.title(kind, value)
+        )
+        return Phrase((f"[{face}]", self.style(kind, value) or "bold"))
 
     def counted(self, kind: str, value: Item, copies: int) -> Phrase:
         """`3 white` for tokens, and `3 × Inn` or `Inn` for cards."""
@@ -177,7 +189,11 @@ class Theme:
         found = set()
         for store in self.description["stores"]:
             members = self.members.get(store["kind"], {})
-            if store["shape"] == "pile" and 0 < len(members) <= 8:
+            if (
+                store["shape"] == "pile"
+                and 0 < len(members) <= 8
+                and not self.is_die(store["kind"])
+            ):
                 copies = Counter(items_of(store["initial"])).values()
                 is_plain = not any(
                     "text" in m["display"] or "'" in m["title"] for m in members.values()

@@ -20,6 +20,8 @@ FORMS = {
     "let": "let total = 0",
     "move": "move 2 of white from supply to bag",
     "draw": "draw 2 from library to p.hand",
+    "roll": "roll 5 into p.cup",
+    "reroll": "reroll p.cup keeping kept",
     "show": "show p.hand to players",
     "say": 'say "{p} wins the round"',
     "spend": "spend 10 seconds",

@@ -63,7 +63,7 @@ def _dealer(plan: Plan) -> list[int]:
     words = [determinization.DEALS, len(dealer.gaps)]
     for kind, gaps in dealer.gaps.items():
         pool = dealer.pools[kind]
-        words += [pool is None, *_listed(kind.values if pool is None else pool), len(gaps)]
+        words += [pool is None, *_listed(engine.supply(kind) if pool is None else pool), len(gaps)]
         for gap in gaps:
             knowledge = gap.knowledge
             words += [-1 if gap.count is None else gap.count, gap.store.shape == "slot"]

@@ -49,7 +49,7 @@ from ...model.types import FLAG, NUMBER, Type
 from ...syntax import nodes as ast
 from ..context import BROKEN, Context, Definition, Method, Place, Value
 from ..declarations.declared_types import written_type
-from . import calls, decisions, examples, moves, operators, votes
+from . import calls, decisions, dice, examples, moves, operators, votes
 from . import expressions as ex
 
 _PURE = ast.Let | ast.Assignment | ast.If | ast.For | ast.Return | ast.Stop | ast.Fail
@@ -120,6 +120,10 @@ def statement(node: ast.Statement, cx: Context) -> list[Statement]:
             return moves.draw(node, cx)
         case ast.Shuffle():
             return moves.shuffle(node, cx)
+        case ast.Roll():
+            return dice.roll(node, cx)
+        case ast.Reroll():
+            return dice.reroll(node, cx)
         case ast.Show():
             found, label = ex.value(node.value, cx), Sentence((node.value.span.text,))
             return [Show(span, found.expr, found.type, label, ex.seats(node.audience, cx))]

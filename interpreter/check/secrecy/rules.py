@@ -266,10 +266,14 @@ class _Tracer(ValueTracer):
         ends = [replace(known, shown=frozenset()).secrecy(e) for e in (step.source, step.target)]
         if isinstance(step, tree.Draw) and step.source.store.unlimited:
             del ends[0]
+        elif step.target.store.is_dice:
+            del ends[1]
         viewers = frozenset().union(*(end.seen_by if end else {EVERYONE} for end in ends))
         if isinstance(step, tree.Draw):
-            self._not_together(step.span, "A draw")
-            self.public(step.count, known, step.span, "How many are drawn")
+            is_roll = step.source.store.is_dice
+            self._not_together(step.span, "A roll" if is_roll else "A draw")
+            what = "How many are rolled" if is_roll else "How many are drawn"
+            self.public(step.count, known, step.span, what)
             if step.into:
                 secret = Secret(step.source.store.name, frozenset()).also_seen_by(viewers)
                 screened = step.up_to and step.source.store.screened

@@ -230,7 +230,8 @@ def _take_one(source: Get, piece: Local, step: tree.Draw, low: FlowLowering) -> 
         low.emit(
             ir.Do(Fail(Fault(f"`{store.name}` is empty, so there is nothing to draw.", step.span)))
         )
-    roll(Const(store.initial) if store.unlimited else pool, piece, _stream(store), step.span, low)
+    stream = f"dice {_stream(step.target.store)}" if store.is_dice else _stream(store)
+    roll(Const(store.initial) if store.unlimited else pool, piece, stream, step.span, low)
     if not store.unlimited:
         low.emit(ir.Remove(pool, op("make", piece)))
     low.begin(taken)

@@ -118,7 +118,10 @@ class Dealer:
         slots = self.unseen.slots[:]
         for kind, gaps in self.gaps.items():
             pool = self.pools[kind]
-            hands = _from_bank(gaps, kind, rng) if pool is None else _from_pool(gaps, pool, rng)
+            if pool is None:
+                hands = _from_bank(gaps, self.engine.supply(kind), rng)
+            else:
+                hands = _from_pool(gaps, pool, rng)
             for gap, hand in zip(gaps, hands, strict=True):
                 _lay(self.engine, slots, gap, hand)
         for store, cell in self.unseen.variables:
@@ -133,12 +136,10 @@ def _any_value(store: Store, rng: random.Random) -> Datum:
     return None if place == count else store.bounds[0] + place if store.bounds else values[place]
 
 
-def _from_bank(gaps: list[Gap], kind: Kind, rng: random.Random) -> list[list[int]]:
+def _from_bank(gaps: list[Gap], supply: tuple[int, ...], rng: random.Random) -> list[list[int]]:
     hands = []
     for gap in gaps:
-        allowed = [
-            piece for piece in kind.values if gap.knowledge.possible >> piece & 1
-        ] or kind.values
+        allowed = [piece for piece in supply if gap.knowledge.possible >> piece & 1] or supply
         room = 1 - len(gap.knowledge.known) if gap.store.shape == "slot" else len(allowed)
         hands.append(
             rng.choices(allowed, k=rng.randint(0, room) if gap.count is None else gap.count)

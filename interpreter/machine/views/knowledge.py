@@ -140,8 +140,9 @@ class Knowledge:
         # A bank looks the same after a draw, so seeing it tells nothing.
         tells = not (source.unlimited and how != "named")
         seen = tells and sees(self.seat, source, start, at_start)
-        seen = seen or sees(self.seat, target, end, at_end)
-        count = len(pieces) if seen or not (source.screened and target.screened) else None
+        seen = seen or (not target.is_dice and sees(self.seat, target, end, at_end))
+        uncounted = source.screened and (target.screened or target.is_dice)
+        count = len(pieces) if seen or not uncounted else None
         if source.is_veiled or target.is_veiled:
             emptied = how == "all" or (emptied and not source.screened)
             onto = arrival if target.shape == "deck" else None

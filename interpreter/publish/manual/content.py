@@ -124,7 +124,9 @@ def _components(rules: Rules) -> Iterator[tuple[str, str]]:
             continue
         amount = counted(pieces[kind], "piece") if pieces[kind] else ""
         amount = "As many pieces as are needed" if kind in banked else amount
-        if kind.combined:
+        if dice := [s for s in checker.stores if s.is_dice and s.type.kind is kind]:
+            amount, sorts = "", f"Dice with these sides: {value(dice[0].initial, kind)}."
+        elif kind.combined:
             sorts = f"For each {' and '.join(spoken(field).lower() for field in kind.combined)}."
         elif _is_listed_in_table(kind):
             sorts = f"{counted(len(kind.values), 'sort')}, listed under Reference."

@@ -82,6 +82,20 @@ class Shuffle(Statement):
     deck: Expression
 
 
+class Roll(Statement):
+    """`roll COUNT into TARGET`."""
+
+    count: Expression
+    target: Expression
+
+
+class Reroll(Statement):
+    """`reroll TARGET keeping KEPT`."""
+
+    target: Expression
+    kept: Expression | None
+
+
 class Show(Statement):
     """`show VALUE to AUDIENCE`."""
 
