@@ -118,6 +118,7 @@ class Local:
     type: Type
     reassigned: bool = False
     secret: bool = False  # holds a secret at some point outside a secret block
+    filled: bool = False  # its type allows none, but nothing that it was given can be
 
 
 @dataclass(frozen=True, slots=True)

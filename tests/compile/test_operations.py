@@ -42,7 +42,7 @@ def calls(name):
     else:
         on_numbers = OPERATIONS[name] in numbers.ALL or name in ("make", "span")
         first = NUMBERS if on_numbers else LISTS
-        rest = LISTS if name in ("same", "join", "without", "common") else NUMBERS
+        rest = LISTS if name in ("same", "precedes", "join", "without", "common") else NUMBERS
         tries = (args for n in range(3) for args in itertools.product(first, *[rest] * n))
     for args in tries:
         if (

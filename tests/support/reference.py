@@ -39,6 +39,20 @@ def common(items, stock):
     return [x for at, x in enumerate(items) if items[: at + 1].count(x) <= stock.count(x)]
 
 
+def precedes(xs, ys):
+    differences = [x < y for x, y in zip(xs, ys, strict=False) if x != y]
+    return differences[0] if differences else len(xs) < len(ys)
+
+
+def ranks(packed):
+    lists = []
+    while packed:
+        size, *packed = packed
+        lists.append(packed[: max(size, 0)])
+        packed = packed[max(size, 0) :]
+    return [sum(precedes(other, each) for other in lists) for each in lists]
+
+
 def rotate(items, start):
     cuts = [at for at, x in enumerate(items) if x == start]
     cuts += [at for at, x in enumerate(items) if x > start] + [0]
@@ -127,6 +141,8 @@ OPERATIONS = {
     "greatest": max,
     "equal": lambda a, b: a == b,
     "same": lambda a, b: a == b,
+    "precedes": precedes,
+    "ranks": ranks,
     "less": lambda a, b: a < b,
     "not": lambda a: not a,
     "present": lambda a: need(a is not None, a),

@@ -28,7 +28,7 @@ from ...model.types import FLAG, NONE, NUMBER, UNKNOWN, Datum, Kind, Type
 from ...syntax import nodes as ast
 from ..context import Board, Context, Definition, Meaning, Method, Place, Value, already_reported
 from ..name_hints import likely_cause
-from . import calls, functions, operators, references
+from . import calls, functions, operators, presence, references
 
 
 def meaning(node: ast.Expression, cx: Context, wanted: Type | None = None) -> Meaning:
@@ -163,6 +163,9 @@ def conform(found: Value, node: ast.Node, wanted: Type) -> Expr:
     """The value's expression if its type fits, or raises."""
     if wanted.accepts(found.type):
         return untested(found).expr if wanted.optional else found.expr
+    if wanted.or_none.accepts(found.type) and presence.is_never_none(found.expr):
+        # A loop may yet set a `let` to none, so it is still checked in play.
+        return op("present", found.expr, fault=missing(node))
     raise mismatch(found, node, wanted)
 
 

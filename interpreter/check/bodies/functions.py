@@ -32,7 +32,7 @@ from ...model.types import FLAG, NUMBER, Type
 from ...syntax import nodes as ast
 from ..context import Context, Value
 from . import expressions as ex
-from . import operators, snapshots, statements
+from . import operators, presence, snapshots, statements
 
 USAGE = {
     "count": "count(list)` or `count(list, item)",
@@ -133,6 +133,9 @@ def _of_list(name: str, given: Sequence[ast.Expression], cx: Context, wanted: Ty
         return Value(op("length", items.expr), NUMBER)
     held = Local("items", items.type)
     size = op("length", held)
+    if name != "only" and presence.has_items(items.expr):
+        end = op("at", held, size if name == "last" else ONE)
+        return Value(Let(held, items.expr, end), items.type.item.or_none)
     found = op("equal", size, ONE) if name == "only" else op("less", ZERO, size)
     item = op("at", held, size if name == "last" else ONE)
     return Value(Let(held, items.expr, Cond(found, item, NOTHING)), items.type.item.or_none)

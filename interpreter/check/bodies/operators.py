@@ -89,7 +89,7 @@ def query(node: ast.Expression, cx: Context, wanted: Type | None, alias: str = "
         test = ex.typed(node.key, inner, FLAG)
         return Value(Loop("list", item, items.expr, test, item, node.span), items.type)
     key = ex.value(node.key, inner, NUMBER)
-    rank = key.expr if key.type == FLAG else ex.conform(key, node.key, NUMBER)
+    rank = key.expr if key.type in (FLAG, NUMBER.listed) else ex.conform(key, node.key, NUMBER)
     return Value(Loop(_RANKINGS[type(node)], item, items.expr, YES, rank, node.span), items.type)
 
 
@@ -219,15 +219,18 @@ def _compare(node: ast.Compare, cx: Context) -> Expr:
             sides = [op("sort", side) for side in sides]
         test = op("same" if left.type.many else "equal", *sides)
         return test if sign == "==" else op("not", test)
-    low, high = ex.typed(node.left, cx, NUMBER), ex.typed(node.right, cx, NUMBER)
+    left, right = ex.value(node.left, cx, NUMBER), ex.value(node.right, cx, NUMBER)
+    in_order = all(NUMBER.listed.accepts(side.type) for side in (left, right))
+    holds, less = (NUMBER.listed, "precedes") if in_order else (NUMBER, "less")
+    low, high = ex.conform(left, node.left, holds), ex.conform(right, node.right, holds)
     if sign in ("<", ">="):
-        test = op("less", low, high)
+        test = op(less, low, high)
     elif any(isinstance(part, Effect | Call) for part in descend(low)):
-        first = Local("left", NUMBER)  # what happens on the left must happen first
-        swapped = Let(first, low, op("less", high, first))
+        first = Local("left", holds)  # what happens on the left must happen first
+        swapped = Let(first, low, op(less, high, first))
         return swapped if sign == ">" else op("not", swapped)
     else:
-        test = op("less", high, low)
+        test = op(less, high, low)
     return test if len(sign) == 1 else op("not", test)
 
 

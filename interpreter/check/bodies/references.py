@@ -35,7 +35,7 @@ def field_of(holder: Meaning, node: ast.Field, cx: Context) -> Meaning:
             expressions.conform(found, node.holder, found.type.item)
         raise mistake("wrong-type", node.span, f"`{whole}` is a list, so it has no `{name}`.", hint)
     if found.type.optional:
-        raise expressions.may_be_missing(node.holder)
+        found = Value(expressions.conform(found, node.holder, found.type.item), found.type.item)
     if name in kind.attributes or (name == "copies" and kind.is_finite):
         table = expressions.attribute_table(kind, name, cx)
         cx.checker.used.add((kind, name))

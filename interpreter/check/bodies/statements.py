@@ -49,7 +49,7 @@ from ...model.types import FLAG, NUMBER, Type
 from ...syntax import nodes as ast
 from ..context import BROKEN, Context, Definition, Method, Place, Value
 from ..declarations.declared_types import written_type
-from . import calls, decisions, dice, examples, moves, operators, votes
+from . import calls, decisions, dice, examples, moves, operators, presence, votes
 from . import expressions as ex
 
 _PURE = ast.Let | ast.Assignment | ast.If | ast.For | ast.Return | ast.Stop | ast.Fail
@@ -160,7 +160,9 @@ def _let(node: ast.Let, cx: Context) -> Statement:
     else:
         found = ex.value(node.value, cx)
         ex.check_kind_known(found, node.value)
-    return Assign(node.span, cx.bind(node.name.text, found.type), found.expr)
+    local = cx.bind(node.name.text, found.type)
+    local.filled = not written and presence.is_never_none(found.expr)
+    return Assign(node.span, local, found.expr)
 
 
 def _target(node: ast.Expression, cx: Context) -> Local | Get:
@@ -211,6 +213,8 @@ def _assign(node: ast.Assignment, cx: Context) -> list[Statement]:
         message = f"`{target.store.name}` must stay from {bounds[0]} to {bounds[1]}."
         value = op("within", value, *map(Const, bounds), fault=Fault(message, node.span))
     cx.present = frozenset(known for known in cx.present if target not in descend(known))
+    if isinstance(target, Local) and found.type.optional:
+        target.filled &= presence.is_never_none(value)
     if holds.optional and not found.type.optional:
         cx.present |= {target}
     return [Assign(node.span, target, value)]

@@ -61,6 +61,18 @@ def charge(items: Expr, cost_of_each: int, span: Span) -> Expr:
     return op("charge", amount, fault=Fault(message, span, endless=True))
 
 
+def _by_rank(loop: Loop) -> Expr:
+    """A ranking by lists, as one by numbers. Each item's list is worked out once."""
+    items = Local("items", loop.item.type.listed)
+    key, ranks = Local("key", NUMBER.listed), Local("ranks", NUMBER.listed)
+    message = f"The lists that this compares hold more than {limits.LIST_LENGTH:,} numbers in all."
+    fault = Fault(message, loop.span)
+    entry = Let(key, loop.value, op("join", op("make", op("length", key)), key, fault=fault))
+    packed = Loop("flat", loop.item, items, YES, entry, loop.span, fault)
+    ranked = replace(loop, source=items, value=op("at", ranks, op("position", items, loop.item)))
+    return Let(items, loop.source, Let(ranks, op("ranks", packed), ranked))
+
+
 class ValueLowering(ABC):
     """The part of lowering that emits no instructions."""
 
@@ -126,6 +138,8 @@ class ValueLowering(ABC):
                 if self.optimise and isinstance(test, Const):
                     return self._unmetered(expr.then if test.value else expr.otherwise)
                 return Cond(test, self.pure(expr.then), self.pure(expr.otherwise))
+            case Loop(mode="most" | "least" | "sorted") if is_list(expr.value):
+                return self._unmetered(_by_rank(expr))
             case Loop():
                 return self._loop(expr)
             case Call():

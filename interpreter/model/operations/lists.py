@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+from bisect import bisect_left
 from itertools import chain
 
 from ...base import limits
@@ -81,6 +82,17 @@ def _rotate(items: Items, start: int) -> Items:
     return items[cut:] + items[:cut]
 
 
+def _ranks(packed: Items) -> Items:
+    """For lists laid end to end, each after its length: how many of them come before each."""
+    lists, start = [], 0
+    while start < len(packed):
+        end = start + 1 + max(packed[start], 0)
+        lists.append(packed[start + 1 : end])
+        start = end
+    ordered = sorted(lists)
+    return tuple(bisect_left(ordered, each) for each in lists)
+
+
 def _like_any(*parts: Operand) -> Range:
     return union(part.values for part in parts)
 
@@ -96,6 +108,21 @@ ALL = (
         can_fail=False,
         c="list_same({0}, {1})",
         python="({0} == {1})",
+    ),
+    Operation(
+        "precedes",
+        operator.lt,
+        YES_OR_NO,
+        can_fail=False,
+        c="list_precedes({0}, {1})",
+        python="({0} < {1})",
+    ),
+    Operation(
+        "ranks",
+        _ranks,
+        NewList(lambda packed: Range(0, packed.length), lambda packed: packed.length),
+        can_fail=False,
+        c="list_ranks({out}, {0})",
     ),
     Operation("length", len, _COUNT, can_fail=False, c=None, python="len({0})", monotonicity=(1,)),
     Operation(

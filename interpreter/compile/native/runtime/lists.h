@@ -23,6 +23,24 @@ static inline int list_same(const num *a, num n, const num *b, num other) {
     return 1;
 }
 
+static inline int list_precedes(const num *a, num n, const num *b, num other) {
+    for (num i = 0; i < n && i < other; i++)
+        if (a[i] != b[i]) return a[i] < b[i];
+    return n < other;
+}
+
+/* Each list in `packed` comes after its length. */
+static num list_ranks(num *out, const num *packed, num n) {
+    num count = 0;
+    for (const num *a = packed; a < packed + n; a += 1 + *a) {
+        num rank = 0;
+        for (const num *b = packed; b < packed + n; b += 1 + *b)
+            rank += list_precedes(b + 1, *b, a + 1, *a);
+        out[count++] = rank;
+    }
+    return count;
+}
+
 /* `out` may be `items`. */
 static inline num list_drop(num *out, const num *items, num n, num place) {
     num kept = 0;
