@@ -28,6 +28,7 @@ from ...model.expr import (
     is_filter,
     op,
     substitute,
+    with_children,
 )
 from ...model.operations.record import Operation, Sublist
 from .bounds import Bounds
@@ -106,12 +107,31 @@ def _is_sorted(items: Expr) -> bool:
     return isinstance(items, Get) and items.store.is_zone
 
 
+def _found_present(test: Expr, outcome: bool) -> Expr | None:
+    """The value that is not none if the test comes out this way."""
+    match test:
+        case Op(name="not", args=(inner,)):
+            return _found_present(inner, not outcome)
+        case Op(name="equal", args=(value, Const(value=None))) if not outcome:
+            return value
+    return None
+
+
+def _unchecked(expr: Expr, present: Expr) -> Expr:
+    """Drops the checks that a value is not none. Nothing can clear it within one expression."""
+    if isinstance(expr, Op) and expr.name == "present" and expr.args[0] == present:
+        return present
+    return with_children(expr, lambda part: _unchecked(part, present))
+
+
 def _logic(expr: Op) -> Expr:
     neutral = expr.name == "and"
     parts: list[Expr] = []
     for arg in expr.args:
         if isinstance(arg, Const) and bool(arg.value) == neutral:
             continue
+        for tested in filter(None, (_found_present(part, neutral) for part in parts)):
+            arg = _unchecked(arg, tested)
         parts += arg.args if isinstance(arg, Op) and arg.name == expr.name else [arg]
         if isinstance(arg, Const):
             break

@@ -24,6 +24,10 @@ from ...model.expr import (
     Loop,
     Op,
     children,
+    descend,
+    is_filter,
+    op,
+    substitute,
 )
 from ...model.operations.record import reused
 from .. import ir
@@ -170,6 +174,13 @@ class ValueWriter:
         match expr.name, expr.args:
             case "has", (Const(value=tuple() as items), sought):
                 return f"({self.value(sought)} in {self.constant(frozenset(items))})"
+            case "has", (Loop() as items, sought) if is_filter(items) and _is_plain(items.test):
+                # Only the item sought is tested.
+                item = Local("sought", items.item.type)
+                test = substitute(items.test, {items.item: item})
+                found = op("and", op("has", items.source, item), test)
+                if _is_plain(sought) or _is_plain(items.source):  # so faults keep their order
+                    return self.value(Let(item, sought, found))
             case "equal", (Op(name="length", args=(listed,)), Const(value=0)):
                 return f"(not {self.value(listed)})"
         args, template = [self.value(arg) for arg in expr.args], expr.operation.python
@@ -239,6 +250,14 @@ class ValueWriter:
         if mode in ("sum", "count", "any"):
             return result
         return f"by_key({result})" if mode == "sorted" else f"tuple({result})"
+
+
+def _is_plain(expr: Expr) -> bool:
+    """Whether it can neither fail nor count as work."""
+    return not any(
+        isinstance(part, Call) or (isinstance(part, Op | Loop | Fail) and part.fault)
+        for part in descend(expr)
+    )
 
 
 def is_flat(expr: Expr) -> bool:
