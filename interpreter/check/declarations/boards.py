@@ -19,7 +19,7 @@ from ...model.types import NUMBER, Datum, Kind, Member, Type
 from ...syntax import nodes as ast
 from ..bodies import expressions
 from ..context import Board, Context, Value
-from . import grids, kinds
+from . import grids, kinds, regions
 
 _LARGEST_DISTANCE_TABLE = 1_000
 QUERIES = {
@@ -62,7 +62,8 @@ def declare_map(node: ast.Board, table: Table, cx: Context) -> Board:
 def query(board: Board, name: ast.Name, arguments: Sequence[ast.Expression], cx: Context) -> Value:
     wanted = QUERIES.get(name.text)
     if wanted is None or (name.text in ("step", "lines") and not board.lattice):
-        known = list(QUERIES)[: None if board.lattice else 4]
+        known = [*list(QUERIES)[: None if board.lattice else 4], *regions.QUERIES]
+        known = [query for query in known if board.lattice or query != "ray"]
         raise mistake(
             "unknown-field",
             name.span,

@@ -33,7 +33,7 @@ def query(board: Board, name: ast.Name, given: Sequence[ast.Expression], cx: Con
         return Value(_ray(board, name, given, cx), places)
     if name.text == "longest_route":
         return Value(_longest_route(board, name, given, cx), NUMBER)
-    links = board.links if name.text == "around" else _both_ways(board)
+    links = _links(board, both_ways=name.text != "around")
     lists = tuple(_one_or_more(argument, board.kind, cx) for argument in given)
     return Value(Op(name.text, lists, None, links), places)
 
@@ -46,17 +46,18 @@ def _one_or_more(node: ast.Expression, kind: Kind, cx: Context) -> Expr:
     return op("make", ex.conform(found, node, wanted.item))
 
 
-def _both_ways(board: Board) -> ConstantTable:
-    """The links, with a way back along each one-way link, so that groups never overlap."""
-    if "both ways" not in board.tables:
-        links = cast(Rows, board.links.rows)
+def _links(board: Board, both_ways: bool) -> ConstantTable:
+    """The links to places in the game. Groups go back along one-way links, so none overlap."""
+    key = "both ways" if both_ways else "onward"
+    if key not in board.tables:
+        links, kept = cast(Rows, board.links.rows), set(board.kind.values)
         joined = [set(near) for near in links]
-        for here, near in enumerate(links):
+        for here, near in enumerate(links if both_ways else ()):
             for there in near:
                 joined[there].add(here)
-        rows = tuple(tuple(sorted(near)) for near in joined)
-        board.tables["both ways"] = ConstantTable(rows, board.links.type)
-    return board.tables["both ways"]
+        rows = tuple(tuple(sorted(near & kept)) for near in joined)
+        board.tables[key] = ConstantTable(rows, board.links.type)
+    return board.tables[key]
 
 
 # Rays
@@ -128,11 +129,27 @@ def _longest_route(
         f"There are too many routes to try: the search stops after {limits.ROUTE_STEPS:,} steps.",
         name.span,
     )
+    whole = board.whole or board
+    if whole.lattice and "edges" in whole.parts and parts.type.kind is whole.parts["edges"].kind:
+        # Edges that meet at a fork are all next to each other, so a route has to know its corners.
+        pairs = [pair for _, pair in sorted(whole.lattice.ends().items())]
+        roads = ConstantTable(tuple((*pair, 1) for pair in pairs), NUMBER.listed)
+        every = Const(tuple(range(1 + max(map(max, pairs)))))
+        through = _corners(whole, given[1], cx) if given[1:] else every
+        return Op("longest_trail", (parts.expr, through), fault, roads)
     if Type(board.kind).listed.accepts(parts.type) and len(given) == 1:
         return Op("longest_path", (parts.expr,), fault, board.links)
     ends, roads = _roads(board, parts.type.kind, given[0])
     through = ex.typed(given[1], cx, Type(ends).listed) if given[1:] else Const(ends.values)
     return Op("longest_trail", (parts.expr, through), fault, roads)
+
+
+def _corners(whole: Board, node: ast.Expression, cx: Context) -> Expr:
+    if "corners" not in whole.parts:
+        message = f"A route of edges passes corners, and `{whole.name}` has none declared."
+        hint = f"Add `board crossings of Corner: corners of {whole.name}`."
+        raise mistake("wrong-type", node.span, message, hint)
+    return ex.typed(node, cx, Type(whole.parts["corners"].kind).listed)
 
 
 def _roads(board: Board, kind: Kind, node: ast.Node) -> tuple[Kind, ConstantTable]:

@@ -8,9 +8,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ...model.expr import Get, Store
+from ...model.expr import Store
 from ...model.operations.record import Range
-from ..optimise.ranges import Ranges
 
 _FEWEST_CELLS, _MOST_VALUES = 16, 32
 
@@ -19,7 +18,9 @@ def indexable(store: Store) -> Range | None:
     """The values of a variable, if it has few enough of them for an index to pay."""
     if store.is_zone or store.type.many or len(store.indexes) != 1 or store.cells < _FEWEST_CELLS:
         return None
-    values = Ranges(()).of(Get(store))
+    values = Range(*(store.bounds or (0, len(store.type.kind.members) - 1)))
+    if not (store.bounds or store.type.kind.is_finite):
+        return None
     count = values.high - values.low + 1
     return values if 0 < count <= min(_MOST_VALUES, store.cells // 2) else None
 

@@ -2,6 +2,7 @@
 
 import pytest
 import rulewright
+from rulewright.compile.native.source import write
 from rulewright.machine.playouts import PythonPlayer
 from support.games import rulebook
 from support.native import halts, native_from, same_from_the_start
@@ -56,6 +57,7 @@ def test_a_grid(size):
 def test_an_index_follows_a_state_that_is_loaded_in_mid_game():
     play = PLAY.format(roads=roads(["a1", "a2", "b1", "b2", "c3"]), more="")
     game = native_from(f"board land of Spot: 4 by 5\n{play}")
+    assert "build48" in write(game._engine.program).text
     native, python = game._player, PythonPlayer(game._engine)
     for key, (slots, site) in enumerate(halts(game, seed=1, every=12)):
         assert native.native_playout(slots, site, key) == python.playout(slots, site, key)
