@@ -17,6 +17,7 @@ NESTING = 32  # the N of `nests up to N`, and pieces that change one rule at onc
 PLAYERS = 20
 MEMBERS = 10_000  # of one kind
 KINDS = 500
+TABLE_ENTRIES = 100_000  # of one constant table
 CHANGES = 100  # of one rule or phase
 CONSTANTS = 2_000_000  # items in list cells, lines and distances; a member counts as 40
 EXAMPLE_TABLES = 50  # different settings among the examples; each is checked and compiled anew

@@ -66,6 +66,44 @@ class Board:
     tables: dict[Kind | str, ConstantTable] = field(default_factory=dict)  # for rays and groups
 
 
+@dataclass(frozen=True)
+class ChartIndex:
+    """One index of a constant table: a range of numbers, or a kind."""
+
+    name: str
+    type: Type
+    values: range
+
+    @property
+    def in_play(self) -> Sequence[int]:
+        """Its values, less any members that a variant has removed."""
+        return self.values if self.type == NUMBER else self.type.kind.values
+
+    def title(self, value: int) -> str:
+        """One of its values, in words."""
+        return str(value) if self.type == NUMBER else self.type.kind.members[value].title
+
+    @property
+    def ends(self) -> str:
+        """Its first and last values, in words."""
+        return f"{self.title(self.values[0])} to {self.title(self.values[-1])}"
+
+
+@dataclass(eq=False)
+class Chart:
+    """A constant table. The last index varies fastest in `entries`."""
+
+    name: str
+    span: Span
+    indexes: list[ChartIndex]
+    entries: ConstantTable
+
+    @property
+    def usage(self) -> str:
+        """How it is read, with the names of its indexes."""
+        return f"{self.name}[{', '.join(index.name for index in self.indexes)}]"
+
+
 @dataclass(eq=False)
 class Change:
     """One `change`, or one member's own version of a rule or phase."""
@@ -114,7 +152,7 @@ class Broken:
 
 
 BROKEN = Broken()
-Meaning = Value | Place | Kind | Board | Vote | Definition | Method | Broken
+Meaning = Value | Place | Kind | Board | Vote | Definition | Method | Chart | Broken
 
 
 class GivenUp(Exception):
@@ -158,6 +196,7 @@ class Checker:
     kinds: list[Kind] = field(default_factory=list)
     stores: list[Store] = field(default_factory=list)
     boards: list[Board] = field(default_factory=list)
+    charts: list[Chart] = field(default_factory=list)
     definitions: list[Definition] = field(default_factory=list)
     fields: dict[tuple[Kind, str], Store | Definition | Broken] = field(default_factory=dict)
     scopes: dict[Document, Scope] = field(default_factory=dict)

@@ -238,6 +238,11 @@ class _Loader:
                     reading = Reading.of(node, clause, kind, attributes, self.literal_tables)
                     if table := self.table(key, clause.path.text, clause.path.span, reading):
                         document.tables[clause] = table
+            elif isinstance(node, ast.Chart) and (clause := node.table):
+                with self.going_on():
+                    reading = Reading.of_chart(node, clause)
+                    if table := self.table(key, clause.path.text, clause.path.span, reading):
+                        document.tables[clause] = table
 
     def module(self, name: ast.Name, home: str) -> Document:
         if (name.text, home) not in self.module_keys:

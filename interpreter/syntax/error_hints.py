@@ -17,6 +17,7 @@ FORMS = {
     "score": "score p: p.points",
     "winners": "winners: players with most score(it)",
     "example": 'example "A tie" with 3 players:',
+    "table": "table hand_size[seats: 2..4] of Number: 7, 6, 5",
     "let": "let total = 0",
     "move": "move 2 of white from supply to bag",
     "draw": "draw 2 from library to p.hand",

@@ -178,6 +178,10 @@ EXACT = {
         "too-many-rows",
     ),
     "KINDS": (lambda n: game(lines("kind K{n}: k{n}", n) + END), "too-much-data"),
+    "TABLE_ENTRIES": (
+        lambda n: game(f"table t[n: 1..{n}] of Number or none\n" + END),
+        "too-much-data",
+    ),
     "CHANGES": (
         lambda n: game("rule r = 1\n" + lines("change r = usual + 1", n) + END),
         "calls-too-deep",

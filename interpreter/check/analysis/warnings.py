@@ -74,6 +74,7 @@ def _never_used(rules: Rules) -> Iterator[Diagnostic]:
     for s in checker.stores:
         if not (s.internal or s.is_clock):
             things.append((s, s.shape, s.name, s.span, "Use it in the rules"))
+    things += [(c, "table", c.name, c.span, "Use it in the rules") for c in checker.charts]
     gridded = {board.kind for board in checker.boards if board.lattice or board.whole}
     for k in checker.kinds:
         if k not in gridded:

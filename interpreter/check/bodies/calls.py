@@ -10,7 +10,7 @@ from ...model.expr import Call, Const, Expr, Fault, Store, op
 from ...model.tree import Routine, Vote
 from ...model.types import NUMBER, UNKNOWN, Kind, Type
 from ...syntax import nodes as ast
-from ..context import Board, Context, Definition, Meaning, Method, Place, Value
+from ..context import Board, Chart, Context, Definition, Meaning, Method, Place, Value
 from ..declarations import boards, grids, regions
 from ..declarations.declared_types import written_type
 from . import expressions as ex
@@ -72,7 +72,7 @@ def call(node: ast.Call | ast.CallOver, cx: Context, wanted: Type | None) -> Val
         return _construct(found, given, node, cx)
     if isinstance(found, Definition | Method):
         return invoke(found, given, node, cx)
-    indexed = isinstance(found, Place) and found.unbound
+    indexed = isinstance(found, Chart) or (isinstance(found, Place) and found.unbound)
     raise mistake(
         "not-callable",
         callee.span,

@@ -26,7 +26,17 @@ from ...model.expr import (
 from ...model.tree import Sentence, Show, Vote
 from ...model.types import FLAG, NONE, NUMBER, UNKNOWN, Datum, Kind, Type
 from ...syntax import nodes as ast
-from ..context import Board, Context, Definition, Meaning, Method, Place, Value, already_reported
+from ..context import (
+    Board,
+    Chart,
+    Context,
+    Definition,
+    Meaning,
+    Method,
+    Place,
+    Value,
+    already_reported,
+)
 from ..name_hints import likely_cause
 from . import calls, functions, operators, presence, references
 
@@ -129,6 +139,8 @@ def as_value(found: Meaning, node: ast.Node, cx: Context) -> Value:
     text = node.span.text
     if isinstance(found, Place):
         hint = f"There is one for each {found.unbound[0].name}. Say which: `{text}[...]`."
+    elif isinstance(found, Chart):
+        hint = f"Say which entry: `{found.usage}`."
     elif isinstance(found, Vote):
         hint = f"Ask it something: `{text}.leaders` or `{text}.votes[option]`."
     elif isinstance(found, Board):

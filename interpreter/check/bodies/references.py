@@ -7,8 +7,18 @@ from ...model.expr import Const, Fault, Lookup, Store, op
 from ...model.tree import Vote
 from ...model.types import NUMBER, Kind, Type
 from ...syntax import nodes as ast
-from ..context import Board, Context, Definition, Meaning, Method, Place, Value, already_reported
-from ..declarations import kinds
+from ..context import (
+    Board,
+    Chart,
+    Context,
+    Definition,
+    Meaning,
+    Method,
+    Place,
+    Value,
+    already_reported,
+)
+from ..declarations import charts, kinds
 from . import expressions, votes
 
 
@@ -60,6 +70,8 @@ def field_of(holder: Meaning, node: ast.Field, cx: Context) -> Meaning:
 
 def index(node: ast.Index, cx: Context) -> Meaning:
     holder, given = expressions.meaning(node.holder, cx), node.arguments
+    if isinstance(holder, Chart):
+        return charts.entry(holder, node, cx)
     if isinstance(holder, Place) and holder.unbound:
         if len(given) > len(holder.unbound):
             wanted = ", ".join(kind.name for kind in holder.unbound)

@@ -207,7 +207,8 @@ def says_nothing(cell: Cell, holds: Type) -> bool:
     return holds.kind.name != "Text" and holds.kind.find(cell.text) is None
 
 
-def _cell_value(cell: Cell, holds: Type, cx: Context) -> Datum:
+def cell_value(cell: Cell, holds: Type, cx: Context) -> Datum:
+    """What a cell says, as a value of this type."""
     if holds.many:
         items: list[int] = []
         for entry in cell.entries():
@@ -217,7 +218,7 @@ def _cell_value(cell: Cell, holds: Type, cx: Context) -> Datum:
                 entry = Cell(rest, None, entry.span)
             else:
                 times = "1"
-            value = _cell_value(entry, holds.item, cx)
+            value = cell_value(entry, holds.item, cx)
             assert isinstance(value, int)
             cx.checker.spend(entry.span, items=int(times))
             items += [value] * int(times)
@@ -322,7 +323,7 @@ def _read_row(
         member.attributes.setdefault(name, () if holds.many else None if holds.optional else 0)
         with _noting(found.setdefault(name, [])):
             if cell and not blank:
-                _set(member, name, _cell_value(cell, holds, cx), cell.span, bounds)
+                _set(member, name, cell_value(cell, holds, cx), cell.span, bounds)
             elif is_required(holds):
                 raise mistake(
                     "missing-cell",

@@ -13,7 +13,7 @@ from ...model.types import NUMBER, Kind, Member, Type
 from ...syntax import nodes as ast
 from ..context import BROKEN, Board, Change, Checker, Context, Definition, Place, Scope
 from ..settings import Setting, declare_options
-from . import boards, grid_parts, grids, kinds, stores
+from . import boards, charts, grid_parts, grids, kinds, stores
 from .declared_types import written_bounds
 
 SPECIAL = ("setup", "play", "score", "winners", "estimate")
@@ -73,7 +73,7 @@ class Declarer:
         naming = (self._name_kind, self._name_routine, self._name_members, self._grid_parts)
         shaping = (self._combine, self._remove, self._finish_grid)
         filling = (self._gather_changes, self._read_attributes, self._board)
-        for visit in (*naming, *shaping, *filling, self._declare_stores):
+        for visit in (*naming, *shaping, *filling, self._chart, self._declare_stores):
             for document in self.documents:
                 cx = Context(self.checker, self.checker.scopes[document])
                 for node in self._with_own_boards(document):
@@ -287,6 +287,13 @@ class Declarer:
         cx.scope.declare(name.text, name.span, BROKEN)  # it stays so if `make` finds a mistake
         board = cx.scope.names[name.text] = make()
         self.checker.boards.append(board)
+
+    def _chart(self, node: ast.Node, cx: Context) -> None:
+        if isinstance(node, ast.Chart):
+            cx.scope.declare(node.name.text, node.name.span, BROKEN)
+            chart = charts.declare(node, self.tables.get(node.table), cx)
+            cx.scope.names[node.name.text] = chart
+            self.checker.charts.append(chart)
 
     def _declare_field(self, kind: Kind, name: ast.Name, meaning: Definition | None) -> None:
         if (kind, name.text) in self.checker.fields or name.text in kind.attributes:

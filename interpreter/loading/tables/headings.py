@@ -34,7 +34,7 @@ class Reading:
     attributes: tuple[str, ...] = ()
     required: tuple[str, ...] = ()  # those that no row may leave empty
     number_lists: tuple[str, ...] = ()
-    role: str = "kind"  # the declaration: `kind`, `kind_change` or `board`
+    role: str = "kind"  # the declaration: `kind`, `kind_change`, `board` or `chart`
     chosen: tuple[ast.Heading, ...] = ()  # each `column = "Heading"` after `with`
     sheet: ast.String | None = None
     is_sheet: bool = False
@@ -72,6 +72,13 @@ class Reading:
             clause.sheet,
             literal=literal,
         )
+
+    @classmethod
+    def of_chart(cls, chart: ast.Chart, clause: ast.Table) -> Reading:
+        """For a constant table, whose first index stands where a kind has its names."""
+        first, *rest = (index.name.text for index in chart.indexes)
+        columns = tuple(map(identifier, (*rest, chart.name.text)))
+        return cls(first, columns, role=chart.rule, chosen=clause.headings, sheet=clause.sheet)
 
     @cached_property
     def name_headings(self) -> list[str]:
@@ -130,7 +137,8 @@ def assign_columns(table: Table, reading: Reading) -> None:
     spare = [c for c in table.columns if c not in wanted and c not in sources.values()]
     if "name" not in sources and "name" not in table.columns:
         sources["name"] = _name_column(table, reading, spare)
-    if reading.role != "board" and "copies" not in sources and "copies" not in table.columns:
+    has_copies = reading.role not in ("board", "chart")
+    if has_copies and "copies" not in sources and "copies" not in table.columns:
         sources["copies"] = _copies_column(table, [c for c in spare if c != sources.get("name")])
     _rename(table.columns, sources, wanted)
     _rename(table.headings, sources, wanted)

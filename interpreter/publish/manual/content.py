@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice, product
 
 from ...base.text import counted
-from ...check.context import Board, Definition
+from ...check.context import Board, Chart, ChartIndex, Definition
 from ...check.rulebook import Rules
 from ...loading.tables.rows import DISPLAY_COLUMNS
 from ...model.types import Kind, Type
@@ -195,6 +196,19 @@ def _end(rules: Rules) -> Iterator[Part]:
             yield Prose("The top score wins, and a tie is shared.")
 
 
+def _chart(chart: Chart) -> ManualTable:
+    """The last index goes across, unless it is the only one."""
+    down, across = chart.indexes[:-1] or chart.indexes, chart.indexes[1:][-1:]
+    columns = [f"{spoken(index.name)} {index.title(v)}" for index in across for v in index.values]
+    columns = columns or [spoken(chart.name)]
+    entries = (value(entry, chart.entries.type.kind) for entry in chart.entries.rows)
+    rows = [
+        [*map(ChartIndex.title, down, key), *islice(entries, len(columns))]
+        for key in product(*(index.values for index in down))
+    ]
+    return ManualTable([*(spoken(index.name) for index in down), *columns], rows)
+
+
 def _tables(rules: Rules) -> Iterator[Part]:
     checker = rules.checker
     for kind in (k for k in checker.kinds if _is_listed_in_table(k) and not _is_drawn(k, rules)):
@@ -212,6 +226,8 @@ def _tables(rules: Rules) -> Iterator[Part]:
             rows.append([member.title, str(member.copies) * has_copies, *cells, text])
         headings = ["Name", "Copies", *map(spoken, columns), "Text"]
         yield from section(3, spoken(kind.name), ManualTable(headings, rows))
+    for chart in checker.charts:
+        yield from section(3, spoken(chart.name), Prose(chart.span.prose), _chart(chart))
     for board in checker.boards:
         kind = board.kind
         places = () if _is_drawn(kind, rules) else kind.values

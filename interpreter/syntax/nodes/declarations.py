@@ -180,6 +180,23 @@ class Grid(Node):
     layout: Squares | Hexes | Growing | GrowingHexes | Parts
 
 
+class ChartRow(Node):
+    """`KEYS: VALUES`, in a constant table."""
+
+    keys: tuple[Expression, ...]
+    values: tuple[Expression, ...]
+
+
+class Chart(Node):
+    """`table NAME[INDEXES] of TYPE from TABLE:`, a constant table."""
+
+    name: Name
+    indexes: tuple[Attribute, ...]
+    type: WrittenType
+    table: Table | None
+    rows: tuple[ChartRow, ...]
+
+
 class SeenBy(Node):
     """`seen by SEATS`."""
 
