@@ -29,6 +29,7 @@ STEPS = 100_000  # rounds of `repeat` and `turns` in one game
 WORK = 2_000_000  # items visited between two decisions
 ROUTE_STEPS = 200_000  # steps tried in search of one longest route
 ROAD_LENGTH = 1_000_000  # keeps a route's length far from overflow
+TYPED_WORD = 80  # characters that a player types for one `writes`
 SELECTIONS = 50_000  # selections tried in search of a legal one
 ODDS_POSITIONS = 200_000  # positions visited by `chance(...)`
 LARGEST_NUMBER = 2**63 - 1

@@ -16,6 +16,7 @@ from ..model.expr import Const, ConstantTable, Expr, Get, Local, Store
 from ..model.geometry import Lattice, Part, Step
 from ..model.tree import Routine, Vote
 from ..model.types import FLAG, NUMBER, Kind, Member, Type
+from ..model.words import folded
 from ..syntax import nodes as ast
 from .name_hints import OUR_TYPES
 
@@ -233,9 +234,16 @@ class Checker:
         self.stores.append(store)
         return store
 
+    def fold_texts(self) -> None:
+        """Makes texts equal whatever their case and spacing, as typed words must be."""
+        self.text.folded[""] = 0
+
     def intern(self, text: str) -> int:
         """The number that stands for this text in play."""
         known = self.text.numbers.get(text)
+        if self.text.folded:
+            known = self.text.folded.get(key := folded(text))
+            self.text.folded.setdefault(key, len(self.text.members))
         return self.text.add(Member(text, text)) if known is None else known
 
     def report(self, diagnostic: Diagnostic) -> None:

@@ -194,6 +194,7 @@ class Pick:
     viable: Function  # false if no larger selection can pass `test`
     written_order: Function  # the options as the rulebook lists them, for showing to a person
     attempt: Function  # sets this and all later parameters at random; false if nothing is legal
+    label: list[Function]  # the values in an option's label, once `local` holds that option
 
 
 @dataclass(eq=False)

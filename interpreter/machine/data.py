@@ -234,6 +234,7 @@ class CellData(TypedDict):
     index: tuple[Item, ...]
     owner: int | None
     kind: str
+    closed: NotRequired[bool]  # a table shows no more than its size; the rest is left to memory
 
 
 class ZoneData(CellData):

@@ -250,7 +250,7 @@ def _chance(notice: ir.Notice, outcome: int) -> ChanceEvent:
 
 
 def _choice(notice: ir.Notice, seat: int, *values: Any) -> ChoiceEvent:
-    """`values` are the parameters, then the values in the action's label or the prompt."""
+    """`values` are the parameters, then the values in the prompt and in the labels."""
     count = len(notice.action.picks) if notice.action else 0
     chosen, about = values[:count], tell(sentence_parts(notice.sentence, values[count:]))
     if notice.action is None:
@@ -269,10 +269,16 @@ def _choice(notice: ir.Notice, seat: int, *values: Any) -> ChoiceEvent:
         for p, v in zip(action.picks, chosen, strict=True)
         if v is not None
     }
-    told = answer_words(action, chosen, about)
+    rest = iter(values[count + len(notice.sentence.values) :])
+    labels = {
+        pick: sentence_parts(pick.label, [next(rest) for _ in pick.label.values])
+        for pick in action.picks
+        if pick.logs_label
+    }
+    told = answer_words(action, chosen, about, labels)
     if action.name is None and not known:
         told = [f"{spoken(action.picks[0].local.name)} in secret"]
-    verb = " chose "
+    verb = " wrote " if any(pick.is_typed for pick in action.picks) else " chose "
     if action.is_ballot and known:
         kind = action.picks[0].local.type.kind
         verb, told = " voted " if kind is FLAG.kind else " voted for ", words(chosen[0], kind)

@@ -9,6 +9,7 @@ from typing import TypeAlias, overload
 from ..model.expr import Store
 from ..model.tree import Sentence
 from ..model.types import FLAG, NUMBER, Datum, Kind, Type
+from ..model.words import TypedWord
 from .data import Item, Value
 from .data import Part as Part
 
@@ -27,6 +28,8 @@ def encode(value: int | None | tuple[int | None, ...], holds: Type | Kind) -> Va
         return [encode(item, kind) for item in value]
     if value is None or kind is NUMBER.kind or kind.is_player:
         return value
+    if isinstance(value, TypedWord):
+        return value.spelling
     return bool(value) if kind is FLAG.kind else kind.members[value].name
 
 
@@ -68,6 +71,8 @@ def words(value: Datum, kind: Kind) -> list[Part]:
         return ["nobody" if kind.is_player else "none"]
     if kind.is_player:
         return [int(value)]
+    if isinstance(value, TypedWord):
+        return [value.spelling]
     return [f"{value:,}" if kind is NUMBER.kind else kind.members[value].title]
 
 

@@ -43,6 +43,7 @@ class Store:
     visibility: Literal["public", "private", "hidden", "seen by"] = "public"
     seen_by: Routine | None = None  # takes the indexes, gives a list of players
     screened: bool = False
+    closed: bool = False  # tables leave what was seen of it to the players' memory
     unlimited: bool = False
     quiet: bool = False  # left out of the log and the table
     internal: bool = False  # the compiler's own bookkeeping

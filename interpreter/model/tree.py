@@ -271,6 +271,9 @@ class Pick:
     high: Expr | None = None  # None is as many as there are
     clamps: bool = False  # `low` is lowered if there are too few options
     secret: bool = False  # other seats do not hear the answer
+    is_typed: bool = False  # any word will do, and `options` are only those that bots write
+    label: Sentence = field(default_factory=Sentence)  # how each option is shown, if not by name
+    logs_label: bool = False  # the label holds no secret, so the log uses it too
 
 
 @dataclass(eq=False)
@@ -287,7 +290,8 @@ class Action:
 
     def expressions(self) -> tuple[Expr, ...]:
         sizes = (part for p in self.picks for part in (p.options, p.low, p.high or ONE))
-        return (*self.label.values, *sizes, *(test for _, test in self.conditions))
+        labels = (value for p in self.picks for value in p.label.values)
+        return (*self.label.values, *sizes, *labels, *(test for _, test in self.conditions))
 
 
 @dataclass(eq=False)

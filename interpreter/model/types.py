@@ -33,6 +33,8 @@ class Kind:
     attributes: dict[str, Type] = field(default_factory=dict)
     combined: dict[str, tuple[int, ...]] = field(default_factory=dict)  # each field's values
     numbers: dict[str, int] = field(default_factory=dict)  # member name -> value
+    # Of Text, where players type: each member's value by its letters, without case or spacing.
+    folded: dict[str, int] = field(default_factory=dict)
     board: str = ""  # every grid has its own kind of Line
 
     def add(self, member: Member) -> int:

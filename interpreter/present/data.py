@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from ..machine.data import Item, Move, Part, ViewData
 
@@ -38,6 +38,8 @@ class Field(TypedDict):
     whole: list[list[Item]] | None  # every legal selection, if they are few
     addable: list[Item]  # what may join the pieces chosen so far
     problem: str | None  # why those pieces are not yet an answer
+    labels: NotRequired[list[str]]  # the rulebook's words for each of `options`
+    longest_word: NotRequired[int]  # any word this long may be typed; `options` are for bots
 
 
 class Hint(TypedDict):

@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 from itertools import islice
 
+from ..base import limits
 from ..compile import ir
 from ..machine.data import (
     ActionData,
@@ -44,6 +45,10 @@ def next_field(
         addable=list(parameter.options),
         problem=None,
     )
+    if parameter.labels:
+        field["labels"] = list(parameter.labels)
+    if parameter.is_typed:
+        field["longest_word"] = limits.TYPED_WORD
     if parameter.form != "one":
         site = question_of(decision)
         action = read_action(site, partial)[0] if decision.is_menu else site.actions[0]

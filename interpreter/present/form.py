@@ -71,6 +71,11 @@ class Form:
         form = self.field["form"] if self.field else "one"
         return "" if form == "one" or self.whole else form
 
+    @property
+    def longest_word(self) -> int:
+        """How many characters may be typed, or 0 if the answer is chosen from a list."""
+        return self.field.get("longest_word", 0) if self.field else 0
+
     # What to show
 
     def title(self) -> Phrase:
@@ -94,9 +99,16 @@ class Form:
             " · ",
         )
 
+    def _option(self, field: Field, option: Item) -> Phrase:
+        labels = (
+            dict(zip(field["options"], field["labels"], strict=False)) if "labels" in field else {}
+        )
+        label = labels.get(option)
+        return self.theme.words(label) if label else self.theme.one(field["kind"], option)
+
     def _words(self, field: Field, value: Value) -> Phrase:
         if not isinstance(value, list):
-            return self.theme.one(field["kind"], value)
+            return self._option(field, value)
         return self.theme.several(field["kind"], value, ordered=field["form"] == "order")
 
     def progress(self, listed: bool = True) -> Phrase:
@@ -132,6 +144,8 @@ class Form:
             passing = [Choice("pass", None, Phrase("Pass"))] * self.decision["may_pass"]
             return sorted([*actions, *passing], key=lambda choice: choice.blocked is not None)
         kind = field["kind"]
+        if self.longest_word:
+            return []
         if self.whole:
             return [
                 Choice(
@@ -147,7 +161,7 @@ class Form:
             Choice(
                 "add" if self.gathers else "value",
                 option,
-                theme.one(kind, option),
+                self._option(field, option),
                 theme.about(kind, option),
                 None if option in field["addable"] else "no more of these",
             )

@@ -86,6 +86,9 @@ class Scene:
         zone: ZoneData | None = None,  # None for a variable
     ) -> None:
         store = next((s for s in self._stores[data["name"]] if self._fits(s, data)), None)
+        if store and data.get("closed"):
+            values, unseen = [], zone["size"] if zone and not store.get("screened") else None
+            zone = zone and {**zone, "pieces": (), "top": (), "size": unseen, "complete": False}
         if store and not store["quiet"]:
             index = list(zip(store["indexes"], data["index"], strict=True))
             self.cells.append(SceneCell(store, index, values, unseen, zone))

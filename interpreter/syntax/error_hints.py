@@ -37,6 +37,7 @@ FORMS = {
     "chooses": "p chooses card from p.hand",
     "orders": "p orders cards from p.hand",
     "splits": "p splits 10 shares among Colour",
+    "writes": 'p writes clue such as ["red", "round"] "Your clue?"',
     "may": "p may discard(card from p.hand):",
 }
 

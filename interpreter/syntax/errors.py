@@ -329,7 +329,7 @@ class _BrokenLine:
     def form(self) -> str:
         """An example of the kind of line that this seems to be."""
         for position, word in enumerate(self.words[: self.at + 1]):
-            decides = word in ("chooses", "orders", "splits", "may")
+            decides = word in ("chooses", "orders", "splits", "writes", "may")
             if word in FORMS and (decides or (position == 0 and self.can_start_with(word))):
                 return f"It is written like this: `{FORMS[word]}`."
         return ""

@@ -15,7 +15,7 @@ bygroups: Any = lexer.bygroups  # it has no annotations
 # Words that the checker, not the grammar, gives a meaning.
 CONSTANTS = ("yes", "no", "none", "it", "this", "usual", "players")
 MARKS = (
-    *("private", "hidden", "screened", "unlimited", "quiet"),
+    *("private", "hidden", "screened", "closed", "unlimited", "quiet"),
     *("secret", "open", "anonymous", "any", "ordered", "empty", "down"),
 )
 

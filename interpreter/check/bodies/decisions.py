@@ -10,7 +10,7 @@ from ...model.types import FLAG, NUMBER, Type
 from ...syntax import nodes as ast
 from ..context import Context, Value
 from . import expressions as ex
-from . import operators, statements
+from . import operators, statements, writing
 
 
 def decision(node: ast.Decision, cx: Context) -> Statement:
@@ -93,13 +93,21 @@ def _conditions(node: ast.Expression | None, cx: Context) -> list[tuple[Span, Ex
     return [(node.span, test)]
 
 
-def _pick(node: ast.Pick | ast.Order | ast.Split, cx: Context, clamps: bool) -> Pick:
+def _pick(node: ast.Pick | ast.Order | ast.Split | ast.Writing, cx: Context, clamps: bool) -> Pick:
+    if isinstance(node, ast.Writing):
+        return writing.pick(node, cx)
     size, name = None if isinstance(node, ast.Order) else node.size, node.name
     pure = cx.inner(pure="a decision's list of choices")
     options = operators.loop_items(name, node.options, pure)
     word = size.text if isinstance(size, ast.Name) and cx.find(size) is None else ""
     if isinstance(node, ast.Pick) and size is None:
-        return Pick(operators.bind_item(name.text, options, cx), "one", options.expr, node.span)
+        item = operators.bind_item(name.text, options, cx)
+        label = ex.sentence(node.label, cx.inner(pure="a label"))
+        return Pick(item, "one", options.expr, node.span, label=label)
+    if isinstance(node, ast.Pick) and node.label:
+        message = "`shown as` labels the options of a single choice, and this picks several."
+        hint = "Remove it, or choose one at a time."
+        raise mistake("misplaced", node.label.span, message, hint)
     pick = Pick(cx.inner().bind(name.text, options.type), "several", options.expr, node.span)
     pick.clamps = clamps
     if isinstance(node, ast.Order) or word == "ordered":

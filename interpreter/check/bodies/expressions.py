@@ -196,6 +196,8 @@ def mismatch(found: Value, node: ast.Node, wanted: Type) -> RulebookError:
         hint = f"A member is written without quotes: `{wanted.kind.members[member].name}`."
     elif str(found.type) == str(needed):
         hint = f"Two kinds are called {wanted.kind.name}, in different files. Rename one of them."
+    elif wanted.kind.folded and found.type.kind.span and not found.type.many:
+        hint = f"For its name as a word, write `{text}.title`."
     elif wanted == NUMBER and numbers and not found.type.many:
         hint = f"Say which of its numbers, as in `{text}.{numbers[0]}`."
     elif node.is_word("players") and wanted.kind.is_player:

@@ -19,7 +19,7 @@ from ..context import (
     already_reported,
 )
 from ..declarations import charts, kinds
-from . import expressions, votes
+from . import expressions, votes, writing
 
 
 def field_of(holder: Meaning, node: ast.Field, cx: Context) -> Meaning:
@@ -58,6 +58,8 @@ def field_of(holder: Meaning, node: ast.Field, cx: Context) -> Meaning:
         return Method(owned, found)
     if owned or kind in cx.checker.broken_kinds:
         raise already_reported()
+    if name == "title" and kind.is_finite and not kind.is_player:
+        return Value(writing.title_of(found.expr, kind, cx), Type(cx.checker.text))
     known = [*kind.attributes, *(word for owner, word in cx.checker.fields if owner is kind)]
     holder_word = "player" if kind.is_player else kind.name
     cure = f"Declare it under `each {holder_word} has:`." if kind.is_finite else "Remove it."

@@ -11,6 +11,7 @@ from ...loading.tables.reading import Table
 from ...model.expr import Store
 from ...model.types import NUMBER, Kind, Member, Type
 from ...syntax import nodes as ast
+from ..bodies.writing import anyone_writes
 from ..context import BROKEN, Board, Change, Checker, Context, Definition, Place, Scope
 from ..settings import Setting, declare_options
 from . import boards, charts, grid_parts, grids, kinds, stores
@@ -53,6 +54,8 @@ class Declarer:
             player.add(Member(f"player_{seat}", f"Player {seat}"))
         self.checker = checker = Checker(player, unhidden=unhidden)
         self.game, self.documents = Scope(is_module=False), documents(bundle.layers)
+        if anyone_writes(self.documents):
+            checker.fold_texts()
         declare_options(bundle.header, options, self.game)
         for document in self.documents:
             scope = self.game if document in bundle.layers else Scope(is_module=True)

@@ -17,7 +17,7 @@ from .declared_types import written_bounds, written_type
 
 _SHAPES: dict[type[ast.Shape], Literal["pile", "deck", "slot"]]
 _SHAPES = {ast.Pile: "pile", ast.Deck: "deck", ast.Slot: "slot"}
-_MARKS = ("private", "hidden", "screened", "unlimited", "quiet")
+_MARKS = ("private", "hidden", "screened", "closed", "unlimited", "quiet")
 
 
 def declare(node: ast.Store, holder: Kind | None, cx: Context) -> Store:
@@ -60,7 +60,7 @@ def _apply_mark(store: Store, mark: ast.Name | ast.SeenBy) -> None:
     elif word in _MARKS:
         setattr(store, word, True)
     else:
-        choices = "private, hidden, seen by, screened, unlimited, quiet and refills from"
+        choices = "private, hidden, seen by, screened, closed, unlimited, quiet and refills from"
         raise mistake(
             "bad-mark",
             mark.span,
@@ -80,11 +80,13 @@ def _check_marks(store: Store, node: ast.Zone | ast.Variable) -> None:
         problem = "cannot be screened", "Only a secret pile or slot can hide its size."
     elif store.unlimited and (secret or store.shape != "pile"):
         problem = "cannot be unlimited", "Only a public pile can be an unlimited bank."
+    elif store.closed and (store.unlimited or store.quiet):
+        problem = "cannot be closed", "A table never lists what it holds. Remove `closed`."
     elif refills and store.shape != "deck":
         problem = "cannot refill", "Only a deck refills. Declare it with `deck`."
     elif secret and not store.is_zone and store.type.many:
         problem = "is a secret list", "Keep secret pieces in a pile or deck."
-    elif secret and not store.is_zone and not (store.bounds or store.type.kind.is_finite):
+    elif secret and not store.is_zone and store.type.kind is NUMBER.kind and not store.bounds:
         problem = (
             "is secret, so others must know what it could be",
             "Give it a range, as in `0..10`.",

@@ -411,12 +411,17 @@ class _Tracer(ValueTracer):
                 secret = mixed(
                     *(read(e, pick.span, asking) for e in (pick.options, pick.low, pick.high))
                 )
+                secret = (
+                    None if pick.is_typed else secret
+                )  # a word is said aloud, whatever led to it
                 self.hold(pick.local, opaque(secret), asking)
                 pick.secret |= secret is not None
-                if pick.form == "one":
+                if pick.form == "one" and not pick.is_typed:
                     asking = self.deducer.within(pick.options, pick.local, asking)
                     if pick.local.type == NUMBER and not pick.local.reassigned:
                         self.bids.add(pick.local)
+                hints = mixed(*(read(value, pick.span, asking) for value in pick.label.values))
+                pick.logs_label = bool(pick.label.pieces) and not (pick.secret or hints)
             for span, test in action.conditions:
                 read(test, span, asking)
             branches.append((action.body, asking))

@@ -105,11 +105,14 @@ def _pick(
         viable=viable,
         written_order=options if is_one else _giving(shown, span, low),
         attempt=low.new_function("attempt", span, attempt),
+        label=[_giving(value, span, low) for value in written.label.values],
     )
 
 
 def _is_offered(pick: ir.Pick, low: FlowLowering) -> Expr:
     local, called = pick.local, sampling.called
+    if pick.written.is_typed:
+        return YES
     if pick.written.form == "one":
         source, filters = _unfiltered(pick.written.options, local, low)
         return low.simple("and", low.simple("has", low.pure(source), local), *filters)
@@ -238,7 +241,9 @@ def _announce(
     if about.values and step.reads_secret:
         about = tree.Sentence()  # its words may be the player's secret
     notice = ir.Notice("choice", step.span, sentence=about, action=action, quiet=quiet)
-    low.emit(ir.Traced([ir.Emit(notice, (*values, *map(low.pure, about.values)))]))
+    logged = [pick for pick in action.written.picks if pick.logs_label] if action else []
+    words = (*about.values, *(value for pick in logged for value in pick.label.values))
+    low.emit(ir.Traced([ir.Emit(notice, (*values, *map(low.pure, words)))]))
 
 
 def _announce_unless_forced(

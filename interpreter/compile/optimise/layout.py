@@ -39,6 +39,7 @@ def functions_of(site: ir.Site) -> list[ir.Function]:
             action.attempt,
             action.legal,
             *action.label,
+            *(value for pick in action.picks for value in pick.label),
             *(test for _, test in action.conditions),
         ]
         for pick in action.picks:

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from ...base import limits
+from ...base.text import UNSAFE
 from ...compile import ir
 from ...model import tree
 from ...model.types import FLAG, NUMBER, Datum, Kind
+from ...model.words import folded, typed_word
 from ..data import Move, Picked
 from ..errors import IllegalMove
 from ..values import JsonValue, Part, decode, encode, sentence_parts, spoken, tell, words
@@ -64,6 +67,18 @@ def _item(value: JsonValue, kind: Kind) -> int:
     return found
 
 
+def _word(value: JsonValue, kind: Kind) -> int:
+    if not isinstance(value, str) or not folded(value[: 100 * limits.TYPED_WORD]):
+        raise IllegalMove("Type a word.")
+    spelling = unicodedata.normalize("NFC", " ".join(value.split()))
+    if value not in kind.numbers:  # a bot must be able to write any word of the rulebook's
+        if len(spelling) > limits.TYPED_WORD:
+            raise IllegalMove(f"That is too long: the most is {limits.TYPED_WORD} characters.")
+        if UNSAFE.search(spelling):
+            raise IllegalMove("That holds a control code, which cannot be shown. Type it again.")
+    return typed_word(spelling, kind)
+
+
 def _key(key: str, kind: Kind) -> JsonValue:
     """JSON keys are text, whatever they stand for."""
     if kind is FLAG.kind:
@@ -75,6 +90,8 @@ def _key(key: str, kind: Kind) -> JsonValue:
 def read_pick(pick: tree.Pick, value: JsonValue) -> int | tuple[int, ...]:
     """One parameter as a machine value. Raises IllegalMove if it has the wrong shape or kind."""
     kind = pick.local.type.kind
+    if pick.is_typed:
+        return _word(value, kind)
     if pick.form == "one":
         return _item(value, kind)
     if pick.form == "split" and isinstance(value, Mapping):
@@ -93,12 +110,18 @@ def read_pick(pick: tree.Pick, value: JsonValue) -> int | tuple[int, ...]:
     return tuple(items if pick.form == "order" else sorted(items))
 
 
-def answer_words(action: tree.Action, chosen: Sequence[Datum], label: str = "") -> list[Part]:
-    """An answer in words. Parameters that are None are secret, and left out."""
+def answer_words(
+    action: tree.Action,
+    chosen: Sequence[Datum],
+    label: str,
+    options: Mapping[tree.Pick, list[Part]],
+) -> list[Part]:
+    """An answer in words, with the labels of its `options`. A None is secret, and left out."""
     details: list[Part] = []
     for pick, value in zip(action.picks, chosen, strict=True):
         if value is not None:
-            told = words(value, pick.local.type.kind)
+            told = options.get(pick) or words(value, pick.local.type.kind)
+            told = [f'"{tell(told)}"'] if pick.is_typed else told
             name = f"{spoken(pick.local.name)}: " if len(pick.local.name) > 1 else ""
             details += ["; " if details else "", name, *told]
     if action.name is None:

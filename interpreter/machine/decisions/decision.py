@@ -36,7 +36,9 @@ class Action:
 class Parameter:
     """The next thing to fill in. `form` is `one`, `several`, `order` or `split`.
 
-    For `several` and `order`, `options` lists a piece once for each copy.
+    For `several` and `order`, `options` lists a piece once for each copy. If `is_typed`, any
+    word may be given, and `options` are those that bots write. `labels` is empty, or has the
+    rulebook's words for each option.
     """
 
     name: str
@@ -45,6 +47,8 @@ class Parameter:
     options: tuple[Item, ...]
     low: int
     high: int
+    is_typed: bool = False
+    labels: tuple[str, ...] = ()
 
 
 class Decision:
@@ -78,9 +82,8 @@ class Decision:
         if self.is_menu:
             return ["Your choice" if len(self._site.actions) == 1 else "Choose an action"]
         pick = self._site.actions[0].picks[0].written
-        return [
-            f"{'Put in order:' if pick.form == 'order' else 'Choose'} {spoken(pick.local.name)}"
-        ]
+        verb = "Put in order:" if pick.form == "order" else "Write" if pick.is_typed else "Choose"
+        return [f"{verb} {spoken(pick.local.name)}"]
 
     @property
     def prompt(self) -> str:
@@ -122,7 +125,8 @@ class Decision:
     @property
     def forced(self) -> bool:
         """Whether public facts leave one answer, so that a table may give it for the player."""
-        if self._site.written.reads_secret:
+        is_typed = any(pick.is_typed for pick in self._site.actions[0].written.picks)
+        if self._site.written.reads_secret or is_typed:
             return False
         prefix: list[Item] = []
         while len(picks := self.picks(prefix)) == 1:
@@ -159,7 +163,12 @@ class Decision:
             return "pass"
         action = self._site.actions[place]
         label = tell(self._parts(action.written.label, action.label))
-        return tell(answer_words(action.written, chosen, label))
+        options = {p.written: self._label(p, x) for p, x in zip(action.picks, chosen, strict=True)}
+        return tell(answer_words(action.written, chosen, label, options))
+
+    def _label(self, pick: ir.Pick, option: int | Items) -> list[Part]:
+        self._solver.slots[self._solver.where[pick.local]] = option
+        return self._parts(pick.written.label, pick.label)
 
     # Forms: a parameter at a time
 
@@ -187,7 +196,9 @@ class Decision:
                 for part in (rest[0].written_order, rest[0].low, rest[0].high)
             )
         names = tuple(encode(option, pick.local.type) for option in options)
-        return Parameter(pick.local.name, pick.form, pick.local.type.kind.name, names, low, high)
+        labels = tuple(tell(self._label(rest[0], x)) for x in options if pick.label.pieces)
+        kind = pick.local.type.kind.name
+        return Parameter(pick.local.name, pick.form, kind, names, low, high, pick.is_typed, labels)
 
     # Picks: small steps, each of which can still be completed
 

@@ -128,7 +128,8 @@ class Solver:
                 if not low <= len(items) <= high:
                     wanted = low if low == high else f"from {low} to {high}"
                     raise IllegalMove(f"Choose {wanted}, not {len(items)}.")
-            if absent := without(tuple(set(items)) if form == "split" else items, options):
+            absent = without(tuple(set(items)) if form == "split" else items, options)
+            if absent and not pick.written.is_typed:
                 shown = encode(absent[0], pick.written.local.type)
                 raise IllegalMove(
                     f"There is no {'further ' * (absent[0] in options)}`{shown}` to choose."

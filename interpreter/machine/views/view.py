@@ -7,7 +7,7 @@ import random
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from ...compile import ir
 from ...model.expr import Store
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from ..game import Game
     from ..state import State
 
+_Cell = TypeVar("_Cell", ZoneData, VariableData)
 _LISTED_WHOLE = 64  # cells; a larger store lists only those that differ from the start
 
 
@@ -183,6 +184,21 @@ class View:
             )
         return tuple(found)
 
+    def _mark_closed(self, cells: list[_Cell], zones: bool) -> list[_Cell]:
+        """Marks the `closed` cells that the seat cannot look into. The end opens them all."""
+        engine, seat = self.game._engine, self.seat
+        if seat is None or self.over or not any(store.closed for store in engine.stores):
+            return cells
+        for data, (store, cell, _, _) in zip(cells, self._cells(zones), strict=True):
+            if store.closed and (
+                store.visibility == "public"
+                or not engine.sees(
+                    seat, store, cell, engine.viewers(store, cell, self._unseen.slots)
+                )
+            ):
+                data["closed"] = True
+        return cells
+
     def to_data(self, since: int = 0) -> ViewData:
         """Plain data. `since` leaves out that many of the earliest events."""
         decision, engine, slots = self.decision, self.game._engine, self._unseen.slots
@@ -202,8 +218,8 @@ class View:
             "real_clock": self.real_clock,
             "in_race": self.in_race,
             "race_seconds": self.race_seconds,
-            "zones": [_zone_data(zone) for zone in self.zones],
-            "variables": [_variable_data(variable) for variable in self.variables],
+            "zones": self._mark_closed([_zone_data(zone) for zone in self.zones], zones=True),
+            "variables": self._mark_closed(list(map(_variable_data, self.variables)), zones=False),
             "decision": _decision_data(decision) if decision else None,
             "place": [self._site, *map(_plain, [*bookkeeping, *(slots[at] for at in self._live)])],
             "events": [event.to_data() for event in self._knowledge.events[since:]],

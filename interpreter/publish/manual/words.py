@@ -86,5 +86,7 @@ def store_row(store: Store) -> list[str]:
     seen = _SEEN.get(store.visibility) or (store.seen_by.span.text if store.seen_by else "")
     seen = seen.removeprefix("seen by ").replace("_", " ")
     seen += " (its size too is secret)" if store.screened else ""
+    if store.closed and store.visibility == "public":
+        seen = "everyone as it changes, and then it is put out of sight"
     name = spoken(store.name) + (f" (for each {each})" if each else "")
     return [name, seen, holds, store.span.prose if store.span else ""]

@@ -258,11 +258,19 @@ class Race(Node):
 
 
 class Pick(Node):
-    """`SIZE NAME from OPTIONS`."""
+    """`SIZE NAME from OPTIONS shown as "LABEL"`."""
 
     size: Expression | None
     name: Name
     options: Expression
+    label: String | None
+
+
+class Writing(Node):
+    """`NAME such as SUGGESTIONS`, after `writes`."""
+
+    name: Name
+    suggestions: Expression | None
 
 
 class Order(Node):
@@ -281,9 +289,9 @@ class Split(Node):
 
 
 class Single(Node):
-    """`chooses`, `orders` or `splits`, with one choice."""
+    """`chooses`, `orders`, `splits` or `writes`, with one choice."""
 
-    pick: Pick | Order | Split
+    pick: Pick | Order | Split | Writing
     condition: Expression | None
     default: Expression | None
     prompt: String | None

@@ -219,7 +219,9 @@ class PlainTable:
         command = line.removeprefix("/")
         word, _, rest = command.partition(" ")
         try:
-            if self.form and command == line and typed.is_choice(self.form, line):
+            if self.form and self.form.longest_word and line and command == line:
+                self._write(self.form, line)
+            elif self.form and command == line and typed.is_choice(self.form, line):
                 self._answer(line)  # the game's own words come first
             elif command.lower() in ("quit", "q", "exit"):
                 return False
@@ -232,10 +234,19 @@ class PlainTable:
             self.out.print(text_of(self.theme.words(reason(str(error))), style=WARNING))
         return True
 
+    def _write(self, form: Form, line: str) -> None:
+        if line == "ok" and form.hint:
+            form.follow_hint()
+        else:
+            form.fill(line)
+        self._asked = None
+
     def _answer(self, line: str) -> None:
         form = self.form
         if form is None:
             raise IllegalMove("It is not your move. To chat, type `say` and your words.")
+        if form.longest_word:
+            raise IllegalMove("There is no such command. Type your word without a slash, or /help.")
         before = (dict(form.partial), list(form.chosen))
         try:
             typed.answer(form, line)
@@ -303,6 +314,8 @@ class _Hanging:
 
 def _question(form: Form) -> list[RenderableType]:
     parts: list[RenderableType] = [text_of(form.title(), style="bold")]
+    if form.longest_word:
+        return [*parts, Text("Type it. Commands take a slash here, as in /hint or /quit.", FAINT)]
     if so_far := form.so_far():
         parts.append(text_of(so_far))
     choices = typed.numbered(form)

@@ -25,6 +25,7 @@ from ..render.styles import text_of
 from .form import Pointer
 from .screen import Key, TableScreen
 from .widgets import Page
+from .writing import Writer
 
 _POLL = 0.04  # seconds
 _SWITCH = 0.0005  # how long a thinking bot may keep the screen's thread waiting, in seconds
@@ -79,7 +80,7 @@ class FullScreenTable(TableScreen):
                 self.pointer = old
             elif view["decision"] and question:
                 form = Form(connection, self.game_theme, view["decision"], question)
-                form.reviews, self.pointer = True, Pointer(form)
+                form.reviews, self.pointer = True, (Writer if form.longest_word else Pointer)(form)
                 if view["race_seconds"] is not None:
                     self._close_pages()
         if view["over"] and not self._has_ended and self.scene:
@@ -232,11 +233,26 @@ class FullScreenTable(TableScreen):
             self.push_screen(Page("For you", [Text(printable(line)) for line in reply.split("\n")]))
 
     def on_key(self, event: events.Key) -> None:
-        """Escape closes the chat line."""
-        if event.key == "escape" and isinstance(self.focused, Input):
+        """Letters go to a word that is being typed, and Escape closes the chat line."""
+        if event.character and event.is_printable and self._write(event.character):
+            event.prevent_default()
+        elif event.key == "escape" and isinstance(self.focused, Input):
             event.prevent_default()
             self._type_chat(False)
             self.draw()
+
+    def on_paste(self, event: events.Paste) -> None:
+        """Pasted text goes to a word that is being typed."""
+        self._write(event.text)
+
+    def _write(self, text: str) -> bool:
+        writer, is_covered = self.pointer, isinstance(self.screen, Page) or self.focused
+        if is_covered or not (isinstance(writer, Writer) and writer.is_typing):
+            return False
+        writer.type(text)
+        self.message = Text()
+        self.draw()
+        return True
 
     # Drawing
 
