@@ -26,6 +26,7 @@ from ...model.expr import (
     Op,
     Store,
     descend,
+    is_filter,
     is_list,
     op,
     with_children,
@@ -205,8 +206,11 @@ class ValueLowering(ABC):
             and only.value
             and not self.nesting.in_cycle(routine)
         ):
-            small = sum(1 for _ in descend(only.value)) <= _INLINE_PARTS
-            if small and self.inline_depth + self.loop_depth < _INLINE_DEPTH:
+            parts = list(descend(only.value))
+            # A plain filter is worth inlining deeper: its user may need only one item tested.
+            plain = is_filter(only.value) and not any(isinstance(x, Call | Loop) for x in parts[1:])
+            deepest = 2 * _INLINE_DEPTH if plain else _INLINE_DEPTH
+            if len(parts) <= _INLINE_PARTS and self.inline_depth + self.loop_depth < deepest:
                 self.inline_depth += 1
                 outer, self.names = self.names, {}
                 result = self._let(list(zip(routine.parameters, args, strict=True)), only.value)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import product
 from typing import TYPE_CHECKING
 
 from ...model.constants import NotConstant, constant
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from .writer import Writer
 
 _WIDEST_TABLE = 256
+_MOST_CASES = 32
 _WORTH_CACHING = 32  # items
 
 
@@ -131,6 +133,12 @@ class MaskWriter:
                 row = f"row{index.bit}({c.numbers.number(other)})"
                 c.line(f"{bag} = {kind}_common({bag}, {rows}[{row}]);")
                 return
+        if passing := self._rows_passing(index, value, test):
+            found = c.variable(f"{rows}[{passing[0]}]", kind)
+            for each in passing[1:]:
+                c.line(f"{found} = {kind}_either({found}, {rows}[{each}]);")
+            c.line(f"{bag} = {kind}_common({bag}, {found});")
+            return
         row = c.fresh()
         with (
             c.under(f"for (num {row} = 0; {row} < {index.size}; {row}++)"),
@@ -138,6 +146,36 @@ class MaskWriter:
             c.binding(value, c.variable(index.value(row))),
         ):
             c.line(f"if (!{c.numbers.number(test)}) {bag} = {kind}_outside({bag}, {rows}[{row}]);")
+
+    def _rows_passing(self, index: ValueIndex, value: Local, test: Expr) -> list[str] | None:
+        """Which of an index's bags pass a test that reads at most one other local, a member."""
+        other, *more = free_locals(test) - {value} or [None]
+        cases = len(other.type.kind.members) if other else 1
+        if more or not 0 < cases <= _MOST_CASES:
+            return None
+        if other and (other.type.many or other.type.optional or not other.type.kind.is_finite):
+            return None
+        if any(isinstance(part, Get | Call) for part in descend(test)):
+            return None
+        table: list[list[int]] = [[] for _ in range(cases)]
+        values = [None, *range(index.values.low, index.values.high + 1)]
+        for case, (row, held) in product(range(cases), enumerate(values)):
+            given: dict[Local, Expr] = {
+                value: Const(held),
+                **({other: Const(case)} if other else {}),
+            }
+            try:
+                table[case] += [row] if constant(substitute(test, given)) else []
+            except (IndexError, TypeError):  # an earlier test guards it
+                continue
+            except NotConstant:
+                return None
+        width = max(1, *map(len, table))
+        padded = [row for rows in table for row in [*rows, *[index.size] * width][:width]]
+        if other is None:
+            return list(map(str, padded))
+        first = self.c.variable(f"{self.c.index(other, cases)} * {width}")
+        return [f"{self.unit.array('uint8_t', padded)}[{first} + {at}]" for at in range(width)]
 
     def _is_mask(self, test: Expr, item: Local, packing: Packing) -> bool:
         if self._is_fixed(test, item) or self._by_member(test, item, packing):

@@ -118,6 +118,9 @@ class RegionWriter:
             way = c.variable(f"rw_index(m, {direction}, {count})")
             whole = c.variable(f"{table}[{origin} * {count} + {way}]", kind)
             stops = c.variable(f"{kind}_outside({whole}, {passable})", kind)
+            if self.packing.words == 1:
+                c.line(f"{made}.w[0] |= ray_until({whole}.w[0], {stops}.w[0], {origin});")
+                return
             with c.under(f"if ({kind}_any({stops}))"):
                 # Places are numbered along each ray, upwards or downwards.
                 low = c.variable(f"{kind}_lowest({stops})")

@@ -28,6 +28,14 @@ def _is_charge(expr: Expr) -> bool:
     return isinstance(expr, Op) and expr.name == "charge"
 
 
+def is_plain(expr: Expr) -> bool:
+    """Whether it can neither fail nor count as work."""
+    return not any(
+        isinstance(part, Call) or (isinstance(part, Op | Loop | Fail) and part.fault)
+        for part in descend(expr)
+    )
+
+
 class Bounds(Ranges):
     """The facts that let the optimiser drop most run-time checks."""
 
@@ -80,6 +88,10 @@ class Bounds(Ranges):
         if isinstance(expr, Loop):
             each = 1 + self.cost(expr.test) + self.cost(expr.value)
             return self.cost(expr.source) + self.length(expr.source) * each
+        match expr:
+            case Op(name="has", args=(Loop(source=Const()) as items, sought)) if is_plain(expr):
+                if is_filter(items):  # the back ends test only the item sought
+                    return 1 + self.cost(items.test) + self.cost(sought)
         inner = sum(map(self.cost, children(expr)))
         if isinstance(expr, Call) and isinstance(expr.routine, ir.Function):
             return inner + 1 + expr.routine.cost

@@ -24,13 +24,13 @@ from ...model.expr import (
     Loop,
     Op,
     children,
-    descend,
     is_filter,
     op,
     substitute,
 )
 from ...model.operations.record import reused
 from .. import ir
+from ..optimise.bounds import is_plain
 
 _LARGEST = limits.LARGEST_NUMBER
 _LONG_LIST = 24  # items; for a shorter list, a plain loop is quicker than a comprehension
@@ -174,12 +174,14 @@ class ValueWriter:
         match expr.name, expr.args:
             case "has", (Const(value=tuple() as items), sought):
                 return f"({self.value(sought)} in {self.constant(frozenset(items))})"
-            case "has", (Loop() as items, sought) if is_filter(items) and _is_plain(items.test):
+            case "has", (Let() as named, sought):
+                return self.value(Let(named.local, named.value, op("has", named.body, sought)))
+            case "has", (Loop() as items, sought) if is_filter(items) and is_plain(items.test):
                 # Only the item sought is tested.
                 item = Local("sought", items.item.type)
                 test = substitute(items.test, {items.item: item})
                 found = op("and", op("has", items.source, item), test)
-                if _is_plain(sought) or _is_plain(items.source):  # so faults keep their order
+                if is_plain(sought) or is_plain(items.source):  # so faults keep their order
                     return self.value(Let(item, sought, found))
             case "equal", (Op(name="length", args=(listed,)), Const(value=0)):
                 return f"(not {self.value(listed)})"
@@ -250,14 +252,6 @@ class ValueWriter:
         if mode in ("sum", "count", "any"):
             return result
         return f"by_key({result})" if mode == "sorted" else f"tuple({result})"
-
-
-def _is_plain(expr: Expr) -> bool:
-    """Whether it can neither fail nor count as work."""
-    return not any(
-        isinstance(part, Call) or (isinstance(part, Op | Loop | Fail) and part.fault)
-        for part in descend(expr)
-    )
 
 
 def is_flat(expr: Expr) -> bool:

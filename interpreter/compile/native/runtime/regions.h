@@ -104,3 +104,10 @@ static num board_longest_trail(
     }
     return best;
 }
+
+/* A ray of a one-word board, cut off after its nearest stop. It has no branch to guess wrongly. */
+static inline uint64_t ray_until(uint64_t ray, uint64_t stops, num origin) {
+    uint64_t above = UINT64_MAX << origin;
+    uint64_t upwards = stops ^ (stops - 1), downwards = UINT64_MAX << (63 - __builtin_clzll(stops | 1));
+    return ray & ((upwards & above) | (downwards & ~above));
+}
