@@ -15,6 +15,7 @@ EXPRESSION_DEPTH = 48  # keeps every recursive pass inside the interpreter's sta
 CALL_DEPTH = 40  # rules and phases that call one another
 NESTING = 32  # the N of `nests up to N`, and pieces that change one rule at once
 PLAYERS = 20
+TEAMS = 40
 MEMBERS = 10_000  # of one kind
 KINDS = 500
 TABLE_ENTRIES = 100_000  # of one constant table

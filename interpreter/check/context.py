@@ -199,6 +199,7 @@ class Checker:
     boards: list[Board] = field(default_factory=list)
     charts: list[Chart] = field(default_factory=list)
     definitions: list[Definition] = field(default_factory=list)
+    teams: list[Definition] = field(default_factory=list)
     fields: dict[tuple[Kind, str], Store | Definition | Broken] = field(default_factory=dict)
     scopes: dict[Document, Scope] = field(default_factory=dict)
     builtins: dict[str, Meaning] = field(default_factory=dict)

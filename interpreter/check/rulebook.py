@@ -10,7 +10,7 @@ from ..base.diagnostics import Diagnostic, RulebookError, mistake
 from ..base.source import Source, Span
 from ..base.stack import deep_stack
 from ..loading.bundle import Bundle
-from ..model.expr import Expr
+from ..model.expr import Call, Expr
 from ..model.tree import Move, Return, Routine, Shuffle, statements_in
 from ..model.types import FLAG, NUMBER
 from ..syntax import nodes as ast
@@ -24,7 +24,7 @@ from .context import Checker, Context, Definition, GivenUp, Scope
 from .declarations import stores
 from .declarations.declared_types import written_type
 from .declarations.scopes import SPECIAL, Declarer
-from .secrecy.rules import check_secrets
+from .secrecy.rules import check_secrets, reads_secret
 
 _NEEDED = (
     ({"play"}, "how it is played", "Add a `play:` block."),
@@ -57,6 +57,8 @@ class Rules:
     effects: EffectFinder = field(default_factory=EffectFinder)
     routines: dict[str, Routine] = field(default_factory=dict)  # setup, play, score and the like
     score_parts: list[tuple[str, Routine]] = field(default_factory=list)
+    teams: dict[str, Routine] = field(default_factory=dict)
+    secret_teams: set[str] = field(default_factory=set)
     endings: list[Condition] = field(default_factory=list)
     invariants: list[Condition] = field(default_factory=list)
     examples: list[examples.Example] = field(default_factory=list)
@@ -176,6 +178,10 @@ def _check_routines(rules: Rules) -> None:
                     rules.routines[name] = routine
                 if name == "score" and not definition.scope.is_module:
                     rules.score_parts = _score_parts(definition, checker)
+    for team in checker.teams:
+        with checker.recovering():
+            if routine := _plain_instance(team, checker):
+                rules.teams[team.name] = routine
     for definition in checker.definitions:
         if not definition.scope.is_module:
             with checker.recovering():
@@ -252,3 +258,6 @@ def _check_as_a_whole(rules: Rules) -> None:
     rules.effects.play = rules.routines.get("play")
     roots = [rules.routines[name] for name in ("setup", "play") if name in rules.routines]
     check_secrets(roots, rules.graph, checker, rules.effects)
+    for name, team in rules.teams.items():
+        if reads_secret(Call(team, (), team.span), team.span, checker, rules.effects):
+            rules.secret_teams.add(name)

@@ -110,6 +110,7 @@ class Notice:
     action: Action | None = None
     vote: tree.Vote | None = None
     quiet: bool = False
+    unnoticed: bool = False  # as in `tree.Show`
     number: int = 0
 
 
@@ -335,6 +336,7 @@ class Program:
     examples: list[Label] = field(default_factory=list)
     named: dict[str, Function] = field(default_factory=dict)  # score, winners, estimate, ended...
     score_parts: list[tuple[str, Function]] = field(default_factory=list)
+    teams: dict[str, Function] = field(default_factory=dict)
     viewers: dict[Store, Function] = field(default_factory=dict)  # for `seen by`
     returns: set[Local] = field(default_factory=set)  # locals that hold a label to Resume
     callers: dict[Label, Site] = field(default_factory=dict)  # what waits at each such label

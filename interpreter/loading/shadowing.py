@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 _Name = tuple[str, str]  # the kind that has it, or "" for the whole table; and the word
 _ROUTINES = ("rule", "phase")
-_Declaring = ast.Routine | ast.Chart | ast.Kind | ast.Board | ast.Grid | ast.Store
+_Declaring = ast.Routine | ast.Team | ast.Chart | ast.Kind | ast.Board | ast.Grid | ast.Store
 _OTHER_NAMESPACES = ast.Action | ast.Attribute | ast.Member  # their names clash with nothing
 
 

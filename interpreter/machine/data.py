@@ -280,6 +280,7 @@ class ViewData(TypedDict):
     scores: tuple[int, ...] | None
     score_parts: Sequence[Sequence[tuple[str, int]]]
     winners: tuple[int, ...]
+    teams: NotRequired[Mapping[str, Sequence[int]]]  # in a game that has any
     waiting: tuple[int, ...]
     phases: tuple[str, ...]
     real_clock: bool

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from ..base.source import Span
-from .expr import EMPTY, ONE, ZERO, Effect, Expr, Get, Local, Store, descend
+from .expr import EMPTY, ONE, ZERO, Effect, Expr, Fault, Get, Local, Store, descend
 from .types import Kind, Type
 
 End = Literal["top", "bottom"]
@@ -202,6 +202,7 @@ class Show(Statement):
     label: Sentence
     audience: Expr | None  # None is the whole table
     declares: Local | None = None  # `openly` leaves the value here
+    unnoticed: bool = False  # only those who are shown it hear of it, and not of one another
 
     def expressions(self) -> tuple[Expr, ...]:
         return (self.value, self.audience or EMPTY, *self.label.values)
@@ -323,6 +324,7 @@ class Decide(Statement):
     race: Race | None = None
     reads_secret: bool = False
     deadline: Deadline | None = None
+    sight_tests: dict[Expr, Fault] = field(default_factory=dict)  # must hold before it is asked
 
     def expressions(self) -> tuple[Expr, ...]:
         race = (self.race.seats, self.race.within or ZERO) if self.race else ()

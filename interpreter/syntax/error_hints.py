@@ -16,6 +16,7 @@ FORMS = {
     "change": "change price(card) = usual + 1",
     "score": "score p: p.points",
     "winners": "winners: players with most score(it)",
+    "team": "team spies: players where spy in it.role",
     "example": 'example "A tie" with 3 players:',
     "table": "table hand_size[seats: 2..4] of Number: 7, 6, 5",
     "let": "let total = 0",

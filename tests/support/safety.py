@@ -177,6 +177,7 @@ EXACT = {
         lambda n: game('kind K from "t.csv"\n' + END, t_csv="name\n" + lines("k{n}", n)),
         "too-many-rows",
     ),
+    "TEAMS": (lambda n: game(lines("team t{n}: players", n) + END), "too-much-data"),
     "KINDS": (lambda n: game(lines("kind K{n}: k{n}", n) + END), "too-much-data"),
     "TABLE_ENTRIES": (
         lambda n: game(f"table t[n: 1..{n}] of Number or none\n" + END),

@@ -112,7 +112,7 @@ class Declarer:
         self.kinds[node] = kind
 
     def definition(
-        self, node: ast.Routine | ast.Section, scope: Scope, owner: Kind | None = None
+        self, node: ast.Routine | ast.Section | ast.Team, scope: Scope, owner: Kind | None = None
     ) -> Definition:
         """Registers a rule, a phase or a section such as `play`, without checking its body."""
         is_rule = not isinstance(node, ast.Phase | ast.Setup | ast.Play)
@@ -131,7 +131,8 @@ class Declarer:
         elif isinstance(node, ast.Score | ast.Estimate):
             span, made.gives = node.player.span, NUMBER
             made.parameters = (ast.Parameter(span, node.player, (), ast.Name(span, "Player")),)
-        elif isinstance(node, ast.Winners):
+        elif isinstance(node, ast.Winners | ast.Team):
+            made.name = node.name.text if isinstance(node, ast.Team) else made.name
             made.gives = Type(self.checker.player, many=True)
         self.checker.definitions.append(made)
         return made
@@ -152,6 +153,15 @@ class Declarer:
             self.add_special(node, cx.scope)
         elif isinstance(node, ast.Routine):
             cx.scope.declare(node.name.text, node.name.span, self.definition(node, cx.scope))
+        elif isinstance(node, ast.Team):
+            if len(self.checker.teams) >= limits.TEAMS:
+                message = f"The game has more than {limits.TEAMS} teams."
+                hint = "Write the other lists of players as rules."
+                self.checker.give_up("too-much-data", node.name.span, message, hint)
+            team = self.definition(node, cx.scope)
+            cx.scope.declare(node.name.text, node.name.span, team)
+            self.checker.teams.append(team)
+            self.checker.used.add(team)  # by tables and reports
 
     def _name_members(self, node: ast.Node, cx: Context) -> None:
         if isinstance(node, ast.KindChange):

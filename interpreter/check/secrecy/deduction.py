@@ -71,7 +71,7 @@ class Deducer:
         for part in conjuncts(test):
             if isinstance(part, Op) and part.name == "has":
                 found |= self.membership(part.args[0], part.args[1], known) or set()
-            elif (inlined := _formula(part)) is not None:
+            elif (inlined := formula(part)) is not None:
                 found |= self.tests(inlined, True, known) or set()
             else:
                 found.add(self.named(part, known))
@@ -91,7 +91,7 @@ class Deducer:
                 return (self.membership(items.source, item, known) or frozenset()) | (
                     passes or set()
                 )
-            case Call() if (inlined := _formula(items)) is not None:
+            case Call() if (inlined := formula(items)) is not None:
                 return self.membership(inlined, item, known)
             case Const() if _is_whole_kind(items, item):
                 return frozenset()
@@ -212,6 +212,13 @@ class Deducer:
 
     def is_viewer(self, seat: Expr, cell: Get, known: SecrecyFacts) -> bool:
         """Whether a `seen by` takes in this seat, whichever players the names stand for."""
+        return self._is_settled(seat, cell, known, outcome=True)
+
+    def is_never_viewer(self, seat: Expr, cell: Get, known: SecrecyFacts) -> bool:
+        """Whether a `seen by` leaves out this seat, whichever players the names stand for."""
+        return self._is_settled(self.named(seat, known), cell, known, outcome=False)
+
+    def _is_settled(self, seat: Expr, cell: Get, known: SecrecyFacts, outcome: bool) -> bool:
         rule = cell.store.seen_by
         if not (
             rule and _is_plain(seat) and isinstance(only := rule.body[0], Return) and only.value
@@ -219,7 +226,8 @@ class Deducer:
             return False
         index = (self.named(part, known) for part in cell.index)
         viewers = substitute(only.value, dict(zip(rule.parameters, index, strict=True)))
-        key = (op("has", viewers, seat), known.tests)
+        claim = op("has", viewers, seat)
+        key = (claim if outcome else op("not", claim), known.tests)
         if key not in self._proofs:
             self._proofs[key] = self._holds_in_every_seating(*key)
         return self._proofs[key]
@@ -259,7 +267,7 @@ def _truth(test: Expr, seating: dict[Expr, int]) -> bool | None:
         return None
 
 
-def _formula(expr: Expr) -> Expr | None:
+def formula(expr: Expr) -> Expr | None:
     """A call of a rule that is one expression, written out."""
     match expr:
         case Call(routine=Routine(body=[Return(value=value)], nests=None, is_rule=True) as rule):

@@ -13,8 +13,9 @@ from ...model.types import NUMBER
 from ..analysis.effects import EffectFinder, bound_in, written_by
 from ..bodies.statements import may_continue
 from ..context import Checker
+from .audiences import AudienceTracer
 from .labels import ANY_INDEX, EVERYONE, PUBLIC, Label, SecrecyFacts, Secret, lasting, mixed, opaque
-from .values import Cover, Readers, ValueTracer
+from .values import Cover, Readers
 
 _PASSES = 4
 
@@ -48,7 +49,7 @@ def reads_secret(expr: Expr, span: Span, checker: Checker, effects: EffectFinder
     return _Tracer(checker, effects).label(expr, SecrecyFacts(), span).content is not None
 
 
-class _Tracer(ValueTracer):
+class _Tracer(AudienceTracer):
     def __init__(
         self, checker: Checker, effects: EffectFinder, readers: Readers | None = None
     ) -> None:
@@ -65,6 +66,7 @@ class _Tracer(ValueTracer):
                 store.seen_by
                 and isinstance(rule := store.seen_by.body[0], tree.Return)
                 and rule.value
+                and not self.each_member_knows(rule.value, rule.span)
             ):
                 self.public(rule.value, SecrecyFacts(), rule.span, "Who sees this")
 
@@ -94,6 +96,8 @@ class _Tracer(ValueTracer):
 
     def _statement(self, step: Statement, known: SecrecyFacts) -> None:
         span = step.span
+        if self.confides(step, known):
+            return
         for cell in written_by(step):
             for index in cell.index:
                 self.public(index, known, span, f"Which `{cell.store.name}` changes")
@@ -191,6 +195,8 @@ class _Tracer(ValueTracer):
             if self.public(arm.test, rest, arm.span, "This test"):
                 self.sway(known)
             branches.append((arm.body, self.deducer.passing(arm.test, True, rest).copy()))
+            members = self.teams.members_in(arm.test)
+            branches[-1][1].among |= {(rest.symbol(p), rest.symbol(team)) for p, team in members}
             rest = self.deducer.passing(arm.test, False, rest)
         first, before = branches[0][1], known.copy()
         entered = first.shown
@@ -392,6 +398,8 @@ class _Tracer(ValueTracer):
             )
             step.reads_secret |= secret is not None
             if secret and not known.sees(seat, secret):
+                if expr and self.tests_sight(step, expr, asking, span):
+                    return secret.also_seen_by(frozenset([seat]))
                 message = f"These choices depend on `{secret.name}`, which the player cannot see."
                 hint = (
                     "Let them look first with `show ... to PLAYER`, or take one blind with `draw`."

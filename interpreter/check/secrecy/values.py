@@ -31,6 +31,7 @@ from ..analysis.effects import EffectFinder
 from ..context import Checker
 from .deduction import Deducer
 from .labels import PUBLIC, Label, SecrecyFacts, Secret, lasting, mixed, opaque
+from .teams import Teams
 
 Readers = dict[Store, set[Routine]]  # the rules whose result depends on each zone or variable
 _KEEP_SIZE = ("sort", "reverse", "rotate")
@@ -65,6 +66,7 @@ class ValueTracer(ABC):
     ) -> None:
         self.checker, self.effects, self.readers = checker, effects, readers
         self.deducer = Deducer(checker.player, checker.stores, effects)
+        self.teams = Teams(checker, effects)
         self.decisions = 0
         self.in_together = False
         self.cover = Cover.NONE
@@ -114,6 +116,8 @@ class ValueTracer(ABC):
                 return self._loop(expr, known, span)
             case Cond() | Op(name="and" | "or"):
                 return self._choice(expr, known, span)
+            case Op(name="has") if own := self.teams.own_part(expr):
+                return self.label(own, known, span)
         parts = self.labels(children(expr), known, span)
         content = mixed(*(part.content for part in parts))
         match expr:
@@ -169,6 +173,7 @@ class ValueTracer(ABC):
         """These stores, and the rules that may give another result once they have changed."""
         return {
             *written,
+            *self.teams.reading(written),
             *(rule for store in written for rule in (self.readers or {}).get(store, ())),
         }
 

@@ -265,6 +265,8 @@ def decide(step: tree.Decide, low: FlowLowering) -> None:
     """Lowers a decision, and the code for each answer."""
     if not low.sealed:
         checkpoint(low)
+    for test, fault in step.sight_tests.items():
+        low.emit(ir.If([(low.simple("not", low.pure(test)), [ir.Do(Fail(fault))])]))
     if step.race:
         _race(step, step.race, low)
         return

@@ -71,6 +71,7 @@ class _Lowering(FlowLowering):
             if name in rules.routines:
                 program.named[name] = self.function(rules.routines[name])
         program.score_parts = [(label, self.function(part)) for label, part in rules.score_parts]
+        program.teams = {name: self.function(team) for name, team in rules.teams.items()}
         program.viewers = {s: self.function(s.seen_by) for s in rules.checker.stores if s.seen_by}
         if rules.invariants and not rules.examples:
             program.named["invariants"] = self.new_function("always", play.span, self._invariants)
@@ -241,6 +242,7 @@ class _Lowering(FlowLowering):
         everyone = Const(self.program.rules.checker.player.values)
         audience, *label = self.values((step.audience or everyone, *step.label.values))
         notice.ends = ("told",) if step.declares else ("shown",)
+        notice.unnoticed = step.unnoticed
         self.trace(notice, audience, index, value, *label)
         if step.declares:
             self.bind(step.declares, value)

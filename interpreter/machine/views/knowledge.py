@@ -118,6 +118,10 @@ class Knowledge:
         self, notice: ir.Notice, audience: Items, cell: int, value: Datum, *label: Datum
     ) -> None:
         seen = self.seat in audience or self.seat == OPEN
+        if notice.unnoticed and self.seat != OPEN:
+            if not seen:
+                return
+            audience = (self.seat,)
         for store in notice.stores if seen else ():
             if not (store.is_zone and isinstance(value, tuple)):
                 self.values[self.engine.numbers[store], cell] = (value,)

@@ -18,6 +18,7 @@ from ..decisions.decision import Decision
 from ..engine import OPEN
 from ..events import Event
 from ..position import Position, is_covered
+from ..teams import visible_lineup
 from ..values import encode, index_of, owner_of
 from .determinization import Dealer, hide
 from .knowledge import Knowledge
@@ -72,6 +73,7 @@ class View:
         self._mid_secret = at_chance and any(local.secret for local in live)
         self._live = [engine.program.slots[x] for x in live if not (at_chance and x.secret)]
         self._unseen = hide(engine, slots, self._live, knowledge)
+        self._last_teams = visible_lineup(engine, slots, True) if position.result else None
         self._fork = position.site if position.branches else None
         # If who has a real choice is secret, so is who has finished: speed would give it away.
         self._covered = is_covered(engine, position)
@@ -105,6 +107,13 @@ class View:
     def winners(self) -> tuple[int, ...]:
         """The seats that won. Empty before the end."""
         return self._result.winners if self._result else ()
+
+    @cached_property
+    def teams(self) -> dict[str, tuple[int, ...]]:
+        """The seats of each team, by its name. A secret team is left out until the end."""
+        if self._last_teams is not None:
+            return dict(self._last_teams)
+        return dict(visible_lineup(self.game._engine, self._unseen.slots, self.seat is None))
 
     @property
     def ending(self) -> str | None:
@@ -206,7 +215,7 @@ class View:
         bookkeeping = [
             slots[engine.program.base[s] + cell] for s in kept for cell in range(s.cells)
         ]
-        return {
+        data: ViewData = {
             "seat": self.seat,
             "over": self.over,
             "ending": self.ending,
@@ -224,6 +233,9 @@ class View:
             "place": [self._site, *map(_plain, [*bookkeeping, *(slots[at] for at in self._live)])],
             "events": [event.to_data() for event in self._knowledge.events[since:]],
         }
+        if engine.program.teams:
+            data["teams"] = self.teams
+        return data
 
     def to_json(self) -> str:
         """The whole view as text, which is equal for equal views. Its layout may change."""

@@ -13,7 +13,7 @@ from .words import player_range, sentence, setting, spoken, value, wording
 
 _MEMBER_TEXT = ast.Override | ast.WhileIn | ast.Change
 _NEW = {ast.Rule: "rule", ast.Phase: "phase", ast.Kind: "component", ast.Clock: "clock"}
-_NEW |= {ast.Chart: "table"}
+_NEW |= {ast.Team: "team", ast.Chart: "table"}
 _NEW |= {ast.Board: "board", ast.Grid: "board", ast.Zone: "place for pieces", ast.Variable: "tally"}
 
 
@@ -113,7 +113,9 @@ def _declared(node: ast.Node) -> Iterator[Part]:
         term, prose = f"Each {node.kind.text.lower()} also has:", f"{', '.join(names)}. {prose}"
     elif isinstance(node, ast.Setup | ast.Score | ast.Winners):
         term = f"{spoken(node.rule)} (changed)."
-    elif isinstance(node, ast.Routine | ast.Chart | ast.Kind | ast.Board | ast.Grid | ast.Store):
+    elif isinstance(
+        node, ast.Routine | ast.Team | ast.Chart | ast.Kind | ast.Board | ast.Grid | ast.Store
+    ):
         yield Points([(f"{spoken(node.name.text)} (new {_NEW[type(node)]}).", prose)])
         return
     elif isinstance(node, ast.Removal) and prose:

@@ -270,6 +270,13 @@ class Estimate(Node):
     body: Expression
 
 
+class Team(Node):
+    """`team NAME: PLAYERS`."""
+
+    name: Name
+    body: Expression
+
+
 class Winners(Node):
     """`winners: PLAYERS`."""
 

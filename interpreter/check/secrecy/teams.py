@@ -1,0 +1,63 @@
+"""What secret teams allow: a player may ask if they are in one, and one may be told things."""
+
+from __future__ import annotations
+
+from ...model import tree
+from ...model.expr import Call, Expr, Op, Store, acts, conjuncts, is_filter, op, substitute
+from ..analysis.effects import EffectFinder
+from ..context import Checker
+from .deduction import formula
+
+
+class Teams:
+    """Recognises the uses of a rulebook's teams."""
+
+    def __init__(self, checker: Checker, effects: EffectFinder) -> None:
+        rules = (rule for team in checker.teams for rule in team.instances.values() if rule)
+        self._rules = {r: {store for store, _ in effects.of_routine(r).reads} for r in rules}
+
+    def reading(self, written: set[Store]) -> list[tree.Routine]:
+        """The teams that may have other members once these stores have changed."""
+        return [rule for rule, reads in self._rules.items() if not reads.isdisjoint(written)]
+
+    def is_team(self, seats: Expr | None) -> bool:
+        """Whether this is a team, or those of a team who pass a test."""
+        while seats is not None and is_filter(seats):
+            seats = seats.source
+        return isinstance(seats, Call) and seats.routine in self._rules
+
+    def own_part(self, test: Expr) -> Expr | None:
+        """For `p in TEAM`, a test that reads only what bears on `p`. None for anything else."""
+        if isinstance(test, Op) and test.name == "has" and self.is_team(test.args[0]):
+            narrowed = test if acts(test) else _narrowed(*test.args)
+            return None if narrowed == test else narrowed
+        return None
+
+    def members_in(self, test: Expr) -> list[tuple[Expr, Expr]]:
+        """Each seat that is in a team if this test holds, with the team."""
+        parts = (part for part in conjuncts(test) if isinstance(part, Op) and part.name == "has")
+        return [(part.args[1], part.args[0]) for part in parts if self.is_team(part.args[0])]
+
+    def only_shows(self, step: tree.Statement) -> bool:
+        """Whether all that this does is show things to teams."""
+        if any(map(acts, step.expressions())):
+            return False
+        if isinstance(step, tree.Show):
+            return self.is_team(step.audience)
+        if not isinstance(step, tree.For | tree.If):
+            return False
+        inside = [part for block in step.blocks() for part in block]
+        return bool(inside) and all(map(self.only_shows, inside))
+
+
+def _narrowed(seats: Expr, seat: Expr) -> Expr:
+    if (written := formula(seats)) is not None:
+        return _narrowed(written, seat)
+    if is_filter(seats):
+        return op("and", _narrowed(seats.source, seat), substitute(seats.test, {seats.item: seat}))
+    if isinstance(seats, Op) and seats.name == "without":
+        kept, dropped = (_narrowed(part, seat) for part in seats.args)
+        return op("and", kept, op("not", dropped))
+    if isinstance(seats, Op) and seats.name == "join":
+        return op("or", *(_narrowed(part, seat) for part in seats.args))
+    return op("has", seats, seat)
