@@ -75,12 +75,16 @@ def _board(board: Board) -> BoardData:
 
 
 def _place(members: list[MemberData], board: Board, lattice: Lattice) -> None:
-    """Gives each cell an `x` and a `y`. The players' boards lie side by side."""
+    """Gives each cell an `x` and a `y`, and all its parts. Players' boards lie side by side."""
     cells, width = list(lattice.cells), 2 * len(lattice.columns) + len(lattice.rows)
     for member, value in zip(members, board.kind.values, strict=True):
         seat, column, row = cells[value]
         x = seat * width + 2 * column + row * lattice.hexes
         member["display"] = {**member["display"], "x": str(x), "y": str(-row)}
+    for part, parts in board.parts.items():  # removed ones too, so that the rest keep their places
+        numbers, names = lattice.parts(part), [member.name for member in parts.kind.members]
+        for member, value in zip(members, board.kind.values, strict=True):
+            member["attributes"][part] = [names[number] for number in numbers[value]]
 
 
 def describe(engine: Engine) -> Description:
@@ -91,9 +95,8 @@ def describe(engine: Engine) -> Description:
     for board in checker.boards:
         if board.whole:
             kinds[board.kind.name]["combined"] = True  # its attributes are not a card's text
-        elif board.lattice and not board.size:
+        elif board.lattice and (board.parts or not board.size):
             _place(kinds[board.kind.name]["members"], board, board.lattice)
-    kinds = {kind.name: _kind(kind) for kind in checker.kinds}
     for die in {store.type.kind.name for store in engine.stores if store.is_dice} & kinds.keys():
         kinds[die]["is_die"] = True
     races = any(isinstance(site, ir.Fork) and site.answered for site in engine.sites)

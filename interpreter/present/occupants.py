@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from ..machine.data import items_of
@@ -60,21 +60,37 @@ def _bearing(cell: SceneCell) -> int:
 
 
 class Occupants:
-    """The `signs` on each place of the board whose places are of this `kind`."""
+    """The `signs` on each place of a board, whose places are of these `kinds`.
 
-    def __init__(self, scene: Scene, kind: str, points: dict[str, Point]) -> None:
-        self.scene, self.theme, self.kind, self.points = scene, scene.theme, kind, points
+    A zone or variable that is `drawn_apart` gets no sign.
+    """
+
+    def __init__(
+        self,
+        scene: Scene,
+        kinds: Sequence[str],
+        points: dict[str, Point],
+        drawn_apart: Callable[[SceneCell], bool] = lambda cell: False,
+    ) -> None:
+        self.scene, self.theme, self.points = scene, scene.theme, points
+        self.kind, self.kinds, self._drawn_apart = kinds[0], kinds, drawn_apart
         self.signs: dict[str, list[Sign]] = defaultdict(list)
         self.legs: list[tuple[str, str]] = []  # the links along which something is headed
         self._cells: dict[str, list[SceneCell]] = defaultdict(list)
         self._visitors: dict[str, list[Phrase]] = defaultdict(list)
         self.meanings: dict[str, tuple[Phrase, list[str]]] = {}  # of each mark, by its text
-        for cell in (*scene.cells, *self._unlisted()):
+        for kind in kinds:
+            self._add_all(kind)
+
+    def _add_all(self, kind: str) -> None:
+        scene = self.scene
+        for cell in (*scene.cells, *self._unlisted(kind)):
             if kind in cell.store["indexes"] and not cell.is_blank:
                 at = cell.store["indexes"].index(kind)
                 if at == 0 or cell.values:
                     self._cells[str(cell.index[at][1])].append(cell)
-                    self._add_contents(cell, at)
+                    if not self._drawn_apart(cell):
+                        self._add_contents(cell, at)
         pointers = [c for c in scene.cells if c.kind == kind and kind not in c.store["indexes"]]
         for cell in pointers:
             self._add_pointer(cell, [c for c in pointers if c.index == cell.index])
@@ -84,19 +100,15 @@ class Occupants:
         meanings += [meaning] * (meaning not in meanings)
         return mark
 
-    def _unlisted(self) -> Iterator[SceneCell]:
+    def _unlisted(self, kind: str) -> Iterator[SceneCell]:
         """On a large board, a view leaves out the variables that are as they began."""
         for store in self.theme.description["stores"]:
-            if (
-                store["indexes"] == [self.kind]
-                and store["shape"] == "variable"
-                and not store["quiet"]
-            ):
+            if store["indexes"] == [kind] and store["shape"] == "variable" and not store["quiet"]:
                 listed = {c.index[0][1] for c in self.scene.cells if c.store is store}
                 if store["kind"] in ("Number", "Flag") and store["initial"]:
                     yield from (
-                        SceneCell(store, [(self.kind, p)], items_of(store["initial"]))
-                        for p in self.points
+                        SceneCell(store, [(kind, p)], items_of(store["initial"]))
+                        for p in self.theme.members[kind]
                         if p not in listed
                     )
 
@@ -163,14 +175,22 @@ class Occupants:
                 return self.theme.hint(cell.kind, cell.values[0], "symbol")[:1]
         return ""
 
+    def kind_of(self, place: str) -> str:
+        """Which of the kinds a place is of."""
+        return next((kind for kind in self.kinds if place in self.theme.members[kind]), self.kind)
+
+    def contents(self) -> str:
+        """Text that changes whenever the drawing does."""
+        return repr(self.signs)
+
     def about(self, place: str) -> Phrase:
         """One place in full."""
-        theme, cells = self.theme, self._cells.get(place, [])
+        theme, kind, cells = self.theme, self.kind_of(place), self._cells.get(place, [])
         facts = [Phrase((f"{k} ", FAINT), v) for k, v in self.scene.rows(cells, 1)]
         cards = [(c.kind, c.values[0]) for c in cells if len(c.values) == 1]
-        texts = [theme.about(self.kind, place), *(theme.hint(*card, "text") for card in cards)]
+        texts = [theme.about(kind, place), *(theme.hint(*card, "text") for card in cards)]
         facts += [*self._visitors.get(place, []), *(Phrase(t, style=FAINT) for t in texts if t)]
-        name = Phrase(theme.one(self.kind, place), style="bold")
+        name = Phrase(theme.one(kind, place), style="bold")
         return Phrase(name, ": " if facts else "", joined(facts, " · "))
 
     def occupied(self) -> list[str]:

@@ -85,7 +85,7 @@ class Printer:
     def table(self, scene: Scene, snapshot: Snapshot) -> None:
         """The panels that have changed since they were last printed, and any new cards' text."""
         for drawing in boards.drawings(scene, 20):
-            if self._is_new(f"board {drawing.name}", repr(drawing.occupants.signs)):
+            if self._is_new(f"board {drawing.name}", drawing.occupants.contents()):
                 self.panel(heading(drawing.name), drawing)
         for name in ("table", "seats", "you"):
             title, contents = panels.section(scene, snapshot, name, panels.Detail.LISTED)

@@ -48,6 +48,7 @@ def _next_choice(words: list[str], shown: list[Choice], every: list[Choice]) -> 
             return shown[int(word) - 1]
         raise IllegalMove(f"There is no choice {word}. Type a number from 1 to {len(shown)}.")
     found = [c for c in shown if any(name.startswith(_key(word)) for name in _names(c))]
+    found = found or [c for c in shown if _key(c.label.plain).endswith(f"'s {_key(word)}")]
     if len(found) == 1:
         return found[0]
     trouble = "could mean several choices" if found else "is not one of the choices"

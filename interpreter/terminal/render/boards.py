@@ -16,6 +16,7 @@ from .grids import draw_grid
 from .maps import draw_map
 from .signs import DrawnOccupants
 from .styles import CURSOR, LIT, spaced
+from .tilings import TiledOccupants, draw_tiling
 
 
 class Drawing:
@@ -23,7 +24,12 @@ class Drawing:
 
     def __init__(self, scene: Scene, board: BoardData, height: int) -> None:
         self.board, self.name, self.kind, self.height = board, board["name"], board["kind"], height
-        self.occupants = DrawnOccupants(scene, self.kind, points_of(scene.theme, board))
+        self.occupants = (
+            TiledOccupants(scene, board)
+            if "tiling" in board
+            else DrawnOccupants(scene, [self.kind], points_of(scene.theme, board))
+        )
+        self.is_regular = bool(board["size"]) or "tiling" in board  # so arrows can move over it
         self.lit: Collection[str] = ()
         self.cursor: str | None = None
 
@@ -35,7 +41,10 @@ class Drawing:
         room, names = (max(width, 8), max(self.height, 4)), list[Text]()
         if not self.occupants.points:
             return Canvas(console, width, 0), []
-        if size := self.board["size"]:
+        if isinstance(self.occupants, TiledOccupants):
+            lighting = self._emphasis, self.lit, self.cursor
+            canvas, names = draw_tiling(console, self.occupants, room, *lighting)
+        elif size := self.board["size"]:
             canvas = draw_grid(console, self.occupants, size, room, self._emphasis, self.cursor)
         else:
             canvas, names = draw_map(console, self.occupants, self.board, room, self._emphasis)

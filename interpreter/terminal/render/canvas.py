@@ -29,6 +29,11 @@ class Canvas:
         parsed = Style.parse(style) if style else None
         self.rows[y][x : x + len(signs)] = [(sign, parsed, place) for sign in signs]
 
+    def claim(self, x: int, y: int, place: str) -> None:
+        """Makes a click on a cell mean this place, and leaves it as it looks."""
+        if 0 <= x < self.width and 0 <= y < self.height:
+            self.rows[y][x] = (*self.rows[y][x][:2], place)
+
     def write(self, x: int, y: int, text: Text, over: str = "", place: str | None = None) -> None:
         """`over` is a style laid on top of the text's own."""
         if not 0 <= y < self.height:

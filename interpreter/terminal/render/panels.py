@@ -13,6 +13,7 @@ from ...present.data import Snapshot
 from ...present.phrase import ACCENT, FAINT, GOOD, WARNING, Phrase, joined
 from ...present.scene import Scene, SceneCell
 from ...present.theme import Theme, clock_face, heading, reason, spoken
+from ...present.tilings import drawn_kinds
 from .styles import spaced, text_of
 
 _CARDS_EXPLAINED = 12
@@ -115,7 +116,7 @@ def _listing(
 def _card_texts(scene: Scene, cells: list[SceneCell], detail: Detail) -> list[Text]:
     if detail not in (Detail.FULL, Detail.EXPLAINED):
         return []
-    theme, boards = scene.theme, {board["kind"] for board in scene.theme.description["boards"]}
+    theme, boards = scene.theme, drawn_kinds(scene.theme.description)
     cards = dict.fromkeys(
         (cell.kind, value)
         for cell in cells
@@ -175,7 +176,7 @@ def holdings(scene: Scene, seat: int, detail: Detail = Detail.FULL) -> Renderabl
 
 def commons(scene: Scene, detail: Detail = Detail.FULL) -> RenderableType | None:
     """What belongs to no player, less what the boards show. A holder's things stay together."""
-    boards = {board["kind"] for board in scene.theme.description["boards"]}
+    boards = drawn_kinds(scene.theme.description)
     cells = [
         cell
         for cell in scene.cells

@@ -5,7 +5,7 @@ from __future__ import annotations
 from rich.cells import cell_len
 from rich.text import Text
 
-from ...present.occupants import Occupants
+from ...present.occupants import Occupants, Sign
 from ...present.phrase import FAINT, Phrase, joined
 from .styles import text_of
 
@@ -16,8 +16,11 @@ class DrawnOccupants(Occupants):
     _drawn = ""
 
     def fitted(self, place: str, width: int) -> Text:
+        """What stands on a place, in at most this width."""
+        return self.fit(self.signs.get(place, []), width)
+
+    def fit(self, signs: list[Sign], width: int) -> Text:
         """As much as fits: words, or counted signs, or bare signs, or the first few and a `+`."""
-        signs = self.signs.get(place, [])
         if not signs:
             return Text()
         counted = [Phrase(str(s.copies), s.mark) if s.copies > 1 else s.mark for s in signs]

@@ -73,7 +73,7 @@ class Pointer:
                 if y == 0
             }
             return {place: rows[column] for place, column in tops.items() if column in rows}
-        if field is None or field["kind"] != drawing.kind:
+        if field is None or field["kind"] not in drawing.occupants.kinds:
             return {}
         offered = ((row, c.piece) for row, c in enumerate(self.choices) if not c.blocked)
         return {place: row for row, place in offered if isinstance(place, str)}
@@ -81,7 +81,7 @@ class Pointer:
     def click(self, drawing: Drawing, place: str) -> None:
         """Where a column is being chosen, any square of it will do."""
         places, points = self.places(drawing), drawing.occupants.points
-        if self.form.field and self.form.field["kind"] != drawing.kind:
+        if self.form.field and self.form.field["kind"] not in drawing.occupants.kinds:
             place = next((top for top in places if points[top][0] == points[place][0]), place)
         if place in places:
             self.activate(places[place])
@@ -93,7 +93,7 @@ class Pointer:
     def _grid(self, drawings: list[Drawing]) -> Drawing | None:
         """The grid on which one square is being chosen, if one is."""
         field = self.form.field
-        grids = (d for d in drawings if d.board["size"] and field and field["form"] == "one")
+        grids = (d for d in drawings if d.is_regular and field and field["form"] == "one")
         grid = next((d for d in grids if self.places(d)), None)
         if grid and not self._is_aimed:
             places, self._is_aimed = self.places(grid), True

@@ -240,7 +240,8 @@ class TableScreen(BaseApp):
 
     def _left_width(self, width: int) -> int:
         share = 0.5 if not self.drawings else 0.56
-        grids = [size for drawing in self.drawings if (size := drawing.board["size"])]
+        plain = (drawing for drawing in self.drawings if "tiling" not in drawing.board)
+        grids = [size for drawing in plain if (size := drawing.board["size"])]
         if grids and len(grids) == len(self.drawings):
             columns = max(size[0] for size in grids)
             fitting = [n * columns + 4 for n in (2, 3, 4, 6) if n * columns + 4 <= width * share]
