@@ -164,7 +164,7 @@ def _roll(
     faces: Store, tray: Store, cell: int, dice: tuple[int, ...] | None, count: int
 ) -> MoveEvent:
     rolled: list[Part] = ["1 die was" if count == 1 else f"{count:,} dice were", " rolled into "]
-    shown = [": ", *joined([words(die, faces.type.kind) for die in sorted(dice)])] if dice else []
+    shown = [": ", *words(tuple(sorted(dice)), faces.type.kind)] if dice else []
     return {
         "kind": "move",
         **_words([*rolled, *place_words(tray, cell), *shown, "."]),

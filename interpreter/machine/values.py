@@ -61,6 +61,8 @@ def words(value: Datum, kind: Kind) -> list[Part]:
     if isinstance(value, tuple):
         if kind is NUMBER.kind or kind is FLAG.kind:
             return joined([words(item, kind) for item in value]) or ["nothing"]
+        if kind.is_die and value:
+            return [" ".join(tell(words(face, kind)) for face in value)]
         phrases: list[list[Part]] = []
         for item, run in groupby(value):  # only neighbours are counted, which keeps a list's order
             name, copies = words(item, kind), len(list(run))
@@ -71,6 +73,8 @@ def words(value: Datum, kind: Kind) -> list[Part]:
         return ["nobody" if kind.is_player else "none"]
     if kind.is_player:
         return [int(value)]
+    if kind.is_die:
+        return [f"[{kind.members[value].title}]"]
     if isinstance(value, TypedWord):
         return [value.spelling]
     return [f"{value:,}" if kind is NUMBER.kind else kind.members[value].title]

@@ -35,6 +35,7 @@ class Kind:
     numbers: dict[str, int] = field(default_factory=dict)  # member name -> value
     # Of Text, where players type: each member's value by its letters, without case or spacing.
     folded: dict[str, int] = field(default_factory=dict)
+    is_die: bool = False  # it is rolled, so its members are written as faces
     board: str = ""  # every grid has its own kind of Line
 
     def add(self, member: Member) -> int:

@@ -150,6 +150,8 @@ class Theme:
 
     def one(self, kind: str, value: Item) -> Phrase:
         """A value's title in its colour."""
+        if value is not None and self.is_die(kind):
+            return Phrase((f"[{self.title(kind, value)}]", self.style(kind, value) or "bold"))
         you = " (you)" if kind == "Player" and value is not None and value == self.me else ""
         return Phrase((self.title(kind, value), self.style(kind, value)), you)
 

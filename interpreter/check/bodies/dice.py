@@ -25,7 +25,7 @@ def _faces(kind: Kind, span: Span, cx: Context) -> Get:
         raise mistake("out-of-range", span, message, "Each copy of each member is one side.")
     store = Store(f"{kind} faces", "pile", Type(kind, many=True), unlimited=True, quiet=True)
     store.initial = tuple(face for face in kind.values for _ in range(kind.members[face].copies))
-    store.is_dice = True
+    store.is_dice = kind.is_die = True
     cx.checker.stores.append(store)
     return Get(store)
 
@@ -37,6 +37,10 @@ def _tray(node: ast.Expression, cx: Context) -> Get:
     if tray.store.unlimited:
         message = f"`{tray.store.name}` is unlimited, so dice would be lost in it."
         raise mistake("unlimited", node.span, message, "Roll into a pile without that mark.")
+    if (kind := tray.store.type.kind).span is None:
+        message = f"`{tray.store.name}` holds {kind}, which is not a kind of die."
+        hint = "Declare the faces, as in `kind Die(pips: 1..6)`, or write `random(LIST)`."
+        raise mistake("wrong-type", node.span, message, hint)
     if acts(tray):
         hint = "Name it first, with `let`."
         raise mistake("not-pure", node.span, "This would roll or reveal twice.", hint)
