@@ -25,6 +25,12 @@ from rulewright.base.folders import cache_folder
 from rulewright.loading.catalogue import bundled
 
 CLASSICS = ("tic-tac-toe", "connect-four", "goofspiel", "hearts")
+# Our options, and OpenSpiel's name for the same game.
+BOARDS = {
+    "chess": ({}, "chess"),
+    "go": ({}, "go(board_size=9)"),
+    "hex": ({"pie_rule": False}, "hex"),
+}
 NINE = (
     "all-about-trust",
     "captains-bounty",
@@ -66,10 +72,14 @@ def rounded(figure):
     return f"{figure:,.0f}" if figure >= 10 else f"{figure:.1f}"
 
 
-def compared(name, ours, theirs, rounds):
-    """A row of a table. Of several rivals in `theirs`, the fastest counts."""
+def compared(name, ours, theirs, rounds, units=(1, 1)):
+    """A row of a table. Of several rivals in `theirs`, the fastest counts.
+
+    `units` says how much one piece of work counts for, on our side and on theirs.
+    """
     own, *others = rates([ours, *theirs], rounds)
     best = max(others, key=statistics.median)
+    own, best = ([rate * n for rate in side] for side, n in zip((own, best), units, strict=True))
     ratio = statistics.median(a / b for a, b in zip(own, best, strict=True))
     row(name, *map(rounded, (statistics.median(own), statistics.median(best), ratio)))
     return ratio
@@ -118,6 +128,30 @@ def peers(asked):
         for n in CLASSICS
     ]
     row("geometric mean", "", "", rounded(statistics.geometric_mean(ratios)))
+
+
+def mean_moves(game, peer, games=200):
+    """How long a random game lasts, for us and for OpenSpiel."""
+    ours = theirs = 0
+    for seed in range(games):
+        state, other, rng = game.start(seed=seed), peer.new_initial_state(), random.Random(seed)
+        while not state.over:
+            seat, ours = state.waiting[0], ours + 1
+            state.apply(seat, state.decision(seat).sample(rng))
+        while not other.is_terminal():
+            other.apply_action(rng.choice(other.legal_actions()))
+        theirs += len(other.history())
+    return ours / games, theirs / games
+
+
+def boards(asked):
+    import pyspiel
+
+    heading("Random moves a second", "Game", "Native", "OpenSpiel C++", "Ratio")
+    for name, (options, peer) in BOARDS.items():
+        game = rulewright.load(name, options=options, backend="native")
+        lengths = mean_moves(game, pyspiel.load_game(peer))
+        compared(name, game.playouts, peer_loops(peer), asked.rounds, lengths)
 
 
 def search(asked):
@@ -209,7 +243,7 @@ def playtest(asked):
     print(f"\nisland-influence: {asked.games:,} games of four `{asked.bot}` bots in {took:,.0f} s")
 
 
-PARTS = {part.__name__: part for part in (peers, search, nine, python, builds, playtest)}
+PARTS = {part.__name__: part for part in (peers, boards, search, nine, python, builds, playtest)}
 
 
 def main():
