@@ -98,10 +98,11 @@ def _load_unchanging(
 
 
 def _game_type(
-    title: str, players: range, chance: bool, secrets: bool, total: int | None
+    title: str, players: range, chance: bool, secrets: bool, total: int | None, alike: bool
 ) -> pyspiel.GameType:
     sums = _Type.Utility
     utility = sums.GENERAL_SUM if total is None else sums.CONSTANT_SUM if total else sums.ZERO_SUM
+    utility = sums.IDENTICAL if alike and total is None else utility
     modes, information = _Type.ChanceMode, _Type.Information
     return _Type(
         short_name="rulewright",
@@ -145,6 +146,7 @@ class _Game(pyspiel.Game):  # type: ignore[misc]
             chance=any(isinstance(site, ir.Chance) for site in engine.sites),
             secrets=facts.has_secrets(engine),
             total=self._total,
+            alike=facts.all_score_alike(engine),
         )
         information = pyspiel.GameInfo(
             num_distinct_actions=len(encoding.actions),
@@ -271,4 +273,4 @@ class _Observer:
         return now.information_state(player) if self._perfect_recall else now.observation(player)
 
 
-pyspiel.register_game(_game_type("Rulewright", range(1, 21), True, True, None), _Game)
+pyspiel.register_game(_game_type("Rulewright", range(1, 21), True, True, None, False), _Game)

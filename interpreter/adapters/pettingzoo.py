@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 
 from ..machine.errors import GameFault, IllegalMove
 from ..machine.game import Game
+from ..machine.internal import position_of
 from ..machine.values import JsonValue
 from ..machine.views.view import View
 from .encoding.adapter_state import AdapterState, encoding_of, loaded
@@ -100,6 +101,8 @@ class _Environment(AECEnv):  # type: ignore[misc]
         for seat, agent in enumerate(self.agents):
             self.rewards[agent], self.terminations[agent] = float(state.scores[seat]), True
             self.infos[agent] = {"won": seat in state.winners, "ending": state.ending}
+            if teams := dict(result.teams) if (result := position_of(state).result) else {}:
+                self.infos[agent]["teams"] = [name for name in teams if seat in teams[name]]
         self._accumulate_rewards()
 
     def step(self, action: object) -> None:

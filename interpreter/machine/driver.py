@@ -11,6 +11,7 @@ from ..compile.python.code import BITS, EVENTS, Halted, Slots
 from .decisions.deadlines import count_down, time_out
 from .engine import Engine
 from .position import Branch, Chain, Input, Position, RawEvent, Result
+from .teams import Lineup, lineup, visible_lineup
 from .values import index_of
 
 NET_EFFECT = -1  # in place of a notice's number: the event that sums up one seat's secret branch
@@ -35,7 +36,10 @@ def result_of(engine: Engine, slots: Slots) -> Result:
     slots[work] = 0
     won, slots[work] = tuple(sorted(set(winners(slots)))), spent
     ending = engine.checker.text.members[slots[engine.ending]].title
-    return _new(Result, (tuple(scores), won, ending, tuple(parts)))
+    teams: Lineup = ()
+    if engine.program.teams:  # before the end, a team's rule need not make sense
+        teams = lineup(engine, slots) if ending else visible_lineup(engine, slots, True)
+    return _new(Result, (tuple(scores), won, ending, tuple(parts), teams))
 
 
 def play_on(

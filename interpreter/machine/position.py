@@ -10,6 +10,7 @@ from ..compile.python.code import Slots
 from ..model.types import Datum
 from .decisions.answers import Answer
 from .engine import Engine
+from .teams import Lineup
 
 _T = TypeVar("_T")
 _Site = TypeVar("_Site", bound=ir.Site)
@@ -61,6 +62,7 @@ class Result(NamedTuple):
     winners: tuple[int, ...]
     ending: str
     parts: tuple[tuple[tuple[str, int], ...], ...]  # by seat: where the score came from
+    teams: Lineup = ()
 
 
 class Position(NamedTuple):

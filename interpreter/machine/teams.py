@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
 from contextlib import suppress
 
 from ..compile.python.code import Halted, Slots
@@ -30,10 +29,10 @@ def _seats(engine: Engine, name: str, slots: Slots) -> tuple[int, ...]:
     return tuple(sorted(set(engine.call(engine.program.teams[name], slots))))
 
 
-def sides_of(teams: Sequence[Collection[int]], players: int) -> list[int]:
+def sides_of(teams: Lineup, players: int) -> list[int]:
     """A number for each seat's side: the first team that has it, or else a side of its own."""
     sides = list(range(len(teams), len(teams) + players))
     for number in reversed(range(len(teams))):
-        for seat in teams[number]:
+        for seat in teams[number][1]:
             sides[seat] = number
     return sides

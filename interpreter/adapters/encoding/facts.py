@@ -9,16 +9,51 @@ from itertools import product
 
 from ...base import limits
 from ...base.stack import deep_stack
+from ...check.secrecy.sight import written_out
 from ...compile import ir
 from ...compile.python.code import Halted
 from ...machine.engine import Engine
-from ...model.expr import Call, Get, Store, descend
+from ...model.expr import (
+    EMPTY,
+    Call,
+    Cond,
+    Const,
+    Expr,
+    Get,
+    Local,
+    Op,
+    Store,
+    children,
+    descend,
+    op,
+)
 from ...model.types import NUMBER, Datum
 from .numbering import LONGEST_SPELLING, Numbering
 from .ranges import Range, Ranges
 
 _MOST_ENDINGS = 5_000  # ways to fill in what the score reads
 _LONGEST_GAME = 10**9  # OpenSpiel adds two such lengths in 32 bits
+
+
+def all_score_alike(engine: Engine) -> bool:
+    """Whether a game with a team is sure to give all its players the same score."""
+    rules = engine.rules
+    if not rules.teams or rules.players == 1:
+        return False
+
+    def is_all_or_none(seats: Expr) -> bool:
+        if isinstance(seats, Cond):
+            return is_all_or_none(seats.then) and is_all_or_none(seats.otherwise)
+        return seats in (op("make"), EMPTY, Const(rules.checker.player.values))
+
+    def is_alike(score: Expr) -> bool:
+        if isinstance(score, Op) and score.name == "has" and score.args[1] is seat:
+            return is_all_or_none(score.args[0])
+        return score is not seat and all(map(is_alike, children(score)))
+
+    score = rules.routines["score"]
+    seat = Local("seat", score.parameters[0].type)
+    return is_alike(written_out(Call(score, (seat,), score.span)))
 
 
 def has_secrets(engine: Engine) -> bool:

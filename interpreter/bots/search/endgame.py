@@ -26,7 +26,9 @@ class _Unknown(Exception):
 
 
 def is_open_duel(view: View) -> bool:
-    """Whether the game has two players, and nothing is hidden from either."""
+    """Whether the game has two rivals, and nothing is hidden from either."""
+    if any(len(seats) > 1 for seats in view.teams.values()):
+        return False
     return view.game.players == 2 and not engine_of(view.game).veiled and fork_of(view) is None
 
 

@@ -206,6 +206,18 @@ static int bot_descend(BotSearch *search, int own, uint64_t heard, int site, int
 
 /* Rewards */
 
+/* Gives each seat the mask of its side: the first team that has it, or else itself alone. */
+static void bot_sides(Machine *m, uint32_t *side) {
+    uint32_t taken = 0;
+    for (int seat = 0; seat < RW_PLAYERS; seat++) side[seat] = 1u << seat;
+    for (int team = 0; team < RW_TEAMS; team++) {
+        uint32_t members = rw_team(m, team) & ~taken;
+        taken |= members;
+        for (int seat = 0; seat < RW_PLAYERS; seat++)
+            if (members >> seat & 1) side[seat] = members;
+    }
+}
+
 /* Sets each seat's reward. `cut` says that the playout stopped at the horizon, unfinished. */
 static void bot_judge(BotSearch *search, int cut, num decisions) {
     const BotWeights *weights = &search->weights;
@@ -214,12 +226,24 @@ static void bot_judge(BotSearch *search, int cut, num decisions) {
     for (int seat = 0; seat < RW_PLAYERS; seat++)
         scores[seat] = (double)(cut ? rw_estimate(m, seat) : rw_score(m, seat));
     uint32_t winners = cut ? 0 : rw_winners(m);
-    int winner_count = 0;
-    for (int seat = 0; seat < RW_PLAYERS; seat++) winner_count += winners >> seat & 1;
+    uint32_t side[RW_PLAYERS];
+    int sides = 0, winning = 0;
+    bot_sides(m, side);
+    for (int seat = 0; seat < RW_PLAYERS; seat++) {
+        if (side[seat] & ((1u << seat) - 1)) continue; /* once for each side */
+        sides++;
+        winning += (winners & side[seat]) != 0;
+        if (side[seat] == 1u << seat) continue;
+        double total = 0.0, members = 0.0;
+        for (int mate = seat; mate < RW_PLAYERS; mate++)
+            if (side[seat] >> mate & 1) total += scores[mate], members += 1.0;
+        for (int mate = seat; mate < RW_PLAYERS; mate++)
+            if (side[seat] >> mate & 1) scores[mate] = total / members;
+    }
     for (int seat = 0; seat < RW_PLAYERS; seat++) {
         double total = 0.0, best = 0.0, others = 0.0, win;
         for (int other = 0; other < RW_PLAYERS; other++) {
-            if (other == seat) continue;
+            if (side[seat] >> other & 1) continue;
             if (others == 0.0 || scores[other] > best) best = scores[other];
             total += scores[other];
             others += 1.0;
@@ -229,10 +253,10 @@ static void bot_judge(BotSearch *search, int cut, num decisions) {
         search->spreads[cut] += __builtin_fabs(margin);
         search->margins[cut] += 1.0;
         double lead = 0.5 + 0.5 * margin / (__builtin_fabs(margin) + search->scales[cut]);
-        if (cut) win = RW_PLAYERS > 2 ? lead * lead : lead;
+        if (cut) win = sides > 2 ? lead * lead : lead;
         else if (winners >> seat & 1)
-            win = (1.0 - weights->haste * (double)decisions) / winner_count;
-        else win = winners ? 0.0 : weights->no_winner / RW_PLAYERS;
+            win = (1.0 - weights->haste * (double)decisions) / winning;
+        else win = winners || sides == 1 ? 0.0 : weights->no_winner / sides;
         search->rewards[seat] = weights->win_weight * win + (1.0 - weights->win_weight) * lead;
     }
 }

@@ -16,6 +16,7 @@ from ...compile import ir
 from ...compile.python.code import BITS, Halted, Slots
 from ...machine.decisions.answers import Answer
 from ...machine.internal import dealer_of, engine_of
+from ...machine.teams import lineup, sides_of
 from ..chance import Draws
 from . import plan as tuning
 from .plan import AnswerStats, Plan
@@ -223,30 +224,42 @@ class PythonSimulation:
     # Rewards
 
     def _rewards(self, slots: Slots, cut: bool, decisions: int) -> list[float]:
-        """From 0 to 1 for each seat: partly for winning, and partly for the margin."""
+        """From 0 to 1 for each seat: partly for winning, and partly for its side's margin."""
         named, players = self.engine.program.named, self.players
         judge = named["estimate" if cut and "estimate" in named else "score"]
         scores = [float(cast(int, self._call(judge, slots, seat))) for seat in range(players)]
         winners = set() if cut else set(cast(tuple[int, ...], self._call(named["winners"], slots)))
+        side = sides_of(lineup(self.engine, slots), players)
+        sides, winning = len(set(side)), len({side[seat] for seat in winners})
+        if sides < players:
+            scores = [
+                _mean([s for s, its in zip(scores, side, strict=True) if its == own])
+                for own in side
+            ]
         rewards = []
         for seat, score in enumerate(scores):
-            margin = score - tuning.RIVALRY * _rival(scores[:seat] + scores[seat + 1 :])
+            rivals = [s for s, its in zip(scores, side, strict=True) if its != side[seat]]
+            margin = score - tuning.RIVALRY * _rival(rivals)
             self.spreads[cut] += abs(margin)
             self.margins[cut] += 1
             lead = 0.5 + 0.5 * margin / (abs(margin) + self.scales[cut])
             if cut:
-                win = lead * lead if players > 2 else lead
+                win = lead * lead if sides > 2 else lead
             elif seat in winners:
-                win = (1.0 - tuning.HASTE * decisions) / len(winners)
+                win = (1.0 - tuning.HASTE * decisions) / winning
             else:
-                win = 0.0 if winners else tuning.NO_WINNER / players
+                win = 0.0 if winners or sides == 1 else tuning.NO_WINNER / sides
             rewards.append(tuning.WIN_WEIGHT * win + (1.0 - tuning.WIN_WEIGHT) * lead)
         return rewards
 
 
 def _rival(others: list[float]) -> float:
     """The score to beat: halfway from the others' mean to their best, which alone is noisy."""
+    return 0.5 * (max(others) + _mean(others)) if others else 0.0
+
+
+def _mean(scores: list[float]) -> float:
     total = 0.0
-    for score in others:  # `sum` rounds differently from one Python to the next
+    for score in scores:  # `sum` rounds differently from one Python to the next
         total += score
-    return 0.5 * (max(others) + total / len(others)) if others else 0.0
+    return total / len(scores)

@@ -86,6 +86,7 @@ class _Assembly:
             "AT(site)": f"({site_label(program, 0)} + (site))",
             "WORK_DONE(m)": unit.work,
             "HAS_ESTIMATE": int("estimate" in program.named),
+            "TEAMS": len(program.teams),
             "HAS_INVARIANTS": int("invariants" in program.named),
         }
         parts = [
@@ -250,6 +251,15 @@ class _Assembly:
         name, packing = self.unit.function(function), self.shapes.holder(function).packing
         return f"{self.unit.bag(packing)}_list(out, {name}(m))" if packing else f"{name}(m, out)"
 
+    def _mask(self, name: str, seats: ir.Function) -> list[str]:
+        return [
+            f"static inline uint32_t {name}(Machine *m) {{",
+            f"num *out = {self.unit.buffer(self.shapes.holder(seats).room)};",
+            f"uint32_t seats = 0; {self.unit.work} = 0;",
+            f"for (num n = {self._listing(seats)}; n--;) seats |= 1u << (out[n] & 31);",
+            "return seats; }",
+        ]
+
     def _asks(self) -> list[str]:
         named, name = self.program.named, self.unit.function
         samples = {site.number: f"{name(site.sample)}(m)" for site in self.questions}
@@ -260,15 +270,14 @@ class _Assembly:
         legal = {number: f"{name(action.legal)}(m)" for action, number in self.actions.items()}
         options = {number: self._listing(pick.options) for number, pick in enumerate(self.picks)}
         accepts = {number: f"{name(pick.test)}(m)" for number, pick in enumerate(self.picks)}
-        estimate = named.get("estimate", named["score"])
+        estimate, teams = named.get("estimate", named["score"]), self.program.teams.values()
+        masks = {number: f"rw_team{number}(m)" for number in range(len(teams))}
         return [
             self._asking("rw_estimate(Machine *m, int seat)", estimate, "seat"),
             self._asking("rw_invariants(Machine *m)", named.get("invariants")),
-            "static inline uint32_t rw_winners(Machine *m) {",
-            f"num *out = {self.unit.buffer(self.shapes.holder(named['winners']).room)};",
-            f"uint32_t seats = 0; {self.unit.work} = 0;",
-            f"for (num n = {self._listing(named['winners'])}; n--;) seats |= 1u << (out[n] & 31);",
-            "return seats; }",
+            *self._mask("rw_winners", named["winners"]),
+            *(line for n, team in enumerate(teams) for line in self._mask(f"rw_team{n}", team)),
+            _switch("uint32_t rw_team(Machine *m, int team)", "team", masks),
             _switch("int rw_sample(Machine *m, int site)", "site", samples),
             _switch("num ask_open(Machine *m, int action)", "action", opens),
             _switch("num ask_legal(Machine *m, int action)", "action", legal),

@@ -73,7 +73,6 @@ class View:
         self._mid_secret = at_chance and any(local.secret for local in live)
         self._live = [engine.program.slots[x] for x in live if not (at_chance and x.secret)]
         self._unseen = hide(engine, slots, self._live, knowledge)
-        self._last_teams = visible_lineup(engine, slots, True) if position.result else None
         self._fork = position.site if position.branches else None
         # If who has a real choice is secret, so is who has finished: speed would give it away.
         self._covered = is_covered(engine, position)
@@ -111,8 +110,8 @@ class View:
     @cached_property
     def teams(self) -> dict[str, tuple[int, ...]]:
         """The seats of each team, by its name. A secret team is left out until the end."""
-        if self._last_teams is not None:
-            return dict(self._last_teams)
+        if self._result:
+            return dict(self._result.teams)
         return dict(visible_lineup(self.game._engine, self._unseen.slots, self.seat is None))
 
     @property

@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 from ...base.text import capitalised, counted
+from ...machine.values import spoken
 from ..run.sizing import USUAL_BOT
 from ..stats.comparison import OUTCOMES
 from ..stats.findings import shares_wins
@@ -25,8 +26,8 @@ from .outline import (
 
 _BRIEF = 12
 _HOW_TO_READ = (
-    "A win shared by k players counts 1/k. Ranges are 95% intervals. A star marks what the sample "
-    "supports after allowing for the number of comparisons."
+    "A win shared by k players or teams counts 1/k. Ranges are 95% intervals. A star marks what "
+    "the sample supports after allowing for the number of comparisons."
 )
 
 
@@ -61,6 +62,11 @@ def _win_table(
 
 def _balance(table: TableFigures) -> Iterator[Part]:
     size = f"{table_size(table['players'])} games"
+    if teams := [(capitalised(spoken(row["name"])), row) for row in table["teams"]]:
+        note = "Each member of a team that wins has a whole win."
+        yield _win_table(f"Wins by team, {size}", "Team", teams, note)
+        if table["cooperative"]:
+            return  # every seat, role and bot has the team's figures
     seats = [(f"Seat {row['seat']}", row) for row in table["seats"]]
     scores = [row["mean_score"] or 0 for row in table["seats"] if table["lead_by"] == "score"]
     yield _win_table(f"Wins by seat, {size}", "Seat", seats, scores=scores)
@@ -107,7 +113,7 @@ def _endings(table: TableFigures, size: str) -> Iterator[Part]:
 
 def _course(table: TableFigures) -> Iterator[Part]:
     has_score = table["lead_by"] == "score"
-    has_lead = table["players"] > 1 and table["lead_by"] is not None
+    has_lead = not table["cooperative"] and table["lead_by"] is not None
     wanted = {
         "Length, in decisions": table["length"],
         "Top score": table["winning_score"] if has_score else None,

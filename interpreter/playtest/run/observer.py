@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -20,6 +20,7 @@ from ...machine.game import Game
 from ...machine.internal import apply_answer, engine_of, position_of, question_for
 from ...machine.position import Chain, LogEntry, Result, unchain
 from ...machine.state import State
+from ...machine.teams import Lineup, lineup, sides_of
 from ...machine.values import owner_of, spoken
 from ...verify.trials import bot_seed
 from .roles import Role, Roles, turn_order
@@ -63,7 +64,14 @@ class Record:
     emptied: set[str] = field(default_factory=set)
 
 
-def _sole_ends(points: list[int] | tuple[int, ...]) -> tuple[int | None, int | None]:
+def _sole_ends(points: Sequence[int], teams: Lineup) -> tuple[int | None, int | None]:
+    """Who alone is first, and who last. A team's best player stands for it."""
+    if teams:
+        side = sides_of(teams, len(points))
+        by_points = sorted(range(len(points)), key=points.__getitem__)
+        seats = list({side[seat]: seat for seat in by_points}.values())
+        first, last = _sole_ends([points[seat] for seat in seats], ())
+        return None if first is None else seats[first], None if last is None else seats[last]
     best, worst = max(points), min(points)
     return (
         points.index(best) if points.count(best) == 1 else None,
@@ -128,7 +136,9 @@ class Observer:
             if position.result:
                 record.result = position.result
                 if self._by_score:
-                    record.standings.append(_sole_ends(position.result.scores))
+                    record.standings.append(
+                        _sole_ends(position.result.scores, position.result.teams)
+                    )
                 return
             if should_stop():
                 raise Stopped
@@ -178,7 +188,7 @@ class Observer:
             scratch = slots[:]
             try:
                 points = [call(self._basis, scratch, seat) for seat in range(len(record.seats))]
-                standings.append(_sole_ends(points))
+                standings.append(_sole_ends(points, lineup(self._engine, scratch)))
             except Halted:
                 standings.append((None, None))  # a score need only make sense at the end
         elif self._basis:

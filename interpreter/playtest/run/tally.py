@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from itertools import combinations_with_replacement
 
-from .measures import Key, Measure, Measures
+from .measures import WIN, Key, Measure, Measures
 from .observer import FaultSite, Record
 from .roles import Role
 from .usage import DRAWN, Use
@@ -31,7 +31,8 @@ class Tally:
     """
 
     def __init__(self) -> None:
-        self.games = 0
+        self.games = self.draws = 0
+        self.cooperative = 0  # games that all the players won or lost as one side
         self.faults: dict[FaultSite, tuple[int, int]] = {}  # how many games, and the first one
         self.ran: set[Line] = set()
         self.extremes: dict[Measure, tuple[int, int]] = {}
@@ -63,6 +64,8 @@ class Tally:
             self._add_fault(record.fault, 1, number)
             return
         at_stake = sum(measures.shares)
+        # A team's fair part is one side's, whatever its size.
+        of_sides = WIN * len(measures.shares) // measures.sides if at_stake else 0
         for key, value in measures.values.items():
             self.sums[key] += value
             self.squares[key] += value * value
@@ -73,7 +76,9 @@ class Tally:
         for key, (won, held) in measures.rates.items():
             self.won[key] += won
             self.held[key] += held
-            self.at_stake[key] += at_stake * held
+            self.at_stake[key] += of_sides if key[0] == "team" else at_stake * held
+        self.cooperative += measures.is_cooperative
+        self.draws += not measures.is_cooperative and len(set(measures.shares)) == 1
         self.among_winners.update(measures.winners)
         self.seated.update((role, seat) for seat, role in record.roles)
         for share, offered, taken in zip(
@@ -108,6 +113,8 @@ class Tally:
     def merge(self, other: Tally) -> None:
         """Adds the games of another tally."""
         self.games += other.games
+        self.draws += other.draws
+        self.cooperative += other.cooperative
         for attribute, counter in vars(self).items():
             if isinstance(counter, Counter):
                 counter.update(getattr(other, attribute))

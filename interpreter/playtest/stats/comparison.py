@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from ...base.text import capitalised, counted
+from ...machine.values import spoken
 from ..run.experiment import Series
 from ..run.measures import WIN, Key, Measure
 from ..run.observer import lead_basis
@@ -33,6 +34,7 @@ _BY_SCORE = ("winning score", "margin", "spread", "score")
 _MEASURES: dict[Measure, tuple[str, str]] = {
     "errors": ("Faults", "the share of games that stop on a fault"),
     "unfinished": ("Unfinished", "the share of games that do not finish"),
+    "team": ("Team {} wins", 'the win rate of the team "{}"'),
     "seat": ("Seat {} wins", "the win rate of seat {}"),
     "role": ("{} wins", "the win rate of {}"),
     "bot": ("{} wins", "the win rate of a {} bot"),
@@ -52,6 +54,7 @@ _MEASURES: dict[Measure, tuple[str, str]] = {
 _SHARES = ("errors", "unfinished", "ending", "outcome", "ran out")
 OUTCOMES = {
     "sole": "one player wins",
+    "team": "one team wins",
     "shared": "some share the win",
     "everybody": "everybody shares the win",
     "nobody": "nobody wins",
@@ -64,6 +67,7 @@ def _names(key: Key) -> tuple[str, str]:
         trait, value = map(str, key[1:])
         return name.format(role_name((trait, value))), subject.format(role_subject(trait, value))
     detail = OUTCOMES[str(key[-1])] if key[0] == "outcome" else key[-1]
+    detail = spoken(str(detail)) if key[0] == "team" else detail
     detail = detail + 1 if isinstance(detail, int) else detail  # seats count from 1
     return name.format(detail), subject.format(detail)
 
@@ -169,7 +173,7 @@ def _findings(entry: VersionChanges, opening: str, most: int) -> Iterator[Findin
     if moved[most:]:
         rest = counted(len(moved) - most, "more figure")
         yield finding("note", capitalised(f"{opening}{rest} changed."))
-    steady = [row for row in entry["changes"] if row["measure"] in ("seat", "role")]
+    steady = [row for row in entry["changes"] if row["measure"] in ("team", "seat", "role")]
     if entry["identical"]:
         yield finding("note", capitalised(f"{opening}every figure is the same, game for game."))
     elif entry["pairs"] and not moved:

@@ -53,9 +53,9 @@ def _wins_with_as_many_draws(tally: Tally, card: str) -> float:
 def win_rate(tally: Tally, key: Key, players: int) -> WinRate:
     """The win rate of those who held `key`, tested against a fair rate. `flag` sets `flagged`.
 
-    Fair is what the average player won in the same games. For a choice it is what those who were
-    offered it won, and for a drawn card what those who drew as many pieces won. Otherwise the edge
-    of a seat, or of drawing at all, would pass for a card's.
+    Fair is what the average player, or side, won in the same games. For a choice it is what
+    those who were offered it won, and for a drawn card what those who drew as many pieces won.
+    Otherwise the edge of a seat, or of drawing at all, would pass for a card's.
     """
     held, won = tally.held[key], tally.won[key] / WIN
     fair = tally.at_stake[key] / (WIN * players * held) if held else 1 / players
@@ -172,7 +172,7 @@ def totals(*tallies: Tally) -> GameCounts:
         "finished": sum(tally.finished for tally in tallies),
         "errors": sum(tally.stopped(endless=False) for tally in tallies),
         "unfinished": sum(tally.stopped(endless=True) for tally in tallies),
-        "draws": sum(t.sums["outcome", who] for t in tallies for who in ("nobody", "everybody")),
+        "draws": sum(tally.draws for tally in tallies),
     }
 
 
@@ -193,6 +193,12 @@ def table(series: Series, tally: Tally) -> TableFigures:
             }
             for seat in range(players)
         ],
+        "teams": [
+            {"name": name, **win_rate(tally, ("team", name), players)}
+            for name in engine_of(version.game).rules.teams
+            if tally.held["team", name]
+        ],
+        "cooperative": 0 < finished == tally.cooperative,
         "roles": [
             {
                 "role": role_name(role),

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import TypeVar, get_args
 
 from ...base.text import capitalised, counted
+from ...machine.values import spoken
 from ..run.roles import TURN_ORDER
 from ..run.usage import DRAWN
 from .intervals import holm
@@ -40,6 +41,7 @@ def finding(level: Level, text: str) -> Finding:
 def flag(tables: list[TableFigures], skill: SkillTest | None) -> None:
     """Sets `flagged` on every win rate that differs significantly from its fair rate."""
     seats: list[WinRate] = [row for t in tables for row in (*t["seats"], *t["roles"])]
+    seats += [row for t in tables for row in t["teams"]]
     seats += [row for t in tables if len(t["by_bot"]) > 1 for row in t["by_bot"]]
     uses = [row for t in tables for row in (*t["actions"], *t["cards"]) if row["taken"]]
     flag_significant([*seats, skill] if skill else seats, _LEVEL_FOR_SEATS)
@@ -83,7 +85,7 @@ def role_subject(trait: str, value: str) -> str:
 
 
 def shares_wins(row: WinRate) -> bool:
-    """Whether the win rate alone would mislead, as it does for a member of a team."""
+    """Whether the win rate alone would mislead, as it does where wins are often shared."""
     return row["among_winners"] - row["win_rate"] >= _MUCH_SHARED
 
 
@@ -100,13 +102,25 @@ def _wins(subject: str, row: WinRate, players: int) -> str:
 
 def _balance(table: TableFigures) -> Iterator[Finding]:
     players = table["players"]
-    for row in _strongest(table["seats"], players):
+    teams = table["teams"]
+
+    def own(rows: list[_Row]) -> list[_Row]:
+        """Without the rows that only repeat a team's."""
+        return [row for row in rows if all(row["win_rate"] != t["win_rate"] for t in teams)]
+
+    for team in _strongest(teams, len(teams)):
+        yield finding("warning", _wins(f'the team "{spoken(team["name"])}"', team, players))
+    for row in _strongest(own(table["seats"]), players):
         yield finding("warning", _wins(f"seat {row['seat']}", row, players))
-    for role in _strongest(table["roles"], players):
+    for role in _strongest(own(table["roles"]), players):
         yield finding("warning", _wins(role_subject(role["trait"], role["value"]), role, players))
     if players == 1:
         won = percent(table["seats"][0]["win_rate"])
         yield finding("note", f"The lone player wins {won} of games.")
+    elif table["cooperative"]:
+        won, low, high = (percent(table["seats"][0][key]) for key in ("win_rate", "low", "high"))
+        text = f"The players beat the game in {won} of {table_size(players)} games"
+        yield finding("note", f"{text} ({low} to {high}).")
     elif not any(row["flagged"] for row in table["seats"]):
         roles = table["roles"] and not any(row["flagged"] for row in table["roles"])
         highest, fair = max(row["high"] for row in table["seats"]), table["seats"][0]["fair"]
@@ -121,6 +135,8 @@ def _balance(table: TableFigures) -> Iterator[Finding]:
     if players > 1 and table["draws"] >= _MANY_DRAWS * table["finished"]:
         share = percent(table["draws"] / table["finished"])
         text = f"{share} of {table_size(players)} games are draws: nobody wins, or everybody does."
+        if table["draws"] == table["finished"] and not teams:
+            text += " If the players are one side against the game, add `team crew: players`."
         yield finding("warning", text)
 
 

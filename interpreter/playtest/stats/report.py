@@ -5,10 +5,19 @@ from __future__ import annotations
 from ...check.settings import player_count
 from ...machine.internal import bundle_of
 from ..run.runner import Run
-from . import figures
+from . import figures, intervals
 from .findings import findings, flag
-from .schema import PlaytestReport, SkillTest
+from .schema import PlaytestReport, SkillTest, WinRate
 from .wording import CAVEAT
+
+
+def _hold_against(skill: SkillTest, usual: WinRate) -> None:
+    """A stronger bot wins only as its partners do, so the test is against a table without it."""
+    both = skill["sample"] * usual["sample"] // (skill["sample"] + usual["sample"])
+    # Half a game each way, or a table that never won would leave nothing to test.
+    fair = (usual["win_rate"] * usual["sample"] + 0.5) / (usual["sample"] + 1)
+    skill["fair"] = usual["win_rate"]
+    skill["p_value"] = intervals.p_value_of_rate(skill["win_rate"] * both, both, fair)
 
 
 def playtest_report(run: Run, has_skill: bool = False) -> PlaytestReport:
@@ -27,6 +36,9 @@ def playtest_report(run: Run, has_skill: bool = False) -> PlaytestReport:
             **figures.totals(tally),
             **figures.win_rate(tally, ("bot", series.bots[0]), len(series.bots)),
         }
+        for table in tables:
+            if table["cooperative"] and table["players"] == skill["players"]:
+                _hold_against(skill, table["seats"][0])
     flag(tables, skill)
     usual = player_count(bundle_of(game).header, None)
     main = min(tables, key=lambda table: abs(table["players"] - usual))

@@ -42,7 +42,7 @@ class EndingRow(Frequency):
 
 
 class OutcomeRow(Frequency):
-    """The games with one sort of winner: sole, shared, everybody or nobody."""
+    """The games with one sort of winner: sole, team, shared, everybody or nobody."""
 
     winner: str
 
@@ -84,6 +84,12 @@ class RoleRow(WinRate):
     role: str
     trait: str
     value: str
+
+
+class TeamRow(WinRate):
+    """How one team did, in the games at whose end it had members."""
+
+    name: str
 
 
 class BotRow(WinRate):
@@ -166,6 +172,8 @@ class TableFigures(GameCounts):
     players: int
     bots: list[str]
     seats: list[SeatRow]
+    teams: list[TeamRow]
+    cooperative: bool  # one team, or one player, against the game
     roles: list[RoleRow]
     by_bot: list[BotRow]
     endings: list[EndingRow]

@@ -40,8 +40,9 @@ def manual(rules: Rules) -> list[Part]:
         (f"{spoken(d.name)}.", prose)
         for d in checker.definitions
         if d.is_rule and d.instances and d.name not in (*_SCORING, "estimate")
-        if (prose := _prose(d)) and not d.scope.is_module
+        if (prose := _prose(d)) and not d.scope.is_module and d not in checker.teams
     ]
+    teams = [(f"{spoken(d.name)}.", _prose(d) or d.body.span.text) for d in checker.teams]
     options = [
         [name, setting(rules.options[name]), allowed_values(option), option.help]
         for name, option in header.options.items()
@@ -53,6 +54,7 @@ def manual(rules: Rules) -> list[Part]:
         *section(
             2, "On the table", ManualTable(["What", "Seen by", "Before setup", "Notes"], stores)
         ),
+        *section(2, "Teams", Points(teams)),
         *_course_of_play(rules),
         *section(2, "Terms", Points(terms)),
         *section(2, "End and scoring", *_end(rules)),

@@ -12,6 +12,7 @@ from ...machine.data import Item
 from ...present.data import Snapshot
 from ...present.phrase import ACCENT, FAINT, GOOD, WARNING, Phrase, joined
 from ...present.scene import Scene, SceneCell
+from ...present.teams import is_ally, teams_of
 from ...present.theme import Theme, clock_face, heading, reason, spoken
 from ...present.tilings import drawn_kinds
 from .styles import spaced, text_of
@@ -155,6 +156,7 @@ def section(
     if (me := scene.theme.me) is None:
         return "", None
     title = f"You: {_badge(scene, me).plain}{scene.theme.title('Player', me)}"
+    title += f" ({teams})" if (teams := teams_of(scene, me)) else ""
     return title, holdings(scene, me, detail)
 
 
@@ -200,6 +202,10 @@ def _seat_name(scene: Scene, snapshot: Snapshot, seat: int, detail: Detail) -> T
     sign = "▸" if seat in scene.view["waiting"] else " "
     name = text_of((sign, ACCENT), _badge(scene, seat), scene.theme.one("Player", seat))
     is_bot = snapshot["seats"][seat] != "human" and detail != Detail.BRIEF
+    if teams := teams_of(scene, seat):
+        name.append(
+            f" ({teams})" if detail != Detail.BRIEF else " ally" * is_ally(scene, seat), FAINT
+        )
     return name.append(" bot" if is_bot else "", FAINT)
 
 
@@ -249,8 +255,19 @@ def verdict(scene: Scene) -> Text:
     """Who won, in a sentence."""
     theme, winners = scene.theme, scene.view["winners"]
     names = [theme.one("Player", seat) for seat in winners]
+    teams, players = scene.view.get("teams", {}), len(scene.view["scores"] or ())
+    if players == 1 and not winners:
+        return Text("You lose." if theme.me == 0 else "The game wins.", "bold")
+    if any(len(seats) == players > 1 for seats in teams.values()) and len(winners) in (0, players):
+        who = "Everyone" if theme.me is None else "You all"
+        said = f"{who} {'win' if winners else 'lose'}{'s' * (theme.me is None)}"
+        return Text.assemble((f"{said}!", f"bold {GOOD}") if winners else (f"{said}.", "bold"))
     if not winners:
         return Text("Nobody wins.", "bold")
+    for name in (name for name, seats in teams.items() if list(seats) == list(winners)):
+        if theme.me in winners:
+            return Text.assemble((f"Your team, {spoken(name)}, wins!", f"bold {GOOD}"))
+        return text_of(f"Team {spoken(name)} wins: ", joined(names), ".", style="bold")
     if list(winners) == [theme.me]:
         return Text.assemble(("You win!", f"bold {GOOD}"))
     if len(names) == 1:
@@ -264,7 +281,10 @@ def result(scene: Scene) -> RenderableType:
     labels = [*dict.fromkeys(label for parts in view["score_parts"] for label, _ in parts)]
     labels = labels if len(labels) > 1 else []
     table = Table(box=None, padding=(0, 1), header_style=FAINT)
+    teams = [teams_of(scene, seat) for seat in range(len(scores))]
     table.add_column()
+    if any(teams):
+        table.add_column(Text("team"), overflow="fold")
     table.add_column(Text("score"), justify="right", style="bold")
     for label in labels:
         table.add_column(Text(spoken(label)), justify="right", overflow="fold")
@@ -274,6 +294,7 @@ def result(scene: Scene) -> RenderableType:
         points = [sum(n for name, n in parts if name == label) for label in labels]
         table.add_row(
             text_of(theme.one("Player", seat)),
+            *[Text(teams[seat])] * any(teams),
             *(Text(f"{n:,}") for n in (scores[seat], *points)),
             Text("★ winner" if seat in view["winners"] else "", ACCENT),
         )
