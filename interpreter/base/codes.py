@@ -33,7 +33,7 @@ Code = Literal[
     "not-a-value", "no-value", "does-nothing", "cannot-assign", "not-a-zone", "not-a-deck",
     "not-pure", "not-fixed", "fixed-text", "empty-kind", "endless-kind", "empty-range",
     "out-of-range", "slot-full", "bad-mark", "unlimited", "bad-vote", "misplaced", "wrong-change",
-    "wrong-result", "call-cycle", "bad-board", "bad-supposition",
+    "wrong-result", "call-cycle", "bad-board", "bad-supposition", "bad-copy",
     # Secrets
     "secret-leak", "secret-outlives-decision", "leaves-secret-block", "together", "secret-cast",
     "secret-change", "deck-order",

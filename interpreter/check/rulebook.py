@@ -11,14 +11,14 @@ from ..base.source import Source, Span
 from ..base.stack import deep_stack
 from ..loading.bundle import Bundle
 from ..model.expr import Call, Expr
-from ..model.tree import Move, Return, Routine, Shuffle, statements_in
+from ..model.tree import Move, Return, Routine, Shuffle, Swap, statements_in
 from ..model.types import FLAG, NUMBER
 from ..syntax import nodes as ast
 from ..syntax.parser import parse_declarations
 from . import settings
 from .analysis import cycles
 from .analysis.effects import EffectFinder
-from .bodies import calls, examples, routines, suppositions
+from .bodies import calls, copies, examples, routines, suppositions
 from .bodies import expressions as ex
 from .context import Checker, Context, Definition, GivenUp, Scope
 from .declarations import stores
@@ -231,6 +231,7 @@ def _find_open_decks(rules: Rules) -> None:
     decks = {store for store in rules.checker.stores if store.shape == "deck"}
     mixed = {step.deck.store for step in steps if isinstance(step, Shuffle)}
     pourings = [step for step in steps if isinstance(step, Move) and step.pieces is None]
+    pourings += [Move(s.span, s.target, s.source, None) for s in steps if isinstance(s, Swap)]
     while more := {s.target.store for s in pourings if s.source.store in mixed} & decks - mixed:
         mixed |= more
     for deck in decks - mixed:
@@ -243,7 +244,8 @@ def _check_as_a_whole(rules: Rules) -> None:
         stores.check_total_size(checker.stores, rules.bundle.header.span)
     made = [r for d in checker.definitions for r in d.instances.values() if r]
     made += checker.suppositions
-    rules.graph = cycles.call_graph([*made, *(example.routine for example in rules.examples)])
+    made += (example.routine for example in rules.examples)
+    rules.graph = cycles.call_graph(made)
     for diagnostic in cycles.unbounded_cycles(rules.graph):
         checker.report(diagnostic)
     _find_open_decks(rules)
@@ -258,6 +260,7 @@ def _check_as_a_whole(rules: Rules) -> None:
     rules.effects.play = rules.routines.get("play")
     roots = [rules.routines[name] for name in ("setup", "play") if name in rules.routines]
     check_secrets(roots, rules.graph, checker, rules.effects)
+    copies.offer_once(rules.graph, checker)
     for name, team in rules.teams.items():
         if reads_secret(Call(team, (), team.span), team.span, checker, rules.effects):
             rules.secret_teams.add(name)

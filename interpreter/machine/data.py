@@ -31,6 +31,7 @@ class MemberData(TypedDict):
     copies: int
     display: dict[str, str]  # any of text, colour, symbol, x and y
     attributes: dict[str, Value]
+    copy_of: NotRequired[str]  # of a numbered copy, such as `goblin#2`
 
 
 class KindData(TypedDict):

@@ -28,6 +28,9 @@ def _kind(kind: Kind) -> KindData:
         for member in kind.members
         if not member.removed
     ]
+    for data, value in zip(members, kind.pieces, strict=True):
+        if kind.plain(value) != value:
+            data["copy_of"] = kind.members[kind.plain(value)].name
     attributes = {name: holds.kind.name for name, holds in kind.attributes.items()}
     prose = kind.span.prose if kind.span else ""
     return {

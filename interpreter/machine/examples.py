@@ -32,6 +32,7 @@ from .decisions.answers import Answer, Chosen, value_of
 from .decisions.decision import Decision
 from .engine import Engine
 from .errors import GameFault, IllegalMove
+from .example_copies import offered, unnumbered
 from .position import fingerprint
 from .values import JsonValue, tell, words
 
@@ -174,6 +175,7 @@ class _Runner:
         options, kind = self.engine.chance_options(site, slots), site.into.type.kind
         if line:
             script, wanted = self._written(line), line[2][0]
+            wanted = next((x for x in options if kind.plain(x) == wanted), wanted)
             if script.types[0].kind is not kind or wanted not in options:
                 could = tell(words(tuple(dict.fromkeys(options))[:8], kind))
                 raise _failed(
@@ -216,6 +218,8 @@ class _Runner:
                 raise _failed(script.span, f"{asked} there are {found:,} choices.")
             return []
         value = _scripted_value(script, line[2], site, asked)
+        if any(holds.kind.copy_state for holds in script.types):
+            value = offered(value, islice(decision.values(), limits.ODDS_POSITIONS))
         try:
             answer = decision._solver.read(value)
         except IllegalMove as error:
@@ -242,9 +246,12 @@ class _Runner:
             odds[0] += weight * bool(values[0])
         elif script.verb == "given":
             assert script.zone
-            given = _give(
-                self.engine, slots, script.zone, values[1:], values[0], given, script.span
-            )
+            kind = script.zone.type.kind
+            pieces = tuple(map(kind.plain, values[0]))
+            with unnumbered(self.engine, slots, kind, script.span):
+                given = _give(
+                    self.engine, slots, script.zone, values[1:], pieces, given, script.span
+                )
         elif script.verb == "give":
             lines = (*lines, (_CHANCE, site.number, values))
         elif script.verb != "expect":
@@ -300,7 +307,10 @@ def _give(
     given |= {target[0]}
     old = engine.contents(zone, cell, slots)
     wanted, spare = without(pieces, old), without(old, pieces)
-    others = [s for s in engine.stores if s.is_zone and s.type.kind is zone.type.kind]
+    kind = zone.type.kind
+    others = [s for s in engine.stores if s.is_zone and s.type.kind is kind]
+    if kind.copy_state:
+        others.remove(kind.copy_state.spares)
     if not any(store.unlimited for store in others):
         for store in sorted(others, key=lambda store: not store.stock):
             for other in range(store.cells):
@@ -313,7 +323,8 @@ def _give(
                 home = tuple(
                     x
                     for x in spare
-                    if isinstance(start := store.start(other), tuple) and x in start
+                    if isinstance(start := store.start(other), tuple)
+                    and x in map(kind.plain, start)
                 )
                 loose = addresses[len(addresses) // 2]
                 slots[loose], spare = tuple(sorted(slots[loose] + home)), without(spare, home)

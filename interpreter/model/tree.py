@@ -154,6 +154,14 @@ class Move(Statement):
         return (self.pieces or EMPTY, *self.source.index, *self.target.index)
 
 
+class Swap(Move):
+    """Two zones exchange all that they hold."""
+
+
+class Passing(For):
+    """`pass`. Its body is one Move, which all the holders make at the same moment."""
+
+
 @dataclass(eq=False)
 class Draw(Statement):
     """Moves pieces from an end of a deck, or at random from a pile."""

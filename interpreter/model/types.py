@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 from ..base.names import identifier, plain_name, spelt_out
 from ..base.source import Span
+
+if TYPE_CHECKING:
+    from .copies import CopyState
 
 Datum = int | None | tuple[int, ...]
 
@@ -21,6 +25,7 @@ class Member:
     removed: bool = False  # by a variant: the name still resolves, but no list holds it
     attributes: dict[str, Datum] = field(default_factory=dict)
     display: dict[str, str] = field(default_factory=dict)  # text, colour, symbol, x, y
+    original: int | None = None  # of a numbered copy, the member that it is a copy of
 
 
 @dataclass(eq=False, repr=False)
@@ -37,6 +42,7 @@ class Kind:
     folded: dict[str, int] = field(default_factory=dict)
     is_die: bool = False  # it is rolled, so its members are written as faces
     board: str = ""  # every grid has its own kind of Line
+    copy_state: CopyState | None = None  # from `each copy of KIND has:`
 
     def add(self, member: Member) -> int:
         """Adds a member, and gives its value."""
@@ -53,8 +59,18 @@ class Kind:
 
     @property
     def values(self) -> tuple[int, ...]:
-        """The values of the members that no variant has removed."""
+        """The values of the members that no variant has removed, without numbered copies."""
+        return tuple(value for value in self.pieces if self.members[value].original is None)
+
+    @property
+    def pieces(self) -> tuple[int, ...]:
+        """As `values`, with the numbered copies."""
         return tuple(value for value, member in enumerate(self.members) if not member.removed)
+
+    def plain(self, value: int) -> int:
+        """The member that a numbered copy stands for. Any other value stands for itself."""
+        original = self.members[value].original if self.copy_state else None
+        return value if original is None else original
 
     @property
     def is_player(self) -> bool:

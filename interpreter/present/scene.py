@@ -71,6 +71,7 @@ class Scene:
         for store in theme.description["stores"]:
             self._stores.setdefault(store["name"], []).append(store)
         self.cells: list[SceneCell] = []
+        self._of_copy: dict[tuple[str, Item], list[SceneCell]] = {}  # each copy's own variables
         for zone in view["zones"]:
             pieces, size = list(zone["pieces"]), zone["size"]
             unseen = 0 if zone["complete"] else None if size is None else size - len(pieces)
@@ -91,7 +92,26 @@ class Scene:
             zone = zone and {**zone, "pieces": (), "top": (), "size": unseen, "complete": False}
         if store and not store["quiet"]:
             index = list(zip(store["indexes"], data["index"], strict=True))
-            self.cells.append(SceneCell(store, index, values, unseen, zone))
+            cell = SceneCell(store, index, values, unseen, zone)
+            if store["is_field"] and self._is_copy(*index[0]):
+                self._of_copy.setdefault(index[0], []).append(cell)
+            else:
+                self.cells.append(cell)
+
+    def _is_copy(self, kind: str, value: Item) -> bool:
+        return self.theme.plain(kind, value) != value
+
+    def piece(self, kind: str, value: Item) -> Phrase:
+        """A value, with its own state if it is a numbered copy: `Goblin #2 (damage 1, tired)`."""
+        facts = [
+            Phrase(spoken(cell.name))
+            if cell.kind == "Flag" and cell.values == [True]
+            else Phrase(spoken(cell.name), " ", self.contents(cell))
+            for cell in self._of_copy.get((kind, value), ())
+            if not cell.is_blank or (cell.kind == "Number" and cell.store["initial"])
+        ]
+        title = self.theme.one(kind, value)
+        return Phrase(title, " (", joined(facts), ")") if facts else title
 
     def _fits(self, store: StoreData, data: CellData) -> bool:
         """Several kinds may each have a store of the same name."""
@@ -108,6 +128,10 @@ class Scene:
         """The cells that are shown under a seat."""
         return [cell for cell in self.cells if cell.owner == seat]
 
+    def _has_state(self, cell: SceneCell) -> bool:
+        in_play = cell.values if cell.zone and not cell.is_spent else ()
+        return any(self._is_copy(cell.kind, value) for value in in_play)
+
     def is_heap(self, cell: SceneCell) -> bool:
         """Whether a common zone is shown as a count, and not piece by piece."""
         if not cell.zone or cell.owner is not None or self.exhaustive:
@@ -115,7 +139,7 @@ class Scene:
         if cell.store["shape"] == "deck" and cell.store["visibility"] != "public":
             return bool(cell.values)  # a hidden deck, whose cards the seat has deduced
         counted = self.theme.is_token(cell.kind) or len(set(cell.values)) == 1
-        counted = counted or self.theme.is_die(cell.kind)
+        counted = counted or self.theme.is_die(cell.kind) or self._has_state(cell)
         return not counted and len(cell.values) > (2 if cell.is_spent else _HEAP)
 
     def contents(self, cell: SceneCell) -> Phrase:
@@ -136,7 +160,10 @@ class Scene:
             noun = "cards" if cell.store["shape"] == "deck" else "in all"
             count = Phrase(f"{cell.zone['size'] or len(cell.values)} {noun}")
             return count if top is None else Phrase(count, ", top ", theme.one(cell.kind, top))
-        known = theme.several(cell.kind, cell.values, ordered=not cell.zone)
+        if self._has_state(cell):
+            return joined(self.piece(cell.kind, value) for value in cell.values)
+        values = [theme.plain(cell.kind, v) for v in cell.values] if cell.zone else cell.values
+        known = theme.several(cell.kind, values, ordered=not cell.zone)
         if cell.owner is not None and {theme.owner(cell.kind, v) for v in cell.values} == {
             cell.owner
         }:
@@ -165,6 +192,8 @@ class Scene:
         indexed = len(first.index) > skip
         if first.store["unlimited"] or not (first.zone or indexed or first.store["list"]):
             return self.contents(first)
+        if any(map(self._has_state, filled)):
+            return self._group(cells, skip)
         if theme.is_die(first.kind) and 0 < len(values) <= _HEAP:
             return self._group(cells, skip)
         if named > 2 and theme.is_token(first.kind) and first.owner == theme.me is not None:

@@ -100,6 +100,11 @@ class Theme:
         """The member that a value names, or None for a number, seat or flag."""
         return self.members.get(kind, {}).get(value) if isinstance(value, str) else None
 
+    def plain(self, kind: str, value: Item) -> Item:
+        """The member that a numbered copy stands for. Any other value stands for itself."""
+        member = self.member(kind, value)
+        return member.get("copy_of", value) if member else value
+
     def hint(self, kind: str, value: Item, name: str) -> str:
         """A member's `text`, `symbol` or other display column, or ""."""
         member = self.member(kind, value)
@@ -200,6 +205,7 @@ class Theme:
                 is_plain = not any(
                     "text" in m["display"] or "'" in m["title"] for m in members.values()
                 )
+                is_plain &= not any("copy_of" in m for m in members.values())
                 if is_plain and (store["unlimited"] or max(copies, default=0) >= 5):
                     found.add(store["kind"])
         return found

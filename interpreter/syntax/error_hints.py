@@ -22,6 +22,8 @@ FORMS = {
     "let": "let total = 0",
     "move": "move 2 of white from supply to bag",
     "draw": "draw 2 from library to p.hand",
+    "swap": "swap p.hand with rival.hand",
+    "pass": "pass Player.hand to after(it)",
     "roll": "roll 5 into p.cup",
     "reroll": "reroll p.cup keeping kept",
     "show": "show p.hand to players",

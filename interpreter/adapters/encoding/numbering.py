@@ -40,7 +40,7 @@ class Numbering:
                 numbers |= found
         entries: dict[tuple[object, object], tuple[str, str]] = {word: word for word in words}
         for kind in sorted(kinds, key=lambda kind: kind.name):
-            entries |= {(kind, value): (kind.name, _name(kind, value)) for value in kind.values}
+            entries |= {(kind, value): (kind.name, _name(kind, value)) for value in kind.pieces}
         entries |= {(NUMBER.kind, number): ("Number", str(number)) for number in sorted(numbers)}
         if self.in_digits:
             entries |= {("digit", sign): ("digit", name) for sign, name in _DIGITS.items()}

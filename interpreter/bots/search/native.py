@@ -75,7 +75,7 @@ def _dealer(plan: Plan) -> list[int]:
                 words += _listed(items)
     words.append(len(dealer.unseen.variables))
     for store, cell in dealer.unseen.variables:
-        members = () if store.bounds else store.type.kind.values
+        members = () if store.bounds else store.type.kind.pieces
         low, high = store.bounds or (0, len(members) - 1)
         if high - low >> 62:
             raise Unfit

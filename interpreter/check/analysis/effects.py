@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from ...base.source import Span
 from ...model import tree
+from ...model.copies import turned_over
 from ...model.expr import (
     Call,
     Effect,
@@ -44,7 +45,9 @@ def written_by(statement: Statement) -> list[Get]:
         case tree.Assign(target=Get() as cell) | tree.Shuffle(deck=cell):
             return [cell]
         case tree.Move() | tree.Draw():
-            return [end for end in (statement.source, statement.target) if not end.store.unlimited]
+            ends = (statement.source, statement.target)
+            state = turned_over(statement.source.store, statement.target.store)
+            return [*(e for e in ends if not e.store.unlimited), *(state.cells if state else ())]
     return []
 
 

@@ -13,8 +13,8 @@ from ...syntax import nodes as ast
 from ..context import Board, Chart, Context, Definition, Meaning, Method, Place, Value
 from ..declarations import boards, grids, regions
 from ..declarations.declared_types import written_type
+from . import copies, functions, references, routines, statements
 from . import expressions as ex
-from . import functions, references, routines, statements
 
 
 @dataclass(frozen=True)
@@ -117,7 +117,9 @@ def _construct(
     ex.check_count(node.callee, given, kind.name, list(kind.combined))
     result: Expr = Const(0)
     for (name, values), argument in zip(kind.combined.items(), given, strict=True):
-        part = ex.typed(argument, cx, kind.attributes[name])
+        part = copies.plain(
+            ex.typed(argument, cx, kind.attributes[name]), kind.attributes[name].kind
+        )
         if kind.attributes[name] == NUMBER:
             fault = Fault(f"No {kind.name} has that {name}.", argument.span)
             part = op("within", part, Const(values[0]), Const(values[-1]), fault=fault)

@@ -9,8 +9,8 @@ from ...model.tree import Action, Deadline, Decide, Pick, Race, Sentence, Statem
 from ...model.types import FLAG, NUMBER, Type
 from ...syntax import nodes as ast
 from ..context import Context, Value
+from . import copies, operators, statements, writing
 from . import expressions as ex
-from . import operators, statements, writing
 
 
 def decision(node: ast.Decision, cx: Context) -> Statement:
@@ -103,7 +103,9 @@ def _pick(node: ast.Pick | ast.Order | ast.Split | ast.Writing, cx: Context, cla
     if isinstance(node, ast.Pick) and size is None:
         item = operators.bind_item(name.text, options, cx)
         label = ex.sentence(node.label, cx.inner(pure="a label"))
-        return Pick(item, "one", options.expr, node.span, label=label)
+        pick = Pick(item, "one", options.expr, node.span, label=label)
+        copies.note_pick(pick, cx)
+        return pick
     if isinstance(node, ast.Pick) and node.label:
         message = "`shown as` labels the options of a single choice, and this picks several."
         hint = "Remove it, or choose one at a time."

@@ -356,7 +356,7 @@ def table_rows(kind: Kind, name: str) -> tuple[Datum, ...]:
         return tuple(member.attributes.get(name, member.copies) for member in kind.members)
     values = kind.values
     following = {value: values[(at + int(name)) % len(values)] for at, value in enumerate(values)}
-    return tuple(following.get(value, value) for value in range(len(kind.members)))
+    return tuple(following.get(kind.plain(value), value) for value in range(len(kind.members)))
 
 
 def overflow(node: ast.Node) -> Fault:

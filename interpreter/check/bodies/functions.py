@@ -31,8 +31,8 @@ from ...model.tree import Roll, Sentence, Show
 from ...model.types import FLAG, NUMBER, Type
 from ...syntax import nodes as ast
 from ..context import Context, Value
+from . import copies, operators, presence, snapshots, statements
 from . import expressions as ex
-from . import operators, presence, snapshots, statements
 
 USAGE = {
     "count": "count(list)` or `count(list, item)",
@@ -118,6 +118,8 @@ def _operation(name: str, node: ast.Call | ast.CallOver, cx: Context, wanted: Ty
         "flag": FLAG,
     }
     args = [ex.typed(arg, cx, types[sort]) for arg, sort in zip(rest, how.then, strict=True)]
+    if name == "position":
+        return Value(copies.search(name, items.expr, args[0], items.type.kind), types[how.gives])
     fault = Fault(f"`{name}` has no result here.", node.span) if operation.can_fail else None
     return Value(op(operation.name, items.expr, *args, fault=fault), types[how.gives])
 
@@ -128,7 +130,7 @@ def _of_list(name: str, given: Sequence[ast.Expression], cx: Context, wanted: Ty
         return Value(op("take", items.expr, ex.typed(given[1], cx, NUMBER)), items.type)
     if len(given) == 2:
         item = ex.typed(given[1], cx, items.type.item.or_none)
-        return Value(op("count_of", items.expr, item), NUMBER)
+        return Value(copies.search("count_of", items.expr, item, items.type.kind), NUMBER)
     if name == "count":
         return Value(op("length", items.expr), NUMBER)
     held = Local("items", items.type)

@@ -8,6 +8,7 @@ from ...model.tree import Assign, Draw, End, Move, Shuffle, Statement
 from ...model.types import NUMBER, Kind
 from ...syntax import nodes as ast
 from ..context import Context, Place, Value
+from . import copies
 from . import expressions as ex
 
 
@@ -82,12 +83,14 @@ def _pieces(node: ast.Expression, source: Get, cx: Context) -> Expr:
 
 def move(node: ast.Move | ast.MoveAll, cx: Context) -> list[Statement]:
     source = zone(node.source, cx)
-    target, end = _end(node.target, cx, source.store.type.kind)
+    kind = source.store.type.kind
+    target, end = _end(node.target, cx, kind)
     if isinstance(node, ast.Move):
         pieces = _pieces(node.pieces, source, cx)
         if node.up_to and not source.store.unlimited:
-            pieces = op("common", pieces, source)
-        return [Move(node.span, source, target, pieces, end)]
+            there = copies.overlap("common", pieces, source, kind)
+            return [Move(node.span, source, target, there, end)]
+        return copies.following(Move(node.span, source, target, pieces, end), node.pieces, cx)
     if source.store.unlimited:
         message = f"`{source.store.name}` is unlimited, so there is no moving all of it."
         raise mistake("unlimited", node.span, message, "Say how many to move.")
@@ -95,10 +98,10 @@ def move(node: ast.Move | ast.MoveAll, cx: Context) -> list[Statement]:
         return [Move(node.span, source, target, None, end)]
     wanted = _pieces(node.pieces, source, cx)
     named, piece = Local("named", source.store.type), Local("it", source.store.type.item)
-    matches: Expr = op("has", named, piece)
+    matches = copies.search("has", named, piece, kind)
     if isinstance(wanted, Op) and wanted.name == "make" and len(wanted.args) == 1:
         named, wanted = Local("named", piece.type), wanted.args[0]
-        matches = op("equal", named, piece)
+        matches = copies.equal(named, piece, piece.type)
     pieces = Let(named, wanted, Loop("list", piece, source, matches, piece, node.span))
     return [Move(node.span, source, target, pieces, end)]
 

@@ -27,8 +27,8 @@ from ...model.expr import (
 from ...model.types import FLAG, NUMBER, UNKNOWN, Type, common_type
 from ...syntax import nodes as ast
 from ..context import Context, Value
+from . import copies, moves, statements, suppositions
 from . import expressions as ex
-from . import moves, statements, suppositions
 
 _RANKINGS: dict[type[ast.Query], Mode]
 _RANKINGS = {ast.WithMost: "most", ast.WithLeast: "least", ast.SortedBy: "sorted"}
@@ -154,8 +154,9 @@ def combine(
     if other.type.kind is NUMBER.kind and both.kind is not NUMBER.kind:
         ex.conform(left, left_node, NUMBER)
     more = ex.conform(other, right, both)
-    joined = ex.joined([left.expr, more], node) if name == "add" else op("without", left.expr, more)
-    return Value(joined, both)
+    if name == "add":
+        return Value(ex.joined([left.expr, more], node), both)
+    return Value(copies.overlap("without", left.expr, more, both.kind), both)
 
 
 def _numeric(node: ast.Binary, cx: Context) -> Value:
@@ -200,7 +201,7 @@ def _compare(node: ast.Compare, cx: Context) -> Expr:
     sign = node.sign.text
     if sign in ("==", "!="):
         left, right = map(ex.untested, pair(node.left, node.right, cx))
-        if common_type(left.type, right.type) is None:
+        if (both := common_type(left.type, right.type)) is None:
             is_tie = node.left.span.text.endswith(".leaders") and right.type == left.type.item
             if left.type.many and (is_tie or right.type == NUMBER):
                 ex.conform(left, node.left, right.type)
@@ -214,10 +215,9 @@ def _compare(node: ast.Compare, cx: Context) -> Expr:
                 f"`{node.right.span.text}` is {right.type}, so they are never equal.",
                 hint,
             )
-        sides = [left.expr, right.expr]
-        if ex.is_unordered(left) or ex.is_unordered(right):
-            sides = [op("sort", side) for side in sides]
-        test = op("same" if left.type.many else "equal", *sides)
+        in_any_order = ex.is_unordered(left) or ex.is_unordered(right)
+        equal = copies.equal_in_any_order if in_any_order else copies.equal
+        test = equal(left.expr, right.expr, both)
         return test if sign == "==" else op("not", test)
     left, right = ex.value(node.left, cx, NUMBER), ex.value(node.right, cx, NUMBER)
     in_order = all(NUMBER.listed.accepts(side.type) for side in (left, right))
@@ -240,8 +240,8 @@ def _contains(node: ast.In | ast.NotIn, cx: Context) -> Expr:
     kind = item.type.kind if items.type.kind is UNKNOWN else items.type.kind
     if item.type.many:
         some = ex.conform(item, node.left, Type(kind, many=True))
-        return op("equal", op("length", op("without", some, whole)), ZERO)
-    return op("has", whole, ex.conform(item, node.left, Type(kind, optional=True)))
+        return op("equal", op("length", copies.overlap("without", some, whole, kind)), ZERO)
+    return copies.search("has", whole, ex.conform(item, node.left, Type(kind, optional=True)), kind)
 
 
 def _is(node: ast.Is, cx: Context) -> Expr:

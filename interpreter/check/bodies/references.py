@@ -19,7 +19,7 @@ from ..context import (
     already_reported,
 )
 from ..declarations import charts, kinds
-from . import expressions, votes, writing
+from . import copies, expressions, votes, writing
 
 
 def field_of(holder: Meaning, node: ast.Field, cx: Context) -> Meaning:
@@ -53,7 +53,7 @@ def field_of(holder: Meaning, node: ast.Field, cx: Context) -> Meaning:
     owned = cx.checker.fields.get((kind, name))
     cx.checker.used.add(owned)
     if isinstance(owned, Store):
-        return Place(owned, (found.expr,))
+        return Place(owned, (copies.index(owned, found.expr, kind),))
     if isinstance(owned, Definition):
         return Method(owned, found)
     if owned or kind in cx.checker.broken_kinds:
@@ -85,7 +85,10 @@ def index(node: ast.Index, cx: Context) -> Meaning:
                 f"Write `{node.holder.span.text}[{wanted}]`.",
             )
         pairs = zip(given, holder.unbound, strict=False)
-        more = (expressions.typed(part, cx, Type(kind)) for part, kind in pairs)
+        more = (
+            copies.index(holder.store, expressions.typed(part, cx, Type(kind)), kind)
+            for part, kind in pairs
+        )
         return Place(holder.store, (*holder.index, *more))
     items = expressions.as_value(holder, node.holder, cx)
     if not items.type.many or len(given) != 1:

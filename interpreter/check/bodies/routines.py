@@ -24,7 +24,7 @@ from ..context import (
     already_reported,
 )
 from ..declarations.declared_types import written_type
-from . import calls, piece_changes, statements
+from . import calls, copies, piece_changes, statements
 from . import expressions as ex
 
 
@@ -114,7 +114,8 @@ class Builder:
         for change in changes:
             with self.checker.recovering():
                 body = [forward(self.wrap(change, under), list(routine.parameters))]
-                test = op("has", Const(change.members), routine.parameters[0])
+                this = routine.parameters[0]
+                test = op("has", Const(change.members), copies.plain(this, this.type.kind))
                 arms.append(Arm(change.node.span, test, body))
         routine.body = [If(routine.span, arms, [forward(under, list(routine.parameters))])]
         return routine

@@ -22,7 +22,7 @@ def _number(found: Meaning, node: ast.Expression, cx: Context) -> Expr:
     if isinstance(found, Place) and found.unbound:
         member = Local("member", Type(found.unbound[0]))
         each = _number(Place(found.store, (*found.index, member)), node, cx)
-        members = Const(member.type.kind.values)
+        members = Const(member.type.kind.pieces)
         return op("digest", Loop("list", member, members, YES, each, node.span))
     value = ex.untested(ex.as_value(found, node, cx))
     if value.type.many:

@@ -49,7 +49,7 @@ from ...model.types import FLAG, NUMBER, Type
 from ...syntax import nodes as ast
 from ..context import BROKEN, Context, Definition, Method, Place, Value
 from ..declarations.declared_types import written_type
-from . import calls, decisions, dice, examples, moves, operators, presence, votes
+from . import calls, decisions, dice, examples, moves, operators, passing, presence, votes
 from . import expressions as ex
 
 _PURE = ast.Let | ast.Assignment | ast.If | ast.For | ast.Return | ast.Stop | ast.Fail
@@ -118,6 +118,10 @@ def statement(node: ast.Statement, cx: Context) -> list[Statement]:
             return moves.move(node, cx)
         case ast.Draw():
             return moves.draw(node, cx)
+        case ast.Swap():
+            return passing.swap(node, cx)
+        case ast.Pass():
+            return passing.pass_round(node, cx)
         case ast.Shuffle():
             return moves.shuffle(node, cx)
         case ast.Roll():

@@ -27,7 +27,9 @@ def title_of(member: Expr, kind: Kind, cx: Context) -> Expr:
     """What players call a member, as a Text."""
     tables, key = cx.checker.tables, (kind, "title as text")
     if key not in tables:
-        titles = tuple(cx.checker.intern(each.title) for each in kind.members)
+        titles = tuple(
+            cx.checker.intern(kind.members[kind.plain(v)].title) for v in range(len(kind.members))
+        )
         tables[key] = ConstantTable(titles, Type(cx.checker.text))
     return Lookup(tables[key], member)
 

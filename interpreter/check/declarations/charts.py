@@ -16,6 +16,7 @@ from ...loading.tables.rows import Table
 from ...model.expr import ZERO, Const, ConstantTable, Expr, Fault, Lookup, op
 from ...model.types import NUMBER, Datum
 from ...syntax import nodes as ast
+from ..bodies import copies
 from ..bodies import expressions as ex
 from ..context import Chart, ChartIndex, Context, Value
 from .declared_types import written_bounds, written_type
@@ -170,6 +171,7 @@ def entry(chart: Chart, node: ast.Index, cx: Context) -> Value:
     place: Expr = ZERO
     for index, argument in zip(chart.indexes, node.arguments, strict=True):
         part, first = ex.typed(argument, cx, index.type), Const(index.values[0])
+        part = copies.plain(part, index.type.kind)
         if index.type == NUMBER:
             message = f"`{chart.name}` has entries only for `{index.name}` from {index.ends}."
             if isinstance(argument, ast.Number) and int(argument.text) not in index.values:

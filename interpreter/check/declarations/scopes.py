@@ -14,7 +14,7 @@ from ...syntax import nodes as ast
 from ..bodies.writing import anyone_writes
 from ..context import BROKEN, Board, Change, Checker, Context, Definition, Place, Scope
 from ..settings import Setting, declare_options
-from . import boards, charts, grid_parts, grids, kinds, stores
+from . import boards, charts, copies, grid_parts, grids, kinds, stores
 from .declared_types import written_bounds
 
 SPECIAL = ("setup", "play", "score", "winners", "estimate")
@@ -85,6 +85,9 @@ class Declarer:
         for store, node, cx in self.stores:
             with self.checker.recovering():
                 stores.complete(store, node, cx)
+        for state in filter(None, (kind.copy_state for kind in self.checker.kinds)):
+            with self.checker.recovering():
+                copies.number(state, self.checker)
 
     def _with_own_boards(self, document: Document) -> Iterator[ast.Node]:
         """Its declarations, with each board that stands under `each` as one more."""
@@ -318,6 +321,9 @@ class Declarer:
         if not isinstance(node, ast.Each | ast.Store):
             return
         holder = cx.finite_kind(node.kind) if isinstance(node, ast.Each) else None
+        state = (
+            copies.declare(holder, node, cx) if holder and isinstance(node, ast.EachCopy) else None
+        )
         for part in node.stores if isinstance(node, ast.Each) else [node]:
             if isinstance(part, ast.Grid):
                 continue
@@ -328,6 +334,8 @@ class Declarer:
                 else:
                     cx.scope.declare(name.text, name.span, BROKEN)
                 store = stores.declare(part, holder, cx)
+                if state:
+                    copies.add_variable(state, store, part)
                 if holder:
                     self.checker.fields[holder, name.text] = store
                 else:

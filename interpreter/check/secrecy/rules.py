@@ -365,6 +365,14 @@ class _Tracer(AudienceTracer):
 
         who = step.seat.name
         for (store, index), span in effects.writes.items():
+            if (state := store.type.kind.copy_state) and store is state.spares:
+                message = (
+                    f"Each copy of {state.kind} gets its number as it is laid face up, so players "
+                    "cannot lay or lift them at once."
+                )
+                hint = "Put them in a private zone here, and move them in a `for` afterwards."
+                self.report("together", span, message, hint)
+                return
             if not is_own(store, index):
                 message = (
                     "Players act at once here, so each may change only their own things, "

@@ -29,7 +29,7 @@ from ...model.tree import Statement
 from ...model.types import NUMBER
 from .. import ir
 from ..optimise import layout
-from . import decisions, zones
+from . import copies, decisions, passing, zones
 from .flow import FlowLowering
 
 NATURAL_END = "Play is complete"
@@ -167,6 +167,10 @@ class _Lowering(FlowLowering):
                     self.emit(ir.Do(value))
             case tree.If():
                 self.lower_if(statement)
+            case tree.Swap():
+                passing.swap(statement, self)
+            case tree.Passing():
+                passing.pass_round(statement, self)
             case tree.For():
                 self.lower_for(statement)
             case tree.Repeat():
@@ -209,7 +213,7 @@ class _Lowering(FlowLowering):
             else:
                 self.bind(target, value)
             return
-        store = target.store
+        store, target = target.store, copies.guarded(target, step.span)
         if any(map(acts, target.index)):
             value = self.keep(value)
         if store.internal or (store.quiet and store.visibility == "public"):

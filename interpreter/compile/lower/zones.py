@@ -24,6 +24,7 @@ from ...model.expr import (
 )
 from ...model.types import NUMBER
 from .. import ir
+from . import copies
 from .flow import FlowLowering
 
 
@@ -46,14 +47,15 @@ def flat_index(place: Get, low: FlowLowering) -> Expr:
     return found
 
 
-def _parts(place: Get, low: FlowLowering) -> tuple[Get, ...]:
+def parts_of(place: Get, low: FlowLowering) -> tuple[Get, ...]:
+    """Where a zone is kept: in one cell, or for a deck in its top, pool and bottom."""
     deck = low.program.decks.get(place.store)
     stores = (deck.top, deck.pool, deck.bottom) if deck else (place.store,)
     return tuple(Get(store, place.index) for store in stores)
 
 
 def _size(place: Get, low: FlowLowering) -> Expr:
-    first, *rest = (op("length", part) for part in _parts(place, low))
+    first, *rest = (op("length", part) for part in parts_of(place, low))
     return op("add", first, op("add", *rest)) if rest else first
 
 
@@ -64,13 +66,14 @@ def _kept(pieces: Expr, low: FlowLowering) -> Expr:
     return low.keep(pieces, "pieces")
 
 
-def _put(target: Get, pieces: Expr, end: str, span: Span, low: FlowLowering) -> None:
+def put(target: Get, pieces: Expr, end: str, span: Span, low: FlowLowering) -> None:
+    """Adds pieces to a zone, if it has room."""
     store = target.store
     room = 1 if store.shape == "slot" else limits.LIST_LENGTH
     full = Fault(f"`{store.name}` has no room for this: it holds at most {room:,}.", span)
     fault = None if low.optimise and low.bounds.pieces.get(store.type.kind, 0) <= room else full
     if store.shape == "deck":
-        top, _, bottom = _parts(target, low)
+        top, _, bottom = parts_of(target, low)
         if fault:
             total = op("add", _size(target, low), op("length", pieces))
             low.emit(ir.Do(op("within", total, ZERO, Const(room), fault=fault)))
@@ -102,7 +105,7 @@ def _take(source: Get, pieces: Expr, span: Span, low: FlowLowering) -> None:
         low.emit(ir.Remove(source, pieces, lacking))
     else:
         wanted = pieces
-        for part in _parts(source, low):
+        for part in parts_of(source, low):
             found = low.hold(op("common", wanted, part))
             low.emit(ir.Assign(part, op("without", part, found)))
             wanted = low.hold(op("without", wanted, found))
@@ -124,9 +127,9 @@ def move(step: tree.Move, low: FlowLowering) -> None:
     """Lowers a `move`."""
     named = _kept(low.value(step.pieces), low) if step.pieces else None
     source, target = cell(step.source, low), cell(step.target, low)
-    parts = _parts(source, low)
+    parts = parts_of(source, low)
     if named is not None:
-        pieces = named
+        pieces = copies.as_held(named, source, low)
         _take(source, pieces, step.span, low)
     else:
         if len(parts) > 1 and target.store.shape == "deck":
@@ -135,25 +138,26 @@ def move(step: tree.Move, low: FlowLowering) -> None:
         pieces = low.hold(low.simple("join", *parts), "pieces")
         low.emit(*(ir.Assign(part, EMPTY) for part in parts))
     _left(source, pieces, low)
-    _put(target, pieces, step.end, step.span, low)
-    _announce(step, (source, target), pieces, "named" if named else "all", low)
+    pieces, told = copies.turn_over(pieces, source.store, target.store, step.span, low)
+    put(target, pieces, step.end, step.span, low)
+    _announce(step, (source, target), told, "named" if named else "all", low)
 
 
 def _move_deck(step: tree.Move, source: Get, target: Get, low: FlowLowering) -> None:
     """One deck onto another. If part of it is shuffled, the two are shuffled together."""
-    parts = _parts(source, low)
+    parts = parts_of(source, low)
     shuffled = low.hold(op("not", is_empty(parts[1])))
     pieces = low.hold(op("join", *parts), "pieces")
     low.emit(*(ir.Assign(part, EMPTY) for part in parts))
     _left(source, pieces, low)
-    _put(target, pieces, step.end, step.span, low)
+    put(target, pieces, step.end, step.span, low)
     _announce(step, (source, target), pieces, "all", low)
     low.emit(ir.If([(shuffled, low.nested(lambda: shuffle(target, step.span, low)))]))
 
 
 def shuffle(deck: Get, span: Span, low: FlowLowering) -> None:
     """Puts a deck's ordered parts into its pool. Chance comes in when a piece is drawn."""
-    top, pool, bottom = _parts(deck, low)
+    top, pool, bottom = parts_of(deck, low)
     low.emit(ir.Add(pool, op("join", top, bottom)), ir.Assign(top, EMPTY), ir.Assign(bottom, EMPTY))
     low.emit(
         ir.Traced([ir.Emit(ir.Notice("shuffle", span, (deck.store,)), (flat_index(deck, low),))])
@@ -197,12 +201,13 @@ def draw(step: tree.Draw, low: FlowLowering) -> None:
             low.emit(ir.If([(empty, [ir.Goto(after) if step.up_to else failure])]))
         piece = Local("piece", store.type.item, secret=store.visibility != "public")
         _take_one(source, piece, step, low)
-        pieces = op("make", piece)
-        _left(source, pieces, low)
-        _put(target, pieces, step.end, span, low)
+        taken = op("make", piece)
+        _left(source, taken, low)
+        pieces, told = copies.turn_over(taken, store, target.store, span, low)
+        put(target, pieces, step.end, span, low)
         if drawn:
             low.emit(ir.Assign(drawn, op("join", drawn, pieces)))
-        _announce(step, (source, target), pieces, step.source_end, low)
+        _announce(step, (source, target), told, step.source_end, low)
 
     if count == ONE:
         one()
@@ -213,7 +218,7 @@ def draw(step: tree.Draw, low: FlowLowering) -> None:
 
 
 def _take_one(source: Get, piece: Local, step: tree.Draw, low: FlowLowering) -> None:
-    store, parts = source.store, _parts(source, low)
+    store, parts = source.store, parts_of(source, low)
     pool, taken = parts[len(parts) // 2], low.label()
     if len(parts) > 1:
         near, far = (parts[0], parts[2]) if step.source_end == "top" else (parts[2], parts[0])

@@ -130,7 +130,7 @@ class Dealer:
 
 
 def _any_value(store: Store, rng: random.Random) -> Datum:
-    values = store.type.kind.values
+    values = store.type.kind.pieces
     count = store.bounds[1] - store.bounds[0] + 1 if store.bounds else len(values)
     place = rng.randrange(count + store.type.optional)
     return None if place == count else store.bounds[0] + place if store.bounds else values[place]

@@ -31,6 +31,7 @@ class Knowledge:
         self.choices = 0  # how many of the events are the seat's own choices
         self.zones: dict[Key, ZoneKnowledge] = {}
         self.values: dict[Key, tuple[Datum, ...]] = {}  # of secret variables: one value, or none
+        self._changing: dict[Key, ZoneKnowledge] = {}  # halfway through a `swap` or `pass`
         if dealt is not None:
             self._arrive(dealt)
 
@@ -147,7 +148,9 @@ class Knowledge:
         seen = seen or (not target.is_dice and sees(self.seat, target, end, at_end))
         uncounted = source.screened and (target.screened or target.is_dice)
         count = len(pieces) if seen or not uncounted else None
-        if source.is_veiled or target.is_veiled:
+        if arrival == "instead":
+            self._replace((source, start), (target, end), pieces if seen else None)
+        elif source.is_veiled or target.is_veiled:
             emptied = how == "all" or (emptied and not source.screened)
             onto = arrival if target.shape == "deck" else None
             before = self.zone(source, start)
@@ -167,6 +170,24 @@ class Knowledge:
                 self.events.pop()  # a draw of several is told as one
                 told, count = told and earlier + told, before_count + count
         self._note(notice, start, end, told, count)
+
+    def _before_exchange(self, store: Store, cell: int) -> ZoneKnowledge:
+        """An exchange asks twice for each zone: as it is left, and as it is filled."""
+        if (key := (self.engine.numbers[store], cell)) in self._changing:
+            return self._changing.pop(key)
+        return self._changing.setdefault(key, self.zone(store, cell))
+
+    def _replace(
+        self, source: tuple[Store, int], target: tuple[Store, int], seen: Items | None
+    ) -> None:
+        """One leg of a `swap` or `pass`: what was known of the source is now so of the target."""
+        known = self._before_exchange(*source)
+        self._before_exchange(*target)
+        if seen is not None and source[0].open_order:
+            known = ZoneKnowledge(top=seen, size=len(seen))
+        elif seen is not None and (known.possible or known.certain != tuple(sorted(seen))):
+            known = ZoneKnowledge(tuple(sorted(seen)), size=len(seen))
+        self._keep(*target, known)
 
     def _net_effect(
         self,

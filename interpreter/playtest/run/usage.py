@@ -31,7 +31,7 @@ class _Entry(NamedTuple):
 
 def card_uses(name: str, kind: Kind) -> list[Use]:
     """A Use for each member of a kind, in the members' order."""
-    return [(name, member.title) for member in kind.members]
+    return [(name, kind.members[kind.plain(value)].title) for value in range(len(kind.members))]
 
 
 def _entry(engine: Engine, site: ir.Question, place: int) -> _Entry:

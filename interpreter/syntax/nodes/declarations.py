@@ -244,6 +244,10 @@ class Each(Node):
     stores: tuple[Zone | Variable | Grid, ...]
 
 
+class EachCopy(Each):
+    """`each copy of KIND has:`."""
+
+
 class Setup(Node):
     """`setup:`."""
 

@@ -96,6 +96,20 @@ class Reroll(Statement):
     kept: Expression | None
 
 
+class Swap(Statement):
+    """`swap FIRST with SECOND`."""
+
+    first: Expression
+    second: Expression
+
+
+class Pass(Statement):
+    """`pass ZONES to RECEIVER`."""
+
+    zones: Expression
+    receiver: Expression
+
+
 class Show(Statement):
     """`show VALUE to AUDIENCE`."""
 
