@@ -50,7 +50,7 @@ def unnumbered(engine: Engine, slots: Slots, kind: Kind, span: Span) -> Iterator
     yield
     kept, arrived = list[list[int]](), list[tuple[int, ...]]()
     for (store, cell), copies in zip(cells, before, strict=True):
-        new, stay = slots[base[store] + cell], []
+        new, stay = slots[base[store] + cell], list[int]()
         for copy in copies:
             if plain(copy) in new:
                 new, stay = without(new, (plain(copy),)), [*stay, copy]
@@ -63,13 +63,13 @@ def unnumbered(engine: Engine, slots: Slots, kind: Kind, span: Span) -> Iterator
             slots[base[variable] + copy] = variable.start(copy)
     for (store, cell), stay, new in zip(cells, kept, arrived, strict=True):
         for piece in new:
-            copy = next((copy for copy in free if plain(copy) == piece), None)
-            if copy is None:
+            fits = [copy for copy in free if plain(copy) == piece]
+            if not fits:
                 message = f"The game has no more of {kind.members[piece].title} to lay face up."
                 hint = f"Use fewer, or start with more. A bank gives {limits.COPIES} of each."
                 raise mistake("example-failed", span, message, hint)
-            free.remove(copy)
-            stay.append(copy)
+            free.remove(fits[0])
+            stay.append(fits[0])
         slots[base[store] + cell] = tuple(sorted(stay))
         if store.arrivals:
             slots[base[store.arrivals] + cell] = tuple(stay)

@@ -101,8 +101,8 @@ def test_going_back_to_try_a_name_repeats_nothing():
     [
         ("first = 10_000", "assign(first 10000)"),
         ("first.points += 1", "increase(field(first points) 1)"),
-        ("first chooses x from y", "decision(first single(pick(_ x y) _ _ _) _)"),
-        ("first p of q chooses x from y", "decision(race(p q _) single(pick(_ x y) _ _ _) _)"),
+        ("first chooses x from y", "decision(first single(pick(_ x y _) _ _ _) _)"),
+        ("first p of q chooses x from y", "decision(race(p q _) single(pick(_ x y _) _ _ _) _)"),
         ("draw(p)", "do(call(draw [p]))"),
         ("move (a + b) of x from deck to hand", "move(_ of(brackets(add(a b)) x) deck hand)"),
         ("move [a, b] from c to d", "move(_ list([a b]) c d)"),

@@ -129,7 +129,7 @@ def _contents(engine: Engine, store: Store) -> Sequence[Datum]:
     """All that one cell might hold. Empty if that is too much to list."""
     kind, nothing = store.type.kind, [None] if store.type.optional else []
     if store.shape == "slot":
-        return [(), *((value,) for value in kind.values)]
+        return [(), *((value,) for value in kind.pieces)]
     if store.shape == "pile":
         stock = sorted((engine.stock[kind] or Counter()).items())
         if not stock or math.prod(copies + 1 for _, copies in stock) > _MOST_ENDINGS:

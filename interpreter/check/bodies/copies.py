@@ -145,7 +145,8 @@ def _once(options: Expr, named: list[Local], state: CopyState, checker: Checker)
     alike: list[Expr] = [op("less", b, a), op("equal", state.plain(a), state.plain(b))]
     for store in state.variables:
         alike.append(op("same" if store.type.many else "equal", Get(store, (a,)), Get(store, (b,))))
-    for name, holds in [*((x, x.type) for x in named), *((Get(s), s.type) for s in pointers)]:
+    names: list[tuple[Expr, Type]] = [(local, local.type) for local in named]
+    for name, holds in names + [(Get(store), store.type) for store in pointers]:
         marks = (op("count_of" if holds.many else "equal", name, piece) for piece in (a, b))
         alike.append(op("equal", *marks))
     if not zone:

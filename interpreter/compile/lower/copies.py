@@ -50,6 +50,7 @@ def turn_over(
         return pieces, pieces
     spares, moved = Get(state.spares), _named(pieces, state, low)
     pieces, piece = low.names[moved], Local("piece", Type(state.kind))
+    told: Expr
     if is_face_up(source):
         told = arriving = low.hold(low.pure(state.all_plain(moved)), "pieces")
         fresh: ir.Code = []

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import random
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -151,13 +152,27 @@ class View:
             return Decision(self.game._engine, site, self._unseen.slots)
         return None
 
+    def _cells_in_use(self, store: Store) -> Iterable[int]:
+        """A copy's own variables exist while it is face up. For all else it has no cell."""
+        cells: Iterable[int] = range(store.cells)
+        for at, kind in enumerate(store.indexes):
+            if state := kind.copy_state:
+                used = set(kind.values)
+                if store in state.variables:
+                    spare = self.game._engine.contents(state.spares, 0, self._unseen.slots)
+                    used = set(kind.pieces) - used - set(spare)
+                cells = [cell for cell in cells if index_of(store, cell)[at] in used]
+        return cells
+
     def _cells(self, zones: bool) -> list[tuple[Store, int, tuple[Item, ...], Any]]:
         engine, found = self.game._engine, []
         for store in (store for store in engine.stores if store.is_zone == zones):
             blank = () if zones else store.initial
-            for cell in range(store.cells):
+            state = store.indexes[0].copy_state if store.is_field else None
+            is_short = store.cells <= _LISTED_WHOLE or (state and store in state.variables)
+            for cell in self._cells_in_use(store):
                 held = engine.contents(store, cell, self._unseen.slots)
-                if store.cells <= _LISTED_WHOLE or held != blank or store.visibility != "public":
+                if is_short or held != blank or store.visibility != "public":
                     index = tuple(map(encode, index_of(store, cell), store.indexes))
                     found.append((store, cell, index, held))
         return found

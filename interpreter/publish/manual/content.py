@@ -118,7 +118,8 @@ def _components(rules: Rules) -> Iterator[tuple[str, str]]:
     pieces = Counter[Kind]()
     for store in checker.stores:
         if store.is_zone:
-            pieces[store.type.kind] += store.stock.total()
+            kind = store.type.kind
+            pieces[kind] += sum(n for piece, n in store.stock.items() if kind.plain(piece) == piece)
     banked = {store.type.kind for store in checker.stores if store.unlimited}
     for board in checker.boards:
         yield f"{spoken(board.name)}.", f"{_board_in_words(board)} {board.span.prose}"
