@@ -114,6 +114,12 @@ class _BrokenLine:
             message = "This `else` has no `if` or decision just above it."
             hint = "Line it up with the `if` that it belongs to. It comes once, and last."
             return Diagnostic("stray-else", message, hint, first.span)
+        if self.words[0] == "supposing" and self.tokens[1].kind == "NAME" and self.at == 1:
+            message = "`supposing` gives a value, so it cannot be a step or open a block."
+            hint = (
+                "Write `if supposing PHASE(...): TEST:`, or `let x = supposing PHASE(...): VALUE`."
+            )
+            return Diagnostic("bad-supposition", message, hint, first.span)
         if crowded := self.crowded():
             return crowded
         is_step = self.parses_after("setup : _NL _INDENT")
@@ -328,6 +334,8 @@ class _BrokenLine:
 
     def form(self) -> str:
         """An example of the kind of line that this seems to be."""
+        if "supposing" in self.words[: self.at] and ":" in self.expected:
+            return "It is written like this: `supposing gain(p): p.points > 3`."
         for position, word in enumerate(self.words[: self.at + 1]):
             decides = word in ("chooses", "orders", "splits", "writes", "may")
             if word in FORMS and (decides or (position == 0 and self.can_start_with(word))):
