@@ -50,6 +50,12 @@ class SceneCell:
         return sum(value for value in self.values if isinstance(value, int))
 
     @property
+    def face_up(self) -> Item:
+        """The top piece of a deck that everyone sees, or else None."""
+        is_open = self.store["visibility"] == "public"
+        return (self.zone["top"] or [None])[0] if self.zone and is_open else None
+
+    @property
     def is_spent(self) -> bool:
         """Whether its name says that its pieces are out of play."""
         return bool(self.zone and _SPENT.search(self.name))
@@ -156,7 +162,7 @@ class Scene:
                 theme.one(cell.kind, cell.values[0]) if cell.values else Phrase("none", style=FAINT)
             )
         if cell.zone and self.is_heap(cell):
-            top = (cell.zone["top"] or [None])[0] if unseen != 0 else None
+            top = cell.face_up or ((cell.zone["top"] or [None])[0] if unseen != 0 else None)
             noun = "cards" if cell.store["shape"] == "deck" else "in all"
             count = Phrase(f"{cell.zone['size'] or len(cell.values)} {noun}")
             return count if top is None else Phrase(count, ", top ", theme.one(cell.kind, top))
@@ -214,7 +220,9 @@ class Scene:
             return self._group(cells, skip)
         if first.kind == "Number":
             return Phrase(f"{sum(cell.total for cell in filled):,}")
-        return Phrase(f"{len(values) + sum(n or 0 for n in unseen):,}")
+        size = Phrase(f"{len(values) + sum(n or 0 for n in unseen):,}")
+        top = None if indexed or first.owner is not None else first.face_up
+        return size if top is None else Phrase(size, ", top ", theme.one(first.kind, top))
 
     def by_store(self, cells: list[SceneCell]) -> list[list[SceneCell]]:
         """The cells grouped by store, in the rulebook's order."""

@@ -129,6 +129,11 @@ class Theme:
             return COLOURS.get(word := hinted.strip().lower()) or self._other_colour(word)
         if (owner := self.owner(kind, value)) is not None:
             return self.style("Player", owner)
+        if self.kinds[kind]["combined"]:  # a card takes the colour of its suit
+            for name, holds in self.kinds[kind]["attributes"].items():
+                part = member["attributes"][name]
+                if isinstance(part, str) and self.hint(holds, part, "colour"):
+                    return self.style(holds, part)
         return next((COLOURS[w] for w in member["name"].split("_") if w in COLOURS), "")
 
     def title(self, kind: str, value: Item) -> str:

@@ -93,7 +93,8 @@ for name, players in games.TABLES:
     state = games.loaded(name, players).start(seed=5)
     for place, state in zip(range(60), games.random_states(games.loaded(name, players), 5)):
         pass
-    seen = state.save() + state.view(0).to_json() + state.view(1).sample(1).open_view().to_json()
+    world = state.view(1 % players).sample(1)
+    seen = state.save() + state.view(0).to_json() + world.open_view().to_json()
     print(name, players, hashlib.sha256(seen.encode()).hexdigest())
 """
 

@@ -94,12 +94,13 @@ def actions(view):
 @pytest.mark.parametrize("name", NAMES)
 def test_updates_add_up_to_the_seats_view_and_no_more(name):
     game, sent, rebuilt = loaded(name), None, None
+    seat = 1 % game.players
     for state in islice(random_states(game, seed=3), 0, 40, 5):
         session = Session(state, ["human"] * game.players)
-        shown = HostedTable(session, None, 1, Hosting()).shown(1)
+        shown = HostedTable(session, None, seat, Hosting()).shown(seat)
         text = protocol.write("update", **protocol.changes(sent, shown))
         sent, rebuilt = shown, protocol.updated(rebuilt, protocol.read_from_host(text))
-        view = json.loads(state.view(1).to_json())
+        view = json.loads(state.view(seat).to_json())
         del view["place"]
         for action, sent_action in zip(actions(view), actions(rebuilt["view"]), strict=True):
             action["blocked_by"] = action["blocked_by"] and sent_action["blocked_by"]  # reworded

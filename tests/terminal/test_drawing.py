@@ -185,7 +185,9 @@ def test_every_game_draws_in_every_detail(name):
         for detail in panels.Detail:
             parts = (panels.commons(scene, detail), panels.holdings(scene, 0, detail))
             assert all(drawn(part, 34) for part in parts if part)
-            assert "Player 2" in "".join(drawn(panels.seats(scene, snapshot, detail), 34))
+            assert scene.theme.names[-1] in "".join(
+                drawn(panels.seats(scene, snapshot, detail), 34)
+            )
         for drawing in boards.drawings(scene, 19):
             canvas, _ = drawing.draw(Console(), 43)
             assert canvas.height <= 19 and canvas.width <= 43
@@ -202,3 +204,19 @@ def test_only_a_whole_word_in_its_name_puts_a_zone_out_of_play(name, is_listed):
     )
     scene = scene_of(game_from(body).start(seed=1))
     assert ("saw" in scene.contents(scene.cells[0]).plain) == is_listed
+
+
+def test_columns_of_cards_keep_their_places_their_colours_and_their_top_card():
+    state = loaded("klondike").start(1)
+    tops = [zone.pieces[0] for zone in state.view(0).zones if zone.name == "face_up"]
+    for _ in range(12):
+        state.apply(0, {"action": "turn_stock"})
+    scene = scene_of(state)
+    waste = next(zone for zone in state.view(0).zones if zone.name == "waste")
+    for detail in panels.Detail:
+        lines = drawn(panels.commons(scene, detail), 100)
+        assert f"top {waste.pieces[0].replace('_', ' ')}" in "".join(lines)
+        for number, (line, top) in enumerate(zip(lines[-7:], tops, strict=True), 1):
+            assert line.startswith(f"column {number}:") and top.replace("_", " ") in line
+    styles = [scene.theme.style("Card", f"ace_of_{s}") for s in ("hearts", "diamonds", "clubs")]
+    assert styles[0] == styles[1] != styles[2]

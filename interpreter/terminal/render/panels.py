@@ -187,12 +187,13 @@ def commons(scene: Scene, detail: Detail = Detail.FULL) -> RenderableType | None
     ]
     holders: dict[tuple[str, Item], list[SceneCell]] = {}
     for cell in cells:
-        if cell.store["is_field"] and not cell.is_blank:
-            holders.setdefault(cell.index[0], []).append(cell)
+        if cell.store["is_field"]:  # blank ones count for the order, so holders keep their places
+            holders.setdefault(cell.index[0], []).extend([] if cell.is_blank else [cell])
     parts = _listing(scene, [cell for cell in cells if not cell.store["is_field"]], 0, detail)
     for holder, held in holders.items():
-        name = text_of(scene.theme.one(*holder), ":", style="bold")
-        parts.append(Flow([name, *_facts(scene, held, 1, detail)], 2))
+        if held:
+            name = text_of(scene.theme.one(*holder), ":", style="bold")
+            parts.append(Flow([name, *_facts(scene, held, 1, detail)], 2))
     if not _worth_showing(cells, 0) or not parts:
         return None
     return Group(*parts, *_card_texts(scene, cells, detail))
