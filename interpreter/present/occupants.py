@@ -45,6 +45,7 @@ class Sign(NamedTuple):
     copies: int = 1
     words: Phrase | None = None  # in place of the mark, where there is room
     least: Phrase | None = None  # in place of the mark, where even that does not fit
+    role: str = ""  # for a player's mark, the zone or variable that names the player
 
 
 def arrow(start: Point, end: Point) -> str:
@@ -128,7 +129,8 @@ class Occupants:
                 mark = self._explain(theme.sign(cell.kind, value), meaning)
                 named = cell.kind != "Player" and theme.owner(cell.kind, value) is None
                 words = theme.counted(cell.kind, value, copies) if named else None
-                signs.append(Sign(mark, copies, words))
+                role = spoken(cell.name) if cell.kind == "Player" else ""
+                signs.append(Sign(mark, copies, words, role=role))
         if cell.unseen != 0:
             signs.append(Sign(self._explain(Phrase("?", style=FAINT), "unseen"), cell.unseen or 1))
 

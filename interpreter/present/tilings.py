@@ -1,13 +1,14 @@
-"""A board of squares or hexes as plain data: where its places lie, and the tiles laid on them."""
+"""A board of squares or hexes in one view: where its places lie, and the tiles laid on them."""
 
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from ..machine.data import BoardData, Description, Item, items_of
+from ..machine.data import BoardData, Description, Item, TilingData, items_of
 from ..model.geometry import PARTS, Cell, Lattice
-from .phrase import Phrase
+from .occupants import Occupants
+from .phrase import FAINT, Phrase, joined
 from .positions import Point
 from .scene import Scene, SceneCell
 
@@ -31,14 +32,15 @@ class Tile(NamedTuple):
 
 
 class Tiling:
-    """One view of a board that has a `tiling`.
+    """One view of a grid, or of a board that has a `tiling`.
 
     `cells` has each square or hex. On a growing map they are placed so that what is laid is whole.
     """
 
     def __init__(self, scene: Scene, board: BoardData) -> None:
         self.scene, self.theme, self.kind = scene, scene.theme, board["kind"]
-        tiling, members = board["tiling"], scene.theme.members[board["kind"]]
+        tiling = board.get("tiling") or TilingData(hexes=False, growing=False, parts={})
+        members = scene.theme.members[board["kind"]]
         self.hexes, self.growing, self.parts = tiling["hexes"], tiling["growing"], tiling["parts"]
         self.lattice = Lattice(range(0), range(0), self.hexes)  # only for its directions
         self.owned = "owner" in self.theme.kinds[self.kind]["attributes"]
@@ -47,6 +49,7 @@ class Tiling:
             for name, m in members.items()
         }
         self.written = dict(self.cells)  # as the rulebook counts them
+        self.is_lettered = all(cell.column <= 26 for cell in self.cells.values())
         self._tile_kinds = {
             name
             for name, kind in self.theme.kinds.items()
@@ -155,3 +158,33 @@ class Tiling:
                 for place, (right, up) in zip(self.around(name, part), points, strict=False):
                     found[place] = (x + (right + self.hexes * up / 2) / 6, top - row - up / 6)
         return found
+
+
+class TiledOccupants(Occupants):
+    """What stands on the cells of a tiling and on their parts. `shown` are the cells to draw."""
+
+    def __init__(self, scene: Scene, board: BoardData) -> None:
+        self.tiling = tiling = Tiling(scene, board)
+        super().__init__(scene, kinds_of(board), tiling.points(), tiling.is_drawn_as_tile)
+        self.laid: Collection[str] = tiling.cells
+        self.shown: Collection[str] = tiling.cells
+        if tiling.growing:
+            held = {place for place, signs in self.signs.items() if signs}
+            self.laid = {*tiling.touching(held), *tiling.tiles}
+            tiling.unwrap(self.laid)
+            self.points = tiling.points()
+            middles = [name for name, cell in tiling.written.items() if cell[1:] == (0, 0)]
+            self.shown = {*tiling.beside(self.laid), *middles}
+
+    def contents(self) -> str:
+        """Text that changes whenever the drawing does."""
+        return repr((super().contents(), self.tiling.tiles, self.tiling.loose_tiles()))
+
+    def about(self, place: str) -> Phrase:
+        """One place in full. A corner or edge also says what it touches."""
+        tiling, kind = self.tiling, self.kind_of(place)
+        if kind not in (tiling.parts.get("corners"), tiling.parts.get("edges")):
+            return super().about(place)
+        signs = (self.signs.get(cell) for cell in tiling.touching([place]))
+        near = [joined((s.words or s.least or s.mark for s in each), " ") for each in signs if each]
+        return Phrase(super().about(place), (" · beside " * bool(near), FAINT), joined(near))

@@ -16,7 +16,7 @@ from .grids import draw_grid
 from .maps import draw_map
 from .signs import DrawnOccupants
 from .styles import CURSOR, LIT, spaced
-from .tilings import TiledOccupants, draw_tiling
+from .tilings import DrawnTiling, draw_tiling
 
 
 class Drawing:
@@ -25,7 +25,7 @@ class Drawing:
     def __init__(self, scene: Scene, board: BoardData, height: int) -> None:
         self.board, self.name, self.kind, self.height = board, board["name"], board["kind"], height
         self.occupants = (
-            TiledOccupants(scene, board)
+            DrawnTiling(scene, board)
             if "tiling" in board
             else DrawnOccupants(scene, [self.kind], points_of(scene.theme, board))
         )
@@ -41,7 +41,7 @@ class Drawing:
         room, names = (max(width, 8), max(self.height, 4)), list[Text]()
         if not self.occupants.points:
             return Canvas(console, width, 0), []
-        if isinstance(self.occupants, TiledOccupants):
+        if isinstance(self.occupants, DrawnTiling):
             lighting = self._emphasis, self.lit, self.cursor
             canvas, names = draw_tiling(console, self.occupants, room, *lighting)
         elif size := self.board["size"]:

@@ -38,7 +38,10 @@ class DrawnOccupants(Occupants):
         self._drawn += "".join(s.mark.plain for s in signs if not (parts is worded and s.words))
         if (text := text_of(phrase)).cell_len <= width:
             return text
-        text.truncate(width - 1 if width > 1 and len(signs) > 1 else width)
+        if width > 1 and len(signs) == 1:
+            text.truncate(width, overflow="ellipsis")
+            return text
+        text.truncate(max(width - 1, 1))
         return text + "+" if text.cell_len < width else text
 
     def key(self) -> list[Text]:

@@ -263,9 +263,13 @@ class TableScreen(BaseApp):
                 self._inspected[1] if self._inspected and self._inspected[0] is drawing else None
             )
             foot = [self._line(line, width) for line in key]
-            kept = max(min(len(foot), height - len(rows)), 2)
+            # A tiling's key stays under the place pointed at, which for a corner takes two lines.
+            tiling = drawing.board.get("tiling")
+            extra = 1 + ("corners" in tiling["parts"]) if tiling else 0
+            kept = max(min(len(foot) + extra, height - len(rows)), 2)
             if place := pointed or drawing.cursor:
-                foot = rows_of(self.console, text_of(drawing.occupants.about(place)), width)
+                about = rows_of(self.console, text_of(drawing.occupants.about(place)), width)
+                foot = about + foot if tiling else about
             rows += (foot + [[]] * kept)[:kept]
         return rows
 
