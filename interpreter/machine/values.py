@@ -6,10 +6,12 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import TypeAlias, overload
 
+from ..base import limits
+from ..base.text import printable
 from ..model.expr import Store
 from ..model.tree import Sentence
 from ..model.types import FLAG, NUMBER, Datum, Kind, Type
-from ..model.words import TypedWord
+from ..model.words import TypedWord, typed_word
 from .data import Item, Value
 from .data import Part as Part
 
@@ -39,7 +41,11 @@ def decode(value: JsonValue, kind: Kind) -> int | None:
         return value if isinstance(value, int) and not isinstance(value, bool) else None
     if kind is FLAG.kind:
         return int(value) if isinstance(value, bool) else None
-    return kind.find(value) if isinstance(value, str) else None
+    if not isinstance(value, str):
+        return None
+    if kind.folded and value not in kind.numbers and len(value) <= limits.TYPED_WORD:
+        return typed_word(" ".join(printable(value).split()), kind)  # a player may have typed it
+    return kind.find(value)
 
 
 def spoken(name: str) -> str:

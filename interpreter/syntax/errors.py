@@ -285,6 +285,10 @@ class _BrokenLine:
             if at == 2 and words[0] in ("phase", "rule", "let") and words[at] not in KEYWORDS:
                 message = "A name cannot hold a space."
                 yield _Guess(at - 1, at + 1, "x", "bad-name", message, f"Write {quoted(pair)}.")
+        if words[at] == "from" and "such" in self.expected:
+            message = "A player may write any word, so there is no list to choose `from`."
+            hint = "Write `such as` before the words that bots use."
+            yield _Guess(at, at + 1, "default", "unexpected-word", message, hint)
         if at < self.last:
             yield _Guess(at, at, ",", "missing-comma", "A comma is missing here.", "Add `,`.")
         if words[at] == "then" or (words[at] == "do" and at >= self.last - 2):

@@ -145,6 +145,8 @@ def as_value(found: Meaning, node: ast.Node, cx: Context) -> Value:
         hint = f"Ask it something: `{text}.leaders` or `{text}.votes[option]`."
     elif isinstance(found, Board):
         hint = f"Ask it something, such as `{text}.next_to(place)`. Its places are `{found.kind}`."
+    elif found is cx.checker.text:
+        hint = "Put words in double quotes. For a player to type one, write `p writes NAME`."
     else:
         hint = "Write a value of that type here."
     raise mistake("not-a-value", node.span, f"`{text}` is not a value by itself.", hint)
@@ -204,6 +206,10 @@ def mismatch(found: Value, node: ast.Node, wanted: Type) -> RulebookError:
         hint = "Take them in turn with `for p in players:`, or at once with `together`."
     elif wanted == FLAG and isinstance(node, ast.Name) and node.text in found.type.kind.numbers:
         hint = f"Compare each side of an `or`, or write `... in [..., {text}]`."
+    elif isinstance(node, ast.Range) and needed == NUMBER:
+        message = f"This needs one Number, but `{text}` is a range of them."
+        hint = f"Write `random({text})`, or let a player choose: `p chooses NAME from {text}`."
+        return mistake("wrong-type", node.span, message, hint)
     elif found.type.many and not wanted.many and found.type.kind is wanted.kind:
         hint = f"Take one of them: `only({text}) otherwise ...`, or go through them with `for`."
         if isinstance(node, ast.WithMost | ast.WithLeast) or text.endswith(".leaders"):

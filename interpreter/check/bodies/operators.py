@@ -208,6 +208,9 @@ def _compare(node: ast.Compare, cx: Context) -> Expr:
             hint = "Compare two things of the same kind."
             if left.type.many != right.type.many and left.type.kind is right.type.kind:
                 hint = "To ask whether a list or zone holds something, write `THING in LIST`."
+            for word, other, named in ((left, right, node.right), (right, left, node.left)):
+                if word.type.kind.folded and other.type.kind.span and not other.type.many:
+                    hint = f"For its name as a word, write `{named.span.text}.title`."
             raise mistake(
                 "wrong-type",
                 node.span,

@@ -219,7 +219,10 @@ def _question(
     if may_pass and low.program.rules.bundle.header.passing == "rare":
         fill = partial(_sample_evenly, actions, low)
     sample = low.new_function("sample", step.span, fill)
-    fault = Fault("The player has no legal choice here. Add an `else:`, or use `may`.", step.span)
+    stuck = "The player has no legal choice here. Add an `else:`, or use `may`."
+    if any(pick.is_typed for action in step.actions for pick in action.picks):
+        stuck = "Bots have no word left that they may write here. List more after `such as`."
+    fault = Fault(stuck, step.span)
     site = ir.Question(
         step.span, step, who, prompt, actions, may_pass, otherwise, fault, sample, low.sealed
     )

@@ -26,6 +26,8 @@ def encode_pick(pick: tree.Pick, value: Datum) -> Picked:
     if pick.form != "split" or not isinstance(value, tuple):
         return encode(value, pick.local.type)
     kind = pick.local.type.kind
+    if kind.folded:
+        return {str(encode(word, kind)): count for word, count in Counter(value).items()}
     keyed = str if kind is NUMBER.kind or kind.is_player else lambda item: kind.members[item].name
     return {keyed(item): count for item, count in Counter(value).items()}
 

@@ -180,8 +180,11 @@ class Pointer:
         )
 
     def _numbers(self) -> list[str]:
-        """What to type for each row. Choices that are numbers stand for themselves."""
-        labels = [choice.label.plain for choice in self.choices]
+        """What to type for each row. Numbers and a die's pips stand for themselves."""
+        field, labels = self.form.field, [choice.label.plain for choice in self.choices]
+        if field and self.form.theme.is_die(field["kind"]) and not self.form.whole:
+            faces = ["0" if c.does == "done" else str(c.piece) for c in self.choices]
+            labels = faces if len(set(faces)) == len(faces) else labels
         if all(label.isdigit() for label in labels):
             return labels
         return [str(row + 1) for row in range(len(labels))]
