@@ -7,6 +7,7 @@ leans to the right, and a step is the same columns and rows from every hex.
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -55,6 +56,11 @@ class Lattice:
         """A map with no rim. It is a torus, wide enough that what is laid cannot meet itself."""
         reach = (growth + 1) // 2
         return cls(range(-reach, reach + 1), range(-reach, reach + 1), hexes, growth=growth)
+
+    @staticmethod
+    def most_growth(area: int) -> int:
+        """How far a map can grow if it may have this many cells."""
+        return (math.isqrt(area) - 1) // 2 * 2
 
     @property
     def area(self) -> int:

@@ -256,6 +256,8 @@ class Theme:
         member = self.member(kind, value)
         if not member or self.kinds[kind]["combined"]:
             return ""
+        if list(self.kinds[kind]["attributes"]) == ["columns", "rows"]:
+            return ""  # a direction, whose name says it all
         facts, text = [], self.hint(kind, value, "text")
         for name, holds in self.kinds[kind]["attributes"].items():
             held = member["attributes"][name]

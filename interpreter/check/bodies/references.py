@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ...base.diagnostics import did_you_mean, mistake
 from ...model.expr import Const, Fault, Lookup, Store, op
+from ...model.geometry import PARTS
 from ...model.tree import Vote
 from ...model.types import NUMBER, Kind, Type
 from ...syntax import nodes as ast
@@ -29,6 +30,9 @@ def field_of(holder: Meaning, node: ast.Field, cx: Context) -> Meaning:
         return votes.field(holder, node.name, cx)
     if isinstance(holder, Board) and name == "diagonal" and holder.diagonal:
         return holder.diagonal
+    if isinstance(holder, Board) and name == "diagonal":
+        message, hint = f"`{holder.name}` has no diagonals.", "Only a board of squares has them."
+        raise mistake("unknown-field", node.name.span, message, hint)
     if isinstance(holder, Kind):
         if isinstance(store := cx.checker.fields.get((holder, name)), Store):
             cx.checker.used.add(store)
@@ -63,6 +67,10 @@ def field_of(holder: Meaning, node: ast.Field, cx: Context) -> Meaning:
     known = [*kind.attributes, *(word for owner, word in cx.checker.fields if owner is kind)]
     holder_word = "player" if kind.is_player else kind.name
     cure = f"Declare it under `each {holder_word} has:`." if kind.is_finite else "Remove it."
+    for board in cx.checker.boards:
+        if name in PARTS and kind is board.kind and board.lattice:
+            part = name[:-1].capitalize()
+            cure = f"Declare them, as in `board all_{name} of {part}: {name} of {board.name}`."
     hint = did_you_mean(name, known, f"It has: {', '.join(known)}. {cure}" if known else cure)
     if isinstance(cx.scope.names.get(name), Place):
         hint = f"`{name}` belongs to the whole table. Write just `{name}`."

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
+from ...base import limits
 from ...base.diagnostics import did_you_mean, mistake
 from ...model.expr import ConstantTable
 from ...model.geometry import PARTS, Lattice, Part
 from ...model.types import NUMBER, Datum, Kind, Member, Type
 from ...syntax import nodes as ast
 from ..context import Board, Context
-from . import kinds
 
 _SHAPES = "Write `8 by 8`, `hexes 3`, `hexes 11 by 11`, `growing up to 40` or `corners of BOARD`."
 
@@ -21,7 +21,12 @@ def declare(node: ast.Grid, written: ast.Expression, kind: Kind, cx: Context) ->
     part, whole, lattice = _read(written, cx)
     cells, numbers = whole.kind.members, lattice.parts(part)
     touching = _turned_round(dict(enumerate(numbers)))
-    kinds.check_size(kind, len(touching), node.span)
+    if len(touching) > limits.MEMBERS:
+        cx.checker.broken_kinds.add(whole.kind)  # or each use of its parts would be reported too
+        message = f"`{whole.name}` would have more than {limits.MEMBERS:,} {part}."
+        most = Lattice.most_growth(limits.MEMBERS * lattice.area // len(touching))
+        hint = f"Let it grow up to {most} at most." if lattice.growth else "Make it smaller."
+        raise mistake("too-many-members", written.span, message, hint)
     cx.checker.spend(node.span, members=len(touching))
     points = list(lattice.points(part))
     for number, around in touching.items():

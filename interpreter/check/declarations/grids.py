@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -69,7 +68,7 @@ def _lattice(node: ast.Grid, cx: Context) -> Lattice:
         hint = f"Make it {' by '.join('1' * len(sizes))} or more."
         raise mistake("empty-kind", node.span, message, hint)
     if isinstance(layout, ast.Growing | ast.GrowingHexes):
-        if sizes[0] > (most := (math.isqrt(limits.MEMBERS) - 1) // 2 * 2):
+        if sizes[0] > (most := Lattice.most_growth(limits.MEMBERS)):
             message = f"A map can grow up to {most} places."
             raise mistake("too-many-members", layout.span, message, "Use a smaller number.")
         return Lattice.growing(sizes[0], hexes)
