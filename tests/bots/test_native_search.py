@@ -106,6 +106,16 @@ def test_rewards_are_equal_with_every_sort_of_secret(clock):
     assert_alike(game, states, horizon=30, playouts=40)
 
 
+def test_rewards_are_equal_with_teams_that_change_and_overlap():
+    teams = """
+    team rich: players where it.points > 1
+    team hosts: first(players, 2)
+    winners: if omen == ruby then [] else players with most score(it)
+    """
+    game = rulewright.Game(bundle_from_text(rulebook(MEDLEY + teams, 4)))
+    assert_alike(game, list(random_states(game, seed=1))[:-1:3], horizon=20, playouts=40)
+
+
 def test_rewards_are_equal_once_the_tree_is_full(monkeypatch):
     monkeypatch.setattr("rulewright.bots.search.plan.MOST_EDGES", 25)
     monkeypatch.setattr("rulewright.bots.search.plan.WIDEST", 3)

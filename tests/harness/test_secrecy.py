@@ -45,7 +45,7 @@ def test_games_in_which_a_seat_saw_the_same_events_give_it_the_same_view(name):
         changed = another(state, entry, rng)
         real, other = give(state, entry), give(state, changed)
         alike, looks = set(range(state.game.players)), 2
-        for _, entry in steps[place + 1 : place + 60]:
+        for _, later in steps[place + 1 : place + 60]:
             if real.waiting and real.waiting == other.waiting:
                 for seat in sorted(alike):
                     ours, theirs = real.view(seat), other.view(seat)
@@ -58,7 +58,9 @@ def test_games_in_which_a_seat_saw_the_same_events_give_it_the_same_view(name):
             if not (alike and looks):
                 break
             try:
-                real, other = give(real, entry), give(other, entry)
+                # In a full deal, the card that came early changes places with the one it replaced.
+                swapped = entry if "chance" in later and later == changed else later
+                real, other = give(real, later), give(other, swapped)
             except IllegalMove:
                 break
     stores = loaded(name).description["stores"]
