@@ -119,7 +119,7 @@ def _card_texts(scene: Scene, cells: list[SceneCell], detail: Detail) -> list[Te
         return []
     theme, boards = scene.theme, drawn_kinds(scene.theme.description)
     cards = dict.fromkeys(
-        (cell.kind, value)
+        (cell.kind, theme.plain(cell.kind, value))
         for cell in cells
         if len(set(cell.values)) <= _CARDS_EXPLAINED and not cell.is_spent
         if cell.kind not in boards and not theme.is_token(cell.kind) and not cell.store["unlimited"]
