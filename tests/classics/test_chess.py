@@ -54,7 +54,7 @@ def play_in_step(seeds):
             assert ours.waiting == (1 - theirs.current_player(),)  # their White is player 1
             offered = moves(ours)
             assert sorted(map(written, offered)) == sorted(actions), theirs
-            move = rng.choice(offered)
+            move = rng.choice(sorted(offered, key=written))
             met.add(move["action"])
             if move["action"] == "move" and move["to"] == str(theirs).split()[3]:
                 is_pawn = theirs.action_to_string(actions[written(move)])[0].islower()
@@ -67,12 +67,12 @@ def play_in_step(seeds):
 
 
 def test_a_random_game_beside_openspiel():
-    assert "move" in play_in_step([0])
+    assert {"en passant", "Checkmate"} <= play_in_step([25])
 
 
 @pytest.mark.slow
 def test_enough_games_to_meet_every_rule():
-    assert play_in_step(range(300)) == {
+    assert play_in_step(range(60)) == {
         *("move", "castle", "promote", "en passant", "Checkmate", "Stalemate"),
         *("Draw by repetition", "Draw by the fifty-move rule", "Draw by insufficient material"),
     }

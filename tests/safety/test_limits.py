@@ -16,7 +16,8 @@ CAPPED = [*LARGE, "TOTAL_BYTES", "STATE_SIZE", "STATE_PIECES"]
 
 
 def test_every_limit_is_tried_and_documented():
-    assert {name.split()[0] for name in REFUSALS} == set(LIMITS)
+    typed = {"TYPED_WORD"}  # only a player can pass it, so tests/terminal tries both sides
+    assert {name.split()[0] for name in REFUSALS} | typed == set(LIMITS)
     page = (Path(__file__).parents[2] / "docs" / "limits.md").read_text(encoding="utf-8")
     for name, value in LIMITS.items():
         assert f"| {value:,} | `{name}` |" in page
