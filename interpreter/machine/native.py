@@ -8,10 +8,11 @@ import sys
 import threading
 import weakref
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from ctypes import c_int, c_int64, c_uint64, c_void_p
 
+from ..base.folders import digest
 from ..compile import ir
 from ..compile.native import build
 from ..compile.native import source as native_source
@@ -47,14 +48,17 @@ def _free(dll: ctypes.CDLL, machines: list[c_void_p]) -> None:
 class Library:
     """A game's compiled C. Calls release the GIL, so threads may share it, each with a machine."""
 
-    def __init__(self, program: ir.Program, extra: str = "") -> None:
+    def __init__(
+        self, program: ir.Program, extra: str = "", heard: Mapping[int, int] | None = None
+    ) -> None:
         try:
-            source = native_source.write(program, extra)
+            source = native_source.write(program, extra, heard=heard)
         except (RecursionError, TooLarge):
             raise BuildFailed(_TOO_LARGE) from None
         if source.numbers > _LARGEST_MACHINE:
             raise BuildFailed(_TOO_LARGE)
         self.dll, self.faults = build.build(source.text), source.faults
+        self.fingerprint = digest(f"{source.text}{program.initial}".encode())  # of all that plays
         for name, (result, *arguments) in _SIGNATURES.items():
             function = getattr(self.dll, name)
             function.restype, function.argtypes = result, arguments
@@ -148,11 +152,11 @@ class Build:
             if self._required:
                 raise RuntimeError(f"{self._failure}{cure}")
             if wait:
-                _tell_once(f"{self._failure} Games run in Python, which is slower.{cure}")
+                tell_once(f"{self._failure} Games run in Python, which is slower.{cure}")
         return self.library
 
 
-def _tell_once(text: str) -> None:
+def tell_once(text: str) -> None:
     """Warns once in a run. A worker process leaves that to its parent."""
     import multiprocessing
 

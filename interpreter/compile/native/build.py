@@ -24,6 +24,8 @@ from .toolchain import system_compiler
 _FLAGS = ("-std=gnu11", "-shared", "-fPIC", "-fvisibility=hidden", "-w", "-g0")
 _EXACT = ("-fwrapv", "-ffp-contract=off", "-fno-builtin")
 _BIT_TRICKS = {"popcnt": "-mpopcnt", "bmi1": "-mbmi", "bmi2": "-mbmi2"}
+_VECTORS = {"avx2": "-mavx2"}
+ARITHMETIC = "/* Mostly arithmetic on arrays. */"  # a source that starts so is built for that
 _SUFFIX = ".dll" if os.name == "nt" else ".so"
 _LONG_SOURCE = 200_000  # characters; -O1 builds a third sooner, and plays about a tenth slower
 _LIBRARIES_KEPT = 300
@@ -63,18 +65,21 @@ def compilers() -> list[list[str]]:
 
 
 @cache
-def _processor_flags() -> tuple[str, ...]:
+def _processor_flags(with_vectors: bool = False) -> tuple[str, ...]:
     """Flags for this processor. They go into the cache key, so machines can share a cache."""
     with contextlib.suppress(OSError), open("/proc/cpuinfo", encoding="utf-8") as lines:
         for line in lines:
             if line.startswith("flags"):
-                return tuple(flag for name, flag in _BIT_TRICKS.items() if name in line.split())
+                wanted = _VECTORS if with_vectors else _BIT_TRICKS
+                return tuple(flag for name, flag in wanted.items() if name in line.split())
     return ()
 
 
 def _flags(source: str) -> list[str]:
     effort = "-O1" if len(source) > _LONG_SOURCE else "-O2"
     own = _setting("CFLAGS")
+    if source.startswith(ARITHMETIC):
+        return [*_FLAGS, "-O3", "-fno-math-errno", *_EXACT, *_processor_flags(True), *own]
     return [*_FLAGS, effort, *_EXACT, *_processor_flags(), *own]
 
 

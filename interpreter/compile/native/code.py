@@ -139,8 +139,26 @@ class CodeWriter:
                 self._jump(site_label(self.c.program, site.number))
             case ir.Halt():
                 self._answer(step.site)
+            case ir.Traced() if any(map(self._is_heard, ir.instructions_in(step.body))):
+                with self.c.under("if (m->listener)"):
+                    self.code(step.body)
+            case ir.Emit() if self.unit.heard and self._is_heard(step):
+                self._tell(step.notice.number, step.values[: self.unit.heard[step.notice.number]])
         if isinstance(cell := _target(step), Get):
             self.c.line(f"rw_forget(m, spoilt_by_{self.unit.field(cell.store)});")
+
+    def _is_heard(self, step: ir.Instruction) -> bool:
+        return isinstance(step, ir.Emit) and step.notice.number in (self.unit.heard or ())
+
+    def _tell(self, notice: int, values: tuple[Expr, ...]) -> None:
+        told = []
+        for value in values:
+            if is_list(value):
+                array = self.c.lists.array(value)
+                told.append(f"{{{array.items}, {array.length}}}")
+            else:
+                told.append(f"{{&{self.c.variable(self.c.numbers.number(value))}, 1}}")
+        self.c.line(f"m->listener(m, {notice}, (RwValue[]){{{', '.join(told)}}});")
 
     def _jump(self, label: ir.Label) -> None:
         self.jumps[label] = None
@@ -330,6 +348,8 @@ class CodeWriter:
                 self.c.line(f"{self.c.text_at(site.into)} = {read.replace('@', drawn)};")
                 self._jump(site.next)
             case ir.Fork(head=head) | ir.Join(head=head):
+                if self.unit.heard is not None:
+                    self.c.line(f"if (m->listener) m->listener(m, {~site.number}, NULL);")
                 self._jump(head)
             case _:
                 self.c.line(f"return {~site.number};")

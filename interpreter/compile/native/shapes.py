@@ -190,7 +190,8 @@ class _Sizes(Ranges):
 class Shapes:
     """Finds the shape of every list, by following assignments and calls to a fixed point."""
 
-    def __init__(self, program: ir.Program) -> None:
+    def __init__(self, program: ir.Program, with_events: bool = False) -> None:
+        self._steps = ir.instructions_in if with_events else played
         self.held: dict[Holder, Shape] = {}
         self._known: dict[int, tuple[Expr, Shape]] = {}
         self._tables: dict[ConstantTable, Shape] = {}
@@ -225,7 +226,7 @@ class Shapes:
         return {store for store in program.stores if store.is_zone or store in ordered}
 
     def _note(self, code: ir.Code, function: ir.Function | None) -> None:
-        for step in played(code):
+        for step in self._steps(code):
             match step:
                 case ir.Assign(target=Local() as local) if local.type.many:
                     self._flows.append((local, step.value))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from ...base import limits
@@ -36,12 +36,19 @@ class NativeSource:
 
 
 @deep_stack()
-def write(program: ir.Program, extra: str = "", guarded: bool = False) -> NativeSource:
+def write(
+    program: ir.Program,
+    extra: str = "",
+    guarded: bool = False,
+    heard: Mapping[int, int] | None = None,
+) -> NativeSource:
     """A game's C code, followed by `extra`, which may use native/runtime/questions.h.
 
-    `guarded` is for tests with sanitizers.
+    `guarded` is for tests with sanitizers. `heard` is for code that follows events and builds
+    answers pick by pick: it names the notices that go to the machine's `listener`, each with how
+    many of its values. The listener is also given the complement of each Fork's and Join's number.
     """
-    return _Assembly(program, guarded, bool(extra)).source(extra)
+    return _Assembly(program, guarded, bool(extra), heard).source(extra)
 
 
 def _switch(heading: str, on: str, cases: dict[int, str]) -> str:
@@ -57,11 +64,14 @@ def _table(kind: str, name: str, rows: Sequence[tuple[object, ...]]) -> str:
 
 
 class _Assembly:
-    def __init__(self, program: ir.Program, guarded: bool, hooks: bool) -> None:
+    def __init__(
+        self, program: ir.Program, guarded: bool, hooks: bool, heard: Mapping[int, int] | None
+    ) -> None:
         self.program = program
         self.questions = [site for site in program.sites if isinstance(site, ir.Question)]
-        self.shapes = Shapes(program)
+        self.shapes = Shapes(program, with_events=bool(heard))
         self.unit = Unit(program, self.shapes, guarded, hooks)
+        self.unit.heard = heard
         self.holders: list[Store | Local] = [store for store in program.stores if store.cells]
         self.holders += sorted(program.slots, key=program.slots.__getitem__)
         self.actions: dict[ir.Action, int] = {}
@@ -71,7 +81,7 @@ class _Assembly:
         program, unit = self.program, self.unit
         tables = self._sites()
         code = [*self._regions(), *self._results()]
-        asks = [*self._asks(), header("questions"), extra] if extra else []
+        asks = [*self._asks(), *self._finer_asks(), header("questions"), extra] if extra else []
         functions = [CodeWriter(unit).function(function) for function in unit.wanted]
         state = self._state()
         defines = {
@@ -190,6 +200,7 @@ class _Assembly:
         return [
             f"struct Machine {{ State s; {own}",
             "void (*before_chance)(Machine *, int stream); void *owner;",
+            "void (*listener)(Machine *, int notice, const RwValue *); void *audience;",
             *inside,
             "num spare[RW_LIST]; };",
             *(f"static {array}" for array in outside),
@@ -247,9 +258,10 @@ class _Assembly:
     def _results(self) -> list[str]:
         return [self._asking("rw_score(Machine *m, int seat)", self.program.named["score"], "seat")]
 
-    def _listing(self, function: ir.Function) -> str:
+    def _listing(self, function: ir.Function, *args: str) -> str:
         name, packing = self.unit.function(function), self.shapes.holder(function).packing
-        return f"{self.unit.bag(packing)}_list(out, {name}(m))" if packing else f"{name}(m, out)"
+        call = f"{name}({', '.join(['m', *([] if packing else ['out']), *args])})"
+        return f"{self.unit.bag(packing)}_list(out, {call})" if packing else call
 
     def _mask(self, name: str, seats: ir.Function) -> list[str]:
         return [
@@ -283,4 +295,29 @@ class _Assembly:
             _switch("num ask_legal(Machine *m, int action)", "action", legal),
             _switch("num ask_options(Machine *m, int pick, num *out)", "pick", options),
             _switch("num ask_accepts(Machine *m, int pick)", "pick", accepts),
+        ]
+
+    def _finer_asks(self) -> list[str]:
+        """For building an answer one pick at a time, and for who sees a `seen by` cell."""
+        if self.unit.heard is None:
+            return []
+
+        def asking(name: str, functions: Sequence[ir.Function]) -> str:
+            calls = {at: f"{self.unit.function(each)}(m)" for at, each in enumerate(functions)}
+            return _switch(f"num ask_{name}(Machine *m, int about)", "about", calls)
+
+        tries = {at: f"{self.unit.function(each.attempt)}(m)" for each, at in self.actions.items()}
+        viewers = {}
+        for number, store in enumerate(self.program.rules.checker.stores):
+            if rule := self.program.viewers.get(store):
+                index = (f"index[{at}]" for at in range(len(store.indexes)))
+                viewers[number] = self._listing(rule, *index)
+        heading = "num ask_viewers(Machine *m, int store, const num *index, num *out)"
+        return [
+            _switch("num ask_possible(Machine *m, int action)", "action", tries),
+            asking("finish", [pick.attempt for pick in self.picks]),
+            asking("viable", [pick.viable for pick in self.picks]),
+            asking("fewest", [pick.low for pick in self.picks]),
+            asking("most", [pick.high for pick in self.picks]),
+            _switch(heading, "store", viewers),
         ]

@@ -6,7 +6,7 @@ The code holds only numbers and names made here. Rulebook text stays behind, in 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib import resources
@@ -74,6 +74,7 @@ class Unit:
         self.program, self.shapes = program, shapes
         self.guarded = guarded  # each array stands alone, so that a sanitizer sees its ends
         self.hooks = hooks  # the code calls `before_chance`, if that is set, ahead of each roll
+        self.heard: Mapping[int, int] | None = None  # see `source.write`
         self.filter_cache = FilterCache(shapes)
         self.indexes: dict[tuple[Store, Packing], ValueIndex] = {}
         self.types: list[str] = []

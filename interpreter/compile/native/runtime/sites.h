@@ -15,3 +15,6 @@ typedef struct { int kind, seat_slot, sealed, may_pass, actions, first_action; }
 /* After a site's actions comes one more: the pass, or the `else`. Its target is -1 if there is none. */
 typedef struct { int target, picks, first_pick, fault; } RwAction;
 typedef struct { int slot, form, secret; } RwPick;
+
+/* A value in an event. A number is a list of one. */
+typedef struct { const num *items; num n; } RwValue;

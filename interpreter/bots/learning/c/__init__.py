@@ -1,0 +1,1 @@
+"""The learner's C. Each file starts with what it does."""

@@ -1,0 +1,368 @@
+/* The network's inputs: what the deciding seat sees and remembers, with seats counted from its own.
+
+   A feature is a hash of where something is and what is there. Whatever mentions a member is also
+   noted as a fact about that member, and an option is described by the facts about it. */
+
+enum { AT_SEAT = 1, AT_SITE, AT_STORE, AT_MEMORY, AT_COLLECTED, AT_LOCAL, AT_RECENT, AT_CHOICE, AT_SHOWN, AT_DRAFT, AT_PICK };
+enum { AS_AMOUNT = -100, AS_SIZE, AS_NONE, AS_DONE, AS_RANK, AS_NEAR, AS_TOP, AS_INDEX, AS_COPIES, AS_TRAIT };
+
+#define LARGE_STORE 16  /* cells; those of a larger one are described more briefly */
+#define FACTS_USED 16
+
+static inline uint32_t at_(uint32_t place, num detail) {
+    return (uint32_t)(rw_mix(place * RW_GOLDEN + (uint64_t)detail) >> 32);
+}
+
+static inline int row_of(Table *t, uint32_t key, int sort, float x) {
+    key = (key & ~7u) | KEY_IN_USE | (uint32_t)sort;
+    Entry entry = t->network->index[net_place(t->network, key)];
+    Unknown *unknown = t->unknown;
+    if (RW_RARE(!entry.key) && unknown && unknown->count < NET_UNKNOWN)
+        unknown->items[unknown->count++] = (__typeof__(*unknown->items)){key, x};
+    return entry.key ? entry.row : -1;
+}
+
+static void input(Table *t, uint32_t key, int sort, float x) {
+    int row = row_of(t, key, sort, x);
+    if (row >= 0 && t->inputs < NET_INPUTS) t->input[t->inputs++] = (Term){row, x};
+}
+
+/* Exact up to 24, and then four to each doubling. */
+static inline num bucket(num value) {
+    num size = value < 0 ? -value : value;
+    if (size <= 24) return value;
+    int twos = 63 - __builtin_clzll((uint64_t)size);
+    return (value < 0 ? -1 : 1) * (8 + 4 * twos + (size >> (twos - 2) & 3));
+}
+
+/* In proportion up to 32, and then growing ever more slowly. */
+static inline float amount(num value) {
+    float size = (float)(value < 0 ? -value : value);
+    if (size > 32) size = 128 * __builtin_sqrtf(__builtin_sqrtf(size / 32)) - 96;
+    return value < 0 ? -size : size;
+}
+
+static void input_number(Table *t, uint32_t place, num value) {
+    input(t, at_(place, bucket(value)), 0, 1);
+    if (value) input(t, at_(place, AS_AMOUNT), KEY_IS_AMOUNT, amount(value));
+}
+
+static inline int is_member(int kind, num value) { return (uint64_t)value < (uint64_t)kinds[kind].members; }
+
+static inline num relative(const Table *t, int kind, num value) {
+    if (kinds[kind].form != KIND_PLAYER || value == RW_NONE) return value;
+    return value >= t->seat ? value - t->seat : value + RW_PLAYERS - t->seat;
+}
+
+static inline int is_wanted(const Table *t, int kind) { return site_infos[t->site].kinds >> (kind & 63) & 1; }
+
+static inline void fact(Table *t, int kind, num member, uint32_t key, float x) {
+    if (!is_wanted(t, kind) || !is_member(kind, member) || t->facts == MOST_FACTS) return;
+    int *first = &t->first_fact[t->fact_member[t->facts] = kinds[kind].first + (int)member];
+    t->fact[t->facts] = (Fact){key, x, *first};
+    *first = t->facts++;
+}
+
+/* Facts count from 1. */
+static void drop_facts(Table *t, int kept) {
+    while (t->facts > kept) {
+        t->facts--;
+        t->first_fact[t->fact_member[t->facts]] = t->fact[t->facts].next;
+    }
+    t->facts = kept;
+}
+
+static inline num trait_of(int kind, num member, int trait) { return kinds[kind].trait[member * kinds[kind].traits + trait]; }
+
+static void input_value(Table *t, uint32_t place, int kind, num value, int has_traits) {
+    if (value == RW_NONE) return input(t, at_(place, AS_NONE), 0, 1);
+    if (kinds[kind].form == KIND_NUMBER) return input_number(t, place, value);
+    input(t, at_(place, relative(t, kind, value)), 0, 1);
+    fact(t, kind, value, place, 1);
+    for (int i = 0; has_traits && is_member(kind, value) && i < kinds[kind].traits; i++) {
+        num trait = trait_of(kind, value, i);
+        if (trait == RW_NONE) continue;
+        if (kinds[kind].trait_kind[i] != LEARN_NUMBER) input_value(t, at_(place, AS_TRAIT + i), kinds[kind].trait_kind[i], trait, 0);
+        else if (trait) input(t, at_(place, AS_TRAIT + i), KEY_IS_AMOUNT, amount(trait));
+    }
+}
+
+/* How many there are of each member. With few members, each count is also a feature of its own. */
+static void input_counts(Table *t, uint32_t place, int kind, const num *items, num n) {
+    int *copies = t->copies + kinds[kind].first;
+    for (num i = 0; i < n; i++)
+        if (is_member(kind, items[i])) copies[items[i]]++;
+    for (num i = 0; i < n; i++) {
+        if (!is_member(kind, items[i]) || !copies[items[i]]) continue;
+        int count = copies[items[i]];
+        uint32_t key = at_(place, relative(t, kind, items[i]));
+        copies[items[i]] = 0;
+        input(t, key, KEY_IS_AMOUNT, amount(count));
+        if (kinds[kind].members <= 8) input(t, at_(key, bucket(count)), 0, 1);
+        fact(t, kind, items[i], place, amount(count));
+    }
+}
+
+/* Some things in no order: how many, which, and the totals of their attributes. */
+static void input_items(Table *t, uint32_t place, int kind, const num *items, num n, int has_traits) {
+    if (!n) return;
+    if (kinds[kind].form == KIND_NUMBER) {
+        for (num i = 0; i < n && i < 4; i++) input_value(t, at_(place, i), kind, items[i], 0);
+        return;
+    }
+    input_counts(t, place, kind, items, n);
+    for (int i = 0; has_traits && i < kinds[kind].traits; i++) {
+        int of = kinds[kind].trait_kind[i];
+        num total = 0, *traits = t->viewers;
+        for (num at = 0; at < n; at++) {
+            traits[at] = is_member(kind, items[at]) ? trait_of(kind, items[at], i) : RW_NONE;
+            total += traits[at] == RW_NONE ? 0 : traits[at];
+        }
+        if (of != LEARN_NUMBER) input_counts(t, at_(place, AS_TRAIT + i), of, traits, n);
+        else if (total) input(t, at_(place, AS_TRAIT + i), KEY_IS_AMOUNT, amount(total));
+    }
+}
+
+static void input_list(Table *t, uint32_t place, int kind, const num *items, num n) {
+    input_number(t, at_(place, AS_SIZE), n);
+    input_items(t, place, kind, items, n, 1);
+}
+
+/* Stores */
+
+/* Other seats' branches of a secret block have already run, but what they changed is not yet seen. */
+static inline const State *state_seen(const Table *t, int slot) {
+    if (t->branch < 0) return &t->m->s;
+    const RwHolder *holder = rw_holder(slot);
+    const num *now = rw_cell(&t->m->s, slot), *before = rw_cell(&t->branch_entry, slot);
+    size_t size = holder->room && !holder->read ? (size_t)(1 + *now) * sizeof(num) : holder->size;
+    return __builtin_memcmp(now, before, size) ? &t->m->s : &t->entry;
+}
+
+static num read_cell(Table *t, const StoreInfo *store, int cell) {
+    num n = 0;
+    for (int part = 0; part < (store->shape == SHAPE_DECK ? 3 : 1); part++) {
+        int slot = store->slot + part * store->cells + cell;
+        n += rw_get(state_seen(t, slot), slot, t->items + n);
+    }
+    return n;
+}
+
+/* A cell's number, with seats counted from the deciding one. Also gives its indexes. */
+static inline num turned(const Table *t, const StoreInfo *store, int cell, num *index) {
+    num found = 0, stride = 1;
+    for (int i = store->indexes; i--;) {
+        int size = kinds[store->index_kind[i]].members;
+        index[i] = i ? cell % size : cell;
+        if (i) cell /= size;
+        found += stride * relative(t, store->index_kind[i], index[i]);
+        stride *= size;
+    }
+    return found;
+}
+
+static num list_viewers(Table *t, const StoreInfo *store, int cell) {
+    num index[LEARN_INDEXES], work = RW_WORK_DONE(t->m);
+    turned(t, store, cell, index);
+    RW_WORK_DONE(t->m) = 0;
+    num n = ask_viewers(t->m, (int)(store - stores), index, t->viewers);
+    RW_WORK_DONE(t->m) = work;
+    return n;
+}
+
+/* What a cell holds is a fact about each member that indexes it. */
+static void facts_of_cell(Table *t, const StoreInfo *store, const num *index, const num *items, num n) {
+    for (int i = 0; i < store->indexes; i++) {
+        int kind = store->index_kind[i];
+        if (!is_wanted(t, kind)) continue;
+        uint32_t key = at_(at_(AT_STORE, store - stores), AS_INDEX - 100 * i);
+        for (int other = 0; other < store->indexes; other++)
+            if (other != i) key = at_(key, relative(t, store->index_kind[other], index[other]));
+        if (store->shape == SHAPE_VARIABLE && store->kind == LEARN_NUMBER && *items != RW_NONE)
+            fact(t, kind, index[i], key, amount(*items));
+        else if (store->shape == SHAPE_VARIABLE || (store->shape == SHAPE_SLOT && items))
+            fact(t, kind, index[i], at_(key, relative(t, store->kind, *items)), 1);
+        else {
+            fact(t, kind, index[i], key, amount(n));
+            for (num at = 0; items && n <= 3 && at < n; at++) fact(t, kind, index[i], at_(key, relative(t, store->kind, items[at])), 1);
+        }
+    }
+}
+
+static void input_recalled(Table *t, uint32_t place, const StoreInfo *store, const int32_t *known, const num *index) {
+    num n = 0;
+    if (!known || !known[0]) return;
+    if (store->shape == SHAPE_VARIABLE) t->items[n++] = known[1];
+    for (int piece = 0; store->shape != SHAPE_VARIABLE && piece < kinds[store->kind].members; piece++)
+        for (int copy = 0; copy < known[1 + piece] && n < RW_LIST; copy++) t->items[n++] = piece;
+    if (store->shape > SHAPE_SLOT) return input_items(t, place, store->kind, t->items, n, 0);
+    input_value(t, place, store->kind, t->items[0], 1);
+    facts_of_cell(t, store, index, t->items, 1);
+}
+
+static void input_store(Table *t, const StoreInfo *store) {
+    uint32_t whole = at_(AT_STORE, store - stores);
+    int has_traits = store->cells <= LARGE_STORE;
+    for (int cell = 0; cell < store->cells; cell++) {
+        RwValue viewers = {t->viewers, store->sight == SEEN_BY_RULE ? list_viewers(t, store, cell) : 0};
+        int is_seen = sees(t->seat, store, cell, viewers);
+        num n = 1, index[LEARN_INDEXES];
+        if (is_seen && store->shape == SHAPE_VARIABLE) {
+            if ((t->items[0] = rw_number(state_seen(t, store->slot + cell), store->slot + cell)) == store->blank) continue;
+        } else if (is_seen || (store->shape >= SHAPE_SLOT && !store->is_screened)) {
+            if (!(n = read_cell(t, store, cell))) continue;
+        }
+        uint32_t place = at_(whole, turned(t, store, cell, index));
+        if (!is_seen) {
+            if (store->shape >= SHAPE_SLOT && !store->is_screened) {
+                input_number(t, at_(place, AS_SIZE), n);
+                facts_of_cell(t, store, index, NULL, n);
+            }
+            input_recalled(t, at_(place, AT_MEMORY), store, remembered(&t->memory[t->seat], store, cell), index);
+            continue;
+        }
+        if (store->shape == SHAPE_DECK && !store->is_in_order) {
+            list_sort(t->options, t->items, n);
+            list_copy(t->items, t->options, n);
+        }
+        facts_of_cell(t, store, index, t->items, n);
+        if (store->shape == SHAPE_VARIABLE || store->shape == SHAPE_SLOT) {
+            input_value(t, place, store->kind, t->items[0], has_traits);
+            continue;
+        }
+        if (store->is_in_order) input_value(t, at_(place, AS_TOP), store->kind, t->items[0], 1);
+        input_number(t, at_(place, AS_SIZE), n);
+        input_items(t, place, store->kind, t->items, n, has_traits);
+    }
+}
+
+/* The names that the phases in progress still hold, such as the card that was led. */
+static void input_frame(Table *t, const Frame *frame, int depth) {
+    input(t, at_(AT_SITE, frame->name), 0, 1);
+    for (const LocalInfo *local = frame->locals; local < frame->locals + frame->count; local++) {
+        num n = rw_get(&t->m->s, local->slot, t->items);
+        const Frame *caller = local->name < 0 ? caller_at(t->items[0]) : NULL;
+        if (caller && depth < 8) input_frame(t, caller, depth + 1);
+        if (local->name < 0) continue;
+        if (local->is_list) input_list(t, at_(AT_LOCAL, local->name), local->kind, t->items, n);
+        else input_value(t, at_(AT_LOCAL, local->name), local->kind, t->items[0], 1);
+    }
+}
+
+static void input_heard(Table *t, uint32_t place, const Heard *heard) {
+    if (!heard->name) return;
+    input(t, place = at_(place, heard->name), 0, 1);
+    for (int i = 0; i < heard->parts; i++)
+        input_value(t, at_(place, heard->part[i].place), heard->part[i].kind, heard->part[i].value, 0);
+}
+
+static void input_memory(Table *t, const Memory *memory) {
+    for (int age = 0; age < RECENT && memory->recent[age].name; age++) {
+        num seat = relative(t, LEARN_PLAYER, memory->recent[age].seat);
+        input(t, at_(at_(AT_RECENT, age * RW_PLAYERS + seat), memory->recent[age].name), 0, 1);
+    }
+    for (int age = 0; age < 3; age++) input_heard(t, at_(AT_SHOWN, age), &memory->shown[age]);
+    for (int seat = 0; seat < RW_PLAYERS; seat++) {
+        num turn = relative(t, LEARN_PLAYER, seat);
+        for (int age = 0; age < (RW_PLAYERS <= 2 ? 2 : 1); age++) input_heard(t, at_(AT_CHOICE, 2 * turn + age), &memory->chose[seat][age]);
+        for (int kind = 0; kind < LEARN_KINDS; kind++) {
+            num n = 0;
+            for (int piece = 0; kinds[kind].is_collected && piece < kinds[kind].members; piece++)
+                for (int copy = 0; copy < memory->collected[seat][kinds[kind].first + piece] && n < RW_LIST; copy++) t->items[n++] = piece;
+            input_items(t, at_(at_(AT_COLLECTED, kind), turn), kind, t->items, n, 1);
+        }
+    }
+}
+
+/* The inputs that all the picks of this decision share. */
+static void input_position(Table *t) {
+    drop_facts(t, 1);
+    t->inputs = 0;
+    input(t, at_(AT_SEAT, t->seat), 0, 1);
+    input_frame(t, &site_infos[t->site].frame, 0);
+    input_memory(t, &t->memory[t->seat]);
+    for (const StoreInfo *store = stores; store < stores + LEARN_STORES; store++)
+        if (store->slot >= 0) input_store(t, store);
+    if (t->inputs > NET_INPUTS - 256) t->inputs = NET_INPUTS - 256;  /* room for the half-made answer */
+    t->query.shared_count = t->inputs;
+    t->shared_facts = t->facts;
+}
+
+/* The half-made answer. */
+static void input_draft(Table *t) {
+    drop_facts(t, t->shared_facts);
+    t->inputs = t->query.shared_count;
+    if (t->action < 0) return;
+    for (int at = rw_action(t->site, t->action)->first_pick; at <= t->parameter; at++) {
+        uint32_t place = at_(AT_DRAFT, pick_infos[at].name);
+        if (at == t->parameter) input(t, place, 0, 1);
+        num n = at == t->parameter ? list_sort(t->items, t->chosen, t->chosen_count) : rw_get(&t->m->s, rw_picks[at].slot, t->items);
+        if (rw_picks[at].form != RW_ONE) input_list(t, place, pick_infos[at].kind, t->items, n);
+        else if (n) input_value(t, place, pick_infos[at].kind, t->items[0], 1);
+    }
+}
+
+/* Picks */
+
+static void term(Table *t, uint32_t key, float x) {
+    int row = row_of(t, key, KEY_OF_PICK, x);
+    if (row < 0 || t->terms == NET_TERMS) return;
+    int32_t *place = &t->row_place[row];
+    if (*place >= t->query.row_count || t->row[*place] != row) t->row[*place = t->query.row_count++] = row;
+    t->term[t->terms++] = (Term){*place, x};
+}
+
+static void terms_of_facts(Table *t, uint32_t place, int kind, num member, int most) {
+    for (int at = t->first_fact[kinds[kind].first + member]; at && most--; at = t->fact[at].next)
+        term(t, at_(place, t->fact[at].key), t->fact[at].x);
+}
+
+static void terms_of_item(Table *t, uint32_t place, int kind, num item, int rank) {
+    const KindInfo *info = &kinds[kind];
+    if (info->form == KIND_NUMBER) {
+        term(t, at_(place, bucket(item)), 1);
+        term(t, at_(place, AS_AMOUNT), amount(item));
+        term(t, at_(at_(place, AS_RANK), rank == t->picks - 1 ? -1 : rank < 6 ? rank : 6), 1);
+        return;
+    }
+    term(t, at_(place, relative(t, kind, item)), 1);
+    if (!is_member(kind, item)) return;
+    terms_of_facts(t, place, kind, item, FACTS_USED);
+    for (int i = 0; i < info->traits; i++) {
+        num trait = trait_of(kind, item, i);
+        uint32_t key = at_(place, AS_TRAIT + i);
+        if (info->trait_kind[i] == LEARN_NUMBER) {
+            if (trait && trait != RW_NONE) term(t, key, amount(trait));
+        } else if (is_member(info->trait_kind[i], trait)) {
+            term(t, at_(key, relative(t, info->trait_kind[i], trait)), 1);
+            terms_of_facts(t, key, info->trait_kind[i], trait, 4);
+        }
+    }
+    for (int at = info->near ? info->near_start[item] : 0; info->near && at < info->near_start[item + 1]; at++)
+        terms_of_facts(t, at_(place, AS_NEAR), kind, info->near[at], 2);
+}
+
+/* Describes the picks that are listed. `network` says which features have rows. */
+static const Query *describe(Table *t, const Network *network) {
+    Query *query = &t->query;
+    if (t->network != network) {
+        t->network = network;
+        input_position(t);
+        network->sum(network, t->input, t->inputs, t->sum);
+        t->work += t->inputs;
+    }
+    input_draft(t);
+    *query = (Query){query->shared_count, t->inputs - query->shared_count, 0, t->picks,
+                     t->input, t->input + query->shared_count, t->term, t->row, t->end};
+    t->terms = 0;
+    for (int at = 0; at < t->picks; at++) {
+        const Pick *pick = &t->pick[at];
+        int name = pick->form == PICK_ACTION ? action_names[rw_sites[t->site].first_action + pick->action] : pick_infos[pick->parameter].name;
+        uint32_t place = at_(AT_PICK, name);
+        if (pick->form == PICK_ITEM) terms_of_item(t, place, pick->kind, pick->item, at);
+        else term(t, at_(place, AS_DONE), 1);
+        t->end[at] = t->terms;
+    }
+    t->work += 60 + query->own_count + query->row_count + t->terms / 2;
+    return query;
+}

@@ -1,0 +1,40 @@
+"""A network's weights in C, and how they are written as bytes."""
+
+from __future__ import annotations
+
+import ctypes
+import weakref
+from array import array
+
+from .native import network_library
+from .recipe import Recipe
+
+
+class Network:
+    """Owns a C `Network`, at `address`. With a recipe it has room to be trained as well."""
+
+    def __init__(self, key: int = 0, recipe: Recipe | None = None) -> None:
+        self.dll, self._is_trainer = network_library(), recipe is not None
+        settings = array("f", recipe or ())
+        self.address: int = self.dll.trainer_new(key, settings.buffer_info()[0] if recipe else None)
+        if not self.address:
+            raise MemoryError
+        weakref.finalize(self, self.dll.trainer_free, self.address).atexit = False  # type: ignore[misc]
+
+    def save(self, whole: bool = False) -> bytes:
+        """The weights; if `whole`, with all that a trainer needs to go on."""
+        rows: int = self.dll.trainer_rows(self.address)
+        data = ctypes.create_string_buffer(self.dll.trainer_copy(self.address, None, rows, whole, 0))
+        self.dll.trainer_copy(self.address, data, rows, whole, 0)
+        return rows.to_bytes(4, "little") + data.raw
+
+    def load(self, data: bytes | None) -> bool:
+        """Fills a new network from `save`, unless there is nothing or it has the wrong size."""
+        if not data:
+            return False
+        rows, whole = int.from_bytes(data[:4], "little", signed=True), self._is_trainer
+        size = self.dll.trainer_copy(self.address, None, rows, whole, 1)
+        if not size or size != len(data) - 4:
+            return False
+        self.dll.trainer_copy(self.address, data[4:], rows, whole, 1)
+        return True

@@ -1,0 +1,41 @@
+"""The settings with which every game is learned."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+MILLION = 1_000_000
+# With no effort given, learning ends at whichever of these comes first. Work counts inputs, options
+# and questions put to the rules, so a slow game gets fewer decisions and about the same time.
+USUAL_DECISIONS, USUAL_WORK = 12 * MILLION, 2_400 * MILLION
+SHARDS, PARTS = 8, 4  # the jobs that play a batch, and that learn from it, as in c/training.c
+SHARD_PICKS = 512
+SHARPNESS = 1.0  # in play, the odds of each pick are raised to this power
+
+# Constants of c/network.c
+SHAPE = {
+    "WIDTH": "64",  # units in each layer
+    "NOISE": "0.1f",  # the size of a new row's weights
+    "GAIN": "0.5f",  # scales the second layer, and so how fast the outputs move
+    "REACH": "3.0f",  # rows whose input may be larger than this take smaller steps
+}
+
+
+class Recipe(NamedTuple):
+    """The constants of c/training.c, in the order of its struct."""
+
+    rate: float = 0.002  # Adam's, which falls to nearly nothing
+    step_size: float = 512  # picks for each step
+    epochs: float = 1
+    clip: float = 0.2
+    value_weight: float = 0.5
+    trace: float = 0.85  # lambda, from one decision of a seat to its next
+    inner_trace: float = 0.95  # and between the picks of one decision
+    entropy: float = 0.7  # the first bonus, before it is divided by the root of a seat's picks
+    last_entropy: float = 0.12  # as a share of the first
+    win_weight: float = 1.0  # beside a margin of one standard deviation
+    stall_cost: float = 0.5  # of a game that has to be cut off
+    epsilon: float = 1e-3
+
+
+RECIPE = Recipe()
