@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import math
 import operator
+import re
 import secrets
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from ..base.text import one_of
+from ..compile import ir
 from ..machine.data import Move
 from ..machine.decisions.answers import value_of
 from ..machine.decisions.decision import Decision
@@ -18,6 +21,7 @@ from .own import OWN_BOT, Plugin
 from .registry import KINDS
 from .search.sequential_halving import Budget
 
+_MOST_EFFORT = 10_000
 NAMES = tuple(KINDS)
 CHOICES = one_of([*NAMES, "search:200", "FILE.py:CLASS"])  # for help texts and messages
 
@@ -31,20 +35,58 @@ class Bot:
     iterations: int | None = None
     seconds: float | None = None
     _plugin: Plugin | None = field(default=None, repr=False)
+    effort: float | None = None  # of `learned:N`
 
     def choose(self, view: View) -> Move:
         """A legal value for `view.decision`."""
-        budget = Budget(self.iterations, self.seconds and time.monotonic() + self.seconds)
-        if not isinstance(view, View):
-            raise TypeError("A bot chooses from a View, such as `state.view(seat)`.")
-        if view.decision is None:
-            raise ValueError("This seat has nothing to decide just now.")
+        deadline = self.seconds and time.monotonic() + self.seconds
+        budget, question = Budget(self.iterations, deadline, self.effort), _question(view)
         # The View's own Decision has scratch space, which another thread may be using.
-        question = question_of(view.decision)
         decision = Decision(engine_of(view.game), question, unseen_of(view).slots)
         if self._plugin:  # a playtest asks no bot that can only pass, and a replay must match it
             return self._plugin.choose(view, decision) if solver_of(decision).legal else None
         return value_of(question, KINDS[self.name].policy(view, decision, self.seed, budget))
+
+    def odds(self, view: View) -> list[tuple[Move, float]]:
+        """Each value that `learned` may choose, with its probability, the likeliest first.
+
+        Raises ValueError for another bot, or a decision with too many answers to list.
+        """
+        question = _question(view)
+        if self._plugin or not KINDS[self.name].learns:
+            raise ValueError(f"Only the learned bot gives odds, and this is {self.name}.")
+        from .learning.policy import odds
+
+        if (found := odds(view, self.effort)) is None:
+            return [(self.choose(view), 1.0)]
+        ranked = sorted(found.items(), key=lambda pair: -pair[1])
+        return [(value_of(question, answer), chance) for answer, chance in ranked]
+
+
+def _question(view: View) -> ir.Question:
+    if not isinstance(view, View):
+        raise TypeError("A bot chooses from a View, such as `state.view(seat)`.")
+    if view.decision is None:
+        raise ValueError("This seat has nothing to decide just now.")
+    return question_of(view.decision)
+
+
+def read_effort(text: str) -> float:
+    """Millions of decisions to learn from, as a user wrote them. Raises ValueError."""
+    effort = float(text) if re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,3})?", text) else 0
+    if not 0 < effort <= _MOST_EFFORT:
+        raise ValueError(
+            f"{text!r} is not an effort. Give the millions of decisions to learn from, "
+            f"such as 20 or 0.5, up to {_MOST_EFFORT:,}."
+        )
+    return effort
+
+
+def efforts_in(specs: Iterable[str]) -> list[float | None]:
+    """The different efforts that these bots must learn with. None is the usual one."""
+    parts = (spec.strip().partition(":") for spec in specs)
+    efforts = (text for name, _, text in parts if name in KINDS and KINDS[name].learns)
+    return list(dict.fromkeys(read_effort(text) if text else None for text in efforts))
 
 
 def built_in(spec: str) -> tuple[str, int | None]:
@@ -52,6 +94,9 @@ def built_in(spec: str) -> tuple[str, int | None]:
     name, colon, budget = spec.strip().partition(":")
     if name not in KINDS:
         raise ValueError(f"There is no bot '{spec}'. Use {CHOICES}.")
+    if colon and KINDS[name].learns:
+        read_effort(budget)
+        return name, None
     if colon and not KINDS[name].iteration_cost:
         raise ValueError(f"The {name} bot does not think, so it takes no budget. Write `{name}`.")
     if colon and not (budget.isascii() and budget.isdigit() and len(budget) < 13 and int(budget)):
@@ -77,4 +122,5 @@ def create(
         raise ValueError(f"seconds is a number above 0, not {seconds!r}.")
     seed = secrets.randbits(48) if seed is None else operator.index(seed)
     offered = {"seed": seed, "iterations": iterations, "seconds": seconds}
-    return Bot(name, seed, iterations, seconds, own and Plugin(own[1], own[2] or "", offered))
+    plugin = own and Plugin(own[1], own[2] or "", offered)
+    return Bot(name, seed, iterations, seconds, plugin, next(iter(efforts_in([str(spec)])), None))

@@ -32,6 +32,7 @@ class BotKind(NamedTuple):
     strength: str = ""  # its word in the game picker, which offers only the bots that have one
     iteration_cost: int = 0  # microseconds, for sizing a playtest; 0 if it takes no budget
     usual_iterations: int = 0  # likewise, when no budget is given
+    learns: bool = False  # the number after its name is an effort, and not iterations
 
 
 def random_answer(seed: int, solver: Solver, seat: int, choices: int) -> Answer:
@@ -51,9 +52,16 @@ def _uniform(view: View, decision: Decision, seed: int, budget: Budget) -> Answe
     return Draws(rng.word(key, 0)).choice(answers)
 
 
+def _learned(view: View, decision: Decision, seed: int, budget: Budget) -> Answer:
+    from .learning.policy import learned  # most runs never need the learner
+
+    return learned(view, decision, seed, budget)
+
+
 KINDS = {
     "random": BotKind(_random, "aimless"),
     "greedy": BotKind(greedy, "hasty", iteration_cost=3, usual_iterations=GREEDY_ITERATIONS),
     "search": BotKind(search, "strong", iteration_cost=10, usual_iterations=400),
     "uniform": BotKind(_uniform),
+    "learned": BotKind(_learned, learns=True),
 }

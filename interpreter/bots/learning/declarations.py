@@ -225,8 +225,11 @@ class _Writer:
         self.array("Frame", [self.frame(site) for site in program.callers.values()], "callers")
         kinds, members, collected = self.kind_rows()
         self.array("KindInfo", kinds, "kinds")
-        cases = (f"case {label}: return callers + {at};" for at, label in enumerate(program.callers))
+        cases = (
+            f"case {label}: return callers + {at};" for at, label in enumerate(program.callers)
+        )
         caller_at = ["static const Frame *caller_at(num label) { switch (label) {", *cases]
+        steps = f"rw_number(&(m)->s, {program.base[program.steps]})"
         sizes = {
             "NUMBER": 0,
             "PLAYER": 1,
@@ -236,7 +239,7 @@ class _Writer:
             "COLLECTED": collected + 1,
             "MEMORY": self.memory + 1,
             "INDEXES": 1 + max((len(store.indexes) for store in self.stores), default=0),
-            "IS_ENDLESS(m)": f"(rw_number(&(m)->s, {program.base[program.steps]}) >= {limits.STEPS})",
+            "IS_ENDLESS(m)": f"({steps} >= {limits.STEPS})",
         }
         return Declarations(
             "\n".join(f"#define LEARN_{name} {value}" for name, value in sizes.items()),

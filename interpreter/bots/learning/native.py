@@ -44,7 +44,7 @@ _GAME: _Signatures = {
     "view_begin": (None, c_void_p, c_int, c_void_p, c_uint64),
     "view_decide": (c_int, c_void_p, c_void_p, c_float),
     "view_follow": (c_int, c_void_p, c_void_p, c_float, c_void_p, c_int, c_void_p, c_void_p),
-    "view_slot": (c_int64, c_void_p, c_int, c_void_p),
+    "view_slot": (ctypes.POINTER(c_int64), c_void_p, c_int, c_void_p),
 }
 _PLAYING = ("memory.c", "inputs.c", "picks.c", "table.c", "selfplay.c")
 

@@ -24,7 +24,9 @@ class Network:
     def save(self, whole: bool = False) -> bytes:
         """The weights; if `whole`, with all that a trainer needs to go on."""
         rows: int = self.dll.trainer_rows(self.address)
-        data = ctypes.create_string_buffer(self.dll.trainer_copy(self.address, None, rows, whole, 0))
+        data = ctypes.create_string_buffer(
+            self.dll.trainer_copy(self.address, None, rows, whole, 0)
+        )
         self.dll.trainer_copy(self.address, data, rows, whole, 0)
         return rows.to_bytes(4, "little") + data.raw
 

@@ -39,3 +39,5 @@ class Recipe(NamedTuple):
 
 
 RECIPE = Recipe()
+# What the cache must be told of, since it is not in the C.
+SETTINGS = ("RECIPE", "SHARD_PICKS", "USUAL_DECISIONS", "USUAL_WORK")

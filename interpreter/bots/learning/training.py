@@ -38,7 +38,7 @@ class Progress(NamedTuple):
 class Trainer:
     """Learns one game. Its weights depend on the rules, `effort` and `seed`, and nothing else."""
 
-    def __init__(self, tables: Tables, effort: float | None, seed: int) -> None:
+    def __init__(self, tables: Tables, effort: float | None, seed: int = 0) -> None:
         self._tables, self._effort, self._key = tables, effort, rng.stream_key(seed, "learning")
         self.network = Network(self._key, recipe.RECIPE)
         self._dll, self._address = self.network.dll, self.network.address
@@ -67,7 +67,7 @@ class Trainer:
 
     @contextmanager
     def batches(self, jobs: int) -> Iterator[Callable[[], None]]:
-        """Gives a function that learns from one more batch. Even Ctrl-C leaves none half learned."""
+        """Gives a function that learns from one more batch. Ctrl-C leaves none half learned."""
         jobs = min(jobs, recipe.SHARDS)
 
         def learn() -> None:

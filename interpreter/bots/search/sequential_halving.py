@@ -21,6 +21,7 @@ class Budget(NamedTuple):
 
     iterations: int | None
     deadline: float | None  # by time.monotonic
+    effort: float | None = None  # for a bot that learns: millions of decisions
 
 
 def _stages(field: int) -> int:

@@ -17,6 +17,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ... import bots
+from ...base.processors import all_cores
 from ...base.text import printable
 from ...bots.own import OWN_BOT
 from ...bots.players import CHOICES
@@ -27,7 +28,7 @@ from ...playtest.output.page import page
 from ...playtest.run import rows, runner, sizing
 from ...playtest.run.batches import thinks
 from ...playtest.run.experiment import Series, Version, fill_seats
-from ...playtest.run.workers import Processes, ThisProcess, Workers, WorkersFailed, all_cores
+from ...playtest.run.workers import Processes, ThisProcess, Workers, WorkersFailed
 from ...playtest.stats.schema import Report
 from ...terminal.report import print_report, progress_bar
 from .arguments import (
@@ -40,6 +41,7 @@ from .arguments import (
     at_least,
     checked_bot,
 )
+from .learning import learn_for
 from .report_files import CsvFile, writing
 
 _MAX_DECISIONS = 10_000
@@ -188,6 +190,9 @@ def _build(every: Sequence[Series], jobs: int) -> None:
         print("Preparing the bots…", end="\r", file=sys.stderr, flush=True)
     with ThreadPoolExecutor(jobs) as pool:
         list(pool.map(bots.prepare, games))
+    for series in every:
+        for version in series.versions:
+            learn_for(version.game, series.bots, jobs)
 
 
 def _workers(

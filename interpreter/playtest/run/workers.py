@@ -57,12 +57,6 @@ class Workers(ABC):
         """Drops the batches that are left, and lets go of the workers."""
 
 
-def all_cores() -> int:
-    """How many cores this process may use."""
-    affinity = getattr(os, "sched_getaffinity", None)
-    return len(affinity(0)) if affinity else os.cpu_count() or 1
-
-
 class ThisProcess(Workers):
     """Plays each batch in the calling thread."""
 

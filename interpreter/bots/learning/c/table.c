@@ -142,5 +142,7 @@ RW_EXPORT int view_follow(Table *t, const Network *network, float sharpness, con
     return t->picks;
 }
 
-/* Gives the numbers written. */
-RW_EXPORT num view_slot(Table *t, int slot, num *out) { return rw_get(&t->m->s, slot, out); }
+RW_EXPORT const num *view_slot(Table *t, int slot, num *count) {
+    *count = rw_get(&t->m->s, slot, t->items);
+    return t->items;
+}
