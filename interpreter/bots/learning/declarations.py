@@ -51,7 +51,7 @@ def _traits(kind: Kind) -> list[tuple[Kind, list[Datum]]]:
             found += [(holds.kind, values)] if len(set(values)) < len(values) else []
             members = [holds.kind.members[v] if isinstance(v, int) else None for v in values]
             nested += [
-                (NUMBER.kind, [member and member.attributes.get(inner) for member in members])
+                (NUMBER.kind, [each.attributes.get(inner) if each else None for each in members])
                 for inner, its in holds.kind.attributes.items()
                 if its == NUMBER
             ]
@@ -92,7 +92,7 @@ class _Writer:
 
     def store(self, store: Store) -> str:
         program, checker, kind = self.program, self.checker, store.type.kind
-        shape = "list" if store.shape == "variable" and store.type.many else store.shape
+        shape: str = "list" if store.shape == "variable" and store.type.many else store.shape
         shape = "dice" if store.is_dice else "bank" if store.unlimited else shape
         unread = (checker.playing, checker.ending, checker.real_clock)
         is_unread = store.unlimited or store in unread or (store.internal and store.is_veiled)

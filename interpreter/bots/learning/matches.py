@@ -27,7 +27,8 @@ class Outcome(NamedTuple):
 def play_game(game: Game, seats: Sequence[Network | None], key: int) -> list[Outcome] | None:
     """A seat with no network plays at random. None if the game does not end, or a rule fails."""
     tables, results = tables_of(game), (ctypes.c_int64 * (game.players + 1))()
-    networks = (ctypes.c_void_p * game.players)(*(seat and seat.address for seat in seats))
+    networks = (ctypes.c_void_p * game.players)()
+    networks[:] = [ctypes.c_void_p(seat.address if seat else None) for seat in seats]
     with tables.table() as table:
         outcome = tables.dll.table_match(table, key, networks, recipe.SHARPNESS, _LONGEST, results)
     *scores, winners = results

@@ -19,7 +19,7 @@ class Network:
         self.address: int = self.dll.trainer_new(key, settings.buffer_info()[0] if recipe else None)
         if not self.address:
             raise MemoryError
-        weakref.finalize(self, self.dll.trainer_free, self.address).atexit = False  # type: ignore[misc]
+        weakref.finalize(self, self.dll.trainer_free, self.address).atexit = False
 
     def save(self, whole: bool = False) -> bytes:
         """The weights; if `whole`, with all that a trainer needs to go on."""

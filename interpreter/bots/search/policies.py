@@ -38,7 +38,7 @@ def greedy(view: View, decision: Decision, seed: int, budget: Budget) -> Answer:
 
 def search(view: View, decision: Decision, seed: int, budget: Budget) -> Answer:
     """The answer that does best in a tree search, unless it is proved to lose."""
-    key, (iterations, deadline) = key_for(seed, view), budget
+    key, iterations, deadline = key_for(seed, view), budget.iterations, budget.deadline
     most = min(max((iterations or 0) // 32, _CANDIDATES), _MOST_CANDIDATES)
     answers = _shortlist(decision, most, key, budget)
     has_estimate = "estimate" in engine_of(view.game).program.named
