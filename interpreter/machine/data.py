@@ -8,6 +8,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Literal, NotRequired, TypedDict
 
+from ..model.expr import StoreDisplay
+
 Item = str | int | bool | None  # a member's name, a number or seat, a flag, or nothing
 Value = Item | list[Item]
 Picked = Value | Mapping[str, int]  # one parameter; a split has a count for each share
@@ -60,6 +62,7 @@ class StoreData(TypedDict):
     range: tuple[int, int] | None
     initial: Value
     help: str
+    display: NotRequired[StoreDisplay]
 
 
 class TilingData(TypedDict):

@@ -42,7 +42,7 @@ def _kind(kind: Kind) -> KindData:
 
 
 def _store(store: Store) -> StoreData:
-    return {
+    data: StoreData = {
         "name": store.name,
         "shape": "clock" if store.is_clock else store.shape,
         "kind": store.type.kind.name,
@@ -57,6 +57,9 @@ def _store(store: Store) -> StoreData:
         "initial": encode(store.initial, store.type),
         "help": store.span.prose if store.span else "",
     }
+    if store.display:
+        data["display"] = store.display
+    return data
 
 
 def _board(board: Board) -> BoardData:

@@ -181,7 +181,7 @@ def _variable(
 ) -> VariableEvent:
     kind, place = store.type.kind, _place(store, cell)
     how: list[Part] = [" is now ", *words(new, kind)]
-    if store.type.many or store.name.endswith("s") or kind is FLAG.kind:
+    if store.type.many or store.label.endswith("s") or kind is FLAG.kind:
         how[0] = ": now "  # a verb would have to agree with the name
     if store.type == NUMBER:
         how = [f" went from {old:,} to {new:,}"]

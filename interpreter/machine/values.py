@@ -116,7 +116,7 @@ def place_words(store: Store, cell: int) -> list[Part]:
     elif store.is_field:
         parts = [*words(*index.pop(0)), "'s "]
     rest = [" (", *joined([words(*pair) for pair in index]), ")"] if index else []
-    return [*parts, spoken(store.name), *rest]
+    return [*parts, spoken(store.label), *rest]
 
 
 def tell(parts: Sequence[Part], names: Sequence[str] | None = None, me: int | None = None) -> str:

@@ -7,7 +7,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Literal, TypeGuard
+from typing import TYPE_CHECKING, Literal, TypedDict, TypeGuard
 
 from ..base.source import Span
 from .operations import OPERATIONS
@@ -25,6 +25,17 @@ class Fault:
     message: str
     span: Span
     endless: bool = False  # the game was stopped at the step limit
+
+
+class StoreDisplay(TypedDict, total=False):
+    """What a rulebook says about how a zone or variable is shown. It changes nothing in play."""
+
+    label: str
+    under: str  # a heading, which it shares with others
+    sorted_by: str  # an attribute of its pieces
+    grouped_by: str
+    counted: bool  # if False, it is listed however large it is, and whatever its name
+    bearing: int  # 1 if it says where a marker is going, and -1 if where it came from
 
 
 @dataclass(eq=False, repr=False)
@@ -46,12 +57,18 @@ class Store:
     closed: bool = False  # tables leave what was seen of it to the players' memory
     unlimited: bool = False
     quiet: bool = False  # left out of the log and the table
+    display: StoreDisplay = field(default_factory=StoreDisplay)
     internal: bool = False  # the compiler's own bookkeeping
     is_clock: bool = False
     is_dice: bool = False  # the sides of a die: rolls draw from it, and lifted dice go to it unseen
     open_order: bool = False  # a public deck that is never shuffled
     refills: Routine | None = None  # takes the indexes, moves the refill pile into this deck
     arrivals: Store | None = None  # its pieces in order of arrival, if pieces can change rules
+
+    @property
+    def label(self) -> str:
+        """What players know it as, with underscores or spaces between the words."""
+        return self.display.get("label", self.name)
 
     @property
     def cells(self) -> int:

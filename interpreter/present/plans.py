@@ -29,6 +29,7 @@ class LooseTile(NamedTuple):
     """A tile that may be laid next, with its faces clockwise from the top."""
 
     title: str
+    brief: str  # a direction's initials, or else the title
     faces: tuple[Face, ...]
 
 
@@ -96,7 +97,14 @@ def plan_of(occupants: TiledOccupants, also: Collection[str] = ()) -> Plan:
         else Sheet(None, Phrase(), tuple(by_seat[seat]))
         for seat in sorted(by_seat, key=lambda seat: seat != theme.me)
     )
-    loose = (LooseTile(title, _faces(tiling, tile)) for title, tile in tiling.loose_tiles())
+    tiles = tiling.loose_tiles()
+    briefs = ["".join(word[0] for word in title.upper().split()) for title, _ in tiles]
+    if not any(tile.turns for _, tile in tiles) or len(set(briefs)) < len(tiles):
+        briefs = [title for title, _ in tiles]
+    loose = (
+        LooseTile(title, brief, _faces(tiling, tile))
+        for (title, tile), brief in zip(tiles, briefs, strict=True)
+    )
     return Plan(tiling.hexes, tuple(sheets), tuple(loose))
 
 

@@ -9,7 +9,7 @@ from functools import cache, cached_property
 
 from ..base.text import capitalised, printable
 from ..machine import values
-from ..machine.data import Description, Item, MemberData, Part, items_of
+from ..machine.data import Description, Item, MemberData, Part, StoreData, items_of
 from .phrase import FAINT, Phrase, Run, joined
 
 _SEAT_MARKS, _ASCII_SEAT_MARKS = "●▲■◆★▼", "@&%$=~"
@@ -53,6 +53,11 @@ COLOURS = {
 def spoken(name: str) -> str:
     """A name from a rulebook, as words."""
     return values.spoken(printable(name))
+
+
+def label_of(store: StoreData) -> str:
+    """What players know a zone or variable as."""
+    return spoken(store.get("display", {}).get("label", store["name"]))
 
 
 def heading(name: str) -> str:
@@ -109,6 +114,23 @@ class Theme:
         """A member's `text`, `symbol` or other display column, or ""."""
         member = self.member(kind, value)
         return printable(str(member["display"].get(name, ""))) if member else ""
+
+    def attribute(self, kind: str, value: Item, name: str) -> Item:
+        """One of a member's attributes, or the first of them if it is a list."""
+        member = self.member(kind, value)
+        return next(iter(items_of(member["attributes"].get(name))), None) if member else None
+
+    def rank(self, kind: str, value: Item, name: str) -> tuple[int, str]:
+        """Sorts members by an attribute: numbers upward, and members in their kind's order."""
+        held, holds = self.attribute(kind, value, name), self.kinds[kind]["attributes"][name]
+        if isinstance(held, str) and held in self.members.get(holds, ()):
+            return list(self.members[holds]).index(held), ""
+        return (held, "") if isinstance(held, int) else (0, held or "")
+
+    def label(self, name: str) -> str:
+        """What players know a zone or variable as, given its name in the rulebook."""
+        stores = self.description["stores"]
+        return next((label_of(store) for store in stores if store["name"] == name), spoken(name))
 
     def owner(self, kind: str, value: Item) -> int | None:
         """Whose piece it is, if that is all there is to know about it."""

@@ -13,6 +13,7 @@ from ...model.types import NUMBER, Datum, Kind, Type
 from ...syntax import nodes as ast
 from ..bodies import expressions, moves
 from ..context import Context, Value
+from . import display
 from .declared_types import written_bounds, written_type
 
 _SHAPES: dict[type[ast.Shape], Literal["pile", "deck", "slot"]]
@@ -38,7 +39,7 @@ def declare(node: ast.Store, holder: Kind | None, cx: Context) -> Store:
     indexes = [cx.finite_kind(kind) for kind in node.indexes]
     store.indexes, store.is_field = (*([holder] if holder else []), *indexes), bool(holder)
     for mark in node.marks:
-        if not isinstance(mark, ast.Refills):
+        if isinstance(mark, ast.Name | ast.SeenBy) and not display.is_hint(mark):
             _apply_mark(store, mark)
     _check_marks(store, node)
     return store
@@ -67,7 +68,11 @@ def _apply_mark(store: Store, mark: ast.Name | ast.SeenBy) -> None:
             f"`{word}` is not something that a zone or variable can be.",
             "Write `private` if its owner sees it, or `hidden` if nobody does."
             if word == "secret"
-            else did_you_mean(word, _MARKS, f"The marks are {choices}. Without one it is public."),
+            else did_you_mean(
+                word,
+                (*_MARKS, *display.WORDS),
+                f"The marks are {choices}. Without one it is public.",
+            ),
         )
 
 
@@ -106,8 +111,10 @@ def complete(store: Store, node: ast.Store, cx: Context) -> None:
     elif store.unlimited:
         store.initial = store.type.kind.values
     for mark in node.marks:
-        if not isinstance(mark, ast.Name):
+        if isinstance(mark, ast.SeenBy | ast.Refills):
             _attach(store, mark, cx.inner())
+        elif display.is_hint(mark):
+            display.apply(store, mark)
 
 
 def _set_start(store: Store, written: ast.Expression, cx: Context) -> None:

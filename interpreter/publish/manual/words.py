@@ -88,5 +88,5 @@ def store_row(store: Store) -> list[str]:
     seen += " (its size too is secret)" if store.screened else ""
     if store.closed and store.visibility == "public":
         seen = "everyone as it changes, and then it is put out of sight"
-    name = spoken(store.name) + (f" (for each {each})" if each else "")
+    name = spoken(store.label) + (f" (for each {each})" if each else "")
     return [name, seen, holds, store.span.prose if store.span else ""]

@@ -209,6 +209,33 @@ class Refills(Node):
     zone: Expression
 
 
+class ShownAs(Node):
+    """`shown as "LABEL"`."""
+
+    words: String
+
+
+class ShownUnder(Node):
+    """`shown under "HEADING"`."""
+
+    words: String
+
+
+class ShownSorted(Node):
+    """`sorted by ATTRIBUTE`, as a mark."""
+
+    attribute: Name
+
+
+class ShownGrouped(Node):
+    """`grouped by ATTRIBUTE`."""
+
+    attribute: Name
+
+
+Showing = ShownAs | ShownUnder | ShownSorted | ShownGrouped
+
+
 class Zone(Node):
     """`pile NAME[INDEXES] of KIND, MARKS: CONTENTS`."""
 
@@ -216,7 +243,7 @@ class Zone(Node):
     name: Name
     indexes: tuple[Name, ...]
     kind: Name
-    marks: tuple[Name | SeenBy | Refills, ...]
+    marks: tuple[Name | SeenBy | Refills | Showing, ...]
     contents: tuple[Expression, ...]
 
 
@@ -227,7 +254,7 @@ class Variable(Node):
     indexes: tuple[Name, ...]
     type: WrittenType
     start: Expression | None
-    marks: tuple[Name | SeenBy | Refills, ...]
+    marks: tuple[Name | SeenBy | Refills | Showing, ...]
 
 
 class Clock(Node):

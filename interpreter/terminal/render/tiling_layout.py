@@ -60,8 +60,10 @@ def arrange(plan: Plan, room: Spot, focus: str | None) -> Layout:
     titles = [tile.title for tile in plan.loose]
     longest = min(max(map(cell_len, titles), default=0), _LONGEST_TITLE)
     if (longest + 2 + sample.width) * len(titles) > width:  # shorten them, if they stay distinct
+        titles = [tile.brief for tile in plan.loose]
+        longest = min(max(map(cell_len, titles)), longest)
         shorter = width // len(titles) - 2 - sample.width
-        if shorter > 1 and len({title[: shorter - 1] for title in titles}) == len(titles):
+        if 1 < shorter < longest and len({title[: shorter - 1] for title in titles}) == len(titles):
             longest = shorter
     across, tried = longest + 2 + sample.width, []
     for stencil in _stencils(plan):
@@ -153,11 +155,16 @@ def _axes(
     across, down = stencil.middle("M")
     left, bottom = min(x for x, _ in inked), max(y for _, y in inked)
     leftward = sorted(cells, key=itemgetter(1), reverse=True)
+    taken = set[Spot]()
     for label, (x, y) in {cell.row_label: spot for cell, spot in leftward}.items():
-        yield ((x if hexes else left) - len(label) - 1, y + down), Text(label, FAINT)
+        start = (x if hexes else left) - len(label) - 1
+        taken |= {(start + n, y + down) for n in range(-1, len(label) + 1)}
+        yield (start, y + down), Text(label, FAINT)
     downward = sorted(cells, key=lambda placed: placed[1][1])
     for cell, (x, y) in {placed[0].column: placed for placed in downward}.values():
         label = cell.column_label
         if len(label) < stencil.wide or cell.column % 5 == 0:
             x += across - (len(label) - 1) // 2 - hexes * stencil.wide // 2
-            yield (x, y + stencil.height if hexes else bottom + 1), Text(label, FAINT)
+            y = y + stencil.height if hexes else bottom + 1
+            y += any((x + n, y) in taken for n in range(len(label)))
+            yield (x, y), Text(label, FAINT)
