@@ -14,7 +14,7 @@ from ..loading.bundle import Document
 from ..loading.cells import Cell
 from ..model.expr import Const, ConstantTable, Expr, Get, Local, Store
 from ..model.geometry import Lattice, Part, Step
-from ..model.tree import Routine, Vote
+from ..model.tree import Routine, Statement, Vote
 from ..model.types import FLAG, NUMBER, Kind, Member, Type
 from ..model.words import folded
 from ..syntax import nodes as ast
@@ -200,6 +200,7 @@ class Checker:
     charts: list[Chart] = field(default_factory=list)
     definitions: list[Definition] = field(default_factory=list)
     teams: list[Definition] = field(default_factory=list)
+    actors: dict[Statement, Local | None] = field(default_factory=dict)  # who rolls or draws
     fields: dict[tuple[Kind, str], Store | Definition | Broken] = field(default_factory=dict)
     scopes: dict[Document, Scope] = field(default_factory=dict)
     builtins: dict[str, Meaning] = field(default_factory=dict)

@@ -31,7 +31,7 @@ def run(arguments: argparse.Namespace) -> int:
     patience = _SCRIPT_PATIENCE if seating.is_piped() else _PATIENCE
     try:
         with RemoteConnection(address, arguments.name[:100], patience) as connection:
-            run_table(connection, arguments.plain, arguments.ascii)
+            run_table(connection, arguments.plain, arguments.ascii, arguments.log)
     except CannotJoin as error:
         raise Refusal(str(error)) from None
     except OSError:

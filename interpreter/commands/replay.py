@@ -39,11 +39,11 @@ def run(arguments: argparse.Namespace) -> int:
     seat = seats.index(seating.HUMAN) if seating.HUMAN in seats and not arguments.open else None
     replay = Replay(saved, seats, names, arguments.seat - 1 if arguments.seat else seat)
     if arguments.plain or not has_terminal():
-        replay_plain(replay, arguments.ascii)
+        replay_plain(replay, arguments.ascii, arguments.log)
     else:
         from ..terminal.tui.replay import ReplayScreen
 
-        ReplayScreen(replay, arguments.ascii or needs_ascii()).show()
+        ReplayScreen(replay, arguments.ascii or needs_ascii(), arguments.log).show()
     if saved.damage:
         raise Refusal(f"{path}: {saved.damage} That was all that could be recovered.")
     return 0

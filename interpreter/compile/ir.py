@@ -101,7 +101,9 @@ class Traced:
 class Notice:
     """A place that emits events. machine/events.py says what the values of each kind are."""
 
-    kind: Literal["move", "set", "shuffle", "show", "say", "chance", "choice", "vote", "end"]
+    kind: Literal[
+        "move", "set", "shuffle", "show", "say", "chance", "choice", "vote", "end", "cue"
+    ]  # a cue is no event, but says something of the events around it
     span: Span
     stores: tuple[Store, ...] = ()
     ends: tuple[str, ...] = ()  # of a move: how pieces leave, and where they arrive
@@ -111,6 +113,8 @@ class Notice:
     vote: tree.Vote | None = None
     quiet: bool = False
     unnoticed: bool = False  # as in `tree.Show`
+    question: str = ""  # of a choice, if its words never vary
+    block: Span | None = None  # the start of the block that a `say` stands in for
     number: int = 0
 
 

@@ -100,6 +100,8 @@ class Description(TypedDict):
     stores: list[StoreData]
     boards: list[BoardData]
     help: dict[str, str]
+    scored: NotRequired[list[str]]  # the zones and variables that the score reads
+    has_headlines: NotRequired[bool]  # whether any `say` is marked as one
 
 
 # Events
@@ -112,11 +114,27 @@ class Place(TypedDict):
     index: list[Item]
 
 
+PASSAGE = 200  # the most events that one `say` stands in for, or one entry of the story tells
+
+
+class Setting(TypedDict, total=False):
+    """How an event stands to the seats, and to the events before it."""
+
+    by: int  # who rolled or drew
+    fresh: bool  # a round of the table ended just before it
+    within: bool  # a `say` that stands in for this event and the one before may follow
+    covers: int  # of a `say`: how many events before it, quiet ones included, it stands in for
+
+
 class Told(TypedDict):
-    """What every event has: its sentence, and whether the log leaves it out."""
+    """What every event has: its sentence, and whether the log leaves it out.
+
+    A host of release 1 sends none of the keys that help to tell the story, such as `setting`.
+    """
 
     parts: list[Part]
     quiet: bool
+    setting: NotRequired[Setting]
 
 
 _Route = TypedDict("_Route", {"from": Place, "to": Place})
@@ -137,6 +155,10 @@ class VariableEvent(Told):
     kind: Literal["set", "change"]
     place: Place
     value: Value
+    old: NotRequired[Value]
+    reset: NotRequired[bool]  # the rulebook put it back as it was at the start
+    reason: NotRequired[list[Part]]
+    source: NotRequired[str]  # the reason, without what was filled in
 
 
 class ZoneEvent(Told):
@@ -145,6 +167,7 @@ class ZoneEvent(Told):
     kind: Literal["change"]
     place: Place
     count: NotRequired[int]
+    before: NotRequired[int]
     gained: NotRequired[list[Item]]
     lost: NotRequired[list[Item]]
 
@@ -169,6 +192,7 @@ class SayEvent(Told):
     """A sentence of the rulebook's own."""
 
     kind: Literal["say"]
+    headline: NotRequired[bool]
 
 
 class ChanceEvent(Told):
@@ -176,6 +200,21 @@ class ChanceEvent(Told):
 
     kind: Literal["chance"]
     value: Value
+    of: NotRequired[str]
+    die: NotRequired[bool]
+
+
+class Asked(TypedDict):
+    """The decision behind a choice."""
+
+    label: list[Part]  # of the action, or of what was passed on
+    question: str  # empty if its words vary
+    kinds: dict[str, str]  # of each parameter, secret or not
+    ballot: bool
+    options: dict[str, list[Part]]  # the rulebook's words for what was chosen, by parameter
+    typed: bool
+    aside: bool  # all that was offered was one action with no parameters
+    tie: bool  # it was among options that were level
 
 
 class ChoiceEvent(Told):
@@ -186,6 +225,7 @@ class ChoiceEvent(Told):
     action: str | None
     passed: bool
     values: NotRequired[dict[str, Picked]]
+    asked: NotRequired[Asked]
 
 
 class OptionVotes(TypedDict):

@@ -105,6 +105,8 @@ def describe(engine: Engine) -> Description:
             _place(kinds[board.kind.name]["members"], board, board.lattice)
     for die in {store.type.kind.name for store in engine.stores if store.is_dice} & kinds.keys():
         kinds[die]["is_die"] = True
+    score = engine.rules.effects.of_routine(engine.rules.routines["score"])
+    scored = {store for store, _ in score.reads}
     races = any(isinstance(site, ir.Fork) and site.answered for site in engine.sites)
     deadlines = any(site.timer for site in engine.questions.values())
     return {
@@ -117,5 +119,7 @@ def describe(engine: Engine) -> Description:
         "kinds": kinds,
         "stores": [_store(store) for store in engine.stores],
         "boards": boards,
+        "scored": [store.name for store in engine.stores if store in scored],
+        "has_headlines": any("headline" in notice.ends for notice in engine.program.notices),
         "help": {d.name: d.span.prose for d in checker.definitions if d.span.prose and not d.owner},
     }

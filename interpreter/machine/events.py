@@ -12,8 +12,9 @@ from ..base.text import capitalised
 from ..compile import ir
 from ..model.expr import Store
 from ..model.operations import without
-from ..model.types import FLAG, NUMBER
+from ..model.types import FLAG, NUMBER, Datum
 from .data import (
+    Asked,
     ChanceEvent,
     ChoiceEvent,
     EndEvent,
@@ -22,6 +23,7 @@ from .data import (
     OptionVotes,
     Place,
     SayEvent,
+    Setting,
     ShowEvent,
     ShuffleEvent,
     Told,
@@ -50,9 +52,17 @@ class Event:
     `kind` is move, set, shuffle, show, say, chance, choice, vote, change or end.
     """
 
-    def __init__(self, engine: Engine, kind: str, subject: int, values: tuple[Any, ...]) -> None:
+    def __init__(
+        self,
+        engine: Engine,
+        kind: str,
+        subject: int,
+        values: tuple[Any, ...],
+        setting: Setting | None = None,
+    ) -> None:
         """`subject` is a notice's number, or for a `change` a store's."""
         self._engine, self.kind, self._subject, self._values = engine, kind, subject, values
+        self._setting = setting
 
     @cached_property
     def _told(self) -> EventData:
@@ -61,6 +71,8 @@ class Event:
         else:
             told = _TELLERS[self.kind](self._engine.program.notices[self._subject], *self._values)
         told["quiet"] = self.quiet
+        if self._setting:
+            told["setting"] = self._setting
         return told
 
     @property
@@ -186,11 +198,18 @@ def _variable(
     if store.type == NUMBER:
         how = [f" went from {old:,} to {new:,}"]
     told = _capital([*place_words(store, cell), *how, "."])
-    return {"kind": event, **told, "place": place, "value": encode(new, store.type)}
+    now, before = encode(new, store.type), encode(old, store.type)
+    return {"kind": event, **told, "place": place, "value": now, "old": before}
 
 
-def _set(notice: ir.Notice, cell: int, old: Any, new: Any) -> VariableEvent:
-    return _variable("set", notice.stores[0], cell, old, new)
+def _set(notice: ir.Notice, cell: int, old: Any, new: Any, *reason: Datum) -> VariableEvent:
+    store, pieces = notice.stores[0], notice.sentence.pieces
+    told = _variable("set", store, cell, old, new)
+    told["reset"] = "constant" in notice.ends and new == store.start(cell)
+    if pieces:
+        told["reason"] = sentence_parts(notice.sentence, reason)
+        told["source"] = " ".join("".join(p for p in pieces if isinstance(p, str)).split())
+    return told
 
 
 def _change(store: Store, cell: int, old: Any, new: Any) -> VariableEvent | ZoneEvent:
@@ -203,7 +222,11 @@ def _change(store: Store, cell: int, old: Any, new: Any) -> VariableEvent | Zone
         return {"kind": "change", "parts": parts, "quiet": False, "place": _place(store, cell)}
 
     if isinstance(new, int):
-        return {**change(f" went from {old} to {_pieces(new, store)}."), "count": new}
+        return {
+            **change(f" went from {old} to {_pieces(new, store)}."),
+            "count": new,
+            "before": old,
+        }
     if sorted(old) == sorted(new):
         return change(" was rearranged.")
     gained, lost = without(new, old), without(old, new)
@@ -239,20 +262,32 @@ def _show(
 
 
 def _say(notice: ir.Notice, *values: Any) -> SayEvent:
-    return {"kind": "say", **_words(sentence_parts(notice.sentence, values))}
+    told = _words(sentence_parts(notice.sentence, values))
+    return {"kind": "say", **told, "headline": "headline" in notice.ends}
 
 
 def _chance(notice: ir.Notice, outcome: int) -> ChanceEvent:
     assert notice.type
     opening = "The die showed " if notice.ends == ("die",) else "Picked at random: "
     told = _words([opening, *words(outcome, notice.type.kind), "."])
-    return {"kind": "chance", **told, "value": encode(outcome, notice.type)}
+    value, kind = encode(outcome, notice.type), notice.type.kind.name
+    return {"kind": "chance", **told, "value": value, "of": kind, "die": notice.ends == ("die",)}
 
 
 def _choice(notice: ir.Notice, seat: int, *values: Any) -> ChoiceEvent:
     """`values` are the parameters, then the values in the prompt and in the labels."""
     count = len(notice.action.picks) if notice.action else 0
     chosen, about = values[:count], tell(sentence_parts(notice.sentence, values[count:]))
+    asked: Asked = {
+        "label": sentence_parts(notice.sentence, values[count:]),
+        "question": notice.question,
+        "kinds": {},
+        "ballot": bool(notice.action and notice.action.written.is_ballot),
+        "options": {},
+        "typed": bool(notice.action and any(p.is_typed for p in notice.action.written.picks)),
+        "aside": "aside" in notice.ends,
+        "tie": "tie" in notice.ends,
+    }
     if notice.action is None:
         parts: list[Part] = [seat, f' passed on "{about}".' if about else " passed."]
         return {
@@ -262,8 +297,10 @@ def _choice(notice: ir.Notice, seat: int, *values: Any) -> ChoiceEvent:
             "seat": seat,
             "action": None,
             "passed": True,
+            "asked": asked,
         }
     action = notice.action.written
+    asked["kinds"] = {pick.local.name: pick.local.type.kind.name for pick in action.picks}
     known = {
         p.local.name: encode_pick(p, v)
         for p, v in zip(action.picks, chosen, strict=True)
@@ -275,10 +312,11 @@ def _choice(notice: ir.Notice, seat: int, *values: Any) -> ChoiceEvent:
         for pick in action.picks
         if pick.logs_label
     }
+    asked["options"] = {p.local.name: label for p, label in labels.items() if p.local.name in known}
     told = answer_words(action, chosen, about, labels)
     if action.name is None and not known:
         told = [f"{spoken(action.picks[0].local.name)} in secret"]
-    verb = " wrote " if any(pick.is_typed for pick in action.picks) else " chose "
+    verb = " wrote " if asked["typed"] else " chose "
     if action.is_ballot and known:
         kind = action.picks[0].local.type.kind
         verb, told = " voted " if kind is FLAG.kind else " voted for ", words(chosen[0], kind)
@@ -289,6 +327,7 @@ def _choice(notice: ir.Notice, seat: int, *values: Any) -> ChoiceEvent:
         "action": action.name,
         "passed": False,
         "values": known,
+        "asked": asked,
     }
 
 

@@ -42,9 +42,11 @@ class Assign(Statement):
 
     target: Local | Get
     value: Expr
+    reason: Sentence = field(default_factory=Sentence)
 
     def expressions(self) -> tuple[Expr, ...]:
-        return (self.value, *self.target.index) if isinstance(self.target, Get) else (self.value,)
+        index = self.target.index if isinstance(self.target, Get) else ()
+        return (self.value, *index, *self.reason.values)
 
 
 @dataclass(eq=False)
@@ -218,9 +220,11 @@ class Show(Statement):
 
 @dataclass(eq=False)
 class Say(Statement):
-    """Adds a sentence to the log."""
+    """Adds a sentence to the log, perhaps `instead` of what its block has logged so far."""
 
     sentence: Sentence
+    headline: bool = False
+    instead: bool = False
 
     def expressions(self) -> tuple[Expr, ...]:
         return self.sentence.values

@@ -30,6 +30,14 @@ class Phrase:
         """The words, without their styles."""
         return "".join([words for words, _ in self.runs])
 
+    def before(self, length: int) -> Phrase:
+        """Its first so many characters."""
+        runs: list[Run] = []
+        for words, style in self.runs:
+            runs.append((words[: max(length, 0)], style))
+            length -= len(words)
+        return Phrase(*runs)
+
     def __bool__(self) -> bool:
         return bool(self.runs)
 

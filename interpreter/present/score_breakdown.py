@@ -37,7 +37,7 @@ def by_phase(view: View) -> list[list[tuple[str, int]]] | None:
     for event in view.events:
         place = event.data["place"] if event.kind == "set" else None
         if place and place["name"] == name and [type(i) for i in place["index"]] == [int]:
-            _, old, new = values_of(event)
+            _, old, new, *_ = values_of(event)
             phase = _phase_of(engine_of(view.game).program.notices[subject_of(event)].span)
             earned[place["index"][0]][phase] += new - old
             weight[phase] += abs(new - old)

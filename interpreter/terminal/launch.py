@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
+from ..present.story.entry import Level
 from ..session.connection import Connection
 
 
@@ -19,13 +20,15 @@ def needs_ascii() -> bool:
     return not (sys.stdout.encoding or "utf-8").lower().startswith("utf")
 
 
-def run_table(connection: Connection, plain: bool = False, ascii_only: bool = False) -> None:
+def run_table(
+    connection: Connection, plain: bool = False, ascii_only: bool = False, level: Level = "story"
+) -> None:
     """Returns when the player leaves; at the plain table, also when the game ends."""
     if plain or not has_terminal():
         from .plain.table import PlainTable
 
-        PlainTable(connection, ascii_only).run()
+        PlainTable(connection, ascii_only, level).run()
     else:
         from .tui.table import play_full_screen
 
-        play_full_screen(connection, ascii_only or needs_ascii())
+        play_full_screen(connection, ascii_only or needs_ascii(), level)

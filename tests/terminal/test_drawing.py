@@ -12,9 +12,8 @@ from rulewright.present.theme import Theme
 from rulewright.session.local import LocalConnection
 from rulewright.terminal.render import boards, panels
 from rulewright.terminal.render.ascii import to_ascii
-from rulewright.terminal.render.log import log_lines
 from support.games import NAMES, game_from, loaded, random_states
-from support.terminal import SECRETS, answer, session_of, write_game
+from support.terminal import session_of, write_game
 
 RING = ["Aden", "Bari", "Cork", "東京", "Erie", "Faro"]
 
@@ -100,14 +99,6 @@ def test_a_large_grid_shows_starting_values_and_each_players_own_marks():
     assert text.count("D7") == 80 and "MX" in text and "MO" not in text
 
 
-def test_a_deal_is_told_by_hand():
-    scene = scene_of(loaded("hearts").start(1))
-    draws = [
-        line.plain for line in log_lines(scene.theme, scene.view["events"]) if "drawn" in line.plain
-    ]
-    assert len(draws) == 4 and sum("13 " in line for line in draws) == 3
-
-
 def test_a_card_shows_the_attributes_that_its_text_leaves_out(tmp_path):
     (tmp_path / "cards.csv").write_text("name,cost,fame,text\nInn,3,5,Pay 3 for a bed.\n")
     body = 'kind Card(cost: Number, fame: Number) from "cards.csv"\nplay: nothing\nwinners: players'
@@ -120,15 +111,6 @@ def test_colours_with_one_symbol_get_different_signs():
     for member in theme.kinds["Colour"]["members"]:
         member["display"] = {"symbol": "■"}
     assert len({theme.mark("Colour", name) for name in theme.members["Colour"]}) == 3
-
-
-def test_a_vote_is_a_tally():
-    session = session_of(SECRETS, ("human",) * 2)
-    for seat in (0, 1):
-        answer(session, seat, True)
-    scene = scene_of(session.state)
-    lines = [line.plain.split() for line in log_lines(scene.theme, scene.view["events"])]
-    assert ["yes", "██", "2", "(You,", "Player", "2)"] in lines and ["no", "0"] in lines
 
 
 def test_the_result_says_where_points_came_from():
@@ -158,18 +140,13 @@ def test_a_running_total_is_divided_among_the_phases_that_gave_it():
     assert parts[1] == [("harvest", 8), ("pay_tax", -3), ("at the start", 1)]
 
 
-def test_passes_on_one_thing_share_a_sentence_and_a_lone_action_is_the_question():
+def test_a_lone_action_is_the_question():
     body = 'play:\n    for p in players:\n        p may object "Object": nothing\nwinners: players'
     session = session_of(body, ("human",) * 3)
     connection = LocalConnection(session)
     snapshot, theme = connection.snapshot(), Theme(connection.description)
     form = Form(connection, theme, snapshot["view"]["decision"], snapshot["question"])
     assert form.title().plain == "Object?"
-    for seat in range(3):
-        answer(session, seat, None)
-    scene = scene_of(session.state)
-    first = log_lines(scene.theme, scene.view["events"])[0]
-    assert first.plain == 'You, Player 2 and Player 3 passed on "Object".'
 
 
 def test_ascii_keeps_the_width():

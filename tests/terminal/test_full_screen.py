@@ -93,7 +93,7 @@ def test_a_column_by_digit_arrow_or_any_of_its_squares():
 
     async def script(app, pilot):
         await pilot.press("7", "left", "enter")
-        x, y = spot(app, " a ")
+        x, y = spot(app, " a   b ")
         await pilot.click(offset=(x + 1, y - 2))
 
     on_screen(session, script)
@@ -192,9 +192,9 @@ def test_replay_steps_both_ways_and_changes_seat(tmp_path):
         await pilot.press("right", "right")
         assert "Move 2 of 3" in text_of(app) and "The vote on" in text_of(app)
         await pilot.press("left")
-        assert "The vote on" not in text_of(app) and "Narwhal was" not in text_of(app)
+        assert "The vote on" not in text_of(app) and "draws narwhal" not in text_of(app)
         await pilot.press("v", "v")
-        assert "all shown" in text_of(app) and "Narwhal was" in text_of(app)
+        assert "all shown" in text_of(app) and "draws narwhal" in text_of(app)
 
     piloted(ReplayScreen(replay), script)
 

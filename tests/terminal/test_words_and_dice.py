@@ -59,7 +59,7 @@ def test_a_line_is_the_word_and_stays_text(tmp_path, word):
     answers, out = played(tmp_path, WORDS, f"{word}\n2\n")
     assert answers == [word, 2] and f'"{word}"' in out
     assert "xyzzy" not in out
-    assert "2) 2 + 5" in out and "low: 2 + 5" in out
+    assert "2) 2 + 5" in out and "You choose 2 + 5 as low" in out
     assert word in command("replay", tmp_path / "save.json", "--plain")[1]
 
 
@@ -110,7 +110,7 @@ def test_a_closed_zone_on_the_full_screen():
         await pilot.press("tab")
         return text_of(app)
 
-    page = on_screen(session, script)
+    page = on_screen(session, script).partition("The whole table")[2]
     assert "ruby" in page and "pearl" not in page and "opal" not in page
     remembered = {(zone.name, zone.owner): zone.pieces for zone in session.state.view(0).zones}
     assert remembered["fist", 1] == ("pearl",) and remembered["urn", None] == ("opal",)

@@ -36,7 +36,6 @@ from ...model.tree import (
     Repeat,
     Return,
     Rounds,
-    Say,
     Sealed,
     Sentence,
     Show,
@@ -49,7 +48,18 @@ from ...model.types import FLAG, NUMBER, Type
 from ...syntax import nodes as ast
 from ..context import BROKEN, Context, Definition, Method, Place, Value
 from ..declarations.declared_types import written_type
-from . import calls, decisions, dice, examples, moves, operators, passing, presence, votes
+from . import (
+    calls,
+    decisions,
+    dice,
+    examples,
+    moves,
+    narration,
+    operators,
+    passing,
+    presence,
+    votes,
+)
 from . import expressions as ex
 
 _PURE = ast.Let | ast.Assignment | ast.If | ast.For | ast.Return | ast.Stop | ast.Fail
@@ -72,7 +82,7 @@ def block(node: ast.Block, cx: Context) -> list[Statement]:
     inner, body = cx.inner(), list[Statement]()
     for part in node.statements:
         with cx.checker.recovering(partial(_skip, part, inner, body)):
-            body += statement(part, inner)
+            body += narration.credited(part, inner, statement)
     return body
 
 
@@ -132,7 +142,7 @@ def statement(node: ast.Statement, cx: Context) -> list[Statement]:
             found, label = ex.value(node.value, cx), Sentence((node.value.span.text,))
             return [Show(span, found.expr, found.type, label, ex.seats(node.audience, cx))]
         case ast.Say():
-            return [Say(span, ex.sentence(node.text, cx))]
+            return [narration.say(node, cx)]
         case ast.Spend():
             return _spend(node, cx)
         case ast.Fail():
@@ -221,7 +231,7 @@ def _assign(node: ast.Assignment, cx: Context) -> list[Statement]:
         target.filled &= presence.is_never_none(value)
     if holds.optional and not found.type.optional:
         cx.present |= {target}
-    return [Assign(node.span, target, value)]
+    return [Assign(node.span, target, value, narration.reason(node, target, cx))]
 
 
 def _do(node: ast.Expression, cx: Context) -> list[Statement]:

@@ -161,6 +161,9 @@ class _Tracer(AudienceTracer):
         if store and store.visibility == "public" and not (store.quiet or store.internal):
             self._name_bid(step.value, known)
         label, target = self.label(step.value, known, step.span), step.target
+        for value in step.reason.values:
+            self._name_bid(value, known)
+            self.public(value, known, step.span, "This text")
         if isinstance(target, Local):
             symbol = known.symbol(step.value)
             if target.reassigned:

@@ -82,7 +82,7 @@ def sit(console: HostConsole, seat: int, arguments: argparse.Namespace) -> None:
     table.on_news = lambda text: None  # from here on it is in the table's chat
     table.arrive(seat)
     chat_key = "press c and type {}" if full_screen else "type: say {}"
-    run_table(HostSeat(console, seat, chat_key), arguments.plain, arguments.ascii)
+    run_table(HostSeat(console, seat, chat_key), arguments.plain, arguments.ascii, arguments.log)
 
 
 def _wait_for_guests(console: HostConsole, seat: int) -> bool:

@@ -13,6 +13,7 @@ from ...base import shell
 from ...base.text import printable
 from ...machine.errors import BotError, GameFault
 from ...machine.internal import bundle_of, knowledge_of
+from ...present.story.entry import LEVELS, Level
 from .arguments import Refusal, UsageError, checked_bot, load_game, warn_of_shadowing
 
 if TYPE_CHECKING:
@@ -23,9 +24,12 @@ HUMAN, DEFAULT_BOT = "human", "search"
 
 
 def add_display(parser: argparse.ArgumentParser) -> None:
-    """Adds `--plain` and `--ascii`."""
+    """Adds `--plain`, `--ascii` and `--log`."""
     parser.add_argument("--plain", action="store_true", help="line by line, not full screen")
     parser.add_argument("--ascii", action="store_true", help="draw with ASCII only")
+    parser.add_argument(
+        "--log", choices=LEVELS, default="story", help="how much is told; by default, the story"
+    )
 
 
 def add_seats(parser: argparse.ArgumentParser, default: str, is_hosted: bool = False) -> None:
@@ -205,22 +209,22 @@ def sit_down(session: Session, arguments: argparse.Namespace) -> None:
 
     with closing(session):
         if session.humans:
-            run_table(LocalConnection(session), arguments.plain, arguments.ascii)
+            run_table(LocalConnection(session), arguments.plain, arguments.ascii, arguments.log)
         else:
-            _watch(session, arguments.ascii)
+            _watch(session, arguments.ascii, arguments.log)
 
 
-def _watch(session: Session, ascii_only: bool) -> None:
+def _watch(session: Session, ascii_only: bool, level: Level) -> None:
     from ...terminal.plain.printer import Printer
 
-    out = Printer(session.game.description, ascii_only)
+    out = Printer(session.game.description, ascii_only, level)
     out.banner()
     told = 0
     while True:
         going = session.step(skip=60)
         events = knowledge_of(session.state.open_view()).events
         out.theme.names = session.names
-        out.events([event.to_data() for event in events[told:]])
+        out.lines(out.story([event.to_data() for event in events[told:]], more_soon=going))
         told = len(events)
         if not going:
             break

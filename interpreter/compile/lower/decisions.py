@@ -246,7 +246,17 @@ def _announce(
     notice = ir.Notice("choice", step.span, sentence=about, action=action, quiet=quiet)
     logged = [pick for pick in action.written.picks if pick.logs_label] if action else []
     words = (*about.values, *(value for pick in logged for value in pick.label.values))
+    is_aside = len(step.actions) == 1 and not step.actions[0].picks
+    notice.ends = ("aside",) * is_aside + ("tie",) * bool(action and _leaders(action))
+    notice.question = "" if step.prompt.values else "".join(map(str, step.prompt.pieces))
     low.emit(ir.Traced([ir.Emit(notice, (*values, *map(low.pure, words)))]))
+
+
+def _leaders(action: ir.Action) -> Loop | None:
+    """The options, if this is a choice among those with the most or the least of something."""
+    pick = action.written.picks[0] if action.written.name is None else None
+    listed = pick.options if pick and pick.form == "one" and not pick.secret else None
+    return listed if isinstance(listed, Loop) and listed.mode in ("most", "least") else None
 
 
 def _announce_unless_forced(
@@ -256,9 +266,7 @@ def _announce_unless_forced(
     loud, quiet = (
         low.nested(partial(_announce, step, action, seat, low, q)) for q in (False, True)
     )
-    pick = action.written.picks[0] if action.written.name is None else None
-    listed = pick.options if pick and pick.form == "one" and not pick.secret else None
-    if isinstance(listed, Loop) and listed.mode in ("most", "least"):
+    if listed := _leaders(action):
         alone = low.simple("equal", low.simple("length", low.pure(listed)), ONE)
         loud = loud if alone == NO else [ir.Traced([ir.If([(alone, quiet)], loud)])]
     low.emit(*loud)
@@ -279,12 +287,12 @@ def decide(step: tree.Decide, low: FlowLowering) -> None:
     for action in _ask(step, seat, step.may_pass, otherwise, low):
         low.begin(action.target)
         _announce_unless_forced(step, action, seat, low)
-        low.block(action.written.body)
+        low.block(action.written.body, answers=True)
         low.emit(ir.Goto(after))
     if otherwise is not None:
         low.begin(otherwise)
         _announce(step, None, seat, low)
-        low.block(step.otherwise or [])
+        low.block(step.otherwise or [], answers=True)
     low.begin(after)
 
 
@@ -410,7 +418,7 @@ def _race(step: tree.Decide, race: tree.Race, low: FlowLowering) -> None:
         )
         low.emit(forget)
         _announce(step, replace(action, picks=picks), winner, low)
-        low.block(action.written.body)
+        low.block(action.written.body, answers=True)
 
     arms: list[tuple[Expr, ir.Code]] = [
         (

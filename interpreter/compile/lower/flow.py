@@ -39,6 +39,7 @@ from ...model.expr import (
 from ...model.tree import Routine, Statement
 from ...model.types import NUMBER
 from .. import ir
+from .cues import Cues, goes_round, pause
 from .expressions import CHEAP, ValueLowering, charge, temporary
 from .nesting import Depths
 
@@ -72,6 +73,7 @@ class FlowLowering(ValueLowering):
         self.phases: tuple[Routine, ...] = ()
         self.sealed = False
         self.supposed = False  # what is being lowered will be undone, so it logs nothing
+        self.cues = Cues()
         self._labels = 0
         self._functions: dict[object, ir.Function] = {}
         self._shared: dict[object, _Shared] = {}
@@ -121,15 +123,23 @@ class FlowLowering(ValueLowering):
                 self.emit(ir.Goto(then))
         return code
 
-    def block(self, body: list[Statement]) -> None:
-        """Lowers statements, and marks them for the record of which blocks ran."""
+    def block(self, body: list[Statement], answers: bool = False) -> None:
+        """Lowers statements, and marks them for the record of which blocks ran.
+
+        `answers` says that the block is the outcome of the choice just logged.
+        """
         implied = body and isinstance(body[0], tree.Stop) and body[0].span.text != "stop"
         if body and not implied:
             blocks = self.program.blocks
             self.emit(ir.Traced([ir.Visit(blocks.setdefault(body[0].span, len(blocks)))]))
+        last = self.cues.open(body, answers, self.emit)
         for statement in body:
             self.grow(statement.span)
             self.statement(statement)
+            if goes_round(statement) and self.interrupts(statement):
+                self.emit(pause(statement))
+            if statement is last:
+                self.cues.close(body, self.emit)
 
     def interrupts(self, statement: Statement) -> bool:
         """Whether it halts, or calls a phase that does."""

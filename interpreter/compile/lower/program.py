@@ -159,6 +159,8 @@ class _Lowering(FlowLowering):
 
     def statement(self, statement: Statement) -> None:
         span = statement.span
+        if (actor := self.program.rules.checker.actors.get(statement)) and not actor.secret:
+            self.trace(ir.Notice("cue", span, ends=("by",)), self.value(actor))
         match statement:
             case tree.Assign():
                 self._assign(statement)
@@ -193,6 +195,8 @@ class _Lowering(FlowLowering):
                 self._show(statement)
             case tree.Say():
                 notice = ir.Notice("say", span, sentence=statement.sentence)
+                notice.ends = ("headline",) * statement.headline
+                notice.block = self.cues.blocks.get(statement)
                 self.trace(notice, *self.values(statement.sentence.values))
             case tree.VoteCount():
                 self._tally(statement)
@@ -220,8 +224,10 @@ class _Lowering(FlowLowering):
             self.emit(ir.Assign(Get(store, tuple(self.values(target.index))), value))
             return
         value, cell = self.keep(value), zones.cell(target, self)
-        notice = ir.Notice("set", step.span, (store,))
-        self.trace(notice, zones.flat_index(cell, self), cell, value, zones.viewers(cell, self))
+        notice = ir.Notice("set", step.span, (store,), sentence=step.reason)
+        notice.ends = ("constant",) * isinstance(step.value, Const)
+        facts = (zones.flat_index(cell, self), cell, value, zones.viewers(cell, self))
+        self.trace(notice, *facts, *self.values(step.reason.values))
         self.emit(ir.Assign(cell, value))
 
     def _roll(self, step: tree.Roll) -> None:

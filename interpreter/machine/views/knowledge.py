@@ -16,6 +16,7 @@ from ..engine import OPEN, Engine
 from ..events import Event
 from ..log import Log
 from ..position import LogEntry
+from .cues import Cues
 from .zone_knowledge import Items, Row, ZoneKnowledge, mask_of
 
 Key = tuple[int, int]  # a store's number, and a cell
@@ -32,6 +33,7 @@ class Knowledge:
         self.zones: dict[Key, ZoneKnowledge] = {}
         self.values: dict[Key, tuple[Datum, ...]] = {}  # of secret variables: one value, or none
         self._changing: dict[Key, ZoneKnowledge] = {}  # halfway through a `swap` or `pass`
+        self._cues = Cues()
         if dealt is not None:
             self._arrive(dealt)
 
@@ -40,6 +42,7 @@ class Knowledge:
         later = Knowledge(self.engine, self.seat)
         later.events, later.choices = self.events.copy(), self.choices
         later.zones, later.values = dict(self.zones), dict(self.values)
+        later._cues = self._cues
         notices = self.engine.program.notices
         for listener, events in entries:
             if listener is None or self.seat in (listener, OPEN):
@@ -84,21 +87,24 @@ class Knowledge:
             self.zones[self.engine.numbers[store], cell] = known
 
     def _note(self, notice: ir.Notice, *values: Datum | str) -> None:
-        self.events.append(Event(self.engine, notice.kind, notice.number, values))
+        setting = self._cues.about(notice, len(self.events))
+        self.events.append(Event(self.engine, notice.kind, notice.number, values, setting))
         self.choices += notice.kind == "choice" and values[0] == self.seat
 
     def _hear(self, notice: ir.Notice, values: list[Any]) -> None:
         match notice.kind:
             case "move":
                 self._move(notice, *values)
+            case "cue":
+                self._cues = self._cues.after(notice, values, len(self.events))
             case "set":
-                cell, old, new, viewers = values
+                cell, old, new, viewers, *reason = values
                 store = notice.stores[0]
                 seen = self.engine.sees(self.seat, store, cell, viewers)
                 if store.visibility != "public":
                     self.values[self.engine.numbers[store], cell] = (new,) if seen else ()
                 if seen and old != new:
-                    self._note(notice, cell, old, new)
+                    self._note(notice, cell, old, new, *reason)
             case "shuffle":
                 self._keep(
                     notice.stores[0], values[0], self.zone(notice.stores[0], values[0]).shuffled()
@@ -166,7 +172,9 @@ class Knowledge:
         same_draw = ("move", notice.number, start, end)
         if last and count and (last.kind, last._subject, *last._values[:2]) == same_draw:
             earlier, before_count = last._values[2:]
-            if before_count and (earlier is None) == (told is None):
+            by = self._cues.about(notice, 0).get("by")
+            same_seat = by == (last._setting or {}).get("by")
+            if before_count and same_seat and (earlier is None) == (told is None):
                 self.events.pop()  # a draw of several is told as one
                 told, count = told and earlier + told, before_count + count
         self._note(notice, start, end, told, count)

@@ -32,11 +32,15 @@ class Assign(Assignment):
 
 
 class Increase(Assignment):
-    """`TARGET += VALUE`."""
+    """`TARGET += VALUE for "REASON"`."""
+
+    reason: String | None
 
 
 class Decrease(Assignment):
-    """`TARGET -= VALUE`."""
+    """`TARGET -= VALUE for "REASON"`."""
+
+    reason: String | None
 
 
 class Do(Statement):
@@ -118,9 +122,10 @@ class Show(Statement):
 
 
 class Say(Statement):
-    """`say "TEXT"`."""
+    """`say "TEXT", MARKS`."""
 
     text: String
+    marks: tuple[Name, ...] | None
 
 
 class Cast(Statement):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from rich import box
 from rich.console import Console, RenderableType
@@ -14,6 +14,9 @@ from ...machine.data import Description, EventData
 from ...present.data import Snapshot
 from ...present.phrase import ACCENT, FAINT
 from ...present.scene import Scene
+from ...present.story.entry import Level
+from ...present.story.log import settled
+from ...present.story.narrator import Narrator
 from ...present.theme import Theme, heading
 from ..launch import needs_ascii
 from ..render import boards, panels
@@ -32,10 +35,15 @@ def _boxed(title: str, contents: RenderableType) -> Panel:
 class Printer:
     """Writes one game to standard output, and remembers which panels it has shown."""
 
-    def __init__(self, description: Description, ascii_only: bool = False) -> None:
+    def __init__(
+        self, description: Description, ascii_only: bool = False, level: Level = "story"
+    ) -> None:
         self.theme = Theme(description, ascii_only or needs_ascii(), terminal_colour)
         self.console = Console(highlight=False, markup=False, emoji=False)
+        self.level = level
         self._printed: dict[str, str] = {}
+        self._narrators: dict[tuple[int | None, Level], Narrator] = {}
+        self._held: list[EventData] = []
 
     def render(self, *things: RenderableType, end: str = "\n") -> str:
         """What `print` would write."""
@@ -70,9 +78,14 @@ class Printer:
         title = Text(heading(about["title"]), f"bold {ACCENT}")
         self.print(title, text_of(self.theme.words(about["summary"] or "")))
 
-    def events(self, events: list[EventData]) -> None:
-        """Writes the story of some events."""
-        self.lines(log_lines(self.theme, events))
+    def story(self, events: Sequence[EventData], more_soon: bool = False) -> list[Text]:
+        """The lines for the next events. With `more_soon`, an unfinished entry is held back."""
+        if (key := (self.theme.me, self.level)) not in self._narrators:
+            self._narrators[key] = Narrator(self.theme, self.level)
+        narrator, fresh = self._narrators[key], [*self._held, *events]
+        cut = settled(narrator, fresh) if more_soon else len(fresh)
+        self._held = fresh[cut:]
+        return log_lines(narrator.tell(fresh[:cut]))
 
     def panel(self, title: str, contents: RenderableType) -> None:
         """Writes something in a box."""

@@ -10,9 +10,10 @@ from rich.text import Text
 from ...machine.data import EventData
 from ...machine.internal import carry_knowledge
 from ...machine.state import State
-from ...present import story
 from ...present.data import Snapshot
 from ...present.phrase import FAINT
+from ...present.story.entry import Level
+from ...present.story.log import unread
 from ...present.transcript import Transcripts
 from ...session.autosave import Saved
 from .lines import Lines
@@ -63,9 +64,9 @@ class Replay:
         )
 
 
-def replay_plain(replay: Replay, ascii_only: bool) -> None:
+def replay_plain(replay: Replay, ascii_only: bool, level: Level = "story") -> None:
     """A pipe gets the whole game at once."""
-    out = Printer(replay.description, ascii_only)
+    out = Printer(replay.description, ascii_only, level)
     out.banner()
     keyboard = Lines() if sys.stdin and sys.stdin.isatty() and sys.stdout.isatty() else None
     if keyboard:
@@ -76,7 +77,7 @@ def replay_plain(replay: Replay, ascii_only: bool) -> None:
     while True:
         snapshot = replay.snapshot()
         scene, events = out.scene(snapshot), snapshot["view"]["events"]
-        out.events(story.unread(read, events))
+        out.lines(out.story(unread(read, events)))
         read = events
         if replay.step == replay.last or keyboard is None:
             break

@@ -13,14 +13,14 @@ from rich.text import Text
 from ...base.text import printable
 from ...machine.data import EventData
 from ...machine.errors import IllegalMove
-from ...present import story
 from ...present.data import ChatLine, Snapshot
 from ...present.form import Form
 from ...present.phrase import ACCENT, FAINT, WARNING, Phrase, joined
+from ...present.story import log as story
+from ...present.story.entry import LEVELS, Level
 from ...present.theme import reason
 from ...session.connection import Connection
 from ..render import panels
-from ..render.log import log_lines
 from ..render.styles import text_of
 from . import typed
 from .lines import Lines
@@ -28,12 +28,14 @@ from .printer import Printer
 
 _POLL = 0.1  # seconds
 _OVERLAP = 100  # events
+_RETOLD = 30  # lines
 _COMMANDS = [
     ("2", "the choice numbered 2; its name works too"),
     ("1 1 3", "several pieces, or an order; 1=4 is four of choice 1"),
     ("2 1", "action 2, and then its first option"),
     ("back", "start this answer again"),
     ("look", "show the whole table"),
+    ("detail", "tell every step, from the last few moves on; `story` and `headlines` tell less"),
     ("hint", "ask what the search bot would do; then `ok` plays it"),
     ("undo", "take back your move, if you have learned nothing since"),
     ("help", "these commands, and the rules of this phase"),
@@ -50,8 +52,10 @@ _HOW = {
 class PlainTable:
     """Plays a connection through standard input and output."""
 
-    def __init__(self, connection: Connection, ascii_only: bool = False) -> None:
-        self.connection, self.out = connection, Printer(connection.description, ascii_only)
+    def __init__(
+        self, connection: Connection, ascii_only: bool = False, level: Level = "story"
+    ) -> None:
+        self.connection, self.out = connection, Printer(connection.description, ascii_only, level)
         self.theme, self.input = self.out.theme, Lines()
         self.is_typed = sys.stdin is not None and sys.stdin.isatty()
         self.form: Form | None = None
@@ -171,7 +175,8 @@ class PlainTable:
             fresh = story.unread(self._read[seat][start:], events[start:])
         else:
             fresh = story.unread(self._read[seat], events)
-        lines, self._reader = log_lines(self.theme, fresh), reader
+        more_soon = _only_bots_are_due(snapshot) and not self.connection.is_shared()
+        lines, self._reader = self.out.story(fresh, more_soon), reader
         has_news = bool(lines)
         if seat not in self._read and len(lines) > 60:
             lines = [Text("…", FAINT), *lines[-60:]]
@@ -266,6 +271,9 @@ class PlainTable:
         elif word == "look":
             self.out.forget()
             self._draw(snapshot, exhaustive=True)
+        elif word in LEVELS:
+            self.out.level = word
+            self.out.lines(self.out.story(snapshot["view"]["events"][-_OVERLAP:])[-_RETOLD:])
         elif word == "hint" and form:
             form.hint = self.connection.hint()
             advice = self.theme.sentence(form.hint["parts"])
@@ -299,6 +307,12 @@ class PlainTable:
             self.out.result(scene)
         else:
             self.out.print(text_of(self.theme.words(snapshot["stopped"] or "")))
+
+
+def _only_bots_are_due(snapshot: Snapshot) -> bool:
+    waiting = snapshot["view"]["waiting"]
+    is_paused = snapshot["question"] or snapshot["stopped"] or snapshot["view"]["real_clock"]
+    return bool(waiting) and not is_paused and all(snapshot["seats"][s] != "human" for s in waiting)
 
 
 class _Hanging:

@@ -1,4 +1,4 @@
-"""Draws the story: a line for each sentence, and a bar chart for each vote."""
+"""Draws the story: a line for each entry, and a bar chart for each vote."""
 
 from __future__ import annotations
 
@@ -7,24 +7,28 @@ from collections.abc import Sequence
 from rich.cells import cell_len
 from rich.text import Text
 
-from ...machine.data import EventData
-from ...present import story
-from ...present.phrase import Phrase
-from ...present.theme import Theme
+from ...present.story.entry import Bar, Entry
 from .styles import text_of
 
-_BAR = 10  # cells
+_BAR, _LINE = 10, 78  # cells
 
 
-def log_lines(theme: Theme, events: Sequence[EventData]) -> list[Text]:
-    """The story of some events."""
-    lines = []
-    for entry in story.entries(theme, events):
-        lines += [text_of(entry)] if isinstance(entry, Phrase) else _chart(entry)
+def log_lines(entries: Sequence[Entry]) -> list[Text]:
+    """An entry's sentences share a line while they fit, and are indented below it after that."""
+    lines: list[Text] = []
+    for entry in entries:
+        lines.append(text_of("  " * entry.is_indented, entry.words))
+        for sentence in entry.sequel:
+            if lines[-1].cell_len + cell_len(sentence.plain) < _LINE:
+                lines[-1].append(text_of(" ", sentence))
+            else:
+                lines.append(text_of("  ", sentence))
+        lines += [text_of("  ", card) for card in entry.cards]
+        lines += _chart(entry.bars) if entry.bars else []
     return lines
 
 
-def _chart(bars: list[story.Bar]) -> list[Text]:
+def _chart(bars: Sequence[Bar]) -> list[Text]:
     most, width = max(bar.votes for bar in bars), max(cell_len(bar.label.plain) for bar in bars)
     lines = []
     for label, votes, colour, backers in bars:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from rich.text import Text
 
 from ...present.phrase import ACCENT, FAINT
+from ...present.story.entry import Level
 from ..plain.replay import Replay
 from ..render.styles import LINE
 from .screen import Key, TableScreen
@@ -16,8 +17,8 @@ _STEPS = {"right": 1, "enter": 1, "left": -1, "down": 10, "up": -10, "end": 10**
 class ReplayScreen(TableScreen):
     """The table, with a progress bar in place of the form."""
 
-    def __init__(self, replay: Replay, ascii_only: bool = False) -> None:
-        super().__init__(replay.description, ascii_only)
+    def __init__(self, replay: Replay, ascii_only: bool = False, level: Level = "story") -> None:
+        super().__init__(replay.description, ascii_only, level)
         self.replay, self._playing = replay, False
 
     def on_mount(self) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial
 
 from rich.console import Group, RenderableType
 from rich.segment import Segment
@@ -16,10 +15,11 @@ from textual.widgets import Input, Static
 
 from ...machine.data import Description
 from ...machine.log import as_log
-from ...present import story
 from ...present.data import Snapshot
 from ...present.phrase import ACCENT, FAINT, WARNING
 from ...present.scene import Scene
+from ...present.story import log as story
+from ...present.story.entry import LEVELS, Level
 from ...present.theme import Theme, heading
 from ..render import boards, panels
 from ..render.canvas import Canvas
@@ -31,15 +31,17 @@ from .widgets import GAME_OVER, BaseApp, Page, Pane, Row, Scroll, rows_of, rule
 _LOG_ROWS = 4  # the fewest
 _TALL = 30  # rows; from here the right side has room for the other seats
 _SECTIONS = ("you", "table", "seats")  # in order of their claim to room
+_LEVEL_KEYS = {"headlines": "d: story", "story": "d: detail", "detail": "d: headlines"}
 Key = tuple[str, str, str]  # as Textual names it, as the player sees it, and what it does
 
 
 class TableScreen(BaseApp):
     """Shows snapshots. What goes in the form, and what keys do, is for a subclass to say."""
 
-    def __init__(self, description: Description, ascii_only: bool) -> None:
+    def __init__(self, description: Description, ascii_only: bool, level: Level = "story") -> None:
         super().__init__(ascii_only)
         self.game_theme = Theme(description, ascii_only, terminal_colour)
+        self.level = level
         self.snapshot: Snapshot | None = None
         self.scene: Scene | None = None
         self.drawings: list[boards.Drawing] = []
@@ -90,6 +92,9 @@ class TableScreen(BaseApp):
             self.push_screen(Page("The whole table", self._whole_table()))
         elif key == "l":
             self.push_screen(Page("Log", [Text("\n").join(self.story.lines[-600:])], at_end=True))
+        elif key == "d":
+            self.level = LEVELS[(LEVELS.index(self.level) + 1) % len(LEVELS)]
+            self.take(self.snapshot)
         elif key == "L" and self.chat.lines:
             self.push_screen(Page("Chat", self.chat.lines, at_end=True))
         elif key in ("pageup", "pagedown"):
@@ -165,8 +170,8 @@ class TableScreen(BaseApp):
         self.scene = Scene(game_theme, view)
         self.drawings = boards.drawings(self.scene, 0)
         told = self._stories.get(game_theme.me)
-        if told is None or told.names != game_theme.names:
-            told = story.Story(game_theme.names, partial(log_lines, game_theme))
+        if told is None or (told.names, told.level) != (game_theme.names, self.level):
+            told = story.Story(game_theme, self.level, log_lines)
             self._stories[game_theme.me] = told
         if self.story.lines is not told.lines:
             self.story = Scroll()
@@ -292,7 +297,7 @@ class TableScreen(BaseApp):
         side = self._stack(sections, width, left - max(_LOG_ROWS + 2, left * 2 // 5))
         tall = max(min(len(side), left - _LOG_ROWS), 0)
         self.panes["side"].put(side, tall)
-        note = f"{self.story.back} newer: PgDn" if self.story.back else ""
+        note = f"{self.story.back} newer: PgDn" if self.story.back else _LEVEL_KEYS[self.level]
         log = self.story.rows(self.console, width, left - tall - 1)
         self.panes["log"].put([self._line(rule("Log", width, note), width), *log], left - tall)
 

@@ -16,6 +16,7 @@ from ...machine.errors import IllegalMove
 from ...present.data import Hint
 from ...present.form import Form
 from ...present.phrase import ACCENT, FAINT, GOOD, WARNING, joined
+from ...present.story.entry import Level
 from ...present.theme import reason
 from ...session.connection import Connection
 from ..plain.printer import Printer
@@ -34,8 +35,10 @@ _SWITCH = 0.0005  # how long a thinking bot may keep the screen's thread waiting
 class FullScreenTable(TableScreen):
     """Plays a connection with keyboard and mouse."""
 
-    def __init__(self, connection: Connection, ascii_only: bool = False) -> None:
-        super().__init__(connection.description, ascii_only)
+    def __init__(
+        self, connection: Connection, ascii_only: bool = False, level: Level = "story"
+    ) -> None:
+        super().__init__(connection.description, ascii_only, level)
         self.connection = connection
         self.pointer: Pointer | None = None
         self._holder: int | None = None  # who has said that they are at a shared keyboard
@@ -291,12 +294,12 @@ class FullScreenTable(TableScreen):
         return Text(title), list(words.wrap(self.console, width))
 
 
-def play_full_screen(connection: Connection, ascii_only: bool) -> None:
+def play_full_screen(connection: Connection, ascii_only: bool, level: Level = "story") -> None:
     """Plays until the player leaves. The result is printed again, to stay in the scrollback."""
     interval = sys.getswitchinterval()
     sys.setswitchinterval(_SWITCH)
     try:
-        FullScreenTable(connection, ascii_only).show()
+        FullScreenTable(connection, ascii_only, level).show()
     finally:
         sys.setswitchinterval(interval)
     if (snapshot := connection.snapshot())["view"]["over"]:

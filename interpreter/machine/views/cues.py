@@ -1,0 +1,42 @@
+"""Follows the log's cues: who rolled, where a round ends and what a `say` stands in for."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from ...base.source import Span
+from ...compile import ir
+from ..data import PASSAGE, Setting
+
+
+class Cues(NamedTuple):
+    """The cues in force for one seat. `count` is always how many events that seat has heard."""
+
+    actor: tuple[Span, int] | None = None  # the line that rolls or draws, and who does
+    blocks: tuple[tuple[Span, int], ...] = ()  # the open ones, with the first event of each
+    pause: int = -1  # the first event after the last round of the table
+
+    def after(self, cue: ir.Notice, values: list[int], count: int) -> Cues:
+        """Takes in a cue."""
+        if "by" in cue.ends:
+            return self._replace(actor=(cue.span, values[0]))
+        if "pause" in cue.ends:
+            return self._replace(pause=count)
+        # A block that play has left early is never closed, so old ones lapse.
+        others = tuple(b for b in self.blocks if b[0] is not cue.span and count - b[1] < PASSAGE)
+        opened = ((cue.span, count - ("answers" in cue.ends)),) * ("open" in cue.ends)
+        return self._replace(blocks=others + opened)
+
+    def about(self, notice: ir.Notice, count: int) -> Setting:
+        """What the cues say of an event."""
+        setting: Setting = {"fresh": True} if count == self.pause else {}
+        if self.actor and self.actor[0] is notice.span and notice.kind in ("move", "chance"):
+            setting["by"] = self.actor[1]
+        if not self.blocks:
+            return setting
+        if any(0 < count - start < PASSAGE for _, start in self.blocks):
+            setting["within"] = True
+        for block, start in self.blocks:
+            if block is notice.block:
+                setting["covers"] = count - start
+        return setting

@@ -1,0 +1,1 @@
+"""What happened, told to one seat: who did what, and what came of it."""

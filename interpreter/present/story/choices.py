@@ -1,0 +1,274 @@
+"""Puts a choice into words, from its label or its question, without repeating its effects."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from ...machine.data import ChoiceEvent, Item, Picked, Value, items_of
+from ...machine.values import tell
+from ..phrase import Phrase, joined
+from ..theme import spoken
+from . import english
+from .effects import Change, Effect, Transfer, gain
+from .wording import Clause, Wording, clause, has_word, mentions
+
+_NOUN = rf"(?:(?!(?:{english.PREPOSITIONS}|and|or|face)\b)[\w'-]+ ?)"
+_GAP = re.compile(
+    rf"\b(?:which|what|how many|how much) ?(?P<noun>{_NOUN}*)|\b(?P<word>where|whom|whose)\b"
+)
+_MAKING = ("build ", "call ", "hold ", "make ", "start ")  # their objects are not what is chosen
+_GIVING = ("commit", "give", "lend", "offer", "pass", "pledge", "promise", "sell", "send", "show")
+_GOALS = {"destination", "end", "goal", "target", "to"}
+
+
+class _Pick(NamedTuple):
+    name: str
+    kind: str
+    value: Value
+    words: Phrase
+
+
+def _pick(event: ChoiceEvent, name: str, value: Picked, wording: Wording) -> _Pick:
+    asked = event["asked"]
+    kind = asked["kinds"][name]
+    if isinstance(value, Mapping):
+        if wording.theme.is_token(kind):
+            return _pick(event, name, list(Counter(value).elements()), wording)
+        shares = [Phrase(f"{n:,} for ", wording.one(kind, k)) for k, n in value.items() if n]
+        items: list[Item] = list(Counter(value).elements())
+        return _Pick(name, kind, items, english.listed(shares) or Phrase("nothing"))
+    if name in asked["options"]:
+        return _Pick(name, kind, value, wording.theme.sentence(asked["options"][name], you=False))
+    is_token = wording.theme.is_token(kind) and isinstance(value, list)
+    is_order = isinstance(value, list) and len(set(value)) == len(value) > 0 and not is_token
+    if isinstance(value, list) and is_order and not wording.theme.is_die(kind):
+        return _Pick(name, kind, value, english.listed([wording.one(kind, v) for v in value]))
+    return _Pick(name, kind, value, wording.value(kind, value))
+
+
+def told(
+    event: ChoiceEvent, effects: list[Effect], wording: Wording
+) -> tuple[list[Clause], list[Effect]]:
+    """The choice as a clause, or none if its effects say it all, and the effects left to tell."""
+    seat, asked = event["seat"], event["asked"]
+    if event["passed"]:
+        return ([] if asked["aside"] else [clause(seat, "pass")]), effects
+    picks = [_pick(event, *pair, wording) for pair in event.get("values", {}).items()]
+    if asked["typed"] and event["action"] is None and picks:
+        return [clause(seat, "write ", Phrase('"', picks[0].words, '"'))], _rest(
+            seat, picks, effects, wording
+        )
+    if asked["ballot"] and picks:
+        verb = "vote " if picks[0].kind == "Flag" else "vote for "
+        return [clause(seat, verb, picks[0].words)], effects
+    if event["action"] is not None:
+        return _action(event, picks, effects, wording)
+    if not picks:
+        return [clause(seat, "choose in secret")], effects
+    pick = picks[0]
+    if asked["tie"]:
+        parts: tuple[str | Phrase, ...] = ("break the tie in favour of ", pick.words)
+    elif answered := _answered(asked["question"], pick, seat):
+        parts = answered
+    elif pick.name not in asked["options"] and _is_evident(pick, effects):
+        return [], effects
+    else:
+        parts = _bare(asked["question"], pick)
+    return [Clause(seat, parts)], _rest(seat, picks, effects, wording)
+
+
+def _answered(question: str, pick: _Pick, seat: int) -> tuple[str | Phrase, ...] | None:
+    """`Bet on which colour?` becomes `bet on green`."""
+    order = english.imperative(re.split(r"[?.:]", question)[0])
+    if not order or not (gap := _GAP.search(order)):
+        return None
+    before, after, noun = order[: gap.start()], order[gap.end() :], (gap["noun"] or "").strip()
+    after = f" {after}" if gap[0].endswith(" ") else after
+    if gap["word"] == "whose":
+        whose = Phrase("your") if pick.words.plain == "you" else Phrase(pick.words, "'s")
+        return before, "your own" if pick.value == seat else whose, after
+    if gap["word"] == "where":
+        return before, "at ", pick.words, after
+    if gap[0].startswith("how") and isinstance(pick.value, int):
+        return before, Phrase(english.amount(pick.value, noun).strip()), after
+    is_numbered = pick.words.plain.isdigit() and noun
+    return before, Phrase(f"{noun} " if is_numbered else "", pick.words), after
+
+
+def _bare(question: str, pick: _Pick) -> tuple[str | Phrase, ...]:
+    name = spoken(pick.name)
+    if pick.value == []:
+        order = english.imperative(question.partition(" ")[0])
+        return (f"{order or 'choose'} nothing",)
+    if pick.kind == "Number" and isinstance(pick.value, int) and english.is_plural(name):
+        return "choose ", Phrase(english.amount(pick.value, name))
+    if name in english.VERBS and pick.kind == "Number":
+        return f"{name} ", pick.words
+    if len(name) <= 2 or isinstance(pick.value, list) or name == pick.kind.lower():
+        return "choose ", Phrase(
+            f"{name} " * (len(name) > 2 and pick.words.plain.isdigit()), pick.words
+        )
+    return "choose ", pick.words, " as ", Phrase(name)
+
+
+def _named_in(effect: Effect) -> list[Item]:
+    if isinstance(effect, Transfer):
+        return [*(effect.pieces or ()), *effect.source["index"], *effect.target["index"]]
+    if isinstance(effect, Change) and isinstance(effect.new, int) and effect.place["index"]:
+        return [item for item in effect.place["index"] if isinstance(item, str)]
+    return []
+
+
+def _is_evident(pick: _Pick, effects: list[Effect]) -> bool:
+    return pick.kind != "Number" and any(mentions(pick.value, _named_in(e)) for e in effects)
+
+
+def _action(
+    event: ChoiceEvent, picks: list[_Pick], effects: list[Effect], wording: Wording
+) -> tuple[list[Clause], list[Effect]]:
+    label = tell(event["asked"]["label"]) or spoken(event["action"] or "")
+    order, seat = english.imperative(label), event["seat"]
+    moved = [Counter(e.pieces or ()) for e in effects if isinstance(e, Transfer)]
+    # Which way several pieces went is clearer from the move than from the label.
+    picks = [p for p in picks if not (isinstance(p.value, list) and Counter(p.value) in moved)]
+    picks = [
+        p
+        for p in picks
+        if p.value != [] and (p.value != 0 or p.kind != "Number" or len(picks) == 1)
+    ]
+    parts: list[str | Phrase] = (
+        [order] if order else ["choose ", Phrase('"', wording.theme.words(label), '"')]
+    )
+    if order and picks and not effects and not any(p.kind == "Number" for p in picks):
+        parts = [
+            "choose to ",
+            Phrase(
+                wording.theme.words(
+                    order if seat == wording.theme.me else english.of_another(order, False, True)
+                )
+            ),
+        ]
+    shown = [p for p in picks if not re.search(rf"(?<!\w){re.escape(p.words.plain)}(?!\w)", label)]
+    left = [p for p in shown if p.kind in wording.boards or not _fill(parts, p)]
+    cards = [
+        p for p in left if p.kind in wording.cards - wording.boards and isinstance(p.value, str)
+    ]
+    bare = re.fullmatch(rf"(\w+ )an? {_NOUN}{{1,2}}|(\w+ )a face-(up|down) card", order or "")
+    if bare and len(cards) == 1 and parts == [order] and not (order or "").startswith(_MAKING):
+        parts = [bare[1] or bare[2], cards[0].words]
+        left.remove(cards[0])
+    spots = [p for p in left if p.kind in wording.boards and not isinstance(p.value, list)]
+    if order and len(spots) == 2:
+        route = [spots[0].value], [spots[1].value]
+        for move in (e for e in effects if isinstance(e, Transfer) and " " not in order):
+            if (move.source["index"], move.target["index"]) == route and move.pieces:
+                parts += [" ", wording.value(wording.store(move.source)["kind"], move.pieces)]
+        parts += [" from ", spots[0].words, " to ", spots[1].words]
+    elif order and len(spots) == 1:
+        parts += [" to " if has_word(spots[0].name, _GOALS) else " at ", spots[0].words]
+    left = [p for p in left if not (order and p in spots and len(spots) <= 2)]
+    is_one = len(left) == 1 and not isinstance(left[0].value, list)
+    if (
+        is_one
+        and left[0].kind != "Number"
+        and len(parts) > 1
+        and str(parts[0]).startswith(_GIVING)
+        and " to " not in label
+    ):
+        parts += [" to ", left[0].words]
+    elif len(left) == 1 and (
+        len(event["asked"]["kinds"]) == 1 or (is_one and left[0].kind != "Number")
+    ):
+        parts.append(Phrase(" (", left[0].words, ")"))
+    elif left:
+        named = [Phrase(f"{spoken(p.name)}: " * (len(p.name) > 2), p.words) for p in left]
+        parts.append(Phrase(" (", joined(named, "; "), ")"))
+    effects = [e for e in effects if not _is_in_label(e, label.lower(), seat, wording)]
+    return [Clause(seat, tuple(parts))], _rest(seat, picks, effects, wording)
+
+
+def _is_in_label(effect: Effect, label: str, seat: int, wording: Wording) -> bool:
+    """Whether the label already names an office that the seat takes, or all that it pays."""
+    if isinstance(effect, Change):
+        kind, name = wording.store(effect.place)["kind"], spoken(effect.place["name"]).lower()
+        return (
+            (kind, effect.new) == ("Player", seat) and not effect.place["index"] and name in label
+        )
+    if (
+        not isinstance(effect, Transfer)
+        or not effect.pieces
+        or wording.owner(effect.source) != seat
+    ):
+        return False
+    kind, is_spent = (
+        wording.store(effect.source)["kind"],
+        wording.is_supply(effect.target) or wording.is_discards(effect.target),
+    )
+    counts = [(wording.theme.title(kind, p).lower(), n) for p, n in Counter(effect.pieces).items()]
+    said = (
+        rf"{n} {re.escape(t)}\b" if n > 1 else rf"(?<![2-9] )\b{re.escape(t)}\b" for t, n in counts
+    )
+    return is_spent and all(re.search(words, label) for words in said)
+
+
+def _fill(parts: list[str | Phrase], pick: _Pick) -> bool:
+    """Puts a value in place of the words for it, so that `play a card` becomes `play Gale`."""
+    nouns = "|".join(map(re.escape, (spoken(pick.name), pick.kind.lower())))
+    for n, part in enumerate(parts):
+        found = isinstance(part, str) and re.search(
+            rf"\ban? {_NOUN}?\w*?(?:{nouns})(?![\w'])", part
+        )
+        if isinstance(part, str) and found and pick.kind not in ("Number", "Flag"):
+            parts[n : n + 1] = [part[: found.start()], pick.words, part[found.end() :]]
+            return True
+    return False
+
+
+def _rest(seat: int, picks: list[_Pick], effects: list[Effect], wording: Wording) -> list[Effect]:
+    """The effects that do more than carry out the choice as it was told."""
+    chosen = [item for pick in picks for item in items_of(pick.value)]
+    seats = {
+        seat,
+        None,
+        *(p.value for p in picks if p.kind == "Player" and isinstance(p.value, int)),
+    }
+    unmoved, rest = [Counter(items_of(pick.value)) for pick in picks], []
+    has_placed = False
+    for effect in effects:
+        is_echo = False
+        if isinstance(effect, Transfer):
+            ends = (effect.source, effect.target)
+            spots = [end["index"][0] for end in ends if wording.spot(end)]
+            if effect.pieces and Counter(effect.pieces) in unmoved:
+                unmoved.remove(Counter(effect.pieces))
+                is_echo = all(wording.owner(end) in seats for end in ends)
+                is_echo &= not spots or mentions(spots, chosen)
+            elif wording.spot(effect.target) and effect.count == 1 and not has_placed:
+                is_stock = (
+                    len(spots) == 1
+                    and wording.theme.owner(
+                        wording.store(effect.target)["kind"], (effect.pieces or [None])[0]
+                    )
+                    is None
+                )
+                is_echo = has_placed = mentions(spots, chosen) and not is_stock
+        elif isinstance(effect, Change) and not (
+            gain(effect, wording) and wording.is_money(effect.place)
+        ):
+            new = items_of(effect.new)
+            if wording.store(effect.place)["kind"] == "Player" and effect.new == seat:
+                is_echo = bool(wording.spot(effect.place)) and not has_placed
+                has_placed |= is_echo
+            is_own = wording.owner(effect.place) in (seat, None) and not (
+                gain(effect, wording) and effect.old
+            )
+            if is_own and not is_echo:
+                added = list((Counter(new) - Counter(items_of(effect.old))).elements())
+                taken = list((Counter(items_of(effect.old)) - Counter(new)).elements())
+                is_echo = mentions(added or taken * isinstance(effect.new, list), chosen)
+                is_echo |= effect.new == [] and mentions(effect.place["index"][1:], chosen)
+        rest += [] if is_echo else [effect]
+    return rest

@@ -1,0 +1,219 @@
+"""Puts effects into words, with a player as the subject wherever there is one."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import cast
+
+from ...machine.data import EventData, Part, ZoneEvent, items_of
+from ..phrase import Phrase, joined
+from ..theme import spoken
+from . import english
+from .effects import Change, Effect, Luck, Transfer, gain
+from .wording import Clause, Wording, clause, has_word
+
+_PAWNS = {"at", "boat", "car", "location", "pawn", "piece", "position", "ship", "space", "square"}
+_STATE = re.compile(r"^(all|at|in|off|on|out)\b|^(alive|asleep|awake|bust|dead|free|ready|safe)$")
+_LONGEST_LIST = 13  # kinds of piece that are named; more are only counted
+_MOST_CARDS = 3  # whose texts are told at once
+
+
+def clauses(effects: Sequence[Effect], actor: int | None, wording: Wording) -> list[Clause]:
+    """A clause for each effect. Pieces that cross a board together share one."""
+    found: list[Clause] = []
+    journeys: dict[str, int] = {}  # where each piece's clause is
+    for effect in effects:
+        if isinstance(effect, Transfer):
+            start, end = wording.spot(effect.source), wording.spot(effect.target)
+            if not (start and end):
+                found.append(_transfer(effect, actor, wording))
+            elif (what := _pieces(effect, wording)).plain in journeys:
+                n = journeys[what.plain]
+                found[n] = clause(None, *found[n].parts, ", ", start, " to ", end)
+            else:
+                journeys[what.plain] = len(found)
+                verb = " moves from " if effect.count == 1 else " move from "
+                found.append(clause(None, what, verb, start, " to ", end))
+        elif isinstance(effect, Change):
+            found.append(_change(effect, actor, wording))
+        elif isinstance(effect, Luck):
+            found.append(_luck(effect, wording))
+        elif effect["kind"] == "change" and "value" not in effect:
+            found += _secret_change(cast(ZoneEvent, effect), wording)
+        else:
+            found.append(_shown(effect, wording))
+    return found
+
+
+def _pieces(move: Transfer, wording: Wording) -> Phrase:
+    kind = wording.store(move.target)["kind"]
+    is_mine = wording.theme.me is not None and wording.theme.me in map(
+        wording.owner, (move.source, move.target)
+    )
+    if move.pieces is None or (len(set(move.pieces)) > _LONGEST_LIST and not is_mine):
+        return wording.unseen(kind, move.count)
+    return wording.value(
+        kind, sorted(move.pieces, key=str) if wording.theme.is_die(kind) else move.pieces
+    )
+
+
+def _transfer(move: Transfer, actor: int | None, wording: Wording) -> Clause:
+    giver, taker = wording.owner(move.source), wording.owner(move.target)
+    what, kind = _pieces(move, wording), wording.store(move.target)["kind"]
+    if wording.theme.is_die(kind) and wording.store(move.source)["unlimited"]:
+        roller = next((seat for seat in (taker, move.by, actor) if seat is not None), None)
+        return clause(roller, "The dice show " if roller is None else "roll ", what)
+    if taker is not None and move.drawn and giver in (None, taker):
+        is_bag = wording.theme.is_token(kind) and not wording.is_supply(move.source)
+        return clause(taker, "draw ", what, *(" from ", wording.place(move.source, taker)) * is_bag)
+    if taker is not None and giver is None:
+        is_plain = wording.is_supply(move.source) or wording.store(move.source)["quiet"]
+        origin = () if is_plain else (" from ", wording.place(move.source))
+        return clause(taker, "take " if taker == actor else "get ", what, *origin)
+    if giver is not None and taker is not None and giver != taker:
+        if taker == actor or move.drawn:
+            return clause(taker, "take ", what, " from ", wording.who(giver))
+        return clause(giver, "give ", what, " to ", wording.who(taker))
+    target = wording.place(move.target, giver)
+    into = " on " if wording.spot(move.target) else " in "
+    if giver is not None and wording.is_supply(move.target):
+        return clause(giver, "pay " if wording.theme.is_token(kind) else "return ", what)
+    if giver is not None and wording.is_discards(move.target):
+        return clause(giver, "discard ", what)
+    if giver is not None and giver == taker and (deed := english.verb_of(move.target["name"])):
+        return clause(giver, f"{deed} ", what)
+    if giver is not None:
+        return clause(
+            giver, *(("put ", what, into) if taker is None else ("move ", what, " to ")), target
+        )
+    if move.drawn and move.by is not None:
+        return clause(move.by, "draw ", what)
+    if move.drawn and wording.is_discards(move.target):
+        return clause(None, "From ", wording.place(move.source), ": ", what)
+    if move.drawn:
+        return clause(None, "New", into, target, ": ", what)
+    if actor is not None and wording.spot(move.target):
+        return clause(actor, "put ", what, into, target)
+    verb = "goes" if move.count == 1 else "go"
+    origin = () if wording.is_supply(move.source) else (" from ", wording.place(move.source))
+    return clause(None, what, f" {verb}", *origin, " to ", target)
+
+
+def signed(change: Change, wording: Wording) -> Phrase:
+    """`+4 points`."""
+    size = gain(change, wording)
+    words = english.amount(abs(size), spoken(change.place["name"]))
+    return Phrase("+" if size > 0 else "-", words, *_why(change.reason, wording))
+
+
+def _why(reason: list[Part], wording: Wording) -> tuple[Phrase, ...]:
+    return (wording.said([" for ", *reason]),) if reason else ()
+
+
+def _change(change: Change, actor: int | None, wording: Wording) -> Clause:
+    place, new = change.place, change.new
+    store, seat, name = wording.store(place), wording.owner(place), spoken(place["name"])
+    kind, value = store["kind"], wording.value(store["kind"], new)
+    size, spot = gain(change, wording), wording.spot(place)
+    is_amount = english.is_plural(name) or not (" " in name or name in english.VERBS)
+    if (
+        seat is not None
+        and size
+        and len(place["index"]) == 1
+        and (is_amount or wording.is_money(place))
+    ):
+        is_payment = (
+            seat == actor
+            and wording.is_money(place)
+            and not has_word(place["name"], {"points", "score"})
+        )
+        words = Phrase(english.amount(abs(size), name), *_why(change.reason, wording))
+        total = Phrase(" (now ", value, ")") if change.old else ""
+        return clause(
+            seat, "gain " if size > 0 else "pay " if is_payment else "lose ", words, total
+        )
+    if seat is not None and isinstance(new, bool) and len(place["index"]) == 1:
+        return _flag(seat, name, new)
+    if seat is not None and kind in wording.boards and new and has_word(place["name"], _PAWNS):
+        return clause(seat, "move to ", value)
+    if seat is not None:
+        return Clause(seat, (wording.name(place), ": ", value, *_why(change.reason, wording)), True)
+    if kind == "Player" and isinstance(new, int):
+        return clause(new, "take ", spot) if spot else clause(new, "become ", wording.place(place))
+    if spot and new is None and isinstance(change.old, int) and kind == "Player":
+        return clause(change.old, f"lose your {name} at ", spot)
+    if spot and new is None and actor is not None:
+        return clause(actor, "take ", wording.value(kind, change.old), " off ", spot)
+    if isinstance(new, bool) and store["is_field"] and _is_state(name):
+        holder = wording.one(store["indexes"][0], place["index"][0])
+        return clause(None, holder, " is " if new else " is no longer ", name.removeprefix("is "))
+    subject, plural = wording.place(place), english.is_plural(name)
+    if isinstance(new, bool):
+        return clause(None, subject if place["index"] else name, ": ", value)
+    if isinstance(new, int):
+        label = subject if place["index"] else name
+        return clause(None, label, ": now ", value, *_why(change.reason, wording))
+    at = "at " if kind in wording.boards and new and has_word(place["name"], _PAWNS) else ""
+    return clause(None, subject, f" {'are' if plural else 'is'} now {at}", value)
+
+
+def _is_state(name: str) -> bool:
+    first = name.partition(" ")[0]
+    return first == "is" or first.endswith(("ed", "ing")) or bool(_STATE.search(name))
+
+
+def _flag(seat: int, name: str, is_set: bool) -> Clause:
+    first, _, rest = name.partition(" ")
+    if first == "has" and rest:
+        return clause(seat, "have " if is_set else "have not ", Phrase(rest))
+    if _is_state(name):
+        state = Phrase(rest if first == "is" else name)
+        return clause(seat, "are " if is_set else "are no longer ", state)
+    return clause(seat, "get the " if is_set else "lose the ", Phrase(name))
+
+
+def _luck(luck: Luck, wording: Wording) -> Clause:
+    values = [wording.one(luck.kind, value) for value in luck.values]
+    if luck.is_die and luck.by is not None:
+        return clause(luck.by, "roll ", english.listed(values))
+    if luck.is_die:
+        opening = "The die shows " if len(values) == 1 else "The dice show "
+        return clause(None, opening, english.listed(values))
+    if luck.kind == "Player" and len(values) == 1 and isinstance(luck.values[0], int):
+        return clause(luck.values[0], "are picked at random")
+    return clause(None, "Drawn at random: ", joined(values))
+
+
+def _secret_change(event: ZoneEvent, wording: Wording) -> list[Clause]:
+    """What another seat did to a zone in a secret block."""
+    place = event["place"]
+    seat, kind = wording.owner(place), wording.store(place)["kind"]
+    if "count" in event:
+        size = Phrase(wording.name(place), ": ", wording.unseen(kind, event["count"]))
+        return [] if seat is None else [Clause(seat, (size,), True)]
+    ways = (("gain", event.get("gained")), ("lose", event.get("lost")))
+    moved = [(verb, wording.value(kind, pieces)) for verb, pieces in ways if pieces]
+    if seat is None:
+        return [clause(None, wording.place(place), f" {verb}s ", what) for verb, what in moved]
+    return [clause(seat, f"{verb} ", what) for verb, what in moved]
+
+
+def _shown(event: EventData, wording: Wording) -> Clause:
+    parts = list(event["parts"])
+    if event["kind"] == "show" and " saw " in parts:
+        several = 1 < len(event["to"]) < len(wording.theme.names)
+        parts[parts.index(" saw ")] = " see " if several else " sees "
+    return clause(None, wording.said(parts))
+
+
+def cards_met(effects: Sequence[Effect], wording: Wording) -> list[tuple[str, str]]:
+    """The kind and name of each card that is turned up or played."""
+    met = []
+    for move in (effect for effect in effects if isinstance(effect, Transfer)):
+        source, target = wording.store(move.source), wording.store(move.target)
+        is_revealed = source["visibility"] != "public" == target["visibility"]
+        if is_revealed and move.pieces and len(Counter(move.pieces)) <= _MOST_CARDS:
+            met += [(target["kind"], str(piece)) for piece in items_of(move.pieces)]
+    return met
