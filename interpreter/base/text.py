@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 UNSAFE = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
-_LINE_END = re.compile(r"\r{0,2}\n|[\r\u2028\u2029]")
+LINE_END = re.compile(r"\r{0,2}\n|[\r\u2028\u2029]")
 _SPACE = re.compile(r"[\xa0\u1680\u2000-\u200a\u202f\u205f\u3000]")
 _INVISIBLE = re.compile(r"[\xad\u200b\u2060\ufeff]")
 # In order of preference. Given every code page to choose from,
@@ -93,7 +93,7 @@ def code_page_warning(source: Source) -> list[Diagnostic]:
 
 def clean_source(name: str, text: str) -> Source:
     """`text` with one kind of line end and of space. Refuses what is unsafe to print."""
-    text = _LINE_END.sub("\n", text.removesuffix("\x1a"))  # old programs end files with Ctrl-Z
+    text = LINE_END.sub("\n", text.removesuffix("\x1a"))  # old programs end files with Ctrl-Z
     if not text.isascii():
         text = unicodedata.normalize("NFC", _INVISIBLE.sub("", _SPACE.sub(" ", text)))
     source = Source(printable(name), UNSAFE.sub("\ufffd", text))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 from ..base import limits
 from ..base.codes import Code
@@ -18,7 +19,13 @@ from ..model.tree import Routine, Statement, Vote
 from ..model.types import FLAG, NUMBER, Kind, Member, Type
 from ..model.words import folded
 from ..syntax import nodes as ast
+from .listener import Listener
 from .name_hints import OUR_TYPES
+
+if TYPE_CHECKING:
+    from ..syntax.gaps import Gap
+
+_UNKNOWN = ("unknown-name", "unknown-kind", "unknown-member", "unknown-field")
 
 
 @dataclass(frozen=True)
@@ -215,6 +222,8 @@ class Checker:
     warnings: list[Diagnostic] = field(default_factory=list)
     action_names: set[str] = field(default_factory=set)
     unhidden: frozenset[str] = frozenset()  # built-in words that no member hides
+    gaps: Sequence[Gap] = ()  # declarations that could not be read in full
+    listener: Listener = field(default_factory=Listener)
     instance_count: int = 0
     statement_count: int = 0
     constants: int = 0
@@ -249,7 +258,12 @@ class Checker:
         return self.text.add(Member(text, text)) if known is None else known
 
     def report(self, diagnostic: Diagnostic) -> None:
-        """Notes a mistake, once for each code and place."""
+        """Notes a mistake, once for each code and place, unless a gap may be its cause."""
+        for gap in self.gaps:
+            if gap.holds(diagnostic.span) or (
+                diagnostic.code in _UNKNOWN and gap.may_declare(diagnostic.span.text)
+            ):
+                return
         # The author cannot mend a module, so blame the line that called into it.
         entered = len(self.calls)
         while entered and self.calls[entered - 1][1]:
@@ -317,11 +331,17 @@ class Context:
         """A nested context in which these values are known not to be none."""
         return replace(self, names=dict(self.names), present=self.present | present)
 
-    def bind(self, name: str, holds: Type) -> Local:
-        """Makes a local with this name."""
-        local = Local(name, holds)
-        self.names[name] = Value(local, holds)
+    def bind(self, name: ast.Name | str, holds: Type) -> Local:
+        """Makes a local with this name. Text is for a name that is implied, such as `it`."""
+        local = Local(name if isinstance(name, str) else name.text, holds)
+        self.define(name, Value(local, holds))
         return local
+
+    def define(self, name: ast.Name | str, meaning: Meaning) -> None:
+        """Gives a name its meaning for the rest of the block."""
+        self.names[name if isinstance(name, str) else name.text] = meaning
+        if not isinstance(name, str):
+            self.checker.listener.bound(name, meaning, self)
 
     def find(self, name: ast.Leaf, wanted: Type | None = None) -> Meaning | None:
         """Locals hide declarations, which hide those of modules, which hide built-in names."""
@@ -337,11 +357,19 @@ class Context:
             if found is None and kinds and word not in self.checker.unhidden:
                 found = self._member(name, kinds)
         found = self.checker.builtins.get(word) if found is None else found
+        if self.checker.gaps and self._is_lost(word):
+            found = BROKEN
+        self.checker.listener.found(name, found, wanted, self)
         if found is BROKEN or found in self.checker.broken_kinds:
             raise already_reported()
         self.checker.used.add(found.store if isinstance(found, Place) else found)
         self.checker.used.add(word)
         return found
+
+    def _is_lost(self, word: str) -> bool:
+        """Whether a broken declaration of this name would hide its other meanings."""
+        is_sound = word in self.names or word in self.scope.names
+        return not is_sound and any(word in gap.names for gap in self.checker.gaps)
 
     def _member(self, name: ast.Leaf, kinds: list[Kind]) -> Value:
         if len(kinds) > 1:

@@ -26,7 +26,7 @@ OUR_TYPES = {
 
 
 @cache
-def _library() -> dict[str, str]:
+def library_names() -> dict[str, str]:
     """The module that declares each of the library's names."""
     return {
         name: path.stem
@@ -52,6 +52,6 @@ def likely_cause(name: ast.Name, seats: int | None) -> str | None:
             )
     if word in ("p", "me", "you"):
         return "Say which player: use `for p in players:`, or give the phase `(p: Player)`."
-    if word in _library():
-        return f"It is in the library. Add the line `use {_library()[word]}`."
+    if word in library_names():
+        return f"It is in the library. Add the line `use {library_names()[word]}`."
     return f"Write `{_OURS[word]}`." if word in _OURS else None

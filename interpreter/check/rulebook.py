@@ -24,6 +24,7 @@ from .context import Checker, Context, Definition, GivenUp, Scope
 from .declarations import stores
 from .declarations.declared_types import written_type
 from .declarations.scopes import SPECIAL, Declarer
+from .listener import Listener
 from .secrecy.rules import check_secrets, reads_secret
 
 _NEEDED = (
@@ -71,7 +72,6 @@ def example_nodes(bundle: Bundle) -> list[ast.Example]:
     return [node for file in files for node in file.declarations if isinstance(node, ast.Example)]
 
 
-@deep_stack()
 def check(
     bundle: Bundle,
     players: int | None = None,
@@ -79,17 +79,30 @@ def check(
     with_examples: Sequence[ast.Example] = (),
 ) -> Rules:
     """Raises RulebookError with every independent mistake."""
-    rules = _checked(bundle, players, options, with_examples, frozenset())
+    rules = check_leniently(bundle, players, options, with_examples, Listener())
+    if rules.checker.diagnostics:
+        raise RulebookError(sorted(rules.checker.diagnostics.values(), key=_reading_order))
+    return rules
+
+
+@deep_stack()
+def check_leniently(
+    bundle: Bundle,
+    players: int | None,
+    options: Mapping[str, object] | None,
+    with_examples: Sequence[ast.Example],
+    listener: Listener,
+) -> Rules:
+    """As much of the rules as is sound. The mistakes are left in the checker's diagnostics."""
+    rules = _checked(bundle, players, options, with_examples, frozenset(), listener)
     if rules.checker.diagnostics:
         # A member may share a built-in name, as a card called Players does. If that gives
         # mistakes, try again with the built-in meaning, and keep whichever gives fewer.
         words = {*rules.checker.builtins, "yes", "no", "none", "each"}
         hidden = frozenset(w for kind in rules.checker.kinds for w in words & kind.numbers.keys())
         if hidden:
-            other = _checked(bundle, players, options, with_examples, hidden)
+            other = _checked(bundle, players, options, with_examples, hidden, listener)
             rules = min(rules, other, key=lambda each: len(each.checker.diagnostics))
-    if rules.checker.diagnostics:
-        raise RulebookError(sorted(rules.checker.diagnostics.values(), key=_reading_order))
     return rules
 
 
@@ -99,11 +112,13 @@ def _checked(
     options: Mapping[str, object] | None,
     with_examples: Sequence[ast.Example],
     unhidden: frozenset[str],
+    listener: Listener,
 ) -> Rules:
     count = settings.player_count(bundle.header, players)
     values = settings.option_values(bundle.header, options or {})
     declarer = Declarer(bundle, count, values, unhidden)
     checker = declarer.checker
+    checker.gaps, checker.listener = bundle.gaps, listener
     rules = Rules(bundle, count, values, checker)
     _add_defaults(declarer, bundle)
     with contextlib.suppress(GivenUp):
@@ -149,7 +164,7 @@ def _reading_order(diagnostic: Diagnostic) -> tuple[str, int, int]:
 def _add_defaults(declarer: Declarer, bundle: Bundle) -> None:
     written = {node.rule for document in declarer.documents for node in document.declarations}
     for needed, what, cure in _NEEDED:
-        if not written & needed:
+        if not written & needed and not bundle.gaps:
             message = f"This rulebook does not say {what}."
             declarer.checker.diagnostics[what] = Diagnostic(
                 "incomplete", message, cure, bundle.header.span
@@ -201,7 +216,7 @@ def _score_parts(score: Definition, checker: Checker) -> list[tuple[str, Routine
     parts, (player,) = [], score.parameters
     for term in _terms(score.body):
         cx = Context(checker, score.scope, pure="a score")
-        seat = cx.bind(player.name.text, written_type(player.type, cx))
+        seat = cx.bind(player.name, written_type(player.type, cx))
         body = Return(term.span, ex.typed(term, cx, NUMBER))
         named = term.value if isinstance(term, ast.Negate) else term
         while (

@@ -8,6 +8,7 @@ import posixpath
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..base import limits
 from ..base.diagnostics import Diagnostic, RulebookError, did_you_mean, mistake
@@ -23,11 +24,15 @@ from .shadowing import shadow
 from .tables.headings import Reading
 from .tables.reading import SUFFIXES, YAML_SUFFIXES, Table, read_table
 
+if TYPE_CHECKING:
+    from ..syntax.gaps import Gap
+
 _MAIN = "main"  # the entry of `Bundle.files` that holds the rulebook's own key
 # An entry of `Bundle.files`. Files stored without it have literal tables: see `Reading.literal`.
 _TABLE_FORMAT = {"tables": "2"}
 _WORKBOOKS = (".xlsx", ".xlsm", ".ods")
 _WHOLE_BUNDLE_LIMITS = ("too-many-files", "files-too-large", "too-many-words")
+_NOT_WORTH_CHECKING = ("too-many-mistakes", "block-too-deep", "expression-too-deep", "use-cycle")
 
 
 @dataclass(eq=False)
@@ -52,17 +57,24 @@ class Bundle:
     files: dict[str, str]  # plain data from which `bundle_from_files` rebuilds all this
     paths: list[Path] = field(default_factory=list)  # the files read from disk
     warnings: list[Diagnostic] = field(default_factory=list)  # about how the files were read
+    gaps: list[Gap] = field(default_factory=list)  # only in `BundleError.draft`
 
 
 class BundleError(RulebookError):
     """Also says which files were looked for, so that a broken rulebook can be watched."""
 
     paths: tuple[Path, ...] = ()
+    draft: Bundle | None = None  # what could be read, if that is fit to be checked
 
 
 def load_bundle(game: str | os.PathLike[str]) -> Bundle:
     """Loads a bundled game by name, a `.rules` file, or a game's folder."""
-    return _Loader(*loader_for(game)).load()
+    return bundle_from_loader(*loader_for(game))
+
+
+def bundle_from_loader(loader: FileLoader, main: str) -> Bundle:
+    """Loads the rulebook that has the key `main`."""
+    return _Loader(loader, main).load()
 
 
 def bundle_from_text(text: str, name: str = "game", files: dict[str, str] | None = None) -> Bundle:
@@ -88,6 +100,7 @@ class _Loader:
     def __init__(self, loader: FileLoader, main: str, literal_tables: bool = False) -> None:
         self.loader, self.main, self.literal_tables = loader, main, literal_tables
         self.mistakes: list[Diagnostic] = []
+        self.gaps: list[Gap] = []
         self.words = TokenBudget()
         self.header_values = header_allowance()
         self.module_keys: dict[tuple[str, str], str] = {}  # by name and rulebook
@@ -101,7 +114,7 @@ class _Loader:
         self.layer_keys: list[str] = []
 
     @contextlib.contextmanager
-    def going_on(self) -> Iterator[None]:
+    def going_on(self, without: ast.Node | None = None) -> Iterator[None]:
         """Notes a mistake and goes on, unless the bundle as a whole is beyond a limit."""
         try:
             yield
@@ -110,17 +123,33 @@ class _Loader:
             if too_many or error.diagnostics[0].code in _WHOLE_BUNDLE_LIMITS:
                 raise
             self.mistakes += error.diagnostics
+            if without:
+                self.leave_gap(without)
+
+    def leave_gap(self, node: ast.Node) -> None:
+        """Notes that a file which this declaration needs cannot be read."""
+        from ..syntax.gaps import Gap
+
+        self.gaps.append(Gap(node.span))
 
     def load(self) -> Bundle:
+        bundle = None
         try:
             layers = self.layers()
             examples = self.examples(layers[-1]) if layers else None
+            if layers and layers[-1].header:
+                bundle = self.bundle(layers, examples)
         except RulebookError as error:
             self.mistakes += error.diagnostics
-        if self.mistakes:
-            failure = BundleError(dict.fromkeys(self.mistakes))
-            failure.paths = tuple(self.loader.paths)
-            raise failure
+        if bundle and not self.mistakes:
+            return bundle
+        failure = BundleError(dict.fromkeys(self.mistakes))
+        failure.paths = tuple(self.loader.paths)
+        if not any(found.code in _NOT_WORTH_CHECKING for found in self.mistakes):
+            failure.draft = bundle
+        raise failure
+
+    def bundle(self, layers: list[Document], examples: Document | None) -> Bundle:
         header = layers[-1].header
         assert header
         bundled = sum(key.startswith("rulebooks/") for key in self.layer_keys)
@@ -136,9 +165,8 @@ class _Loader:
             *self.loader.warnings,
             *(found for t in tables for found in t.warnings),
         ]
-        return Bundle(
-            name, header, layers, examples, files, self.loader.paths, list(dict.fromkeys(warnings))
-        )
+        warnings = list(dict.fromkeys(warnings))
+        return Bundle(name, header, layers, examples, files, self.loader.paths, warnings, self.gaps)
 
     def layers(self) -> list[Document]:
         """Follows `extends` to the base game, then loads each file from the base on."""
@@ -222,9 +250,10 @@ class _Loader:
                 raise
             document.declarations = error.declarations
             self.mistakes += error.diagnostics
+            self.gaps += error.gaps
         for node in document.declarations:
             for name in node.modules if isinstance(node, ast.Use) else ():
-                with self.going_on():
+                with self.going_on(without=node):
                     module = self.module(name, home)
                     if module not in document.uses:
                         document.uses.append(module)
@@ -243,6 +272,10 @@ class _Loader:
                     reading = Reading.of_chart(node, clause)
                     if table := self.table(key, clause.path.text, clause.path.span, reading):
                         document.tables[clause] = table
+        for node in list(document.declarations):
+            if any(isinstance(p, ast.Table) and p not in document.tables for p in node.children):
+                document.declarations.remove(node)
+                self.leave_gap(node)
 
     def module(self, name: ast.Name, home: str) -> Document:
         if (name.text, home) not in self.module_keys:

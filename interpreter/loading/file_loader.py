@@ -198,11 +198,7 @@ def loader_for(game: str | os.PathLike[str]) -> tuple[FileLoader, str]:
     elif path and os.path.islink(path) and os.path.realpath(path).endswith(".rules"):
         path = Path(os.path.realpath(path))  # the user's own shortcut to a game
     if path and os.path.lexists(path):
-        folder, key = path.parent, f"game/{path.name}"
-        if os.path.basename(os.path.realpath(folder)) == "variants":
-            direct = folder.name == "variants" and not folder.is_symlink()
-            folder, key = folder.parent if direct else folder / "..", f"game/variants/{path.name}"
-        return FileLoader.installed({}, folder), key
+        return loader_at(path)
     if written in games:
         return loader, games[written]
     folder_name, name = os.path.split(written)
@@ -211,6 +207,15 @@ def loader_for(game: str | os.PathLike[str]) -> tuple[FileLoader, str]:
     hint = "Give the path of a `.rules` file or its folder, or a name from `rulewright list`."
     message = f"There is no game {quoted(written)}."
     raise mistake("no-such-game", nowhere(written), message, did_you_mean(name[:80], known, hint))
+
+
+def loader_at(path: Path) -> tuple[FileLoader, str]:
+    """The file loader and key of the rulebook with this path."""
+    folder, key = path.parent, f"game/{path.name}"
+    if os.path.basename(os.path.realpath(folder)) == "variants":
+        direct = folder.name == "variants" and not folder.is_symlink()
+        folder, key = folder.parent if direct else folder / "..", f"game/variants/{path.name}"
+    return FileLoader.installed({}, folder), key
 
 
 def _rulebook_in(folder: Path, alone: bool) -> Path | None:

@@ -53,10 +53,10 @@ class Outcome:
     failure: Diagnostic | None
 
 
-def run_examples(bundle: Bundle) -> list[Outcome]:
+def run_examples(bundle: Bundle, only: ast.Example | None = None) -> list[Outcome]:
     """Raises RulebookError if the rulebook or its examples do not pass the checker."""
     tables: dict[written.Settings, list[ast.Example]] = {}
-    nodes = example_nodes(bundle)
+    nodes = [only] if only else example_nodes(bundle)
     for node in nodes:
         tables.setdefault(written.settings(node), []).append(node)
         if len(tables) > limits.EXAMPLE_TABLES:

@@ -53,6 +53,7 @@ class LineParser:
         self.levels = [_Level(Line("", 0, []), self.state)]
         self.mistakes: list[Diagnostic] = []
         self.broken_lines = 0  # counts those that are not reported, too
+        self.broken_at: set[int] = set()  # their indexes
         self.last_broken: dict[int, str] = {}  # for each depth, the mistake of its last line
 
     def parse(self, source: Source) -> list[Node]:
@@ -77,6 +78,7 @@ class LineParser:
     def report(self, code: Code, span: Span, message: str, hint: str) -> None:
         """Notes a mistake."""
         self.broken_lines += 1
+        self.broken_at.add(self.at)
         self.mistakes.append(Diagnostic(code, message, hint, span))
 
     # Indentation
@@ -195,6 +197,7 @@ class LineParser:
         found = explain(self.state, tokens, failure)
         code, before = found.diagnostic.code, self.last_broken.get(depth)
         self.broken_lines += 1
+        self.broken_at.add(self.at)
         if not (before and (code == "stray-else" or code in _CONSEQUENCES.get(before, ()))):
             self.mistakes.append(found.diagnostic)
             self.last_broken[depth] = code

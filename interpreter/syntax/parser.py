@@ -2,24 +2,32 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from ..base import limits
 from ..base.diagnostics import Diagnostic, RulebookError
 from ..base.source import Source
 from .lexer import TokenBudget, tokenise
 from .nodes import Block, Call, Expression, Index, List, Node
 
+if TYPE_CHECKING:
+    from .gaps import Gap
+
 
 class SyntaxMistakes(RulebookError):
-    """Keeps what could be parsed, so that the files it names can be checked in the same run."""
+    """Keeps what could be parsed, so that it can be checked in the same run."""
 
     declarations: list[Node]
+    gaps: list[Gap]
 
 
 def parse_declarations(
     source: Source, first_line: int = 1, budget: TokenBudget | None = None
 ) -> list[Node]:
     """The declarations from `first_line` on. Raises RulebookError with every syntax mistake."""
-    from .lines import LineParser  # late, so that a command that parses nothing skips lark
+    # Late, so that a command that parses nothing skips lark.
+    from .gaps import find_gaps
+    from .lines import LineParser
 
     parser = LineParser(tokenise(source, first_line, budget or TokenBudget()))
     declarations = parser.parse(source)
@@ -27,7 +35,10 @@ def parse_declarations(
     if mistakes:
         unique = dict.fromkeys(mistakes)
         error = SyntaxMistakes(sorted(unique, key=lambda d: (d.span.line, d.span.column)))
-        error.declarations = declarations
+        # What was made of a broken first line is only a guess.
+        guessed = {parser.lines[at].tokens[0].span.line for at in parser.broken_at}
+        error.declarations = [node for node in declarations if node.span.line not in guessed]
+        error.gaps = find_gaps(parser.lines, parser.broken_at)
         raise error
     return declarations
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
@@ -10,8 +11,7 @@ from pathlib import Path
 from ..base import shell
 from ..base.diagnostics import Diagnostic, RulebookError
 from ..base.source import Span
-from ..base.text import one_of
-from ..check.analysis.blame import base_of, blame_variant, moved_to, suspects
+from ..check.analysis.blame import base_of, moved_to, suspects
 from ..check.analysis.warnings import find_warnings, own_sources
 from ..check.bodies.examples import settings
 from ..check.declarations.table_schemas import schema_mistakes
@@ -22,9 +22,10 @@ from ..loading.bundle import Bundle, BundleError, load_bundle
 from ..machine.examples import run_examples
 from ..machine.game import Game
 from ..machine.internal import bundle_of
+from ..syntax import nodes as ast
+from .counts import MistakesByCount, example_groups
 from .trials import EFFORT, Trials
 
-_BEYOND_LIMITS = ("too-many-mistakes", "too-much-data", "program-too-large")  # slow to find again
 _MOST_SUSPECTS = 8  # each costs another round of trial games
 
 
@@ -48,11 +49,17 @@ class Review:
         try:
             bundle = load_bundle(game)
         except RulebookError as error:
-            self.diagnostics += error.diagnostics
-            self.paths += error.paths if isinstance(error, BundleError) else ()
+            self.check_unloaded(error)
             return
         self.paths += bundle.paths
         self.check(bundle)
+
+    def check_unloaded(self, error: RulebookError) -> None:
+        """Notes why a rulebook did not load, and checks the declarations that could be read."""
+        self.diagnostics += error.diagnostics
+        if isinstance(error, BundleError):
+            self.paths += error.paths
+            self.diagnostics += _draft_mistakes(error.draft) if error.draft else []
 
     def check(self, bundle: Bundle) -> None:
         """Runs the examples, and checks the rules at every player count."""
@@ -75,16 +82,13 @@ class Review:
         failures = [outcome.failure for outcome in outcomes if outcome.failure]
         self.examples = len(outcomes) - len(failures)
         self.diagnostics += dict.fromkeys(failures)
-        self.diagnostics.sort(
-            key=lambda d: (d.severity, d.span.source.name, d.span.line, d.span.column)
-        )
+        self.diagnostics.sort(key=_order)
         self.diagnostics = _merge_unknown_names(self.diagnostics)
 
     def _check_every_count(self, bundle: Bundle, proven: set[int]) -> Rules | None:
         """Gives the rules for the largest table, if they are sound."""
         every, largest = _counts(bundle), None
-        found: dict[object, tuple[Diagnostic, dict[int, None]]] = {}
-        blamed: dict[frozenset[object], list[Diagnostic]] = {}
+        counted = MistakesByCount(bundle)
         for players in every:
             try:
                 if players == every[-1]:
@@ -93,22 +97,12 @@ class Review:
                 elif players not in proven:
                     check(bundle, players)
             except RulebookError as error:
-                key = frozenset((d.code, d.span) for d in error.diagnostics)
-                if key not in blamed:
-                    blamed[key] = blame_variant(bundle, players, list(error.diagnostics))
-                for mistake in blamed[key]:
-                    # One slip may break two rules. The first message at a place stands for both.
-                    at = (mistake.span.source, mistake.span.line, mistake.span.column)
-                    place = mistake.message if mistake.code == "incomplete" else at
-                    found.setdefault(place, (mistake, {}))[1][players] = None
-                if any(mistake.code in _BEYOND_LIMITS for mistake in error.diagnostics):
-                    every = range(every[0], players + 1)
+                counted.add(players, error.diagnostics)
+                if counted.is_beyond_limits:
                     break
-        for mistake, counts in found.values():
-            if len(counts) < len(every):
-                note = f"(With {one_of([str(count) for count in counts])} players.)"
-                mistake = replace(mistake, message=f"{mistake.message} {note}")
-            self.diagnostics.append(mistake)
+            else:
+                counted.add(players, ())
+        self.diagnostics += counted.diagnostics()
         return largest
 
     def play_trials(self, game: str, seed: int = 1, games: int | None = None) -> None:
@@ -149,6 +143,38 @@ class Review:
         return [
             Diagnostic("not-tried", message, hint, missed[at], "warning") for at in sorted(missed)
         ]
+
+
+def _order(found: Diagnostic) -> tuple[str, str, int, int]:
+    return found.severity, found.span.source.name, found.span.line, found.span.column
+
+
+def _draft_mistakes(draft: Bundle) -> list[Diagnostic]:
+    """What the checker finds in a rulebook with gaps, which cannot be run."""
+    counted = MistakesByCount(draft)
+    for players in _counts(draft):
+        counted.add(players, _mistakes(draft, players, []))
+        if counted.is_beyond_limits:
+            return counted.diagnostics()
+    groups, found = example_groups(draft)
+    for table, group in groups.items():
+        found += _mistakes(draft, table.players, group, dict(table.options))
+    own = [each for each in found if each.span.source in own_sources(draft)]
+    places = {str(each.span): each for each in [*own, *counted.diagnostics()]}
+    return _merge_unknown_names(sorted(places.values(), key=_order))
+
+
+def _mistakes(
+    bundle: Bundle,
+    players: int | None,
+    examples: list[ast.Example],
+    options: dict[str, object] | None = None,
+) -> Sequence[Diagnostic]:
+    try:
+        check(bundle, players, options, examples)
+    except RulebookError as error:
+        return error.diagnostics
+    return ()
 
 
 def _merge_unknown_names(diagnostics: list[Diagnostic]) -> list[Diagnostic]:

@@ -35,7 +35,7 @@ def review(text, files=None, trials=3):
     try:
         found.check(bundle_from_text(text, files=files))
     except RulebookError as error:
-        found.diagnostics += error.diagnostics
+        found.check_unloaded(error)
     found.play_trials("game.rules", games=trials)
     return found
 

@@ -63,6 +63,7 @@ def call(node: ast.Call | ast.CallOver, cx: Context, wanted: Type | None) -> Val
         holder = ex.meaning(callee.holder, cx)
         holder = grids.whole_board(holder, callee.holder, cx) or holder
         if isinstance(holder, Board):
+            cx.checker.listener.field(holder, callee.name, cx)
             query = regions.query if callee.name.text in regions.QUERIES else boards.query
             return query(holder, callee.name, given, cx)
         found = references.field_of(holder, callee, cx)
@@ -90,6 +91,7 @@ def _called(name: ast.Name, cx: Context) -> Meaning | None:
     hidden = next((names[name.text] for names in outer if name.text in names), None)
     if isinstance(hidden, Definition):
         cx.checker.used.add(hidden)
+        cx.checker.listener.found(name, hidden, None, cx)
         return hidden
     return found
 

@@ -20,10 +20,10 @@ def decision(node: ast.Decision, cx: Context) -> Statement:
     here = cx if isinstance(question, ast.Single) and not node.otherwise else cx.inner()
     seat: Expr
     if isinstance(chooser, ast.Race):
-        seats = operators.query(chooser.seats, cx, player, chooser.name.text)
+        seats = operators.query(chooser.seats, cx, player, chooser.name)
         within = ex.typed(chooser.seconds, cx, NUMBER) if chooser.seconds else None
         everyone = op("distinct", ex.conform(seats, chooser.seats, player.listed))
-        seat = here.bind(chooser.name.text, player)
+        seat = here.bind(chooser.name, player)
         race = Race(seat, everyone, within)
     else:
         who = chooser.seat if isinstance(chooser, ast.Timed) else chooser
@@ -101,7 +101,7 @@ def _pick(node: ast.Pick | ast.Order | ast.Split | ast.Writing, cx: Context, cla
     options = operators.loop_items(name, node.options, pure)
     word = size.text if isinstance(size, ast.Name) and cx.find(size) is None else ""
     if isinstance(node, ast.Pick) and size is None:
-        item = operators.bind_item(name.text, options, cx)
+        item = operators.bind_item(name, options, cx)
         label = ex.sentence(node.label, cx.inner(pure="a label"))
         pick = Pick(item, "one", options.expr, node.span, label=label)
         copies.note_pick(pick, cx)
@@ -110,7 +110,7 @@ def _pick(node: ast.Pick | ast.Order | ast.Split | ast.Writing, cx: Context, cla
         message = "`shown as` labels the options of a single choice, and this picks several."
         hint = "Remove it, or choose one at a time."
         raise mistake("misplaced", node.label.span, message, hint)
-    pick = Pick(cx.inner().bind(name.text, options.type), "several", options.expr, node.span)
+    pick = Pick(cx.inner().bind(name, options.type), "several", options.expr, node.span)
     pick.clamps = clamps
     if isinstance(node, ast.Order) or word == "ordered":
         pick.form = "order"
@@ -122,7 +122,7 @@ def _pick(node: ast.Pick | ast.Order | ast.Split | ast.Writing, cx: Context, cla
             hint = "Give a number or a range, as in `0..3`."
             raise mistake("unlimited", node.span, "This choice has no upper limit.", hint)
         pick.form = "split"
-    cx.names[name.text] = Value(pick.local, options.type)
+    cx.define(name, Value(pick.local, options.type))
     return pick
 
 

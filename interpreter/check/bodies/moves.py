@@ -115,13 +115,13 @@ def draw(node: ast.Draw, cx: Context) -> list[Statement]:
     if name is None:
         return [made]
     if count != ONE or not isinstance(node.count, ast.Number):
-        made.into = cx.bind(name.text, pieces)
+        made.into = cx.bind(name, pieces)
         return [made]
     made.into = Local(name.text, pieces)
     piece: Expr = op("at", made.into, ONE)
     if up_to:
         piece = Cond(op("equal", op("length", made.into), ZERO), NOTHING, piece)
-    drawn = cx.bind(name.text, pieces.item.or_none if up_to else pieces.item)
+    drawn = cx.bind(name, pieces.item.or_none if up_to else pieces.item)
     return [made, Assign(node.span, drawn, piece)]
 
 

@@ -76,15 +76,17 @@ def operator(node: ast.Expression, cx: Context, wanted: Type | None) -> Value:
     return query(node, cx, wanted)
 
 
-def query(node: ast.Expression, cx: Context, wanted: Type | None, alias: str = "it") -> Value:
+def query(
+    node: ast.Expression, cx: Context, wanted: Type | None, alias: ast.Name | str = "it"
+) -> Value:
     """A list with its filters and rankings. `alias` is the loop's own name for `it`."""
     if not isinstance(node, ast.Query):
         return ex.listed(node, cx, wanted)
     items = query(node.items, cx, wanted, alias)
     inner = cx.inner(pure="a filter")
     item = inner.bind(alias, items.type.item)
-    if alias == "it" or "it" not in cx.names:
-        inner.names["it"] = inner.names[alias]
+    if "it" not in cx.names:
+        inner.names["it"] = inner.names[item.name]
     if isinstance(node, ast.Where):
         test = ex.typed(node.key, inner, FLAG)
         return Value(Loop("list", item, items.expr, test, item, node.span), items.type)
@@ -95,12 +97,12 @@ def query(node: ast.Expression, cx: Context, wanted: Type | None, alias: str = "
 
 def loop_items(name: ast.Name, node: ast.Expression, cx: Context) -> Value:
     """The list that `name` goes through, or is chosen from."""
-    items = query(node, cx, None, name.text)
+    items = query(node, cx, None, name)
     ex.check_kind_known(items, node)
     return items
 
 
-def bind_item(name: str, items: Value, cx: Context) -> Local:
+def bind_item(name: ast.Name, items: Value, cx: Context) -> Local:
     """Names a list's items, keeping what its filter proved about them."""
     item = cx.bind(name, items.type.item)
     if isinstance(items.expr, Loop) and items.expr.value is items.expr.item:
@@ -115,7 +117,7 @@ def over(use: str, generator: ast.Generator, cx: Context, wanted: Type | None) -
     for clause in generator.clauses:
         items = loop_items(clause.name, clause.items, inner)
         inner = inner.inner(pure="a list")
-        clauses.append((bind_item(clause.name.text, items, inner), items.expr))
+        clauses.append((bind_item(clause.name, items, inner), items.expr))
     mode: Mode
     if use == "list":
         found = ex.value(generator.value, inner, wanted and wanted.item)

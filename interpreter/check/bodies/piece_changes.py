@@ -75,7 +75,7 @@ def _bind_holder(change: Change, cx: Context) -> Local:
     if name is None or among is None:
         return Local("holder", NUMBER)
     kind = cx.checker.player if among.text == "players" else cx.finite_kind(among)
-    return cx.bind(name.text, Type(kind))
+    return cx.bind(name, Type(kind))
 
 
 def _change(builder: routines.Builder, change: Change, layer: Routine) -> Routine:

@@ -26,6 +26,7 @@ from . import copies, expressions, votes, writing
 def field_of(holder: Meaning, node: ast.Field, cx: Context) -> Meaning:
     """What `HOLDER.NAME` means, given what the holder means."""
     name = node.name.text
+    cx.checker.listener.field(holder, node.name, cx)
     if isinstance(holder, Vote):
         return votes.field(holder, node.name, cx)
     if isinstance(holder, Board) and name == "diagonal" and holder.diagonal:
@@ -40,6 +41,7 @@ def field_of(holder: Meaning, node: ast.Field, cx: Context) -> Meaning:
         return Value(Const(kinds.member_named(holder, name, node.name.span)), Type(holder))
     found = expressions.as_value(holder, node.holder, cx)
     kind = found.type.kind
+    cx.checker.listener.field(found, node.name, cx)
     if found.type.many:
         whole = node.holder.span.text
         hint = f"Go through it with `for x in {whole}`, or take one: `only({whole}) otherwise ...`."

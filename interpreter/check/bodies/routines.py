@@ -36,7 +36,7 @@ class Builder:
     signature: calls.Signature
     checker: Checker
 
-    def open(self, span: Span, scope: Scope, names: list[str]) -> tuple[Routine, Context]:
+    def open(self, span: Span, scope: Scope, names: Sequence[ast.Name]) -> tuple[Routine, Context]:
         """An empty routine, and a context in which its parameters have these names."""
         definition = self.definition
         routine = Routine(definition.name, span, definition.is_rule, from_module=scope.is_module)
@@ -49,11 +49,11 @@ class Builder:
                 routine.parameters.append(cx.bind(name, argument))
             elif isinstance(argument, calls.ZoneArgument):
                 kinds = argument.store.indexes[: argument.bound]
-                index = tuple(Local(name, Type(kind)) for kind in kinds)
+                index = tuple(Local(name.text, Type(kind)) for kind in kinds)
                 routine.parameters += index
-                cx.names[name] = Place(argument.store, index)
+                cx.define(name, Place(argument.store, index))
             else:
-                cx.names[name] = argument
+                cx.define(name, argument)
         return routine, cx
 
     def blank(self, like: Routine | None = None) -> Routine:
@@ -62,7 +62,7 @@ class Builder:
 
     def _open_own(self, like: Routine | None = None) -> tuple[Routine, Context]:
         own = self.definition
-        routine, cx = self.open(own.span, own.scope, own.parameter_names)
+        routine, cx = self.open(own.span, own.scope, [part.name for part in own.parameters])
         gives = like.result if like else own.gives
         routine.result = written_type(gives, cx) if isinstance(gives, ast.Node) else gives
         return routine, cx
@@ -71,7 +71,7 @@ class Builder:
         """An empty routine for a change to `under`, and the context for its body."""
         given, wanted = change.node.parameters, self.definition.parameter_names
         ex.check_count(change.node, given, self.definition.name, wanted)
-        routine, cx = self.open(change.node.span, change.scope, [name.text for name in given])
+        routine, cx = self.open(change.node.span, change.scope, given)
         routine.result = under.result
         if not isinstance(change.node.body, ast.Block) and not self.definition.is_rule:
             raise mistake(
@@ -195,6 +195,8 @@ def fill(
         return
     mistakes = len(cx.checker.diagnostics)
     routine.body = statements.block(body, cx)
+    if any(gap.holds(body.span) for gap in cx.checker.gaps):
+        raise already_reported()  # a line that was lost may have given its result
     if routine.result is None and has_result is None:
         for _, gives in cx.results:
             if gives and routine.result:

@@ -81,6 +81,7 @@ def block(node: ast.Block, cx: Context) -> list[Statement]:
         cx.checker.give_up("program-too-large", node.span, message, "Simplify it.")
     inner, body = cx.inner(), list[Statement]()
     for part in node.statements:
+        cx.checker.listener.statement(part, inner)
         with cx.checker.recovering(partial(_skip, part, inner, body)):
             body += narration.credited(part, inner, statement)
     return body
@@ -174,7 +175,7 @@ def _let(node: ast.Let, cx: Context) -> Statement:
     else:
         found = ex.value(node.value, cx)
         ex.check_kind_known(found, node.value)
-    local = cx.bind(node.name.text, found.type)
+    local = cx.bind(node.name, found.type)
     local.filled = not written and presence.is_never_none(found.expr)
     return Assign(node.span, local, found.expr)
 
@@ -333,7 +334,7 @@ def _loop(node: ast.For | ast.Repeat | ast.RepeatTimes | ast.RepeatUntil, cx: Co
     inner = replace(cx.inner(), in_loop=True)
     if isinstance(node, ast.For):
         items = operators.loop_items(node.name, node.items, cx)
-        item = operators.bind_item(node.name.text, items, inner)
+        item = operators.bind_item(node.name, items, inner)
         return For(node.span, item, items.expr, block(node.body, inner))
     if isinstance(node, ast.RepeatTimes):
         rounds = op("span", ONE, ex.typed(node.times, cx, NUMBER), fault=ex.too_long(node.times))
@@ -376,7 +377,7 @@ def _turns(node: ast.Turns, cx: Context) -> list[Statement]:
             when(node.items.span, op("equal", size, ZERO), Stop(span)),
             Assign(span, place, advance),
         ]
-    item = operators.bind_item(node.name.text, items, inner)
+    item = operators.bind_item(node.name, items, inner)
     body += [Assign(span, item, op("at", order, place)), *block(node.body, inner)]
     loop = Turns(span, body, source, eligible, node.items.span)
     return [Assign(span, order, source), Assign(span, place, ZERO), loop]
@@ -395,8 +396,8 @@ def _sealed(node: ast.Together | ast.Secretly, cx: Context) -> Statement:
         return Sealed(
             node.span, Local("seat", player), op("make", seat), block(node.body, inner), seat
         )
-    seats = operators.query(node.seats, cx, player, node.name.text)
+    seats = operators.query(node.seats, cx, player, node.name)
     everyone = op("distinct", ex.conform(seats, node.seats, player.listed))
-    item = operators.bind_item(node.name.text, seats, inner)
+    item = operators.bind_item(node.name, seats, inner)
     inner.sealed = (inner.sealed or frozenset()) | {item}
     return Sealed(node.span, item, everyone, block(node.body, inner))

@@ -24,14 +24,14 @@ from ..context import Context, Meaning, Place, Value
 from . import decisions, operators, statements
 from . import expressions as ex
 
-_MODES = ("secret", "open", "anonymous")
-_FIELDS = ("leaders", "votes", "cast", "options", "voters")
+MODES = ("secret", "open", "anonymous")
+FIELDS = ("leaders", "votes", "cast", "options", "voters")
 
 
 def vote(node: ast.Vote | ast.Ballot, cx: Context) -> list[Statement]:
     span, name, mode, player = node.span, node.name.text, node.mode.text, cx.checker.player
-    if mode not in _MODES:
-        hint = did_you_mean(mode, _MODES, "Write `secret`, `open` or `anonymous`.")
+    if mode not in MODES:
+        hint = did_you_mean(mode, MODES, "Write `secret`, `open` or `anonymous`.")
         raise mistake("bad-vote", node.mode.span, f"A vote cannot be `{mode}`.", hint)
     options = ex.listed(node.options, cx)
     ex.check_kind_known(options, node.options)
@@ -39,7 +39,7 @@ def vote(node: ast.Vote | ast.Ballot, cx: Context) -> list[Statement]:
     if not kind.is_finite:
         hint = "Vote on members of a kind, on players, or on `Flag` for yes and no."
         raise mistake("bad-vote", node.options.span, f"A vote cannot be on {options.type}.", hint)
-    alias = node.voter.text if isinstance(node, ast.Ballot) else "it"
+    alias = node.voter if isinstance(node, ast.Ballot) else "it"
     voters: Expr = Const(player.values)
     if written := node.voters:
         found = operators.query(written, cx, Type(player), alias)
@@ -56,7 +56,8 @@ def vote(node: ast.Vote | ast.Ballot, cx: Context) -> list[Statement]:
     )
     inner = cx.inner() if mode == "open" else statements.secret_context(cx)
     voter = inner.bind(alias, Type(player))
-    inner.ballot, inner.names[name] = (made, voter), made
+    inner.ballot = made, voter
+    inner.define(node.name, made)
     ballot = (
         statements.block(node.body, inner)
         if isinstance(node, ast.Ballot)
@@ -67,7 +68,7 @@ def vote(node: ast.Vote | ast.Ballot, cx: Context) -> list[Statement]:
     total = Loop(
         "sum", seat, Get(made.voters), YES, Get(made.cast, (seat, option)), span, ex.overflow(node)
     )
-    cx.names[name] = made
+    cx.define(node.name, made)
     return [
         _clear(made, span, totals=True),
         Assign(span, Get(made.options), op("distinct", options.expr)),
@@ -140,7 +141,7 @@ def field(vote: Vote, name: ast.Name, cx: Context) -> Meaning:
         return Value(
             Loop("most", option, Get(vote.options), YES, votes, name.span), vote.options.type
         )
-    if name.text in _FIELDS:
+    if name.text in FIELDS:
         return Place(getattr(vote, "totals" if name.text == "votes" else name.text))
-    hint = did_you_mean(name.text, _FIELDS, f"A vote has: {', '.join(_FIELDS)}.")
+    hint = did_you_mean(name.text, FIELDS, f"A vote has: {', '.join(FIELDS)}.")
     raise mistake("unknown-field", name.span, f"A vote has no `{name.text}`.", hint)

@@ -52,4 +52,4 @@ def pick(node: ast.Writing, cx: Context) -> Pick:
             hint = 'List words in quotes, as in `["red", "round"]`, or the members of a kind.'
             raise mistake("wrong-type", node.suggestions.span, message, hint)
     not_blank = op("without", op("distinct", words), Const((cx.checker.intern(""),)))
-    return Pick(cx.bind(node.name.text, text), "one", not_blank, node.span, is_typed=True)
+    return Pick(cx.bind(node.name, text), "one", not_blank, node.span, is_typed=True)

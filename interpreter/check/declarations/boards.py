@@ -46,11 +46,13 @@ def declare_map(node: ast.Board, table: Table, cx: Context) -> Board:
     for row in table.rows:
         with cx.checker.recovering():
             here = kinds.member_named(kind, row.cells["name"].text, row.cells["name"].span)
+            cx.checker.listener.cell(row.cells["name"].span, kind, here)
             kinds.read_display(kind.members[here], row)
             for column in ("links", "one_way"):
                 cell = row.cells.get(column)
                 for entry in cell.entries() if cell and not cell.is_blank else []:
                     there = kinds.member_named(kind, entry.text, entry.span)
+                    cx.checker.listener.cell(entry.span, kind, there)
                     links[here].append(there)
                     returns += [(there, here)] if column == "links" else []
     for here, there in returns:

@@ -234,7 +234,9 @@ def cell_value(cell: Cell, holds: Type, cx: Context) -> Datum:
         return cx.checker.intern(cell.text)
     if holds.kind in cx.checker.broken_kinds:
         raise already_reported()
-    return member_named(holds.kind, cell.text, cell.span)
+    value = member_named(holds.kind, cell.text, cell.span)
+    cx.checker.listener.cell(cell.span, holds.kind, value)
+    return value
 
 
 def read_display(member: Member, row: Row) -> None:

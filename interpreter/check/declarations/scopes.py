@@ -74,7 +74,7 @@ class Declarer:
     def run(self) -> None:
         """Declares everything. Mistakes are left in the checker's diagnostics."""
         naming = (self._name_kind, self._name_routine, self._name_members, self._grid_parts)
-        shaping = (self._combine, self._remove, self._finish_grid)
+        shaping = (self._doubt_members, self._combine, self._remove, self._finish_grid)
         filling = (self._gather_changes, self._read_attributes, self._board)
         for visit in (*naming, *shaping, *filling, self._chart, self._declare_stores):
             for document in self.documents:
@@ -165,6 +165,12 @@ class Declarer:
             cx.scope.declare(node.name.text, node.name.span, team)
             self.checker.teams.append(team)
             self.checker.used.add(team)  # by tables and reports
+
+    def _doubt_members(self, node: ast.Node, cx: Context) -> None:
+        """Silences a kind that may have lost members to a syntax mistake."""
+        kind = self.kinds.get(node)
+        if kind and any(gap.is_shallow and gap.holds(node.span) for gap in self.checker.gaps):
+            self.checker.broken_kinds.add(kind)
 
     def _name_members(self, node: ast.Node, cx: Context) -> None:
         if isinstance(node, ast.KindChange):

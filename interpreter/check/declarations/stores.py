@@ -18,7 +18,7 @@ from .declared_types import written_bounds, written_type
 
 _SHAPES: dict[type[ast.Shape], Literal["pile", "deck", "slot"]]
 _SHAPES = {ast.Pile: "pile", ast.Deck: "deck", ast.Slot: "slot"}
-_MARKS = ("private", "hidden", "screened", "closed", "unlimited", "quiet")
+MARKS = ("private", "hidden", "screened", "closed", "unlimited", "quiet")
 
 
 def declare(node: ast.Store, holder: Kind | None, cx: Context) -> Store:
@@ -58,7 +58,7 @@ def _apply_mark(store: Store, mark: ast.Name | ast.SeenBy) -> None:
         store.visibility = (
             "private" if word == "private" else "hidden" if word == "hidden" else "seen by"
         )
-    elif word in _MARKS:
+    elif word in MARKS:
         setattr(store, word, True)
     else:
         choices = "private, hidden, seen by, screened, closed, unlimited, quiet and refills from"
@@ -70,7 +70,7 @@ def _apply_mark(store: Store, mark: ast.Name | ast.SeenBy) -> None:
             if word == "secret"
             else did_you_mean(
                 word,
-                (*_MARKS, *display.WORDS),
+                (*MARKS, *display.WORDS),
                 f"The marks are {choices}. Without one it is public.",
             ),
         )
