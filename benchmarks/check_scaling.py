@@ -13,7 +13,7 @@ from pathlib import Path
 
 from rulewright.loading.bundle import load_bundle
 from rulewright.loading.catalogue import bundled
-from rulewright.publish.manual.words import setting
+from rulewright.publish.english.words import setting
 from rulewright.syntax import nodes as ast
 
 RUNS = 3

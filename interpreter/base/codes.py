@@ -49,6 +49,6 @@ Code = Literal[
     # Warnings
     "never-used", "unused-count", "heading-row", "total-row", "cut-text", "code-page",
     "shadowed-name", "never-reached", "open-secret", "telling-move", "fixed-turns", "nested-list",
-    "not-tried",
+    "not-tried", "no-prose",
 ]
 # fmt: on

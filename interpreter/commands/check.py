@@ -13,6 +13,7 @@ from pathlib import Path
 
 from ..base.diagnostics import Diagnostic
 from ..base.text import counted, printable
+from ..check.rulebook import check
 from ..terminal.diagnostics import print_diagnostics
 from ..verify.stages import Review
 from .common.arguments import FAULT, GAME_HELP, UsageError, at_least
@@ -28,6 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--trials", type=at_least(0), metavar="N", help="trial games for each player count")
     add("--seed", type=int, default=1, metavar="S", help="the first trial game's seed")
     add("--unreached", action="store_true", help="also warn of lines that no trial game ran")
+    add("--prose", action="store_true", help="also warn of rules that have no `##` prose")
     add("--watch", action="store_true", help="check again whenever a file is saved")
     add("--json", action="store_true", help="print the findings as JSON")
 
@@ -51,6 +53,10 @@ def _check_all(arguments: argparse.Namespace) -> list[Review]:
             review.play_trials(game, arguments.seed, arguments.trials)
         if arguments.unreached:
             review.diagnostics += review.unreached()
+        if arguments.prose and review.bundle and not review.errors:
+            from ..publish.manual.content import missing_prose  # slow to import
+
+            review.diagnostics += missing_prose(check(review.bundle))
         if not arguments.json:
             print_diagnostics(review.diagnostics[:_MOST_SHOWN], sys.stdout)
             print(_summary(game, review, arguments.unreached), flush=True)

@@ -12,7 +12,7 @@ from ..base.text import printable
 from ..check.context import Definition
 from ..check.rulebook import Rules
 from ..loading.header import Option
-from .manual.words import allowed_values, setting
+from .english.words import allowed_values, setting
 
 _HOW = """\
 # A variant holds only what differs from its base. Below is everything that can be changed. To use

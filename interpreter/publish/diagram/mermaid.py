@@ -11,7 +11,7 @@ from ...check.context import Definition
 from ...check.declarations.scopes import documents
 from ...check.rulebook import Rules
 from ...syntax import nodes as ast
-from ..manual.words import spoken
+from ..english.words import spoken
 from .graph import Step, phase_graph
 
 _LONGEST_REASON = 44

@@ -2,237 +2,168 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterator
-from itertools import islice, product
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 
-from ...base.text import counted
-from ...check.context import Board, Chart, ChartIndex, Definition
+from ...base.diagnostics import Diagnostic, RulebookError
+from ...check.analysis.warnings import own_sources
+from ...check.context import Definition
 from ...check.rulebook import Rules
-from ...loading.tables.rows import DISPLAY_COLUMNS
-from ...model.types import Kind, Type
-from ...syntax import nodes as ast
-from ..diagram.graph import phase_graph
+from ...machine.errors import GameFault
+from ...machine.game import Game
+from ...machine.internal import engine_of
+from ...present.theme import Theme
+from ..components import Component, components
+from ..document.parts import Manual, Paragraph, Part, Points, Section, filled, section
+from ..english.context import is_library, prose_of
+from ..english.words import first_sentences, player_range, sentence, setting, spoken
+from . import outcome, table
 from .differences import differences
-from .pages import ManualTable, Part, Points, Prose, section
-from .words import (
-    allowed_values,
-    player_range,
-    sentence,
-    setting,
-    spoken,
-    store_row,
-    value,
-    wording,
-)
-
-_SCORING = ("score", "winners")
+from .members import member_texts
+from .opening import Opening
+from .reference import reference
+from .summary import summary
+from .topics import Teller, Topic, layers_of
+from .worked import worked_examples
 
 
-def manual(rules: Rules) -> list[Part]:
-    """The parts of a game's manual."""
-    header, checker = rules.bundle.header, rules.checker
+class _Course:
+    """All that a game's rules say, from the teams to the scoring."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.teller = teller = Teller(rules)
+        self.teams = outcome.teams(teller)
+        self.setup = teller.topic(teller.special("setup"))
+        self.play = teller.topic(teller.special("play"))
+        phases = [*self.setup.walk(), *self.play.walk()]
+        self.end = outcome.endings(teller, phases)
+        self.scoring = outcome.scoring(teller, phases)
+        self.texts, self.seen = member_texts(teller), table.seen_by(teller)
+        self.rest = Topic(self.play.definition, [])
+
+    def finish(self) -> None:
+        """Explains what only the cards and the examples mention."""
+        self.teller.follow(self.rest, [])
+
+
+def box_of(game: Game) -> list[Component]:
+    """Every piece of the game, with all that the manual says on it."""
+    rules = engine_of(game).rules
+    return components(rules, Theme(game.description), member_texts(Teller(rules)))
+
+
+def manual(game: Game, all_examples: bool = False) -> Manual:
+    """The manual for this game's number of players and options."""
+    rules, theme = engine_of(game).rules, Theme(game.description)
+    course = _Course(rules)
+    teller, pieces = course.teller, components(rules, theme, course.texts)
+    changed, asides = differences(teller), _examples(course, all_examples)
+    course.finish()
+    opening = None
+    with suppress(GameFault, RulebookError):  # `check` reports it, and the manual says less
+        opening = Opening(game)
+    boards = table.starting_boards(rules, theme, opening) if opening else {}
+    setup = course.setup
+    is_set_up = not is_library(setup.definition) or bool(setup.definition.changes)
+    position = table.starting_table(teller, pieces, opening, course.seen)
+    sections = [
+        changed,
+        section("Aim", *_aim(course), *_told(course.teams, {})),
+        section("Components", *table.box(teller, theme, pieces, set(boards))),
+        section(
+            "Set-up",
+            *table.laid_out(teller, pieces),
+            *(_told(setup, asides) if is_set_up else []),
+            *boards.values(),
+            section("The table when play begins" if opening else "The table", position),
+        ),
+        section("How to play", *_played(course.play, asides)),
+        section("The end", *_told(course.end, {})),
+        section("Scoring", *_told(course.scoring, asides)),
+        section(
+            "Reference",
+            section("Other terms", *_told(course.rest, {})),
+            *reference(rules, theme, pieces, course.texts),
+            section("More examples", *asides[None]),
+        ),
+    ]
+    kept = [each for each in sections if each.parts]
+    brief = summary(game.title, course.play, course.end, course.scoring)
+    return Manual(game.title, filled(*_opening(rules)), kept, brief, game.players)
+
+
+def _opening(rules: Rules) -> Iterator[Part]:
+    header = rules.bundle.header
     counts = f"For {player_range(header)}."
     if header.min_players < header.max_players:
-        counts += f" Numbers of pieces are given for {rules.players}."
-    stores = [store_row(s) for s in checker.stores if not (s.internal or s.quiet)]
-    terms = [
-        (f"{spoken(d.name)}.", prose)
-        for d in checker.definitions
-        if d.is_rule and d.instances and d.name not in (*_SCORING, "estimate")
-        if (prose := _prose(d)) and not d.scope.is_module and d not in checker.teams
-    ]
-    teams = [(f"{spoken(d.name)}.", _prose(d) or d.body.span.text) for d in checker.teams]
-    options = [
-        [name, setting(rules.options[name]), allowed_values(option), option.help]
+        counts += f" This copy is for {rules.players}."
+    yield Paragraph(f"{counts} {header.credit}".strip())
+    changed = [
+        f"{sentence(option.help or spoken(name))[:-1]}: {setting(rules.options[name])},"
+        f" instead of {setting(option.default)}"
         for name, option in header.options.items()
+        if rules.options[name] != option.default
     ]
+    if changed:
+        yield Paragraph(
+            sentence("; ".join(changed)), "Whatever the rules below say, play with this:"
+        )
+
+
+def _aim(course: _Course) -> Iterator[Part]:
+    """A variant's own summary tells what differs, so its base's comes first."""
+    teller = course.teller
+    headers = (layer.header for layer in teller.rules.bundle.layers)
+    said = list(dict.fromkeys(header.summary for header in headers if header))
+    winners = teller.special("winners")
+    if is_library(winners) and not winners.changes:
+        said.append("The highest score wins.")
+    elif not layers_of(winners)[1]:
+        said.append(first_sentences(prose_of(winners), 0))
+    yield Paragraph(" ".join(filter(None, said)) or "See “Scoring” for who wins.")
+
+
+def _examples(course: _Course, everything: bool) -> dict[Definition | None, list[Part]]:
+    """Each example stands under the last phase that it plays."""
+    homes = {t.definition for whole in (course.setup, course.play) for t in whole.walk() if t.parts}
+    homes.add(course.scoring.definition)
+    found = defaultdict[Definition | None, list[Part]](list)
+    for used, aside in worked_examples(course.teller, everything):
+        found[next((each for each in used if each in homes), None)].append(aside)
+    return found
+
+
+Asides = Mapping[Definition | None, list[Part]]
+
+
+def _own(topic: Topic, asides: Asides) -> list[Part]:
+    return filled(*topic.parts, Points(topic.terms), *asides.get(topic.definition, ()))
+
+
+def _told(topic: Topic, asides: Asides) -> list[Part]:
+    """A topic, and then each that it leads to under a small heading."""
+    minor = (section(t.title, *_own(t, asides)) for each in topic.inner for t in each.walk())
+    return [*_own(topic, asides), *minor]
+
+
+def _played(topic: Topic, asides: Asides) -> list[Part]:
+    """Where play is one phase over and over, that phase's own steps get large headings too."""
+    if len(topic.inner) == 1:
+        (only,) = topic.inner
+        inner = _played(only, asides)
+        own = [part for part in inner if not isinstance(part, Section)]
+        return [*_own(topic, asides), section(only.title, *own), *inner[len(own) :]]
+    return [*_own(topic, asides), *(section(t.title, *_told(t, asides)) for t in topic.inner)]
+
+
+def missing_prose(rules: Rules) -> list[Diagnostic]:
+    """Warnings for the author's own lines that the manual has to put into words."""
+    course, own = _Course(rules), own_sources(rules.bundle)
+    course.finish()
+    hint = "Write a `##` line above it. A `##` with no words says that other prose covers it."
     return [
-        *section(1, header.title, Prose(header.summary), Prose(counts), Prose(header.credit)),
-        *differences(rules),
-        *section(2, "Components", Points(list(_components(rules)))),
-        *section(
-            2, "On the table", ManualTable(["What", "Seen by", "Before setup", "Notes"], stores)
-        ),
-        *section(2, "Teams", Points(teams)),
-        *_course_of_play(rules),
-        *section(2, "Terms", Points(terms)),
-        *section(2, "End and scoring", *_end(rules)),
-        *section(2, "Reference", *_tables(rules)),
-        *section(2, "Options", ManualTable(["Option", "Set to", "May be", "Meaning"], options)),
+        Diagnostic("no-prose", f"{what} has no prose for players.", hint, span, "warning")
+        for span, what in sorted(course.teller.unwritten.items(), key=lambda each: each[0].line)
+        if span.source in own
     ]
-
-
-def _prose(definition: Definition) -> str:
-    changes = [c.node.span.prose for c in definition.changes if not c.members]
-    notes = [f"Changed: {prose or 'see what differs, above.'}" for prose in changes]
-    return "\n\n".join(filter(None, [definition.span.prose, *notes]))
-
-
-def _columns(kind: Kind) -> dict[str, Type]:
-    """Hints for drawing are left out, unless they are a kind of the game's own."""
-    return {
-        name: holds
-        for name, holds in kind.attributes.items()
-        if name not in DISPLAY_COLUMNS or holds.kind.is_finite
-    }
-
-
-def _is_listed_in_table(kind: Kind) -> bool:
-    has_more = any(m.display.get("text") or m.copies != 1 for m in kind.members)
-    return not kind.combined and (bool(_columns(kind)) or has_more or bool(_member_prose(kind)))
-
-
-def _member_prose(kind: Kind) -> dict[int, str]:
-    """A member on the kind's own line, or in a table, has no prose of its own."""
-    return {
-        number: member.span.prose
-        for number, member in enumerate(kind.members)
-        if member.span and member.span.source.name.endswith(".rules") and member.span.prose
-        if not member.span.source_line.startswith(("kind", "change", "board"))
-    }
-
-
-def _is_drawn(kind: Kind, rules: Rules) -> bool:
-    """Whether a board's shape made the kind, so that its members need no listing."""
-    return any(b.kind is kind and (b.lattice or b.whole) for b in rules.checker.boards)
-
-
-def _board_in_words(board: Board) -> str:
-    lattice = board.lattice
-    if board.whole:
-        part = next(name for name, each in board.whole.parts.items() if each is board)
-        return f"The {part} of the {spoken(board.whole.name).lower()}."
-    if not lattice:
-        return f"A board of {len(board.kind.values)} places."
-    cells, each = "hexes" if lattice.hexes else "squares", " for each player" * bool(lattice.seats)
-    if lattice.growth:
-        return f"A map{each} that grows to as many as {lattice.growth} {cells}."
-    if lattice.hexagon:
-        return f"A hexagon{each}, with {len(lattice.columns) // 2 + 1} hexes along each side."
-    return f"A board of {len(lattice.columns)} by {len(lattice.rows)} {cells}{each}."
-
-
-def _components(rules: Rules) -> Iterator[tuple[str, str]]:
-    checker = rules.checker
-    pieces = Counter[Kind]()
-    for store in checker.stores:
-        if store.is_zone:
-            kind = store.type.kind
-            pieces[kind] += sum(n for piece, n in store.stock.items() if kind.plain(piece) == piece)
-    banked = {store.type.kind for store in checker.stores if store.unlimited}
-    for board in checker.boards:
-        yield f"{spoken(board.name)}.", f"{_board_in_words(board)} {board.span.prose}"
-    for kind in checker.kinds:
-        if _is_drawn(kind, rules):
-            continue
-        amount = counted(pieces[kind], "piece") if pieces[kind] else ""
-        amount = "As many pieces as are needed" if kind in banked else amount
-        if dice := [s for s in checker.stores if s.is_dice and s.type.kind is kind]:
-            amount, sorts = "", f"Dice with these sides: {value(dice[0].initial, kind)}."
-        elif kind.combined:
-            sorts = f"For each {' and '.join(spoken(field).lower() for field in kind.combined)}."
-        elif _is_listed_in_table(kind):
-            sorts = f"{counted(len(kind.values), 'sort')}, listed under Reference."
-        else:
-            sorts = f"Sorts: {value(kind.values, kind)}."
-        prose = kind.span.prose if kind.span else ""
-        yield f"{spoken(kind.name)}.", " ".join(filter(None, [prose, sentence(amount), sorts]))
-
-
-def _course_of_play(rules: Rules) -> list[Part]:
-    setup: list[Part] = []
-    play: list[Part] = []
-    for definition in phase_graph(rules):
-        bodies = [definition.body, *(c.node.body for c in definition.changes if not c.members)]
-        choices = (_choices(body, not definition.span.prose) for body in bodies)
-        parts = [Prose(_prose(definition)), *(part for found in choices for part in found)]
-        is_main = definition is rules.checker.builtins.get(definition.name)
-        if is_main and definition.name == "play":
-            play = section(2, "Play", *parts) or section(2, "Play", Prose("Play goes as follows."))
-        elif is_main:
-            setup = section(2, "Setup", *parts)
-        else:
-            under = play or setup
-            under += section(3, spoken(definition.name), *parts)
-    return [*setup, *play]
-
-
-def _choices(body: ast.Node, lacks_prose: bool) -> Iterator[Part]:
-    """Each menu with its actions. Other decisions show their prompts where no prose covers them."""
-    decisions = [node for node in ast.every_node(body) if isinstance(node, ast.Decision | ast.Vote)]
-    asked = []
-    for node in sorted(decisions, key=lambda node: node.span.line):
-        question = node if isinstance(node, ast.Vote) else node.question
-        if isinstance(question, ast.Menu | ast.OptionalAction):
-            actions = question.actions
-            yield Prose("Choose one:" if type(question) is ast.Menu else "You may:")
-            labels = [wording(action.label) or spoken(action.name.text) for action in actions]
-            proses = [action.span.prose for action in actions]
-            yield Points(list(zip(map(sentence, labels), proses, strict=True)))
-        elif (prompt := wording(question.prompt)) and (lacks_prose or node.span.prose):
-            term = "Vote:" if isinstance(node, ast.Vote) else "Decide:"
-            asked.append((term, f"{sentence(prompt)} {node.span.prose}"))
-    yield Points(list(dict.fromkeys(asked)))
-
-
-def _end(rules: Rules) -> Iterator[Part]:
-    endings = {ending.text: ending.span.prose for ending in rules.endings}
-    for steps in phase_graph(rules).values():
-        endings |= {s.target: s.span.prose for s in steps if isinstance(s.target, str)}
-    if endings:
-        yield Prose("The game ends when play is complete, or at once on any of these:")
-        yield Points([(sentence(text), prose) for text, prose in endings.items()])
-    found = {name: rules.checker.builtins.get(name) for name in _SCORING}
-    for name, definition in found.items():
-        if not isinstance(definition, Definition):
-            continue
-        if definition.span.prose or definition.scope.is_module:
-            yield Prose(_prose(definition))
-        else:
-            opening = "A player's score is" if name == "score" else "The winners are"
-            yield Prose(f"{opening}: {definition.body.span.text}\n\n{_prose(definition)}".strip())
-    winners = found["winners"]
-    if isinstance(winners, Definition) and winners.scope.is_module and not winners.changes:
-        score = found["score"]
-        if not (isinstance(score, Definition) and score.span.prose):
-            yield Prose("The top score wins, and a tie is shared.")
-
-
-def _chart(chart: Chart) -> ManualTable:
-    """The last index goes across, unless it is the only one."""
-    down, across = chart.indexes[:-1] or chart.indexes, chart.indexes[1:][-1:]
-    columns = [f"{spoken(index.name)} {index.title(v)}" for index in across for v in index.values]
-    columns = columns or [spoken(chart.name)]
-    entries = (value(entry, chart.entries.type.kind) for entry in chart.entries.rows)
-    rows = [
-        [*map(ChartIndex.title, down, key), *islice(entries, len(columns))]
-        for key in product(*(index.values for index in down))
-    ]
-    return ManualTable([*(spoken(index.name) for index in down), *columns], rows)
-
-
-def _tables(rules: Rules) -> Iterator[Part]:
-    checker = rules.checker
-    for kind in (k for k in checker.kinds if _is_listed_in_table(k) and not _is_drawn(k, rules)):
-        prose = _member_prose(kind)
-        for change in (c for d in checker.definitions for c in (*d.changes, *d.piece_changes)):
-            for number in change.members if change.kind is kind else ():
-                prose[number] = f"{prose.get(number, '')} {change.node.span.prose}".strip()
-        columns = _columns(kind)
-        has_copies = any(member.copies != 1 for member in kind.members)
-        rows = []
-        for number in kind.values:
-            member = kind.members[number]
-            cells = [value(member.attributes.get(name), t.kind) for name, t in columns.items()]
-            text = f"{member.display.get('text', '')} {prose.get(number, '')}".strip()
-            rows.append([member.title, str(member.copies) * has_copies, *cells, text])
-        headings = ["Name", "Copies", *map(spoken, columns), "Text"]
-        yield from section(3, spoken(kind.name), ManualTable(headings, rows))
-    for chart in checker.charts:
-        yield from section(3, spoken(chart.name), Prose(chart.span.prose), _chart(chart))
-    for board in checker.boards:
-        kind = board.kind
-        places = () if _is_drawn(kind, rules) else kind.values
-        rows = [[kind.members[at].title, value(board.links.rows[at], kind)] for at in places]
-        yield from section(3, spoken(board.name), ManualTable(["Place", "Leads to"], rows))

@@ -8,35 +8,29 @@ from ...check.analysis.blame import base_of
 from ...check.rulebook import Rules, check
 from ...model.types import Kind, Member
 from ...syntax import nodes as ast
-from .pages import Excerpt, Part, Points, Prose, section
-from .words import player_range, sentence, setting, spoken, value, wording
+from ..document.parts import Paragraph, Point, Points, Section, section
+from ..english import values
+from ..english.conditions import clause
+from ..english.context import own_prose
+from ..english.words import listed, lower, player_range, sentence, setting, spoken, value
+from .members import in_words
+from .topics import Teller, flattened
 
-_MEMBER_TEXT = ast.Override | ast.WhileIn | ast.Change
-_NEW = {ast.Rule: "rule", ast.Phase: "phase", ast.Kind: "component", ast.Clock: "clock"}
-_NEW |= {ast.Team: "team", ast.Chart: "table"}
-_NEW |= {ast.Board: "board", ast.Grid: "board", ast.Zone: "place for pieces", ast.Variable: "tally"}
 
-
-def differences(rules: Rules) -> list[Part]:
-    """The section that opens a variant's manual. Any other game has none."""
-    bundle = rules.bundle
-    original = base_of(bundle)
+def differences(teller: Teller) -> Section:
+    """The section that opens a variant's manual. That of any other game is empty."""
+    rules = teller.rules
+    original = base_of(rules.bundle)
     if original is None:
-        return []
+        return section("")
     header = original.header
-    players = min(max(rules.players, header.min_players), header.max_players)
-    base = check(original, players)
-    parts: list[Part] = [Points([*_settings(base, rules), *_members(base, rules)])]
-    for node in bundle.layers[-1].declarations:
-        for part in _declared(node):
-            if isinstance(part, Points) and isinstance(parts[-1], Points):
-                parts[-1].items += part.items
-            else:
-                parts.append(part)
+    base = check(original, min(max(rules.players, header.min_players), header.max_players))
+    points = [Point(text, lead) for lead, text in (*_settings(base, rules), *_members(base, rules))]
+    for node in rules.bundle.layers[-1].declarations:
+        points += _declared(node, teller)
     opening = "Where these differ from the rules further down, these hold."
-    if len(parts) == 1 and parts[0] == Points([]):
-        opening = "Nothing yet."
-    return section(2, f"What differs from {header.title}", Prose(opening), *parts)
+    title = f"What differs from {header.title}"
+    return section(title, Paragraph(opening if points else "Nothing yet."), Points(points))
 
 
 def _settings(base: Rules, rules: Rules) -> Iterator[tuple[str, str]]:
@@ -81,45 +75,52 @@ def _members(base: Rules, rules: Rules) -> Iterator[tuple[str, str]]:
                 yield f"{now[name].title}.", " ".join(changed)
 
 
-def _member_text(listing: ast.Listing) -> Iterator[Part]:
-    if listing.body:  # otherwise it is only members and numbers, listed already
-        names = ", ".join(spoken(member.name.text) for member in listing.members)
-        inner = (node for node in ast.every_node(*listing.body) if isinstance(node, _MEMBER_TEXT))
-        prose = " ".join(filter(None, (node.span.prose for node in (listing, *inner))))
-        yield from _told(f"{names}.", prose, listing)
+def _changed(node: ast.Change | ast.Override, teller: Teller, prose: str) -> Iterator[Point]:
+    for definition in teller.rules.checker.definitions:
+        for change in (
+            c for c in (*definition.changes, *definition.piece_changes) if c.node is node
+        ):
+            if change.kind and change.members:
+                names = listed(change.kind.members[number].title for number in change.members)
+                yield Point(prose or in_words(teller, definition, change, names), f"{names}.")
+            else:
+                cx, what = (
+                    teller.changing(definition, change),
+                    f"This change to `{definition.name}`",
+                )
+                text = prose or flattened(teller.body(node.body, "", cx, what, node.span))
+                yield Point(text, f"{values.title_of(definition)}.")
 
 
-def _told(term: str, prose: str, node: ast.Node) -> Iterator[Part]:
-    """A change without prose is shown as it is written, so that no difference goes unsaid."""
-    yield Points([(term, prose)])
-    if not prose:
-        yield Excerpt(node.span.source.lines[node.span.line - 1 : node.span.end_line])
-
-
-def _declared(node: ast.Node) -> Iterator[Part]:
-    prose = node.span.prose
-    if isinstance(node, ast.Change):
-        term = f"{spoken((node.field or node.name).text)} (changed)."
-    elif isinstance(node, ast.KindChange):
-        term = f"{spoken(node.name.text)} (changed)."
-        if not prose:
-            for part in node.body:
-                yield from _member_text(part) if isinstance(part, ast.Listing) else _declared(part)
-            return
-    elif isinstance(node, ast.EndWhen):
-        term, prose = "A new ending.", prose or sentence(wording(node.reason))
-    elif isinstance(node, ast.Each):
-        names = (spoken(part.name.text).lower() for part in node.stores)
-        term, prose = f"Each {node.kind.text.lower()} also has:", f"{', '.join(names)}. {prose}"
-    elif isinstance(node, ast.Setup | ast.Score | ast.Winners):
-        term = f"{spoken(node.rule)} (changed)."
-    elif isinstance(
-        node, ast.Routine | ast.Team | ast.Chart | ast.Kind | ast.Board | ast.Grid | ast.Store
-    ):
-        yield Points([(f"{spoken(node.name.text)} (new {_NEW[type(node)]}).", prose)])
-        return
-    elif isinstance(node, ast.Removal) and prose:
-        term = f"{spoken(node.kind.text)}."
-    else:
-        return
-    yield from _told(term, prose, node)
+def _declared(node: ast.Node, teller: Teller) -> Iterator[Point]:
+    """What is new and has no prose is explained further down, where it is used."""
+    prose = own_prose(node).replace("\n\n", " ")
+    match node:
+        case ast.Change() | ast.Override():
+            yield from _changed(node, teller, prose)
+        case ast.KindChange() | ast.Removal() if prose:
+            kind = node.name if isinstance(node, ast.KindChange) else node.kind
+            yield Point(prose, f"{spoken(kind.text)}.")
+        case ast.Listing() if prose:
+            yield Point(prose, f"{listed(spoken(member.name.text) for member in node.members)}.")
+        case ast.WhileIn() if prose:
+            yield from _changed(node.changes[0], teller, prose)
+        case ast.KindChange() | ast.Listing() | ast.WhileIn():
+            for child in node.children:
+                yield from _declared(child, teller)
+        case ast.EndWhen():
+            text = prose or f"The game ends as soon as {clause(node.test, teller.cx)}."
+            yield Point(text, "A new ending.")
+        case ast.Each():
+            names = listed(lower(part.name.text) for part in node.stores)
+            notes = " ".join(filter(None, [prose, *(part.span.prose for part in node.stores)]))
+            yield Point(f"{names}. {notes}".strip(), f"Each {lower(node.kind.text)} also has:")
+        case ast.Setup() | ast.Score() | ast.Winners():
+            title = "Set-up" if isinstance(node, ast.Setup) else "Scoring"
+            yield Point(prose or f"See “{title}”.", f"{title} (new).")
+        case ast.Routine() if prose:
+            yield Point(prose, f"{spoken(node.name.text)} (new).")
+        case ast.Team() | ast.Chart() | ast.Kind() | ast.Board() | ast.Grid():
+            yield Point(prose, f"{spoken(node.name.text)} (new).")
+        case ast.Zone() | ast.Variable() | ast.Clock():
+            yield Point(prose, f"{spoken(node.name.text)} (new, on the table).")

@@ -1,0 +1,140 @@
+"""What a game's box holds, as plain data: every sort of card, tile, token and die."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from ..check.rulebook import Rules
+from ..loading.tables.rows import DISPLAY_COLUMNS
+from ..model.types import Kind, Member
+from ..present.theme import Theme, spoken
+from .english.words import noun_of, value
+from .pictures.shapes import tint
+
+Form = Literal["card", "tile", "token", "die"]
+_PIECES = re.compile(r"(?:^|_)(card|chip|coin|counter|cube|disc|marker|pawn|stone|tile|token)s?$")
+
+
+@dataclass(frozen=True)
+class Face:
+    """One sort of piece."""
+
+    name: str  # of the member, as the rulebook spells it
+    title: str
+    copies: int | None  # None if it comes from a bank; for a die, how many sides show it
+    text: str
+    facts: tuple[tuple[str, str], ...]  # the attributes that the text does not tell
+    mark: str  # its sign on a board
+    symbol: str  # the rulebook's own, if it gives one
+    colour: str  # a pale `#rrggbb`
+    sides: tuple[Face, ...] = ()  # of a tile, clockwise from the top
+
+
+@dataclass(frozen=True)
+class Component:
+    """All the pieces of one kind."""
+
+    kind: str
+    noun: str  # for one piece, such as `island card`
+    form: Form
+    prose: str
+    faces: tuple[Face, ...]
+
+    @property
+    def total(self) -> int | None:
+        """How many pieces there are. None if there are as many as play needs."""
+        copies = [face.copies for face in self.faces if face.copies is not None]
+        return sum(copies) if len(copies) == len(self.faces) else None
+
+
+def components(rules: Rules, theme: Theme, texts: Mapping[Member, str]) -> list[Component]:
+    """The kinds that are pieces. `texts` add to a member's own: see `member_texts`."""
+    found = []
+    for kind in rules.checker.kinds:
+        if stock := _stock(kind, rules):
+            faces = tuple(
+                face(theme, kind, number, copies, texts) for number, copies in stock.items()
+            )
+            form = _form(kind, faces, rules, theme)
+            prose = kind.span.prose if kind.span else ""
+            found.append(Component(kind.name, _noun(kind, form, rules), form, prose, faces))
+    return found
+
+
+def _stock(kind: Kind, rules: Rules) -> Mapping[int, int | None]:
+    """How many there are of each member. Pieces may also start in a variable of each place."""
+    stores = [store for store in rules.checker.stores if store.type.kind is kind]
+    if dice := next((store.initial for store in stores if store.is_dice), None):
+        return Counter(dice if isinstance(dice, tuple) else ())
+    if any(store.unlimited for store in stores):
+        return dict.fromkeys(kind.values)
+    pieces = sum((store.stock for store in stores if store.is_zone), Counter[int]())
+    places = {board.kind for board in rules.checker.boards}
+    for store in stores:
+        if store.is_field and store.indexes[0] in places and store.type.optional:
+            starts = map(store.start, range(store.cells))
+            pieces.update(start for start in starts if isinstance(start, int))
+    return {number: pieces[number] for number in kind.values if pieces[number]}
+
+
+def face(
+    theme: Theme, kind: Kind, number: int, copies: int | None, texts: Mapping[Member, str]
+) -> Face:
+    """What one member shows."""
+    member = kind.members[number]
+    text = theme.hint(kind.name, member.name, "text")
+    untold = theme.about(kind.name, member.name).removeprefix(text)
+    sides = _sides(theme, kind, member)
+    facts = tuple(
+        (spoken(name), "" if holds.kind.name == "Flag" else value(held, holds.kind))
+        for name, holds in kind.attributes.items()
+        if name not in DISPLAY_COLUMNS and not (sides and name == "sides")
+        if (held := member.attributes.get(name)) not in (None, ())
+        if spoken(name) in untold or (kind.combined and value(held, holds.kind) not in member.title)
+    )
+    return Face(
+        name=member.name,
+        title=member.title,
+        copies=copies,
+        text=f"{text} {texts.get(member, '')}".strip(),
+        facts=facts,
+        mark=theme.mark(kind.name, member.name),
+        symbol=theme.hint(kind.name, member.name, "symbol"),
+        colour=tint(theme.style(kind.name, member.name)),
+        sides=sides,
+    )
+
+
+def _sides(theme: Theme, kind: Kind, member: Member) -> tuple[Face, ...]:
+    sides = member.attributes.get("sides")
+    if not isinstance(sides, tuple) or len(sides) not in (4, 6):
+        return ()
+    holds = kind.attributes["sides"].kind
+    if holds.name not in theme.members or "sides" in holds.attributes:
+        return ()
+    return tuple(face(theme, holds, side, 1, {}) for side in sides)
+
+
+def _form(kind: Kind, faces: tuple[Face, ...], rules: Rules, theme: Theme) -> Form:
+    stores = [store for store in rules.checker.stores if store.type.kind is kind]
+    places = {board.kind for board in rules.checker.boards}
+    if theme.is_die(kind.name):
+        return "die"
+    if theme.is_token(kind.name) or not any(store.is_zone for store in stores):
+        return "token"
+    is_laid = any(store.shape == "slot" and places & set(store.indexes) for store in stores)
+    return "tile" if is_laid or all(face.sides for face in faces) else "card"
+
+
+def _noun(kind: Kind, form: Form, rules: Rules) -> str:
+    """A zone such as `cubes` may say what a kind such as Colour is made of."""
+    noun = noun_of(kind)
+    if form == "die" or _PIECES.search(noun.replace(" ", "_")) or noun == "piece":
+        return noun
+    zones = (store for store in rules.checker.stores if store.type.kind is kind and store.is_zone)
+    named = (_PIECES.fullmatch(store.name) for store in zones)
+    return next((found[1] for found in named if found and form == "token"), f"{noun} {form}")

@@ -1,0 +1,1 @@
+"""A document as typed content, and a writer for each format."""

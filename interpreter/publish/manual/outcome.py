@@ -1,0 +1,124 @@
+"""How a game ends, how it is scored, and who wins."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ...check.context import Definition
+from ...model.expr import Store
+from ...model.tree import Assign, statements_in
+from ...syntax import nodes as ast
+from ..document.parts import Paragraph, Part, Point, Points
+from ..english import types, values
+from ..english.conditions import clause
+from ..english.context import is_library, own_prose, prose_of
+from ..english.words import listed, lower, sentence
+from .topics import Teller, Topic, in_order, layers_of
+
+
+def _bodies(definition: Definition) -> list[ast.Node]:
+    counts, changes = layers_of(definition)
+    return [*[definition.body] * counts, *(change.node.body for change in changes)]
+
+
+def _runs_out(body: ast.Node) -> bool:
+    """Whether play can come to its last line and stop there, with nothing said."""
+    last = body.children[-1]
+    is_endless = isinstance(last, ast.Repeat) or (
+        isinstance(last, ast.Turns) and not last.until and not isinstance(last.items, ast.Where)
+    )
+    leaves = any(isinstance(node, ast.Stop | ast.Return) for node in ast.every_node(body))
+    return leaves if is_endless else not isinstance(last, ast.EndGame)
+
+
+def endings(teller: Teller, phases: Sequence[Topic]) -> Topic:
+    """Every way for the game to end."""
+    play, points, used = teller.special("play"), [], []
+    for node in (n for layer in teller.rules.bundle.layers for n in layer.declarations):
+        if isinstance(node, ast.EndWhen):
+            reason = sentence(values.filled_in(node.reason, teller.cx))
+            text = node.span.prose
+            if not text:
+                teller.unwritten[node.span] = "This ending"
+                text = f"The game ends as soon as {clause(node.test, teller.cx)}."
+            points.append(Point(text, reason))
+            used += teller.used_in(node, teller.cx)
+    for topic in phases:
+        for node in in_order(*_bodies(topic.definition)):
+            if isinstance(node, ast.EndGame):
+                reason = sentence(values.filled_in(node.reason, teller.cx) or "Play is stopped")
+                if all(point.lead != reason for point in points):
+                    points.append(Point(own_prose(node) or f"See “{topic.title}”.", reason))
+    parts: list[Part] = [Points(points)]
+    if _runs_out(_bodies(play)[-1]):
+        sooner = ", or sooner in one of these ways:" if points else "."
+        parts.insert(0, Paragraph(f"The game ends when all of “How to play” is done{sooner}"))
+    elif len(points) > 1:
+        parts.insert(0, Paragraph("The game ends in one of these ways:"))
+    elif points:
+        parts = [Paragraph(points[0].text, points[0].lead)]
+    topic = Topic(play, parts)
+    teller.follow(topic, used)
+    return topic
+
+
+def _is_written(definition: Definition) -> bool:
+    return not is_library(definition) or bool(definition.changes)
+
+
+def scoring(teller: Teller, phases: Sequence[Topic]) -> Topic:
+    """The score, where it comes from, and who wins."""
+    score, winners = teller.special("score"), teller.special("winners")
+    whole = Topic(score, [])
+    for definition, lead in ((score, "Your score:"), (winners, "Who wins:")):
+        if _is_written(definition):
+            topic = teller.topic(definition)
+            if is_library(definition) and layers_of(definition)[0]:
+                topic.parts[0] = Paragraph(_USUAL[definition.name])
+            if isinstance(first := topic.parts[0] if topic.parts else None, Paragraph):
+                is_prose = prose_of(definition) or any(
+                    c.node.span.prose for c in definition.changes
+                )
+                first.lead = "" if is_prose else lead
+            whole.parts += topic.parts
+            whole.terms += topic.terms
+            whole.inner += topic.inner
+    if not _is_written(winners) and "win" not in prose_of(score).lower():
+        whole.parts.append(Paragraph(_USUAL["winners"]))
+    whole.parts += _sources(teller, score, phases) if _is_written(score) else []
+    return whole
+
+
+_USUAL = {"score": "A winner scores 1.", "winners": "The highest score wins, and a tie is shared."}
+
+
+def _sources(teller: Teller, score: Definition, phases: Sequence[Topic]) -> list[Part]:
+    """The phases that change a player's own number, if the score counts it."""
+    cx, parts = values.opened(score, score.parameter_names, teller.cx), list[Part]()
+    fields = (node for node in in_order(*_bodies(score)) if isinstance(node, ast.Field))
+    for store in dict.fromkeys(types.store_of(node, cx) for node in fields):
+        if store and not store.is_zone and store.type.kind.name == "Number":
+            titles = [f"“{t.title}”" for t in phases if t.parts and _changes(t.definition, store)]
+            if titles:
+                text = f"For what changes your {lower(store.label)}, see {listed(titles)}."
+                parts.append(Paragraph(text))
+    return parts
+
+
+def _changes(definition: Definition, store: Store) -> bool:
+    bodies = (routine.body for routine in definition.instances.values() if routine)
+    lines = (line for body in bodies for line in statements_in(body))
+    return any(isinstance(s, Assign) and getattr(s.target, "store", None) is store for s in lines)
+
+
+def teams(teller: Teller) -> Topic:
+    """Who is on which side."""
+    topic = Topic(teller.special("winners"), [])
+    points = []
+    for team in teller.rules.checker.teams:
+        told = teller.topic(team)
+        text = " ".join(part.text for part in told.parts if isinstance(part, Paragraph))
+        points.append(Point(text, f"{told.title}."))
+        topic.terms += told.terms
+    topic.parts += [Paragraph("The game is played in teams:"), Points(points)] if points else []
+    return topic

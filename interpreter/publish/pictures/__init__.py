@@ -1,0 +1,1 @@
+"""Boards, cards and tokens as plain shapes, which any page can draw."""

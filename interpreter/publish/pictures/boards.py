@@ -1,0 +1,74 @@
+"""Each of a game's boards as a picture, bare or with what stands on it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import cast
+
+from ...machine.data import BoardData, ViewData
+from ...present.occupants import Occupants
+from ...present.plans import plan_of
+from ...present.positions import points_of
+from ...present.scene import Scene
+from ...present.theme import Theme, heading
+from ...present.tilings import TiledOccupants
+from .maps import map_picture
+from .shapes import Picture
+from .tilings import sheet_picture
+
+
+@dataclass(frozen=True)
+class BoardPicture:
+    """One board. A board for each player has a picture for each, with the owner in its title."""
+
+    name: str
+    title: str
+    picture: Picture
+    key: tuple[tuple[str, str], ...]  # each sign, and what it stands for
+    is_bare: bool
+    grows: bool  # it is made of the tiles that are laid, so there is nothing to print
+
+
+def bare_boards(theme: Theme) -> list[BoardPicture]:
+    """The boards as they come out of the box."""
+    return board_pictures(Scene(theme, cast(ViewData, {"zones": [], "variables": []})))
+
+
+def board_pictures(scene: Scene) -> list[BoardPicture]:
+    """The boards as they stand in a scene."""
+    return [each for board in scene.theme.description["boards"] for each in _drawn(scene, board)]
+
+
+def _drawn(scene: Scene, board: BoardData) -> Iterator[BoardPicture]:
+    theme, name, title = scene.theme, board["name"], heading(board["name"])
+    if not theme.members[board["kind"]]:
+        return
+    if board["size"] or "tiling" in board:
+        tiled = TiledOccupants(scene, board)
+        for sheet in plan_of(tiled).sheets:
+            whose = f"{title} ({sheet.title.plain})" if sheet.title else title
+            picture = sheet_picture(sheet, tiled, whose)
+            key = _key(tiled, picture)
+            yield BoardPicture(name, whose, picture, key, _is_bare(tiled), tiled.tiling.growing)
+    else:
+        occupants = Occupants(scene, [board["kind"]], points_of(theme, board))
+        picture, names = map_picture(occupants, board, title)
+        key = (*names, *_key(occupants, picture))
+        yield BoardPicture(name, title, picture, key, _is_bare(occupants), grows=False)
+
+
+def _is_bare(occupants: Occupants) -> bool:
+    tiles = occupants.tiling.tiles if isinstance(occupants, TiledOccupants) else {}
+    return not tiles and not any(occupants.signs.values())
+
+
+def _key(occupants: Occupants, picture: Picture) -> tuple[tuple[str, str], ...]:
+    """The marks that are drawn. A piece that is written out in words needs none."""
+    words = {w for shape in picture.shapes for w in getattr(shape, "text", "").split()}
+    words |= {word.strip("0123456789\xd7←↑→↓↖↗↘↙") for word in words}
+    return tuple(
+        (mark, ", ".join(meanings))
+        for mark, (_, meanings) in occupants.meanings.items()
+        if mark in words and meanings != [mark]
+    )
