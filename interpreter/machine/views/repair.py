@@ -1,0 +1,373 @@
+"""Finds a past that fits what a seat saw, by changing the guesses in one that nearly does."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from ...compile import ir
+from ...compile.python.code import Slots
+from ...model.operations import without
+from ..values import owner_of
+from .clues import Fact, facts
+from .replay import START, Guess, Point, Replayer, Secrets, Step
+from .threads import Bans, Threads
+
+_DEEPEST = 2  # repairs within repairs
+_PROBED = 64  # members, at most, that are tried in a zone to learn which it may hold
+_SUSPECTS = 64  # earlier steps, at most, among which one is changed
+_STIRS = 24  # tries at a trade that puts a wanted piece in place
+
+
+class Past(NamedTuple):
+    """Steps that fit, and the secrets after them. Nothing in it is ever changed."""
+
+    steps: list[Step]
+    secrets: Secrets
+    ahead: Sequence[Step] = ()  # if it falls short: the step that failed, then older ones to follow
+
+    @property
+    def point(self) -> Point:
+        """Where it stands."""
+        end = self.steps[-1].end
+        assert end
+        return end
+
+    def slots(self) -> Slots:
+        """The whole state."""
+        slots = self.steps[-1].after[:]
+        for at, value in self.secrets.items():
+            slots[at] = value
+        return slots
+
+    def secrets_before(self, number: int) -> Secrets:
+        """The secrets as one of its steps found them."""
+        secrets = dict(self.secrets)
+        for step in reversed(self.steps[number:]):
+            if step.reads:
+                secrets.update(step.reads)
+        return secrets
+
+
+class _Clue(NamedTuple):
+    distance: int
+    missing: list[Fact]  # seen, but not shown by the step
+    extra: list[Fact]  # shown, but not seen
+    needs: dict[int, tuple[int, ...]]  # by zone: the pieces that were seen to be there
+
+
+class Repairer:
+    """A local search over guesses. It plays up to the replayer's horizon."""
+
+    def __init__(self, replayer: Replayer, bans: Bans, floor: int) -> None:
+        self.replayer, self.layout, self.below = replayer, replayer.layout, replayer.below
+        self.bans, self.floor = bans, floor  # no unseen piece was moved before step `floor`
+        self.is_there: Callable[[Past], bool] = self.waits
+        # What else a whole past must agree with: it gives the facts missing, and those in excess.
+        self.last_look: Callable[[Past], tuple[list[Fact], list[Fact]]] | None = None
+        self._seen: dict[tuple[int, int], Counter[Fact]] = {}
+        self._probed: dict[tuple[int, int], Collection[int] | None] = {}
+        self._emptied: dict[int, list[int]] = {}  # by cursor: zones that would fit if empty
+
+    def waits(self, past: Past) -> bool:
+        """Whether the game, with all sights accounted for, waits for a player or is over."""
+        _, site, queue, _ = past.point
+        sites = self.layout.engine.sites
+        return site != START and queue is None and type(sites[site]) is not ir.Chance
+
+    def play(
+        self,
+        steps: list[Step],
+        secrets: Secrets,
+        plan: Sequence[Step] = (),
+        hinted: bool = True,
+        weigh: bool = False,
+    ) -> Past:
+        """Adds to `steps` and `secrets` until the horizon or a misfit, following `plan`.
+
+        With `weigh`, a seen outcome is also a misfit as often as it is unlikely.
+        """
+        replayer, past, place, slots = self.replayer, Past(steps, secrets), 0, None
+        horizon, size, items, point = replayer.horizon, len(plan), secrets.items(), past.point
+        while point[0] < horizon or not self.is_there(past):
+            while place < size and plan[place].start[0] < point[0]:
+                place += 1
+            guide: Sequence[Guess] = ()
+            if place < size and ((old := plan[place]).start is point or old.start[:3] == point[:3]):
+                place += 1
+                if old.end and old.reads.items() <= items and old.start == point:
+                    steps.append(old)
+                    secrets.update(old.writes)
+                    point, slots = old.end, None
+                    continue
+                guide = old.guesses
+            step = replayer.take(point, slots or past.slots(), guide, hinted)
+            if not step.end or (weigh and step.odds < 1 and replayer.rng.random() >= step.odds):
+                return Past(steps, secrets, [step, *plan[place:]])
+            steps.append(step)
+            secrets.update(step.writes)
+            point, slots = step.end, step.after
+        if self.last_look and any(found := self.last_look(past)):
+            look = Step(point, [])
+            look.reads = {at: secrets[at] for at, *_ in (*found[0], *found[1]) if at in secrets}
+            look.reads, look.odds = look.reads or dict(secrets), 0.0
+            return Past(steps, secrets, [look])
+        return past
+
+    def changed(self, past: Past, guides: Mapping[int, list[Guess]], hinted: bool = True) -> Past:
+        """The past played again with other guesses in some steps, the failed one included."""
+        first, plan = min(guides), [*past.steps[min(guides) :], *past.ahead]
+        for number, guesses in guides.items():
+            plan[number - first] = Step(plan[number - first].start, guesses)
+        self.replayer.work += 1 + len(plan) // 32
+        return self.play(past.steps[:first], past.secrets_before(first), plan, hinted)
+
+    def threads(self, past: Past, heed_bans: bool = True) -> Threads:
+        """The past's unseen pieces."""
+        floor = min(self.floor, len(past.steps))
+        self.replayer.work += 2 + (len(past.steps) - floor) // 16
+        bans = self.bans if heed_bans else {}
+        return Threads(self.replayer, past.steps, floor, past.secrets_before(floor), bans)
+
+    def repair(
+        self, past: Past, until: int, trades: bool = True, depth: int = 0, goal: int | None = None
+    ) -> Past:
+        """Changes guesses until the past fits, or reaches the cursor `goal`, or work is `until`.
+
+        Without `trades` only answers are changed, which leaves the odds of chance as they are.
+        """
+        replayer, tries, clue = self.replayer, 0, None
+        while past.ahead and replayer.work < until:
+            cursor = past.point.cursor
+            if goal is not None and cursor >= goal:
+                break
+            clue = clue or self._clue(past)
+            tries, replayer.work = tries + 1, replayer.work + 1
+            guides = self._alter(past, clue, tries, trades)
+            if guides is None:
+                break
+            if not guides:
+                continue
+            trial = self.changed(past, guides, hinted=self.below(4) > 0)
+            if trial.ahead and trial.point.cursor < cursor and depth < _DEEPEST:
+                allowed = min(until, replayer.work + ((20 + 4 * min(tries, 100)) >> depth))
+                trial = self.repair(trial, allowed, trades, depth + 1, cursor)
+            if not trial.ahead or trial.point.cursor > cursor:
+                past, tries, clue = trial, 0, None
+            elif trial.point.cursor == cursor:
+                clue, new = self._clue(past) if cursor in self._emptied else clue, self._clue(trial)
+                if new.distance < clue.distance:
+                    tries //= 2
+                # A step back now and then leads out of a dead end.
+                if new.distance <= clue.distance or (tries > 24 and not self.below(12)):
+                    past, clue = trial, new
+        return past
+
+    def _clue(self, past: Past) -> _Clue:
+        replayer, failed = self.replayer, past.ahead[0]
+        cursor, places = failed.start.cursor, self._places(failed)
+        if failed.odds == 0.0 and self.last_look:
+            missing, extra = self.last_look(past)
+            seen = Counter(missing)
+        else:
+            end = replayer.horizon
+            if failed.start.queue and failed.actor != replayer.seat:
+                end = min(cursor + 1, end)
+            if (seen := self._seen.get((cursor, end))) is None:
+                sights = replayer.sights[cursor:end]
+                seen = self._seen[cursor, end] = facts(self.layout, sights)
+            shown = facts(self.layout, failed.shown)
+            missing, extra = list((seen - shown).elements()), list((shown - seen).elements())
+            replayer.work += 1
+        needs: dict[int, tuple[int, ...]] = {}
+        for fact, count in seen.items():
+            if fact[1] is not None and fact[0] in places and fact[0] in self.layout.zones:
+                needs[fact[0]] = needs.get(fact[0], ()) + (fact[1],) * count
+        distance = len(missing) + len(extra)
+        for zone, pieces in needs.items():
+            distance += len(without(pieces, self.layout.held(zone, past.secrets)))
+        distance += sum(len(past.secrets[zone]) for zone in self._emptied.get(cursor, ()))
+        return _Clue(distance, missing, extra, needs)
+
+    def _places(self, step: Step) -> list[int]:
+        return list(dict.fromkeys(map(self.layout.place_of.__getitem__, step.reads)))
+
+    def _alter(
+        self, past: Past, clue: _Clue, tries: int, trades: bool
+    ) -> Mapping[int, list[Guess]] | None:
+        """New guesses for some steps. None if there is nothing at all to change."""
+        failed, below = past.ahead[0], self.below
+        places = self._places(failed)
+        can_retry = failed.chooses or (trades and bool(failed.guesses))
+        if can_retry and (not places or below(8) < (7 if tries < 40 else 4)):
+            return {len(past.steps): self._mutated(failed, clue.missing, trades)}
+        wrong = [fact for fact in (*clue.missing, *clue.extra) if fact[0] in places]
+        if trades and (tries == 1 or below(2)) and (guides := self._trades(past, clue, tries)):
+            return guides
+        if wrong and below(8):
+            places = [wrong[0 if below(2) else below(len(wrong))][0]]
+        suspects = self._suspects(past, places, trades and tries > 8, tries > 8 and not below(3))
+        if not suspects:
+            return {} if trades or can_retry else None
+        reach = 1 << below(1 + min(tries // 6, 6)) if wrong else 4 << below(1 + min(tries // 12, 5))
+        number = suspects[below(min(reach, len(suspects)))]
+        wanted = [fact for fact in clue.missing if fact[0] in places] or clue.missing
+        return {number: self._mutated(past.steps[number], wanted, trades)}
+
+    def _suspects(self, past: Past, places: list[int], chance: bool, widely: bool) -> list[int]:
+        """The steps whose guesses may have decided what is in these places, latest first."""
+        layout, found = self.layout, []
+        cells = [layout.cells[place] for place in places]
+        cone = {at for cell in cells for at in layout.engine.addresses(*cell)}
+        # A seat's branch may matter for what it did not do, so any by the owner is a suspect.
+        owners, number = {owner_of(*cell) for cell in cells}, len(past.steps)
+        for number in range(number - 1, 0, -1):
+            step = past.steps[number]
+            uses = not cone.isdisjoint(step.reads)
+            if step.chooses and (uses or step.actor in owners or widely or not places):
+                found.append(number)
+            elif chance and uses and step.guesses and step.guesses[0].options:
+                found.append(number)
+            elif uses and not step.chooses and any(step.reads[at] != step.writes[at] for at in cone.intersection(step.reads)):
+                cone.update(step.reads if widely or not found else ())
+            if len(found) == _SUSPECTS:
+                break
+        self.replayer.work += (len(past.steps) - number) // 64
+        return found
+
+    def _mutated(self, step: Step, wanted: Sequence[Fact], chance: bool) -> list[Guess]:
+        """The step's guesses with a small change, often towards a value that was seen."""
+        below, guesses = self.below, step.guesses[:]
+        places = [at for at, guess in enumerate(guesses) if chance or guess.options is None]
+        if not places:
+            return guesses
+        place, how = places[below(len(places))], below(12)
+        guess, values = guesses[place], [fact[1] for fact in wanted if fact[1] is not None]
+        if guess.options is not None:
+            aimed = [value for value in values if value in guess.options]
+            options = aimed if aimed and below(4) else guess.options
+            guesses[place] = guess._replace(value=options[below(len(options))])
+        elif how == 0:
+            guesses = [each for each in guesses if each.options is not None]
+        elif how < 5 and sum(g[:2] == guess[:2] for g in guesses) > 1:  # a loop of one question
+            guesses[place : place + 1] = [] if how < 3 else [guess._replace(value=None), guess]
+        elif how < 9 and values and (aim := self._aimed(guesses, place, values)):
+            guesses[aim[0]] = guesses[aim[0]]._replace(value=aim[1])
+        else:
+            guesses[place] = guess._replace(value=None)
+        return guesses if step.start.queue else [each for each in guesses if each.value is not None]
+
+    def _aimed(self, guesses: list[Guess], place: int, values: list[int]) -> tuple[int, Any] | None:
+        action, picks = guesses[place].value or (None, ())
+        if action is None or not picks:
+            return None
+        at, value = self.below(len(picks)), values[self.below(len(values))]
+        site: Any = self.layout.engine.sites[guesses[place].site]
+        pick, new = site.actions[action].picks[at], list(picks)
+        kind = pick.local.type.kind
+        if kind.is_finite and not 0 <= value < len(kind.members):
+            return None
+        if pick.written.form == "one":
+            new[at] = value
+        else:
+            items = list(picks[at])
+            if items and self.below(2):
+                items.pop(self.below(len(items)))
+            new[at] = tuple(sorted([*items, value]))
+        return place, (action, tuple(new))
+
+    # Pieces
+
+    def _trades(self, past: Past, clue: _Clue, tries: int) -> dict[int, list[Guess]]:
+        """Trades pieces so that the zones which the failed step read hold what they must."""
+        layout, failed = self.layout, past.ahead[0]
+        zones = [z for z in self._places(failed) if z in layout.zones and self._is_unseen(z, past)]
+        if not zones:
+            return {}
+        lacking = {
+            zone: short
+            for zone, pieces in clue.needs.items()
+            if (short := without(pieces, layout.held(zone, past.secrets)))
+        }
+        if not lacking or (tries > 3 and not self.below(3)):
+            zone = zones[self.below(len(zones))]
+            allowed = self.probe(past, zone, clue) if tries > 1 or len(zones) < 3 else None
+            lacking = {}
+        threads = self.threads(past, heed_bans=tries < 16 or self.below(4) > 0)
+        for needy, pieces in lacking.items():
+            needed = clue.needs[needy]
+            if not past.secrets[needy] and layout.cells[needy][0].shape != "deck":
+                alike = [z for z in zones if layout.zones[z] is layout.zones[needy]]
+                needy = alike[self.below(len(alike))] if alike else needy  # it passed through
+            for piece in pieces:
+                self._bring(threads, needy, (piece,), needed)
+        if not lacking:
+            needed, held = clue.needs.get(zone, ()), layout.held(zone, past.secrets)
+            everything = allowed is not None and self._is_banned(past, zone)
+            wrong = [x for x in without(held, needed) if allowed and x not in allowed]
+            for _ in wrong if everything else (None,):
+                self._bring(threads, zone, allowed or None, needed)
+        return threads.guides()
+
+    def _is_unseen(self, zone: int, past: Past) -> bool:
+        store, cell = self.layout.cells[zone]
+        sees = store.shape != "deck" and self.layout.engine.sees(self.replayer.seat, store, cell, ())
+        return not sees and bool(self.layout.held(zone, past.secrets))
+
+    def _is_banned(self, past: Past, zone: int) -> bool:
+        return any(cursor == past.point.cursor for cursor, _ in self.bans.get(zone, ()))
+
+    def _bring(
+        self, threads: Threads, zone: int, allowed: Collection[int] | None, needed: tuple[int, ...]
+    ) -> None:
+        """Trades a piece that the zone can spare for one of `allowed`."""
+        everyone = threads.by_kind.get(self.layout.zones[zone], [])
+        for attempt in range(_STIRS):
+            if attempt % 4 == 0:
+                if attempt and everyone:  # the way may be clear once others have moved
+                    for _ in range(attempt // 2):
+                        if (other := everyone[self.below(len(everyone))]).zone != zone:
+                            threads.stir(other, None if self.below(2) else allowed)
+                inside = threads.inside(zone)
+                spare = set(without(tuple(thread.piece for thread in inside), needed))
+                inside = [thread for thread in inside if thread.piece in spare]
+                inside = [t for t in inside if not allowed or t.piece not in allowed] or inside
+            if not inside or threads.stir(inside[self.below(len(inside))], allowed):
+                return
+
+    def probe(self, past: Past, zone: int, clue: _Clue | None = None) -> Collection[int] | None:
+        """The members that make the failed step fit better if the zone is full of them.
+
+        If a single piece of any other spoils it again, those others are banned there.
+        """
+        layout, failed, cursor = self.layout, past.ahead[0], past.point.cursor
+        store, kind = layout.cells[zone][0], layout.zones[zone]
+        if (cursor, zone) in self._probed or store.shape == "deck" or failed.odds == 0.0:
+            return self._probed.get((cursor, zone))
+        clue, slots = clue or self._clue(past), past.slots()
+        spare = without(slots[zone], clue.needs.get(zone, ()))
+        kept, best = without(slots[zone], spare), clue.distance
+
+        def distance(pieces: tuple[int, ...]) -> int:
+            slots[zone] = tuple(sorted(kept + pieces))
+            step = self.replayer.take(failed.start, slots, failed.guesses)
+            if step.end or not failed.shown:
+                return 0 if step.end else best
+            return self._clue(past._replace(ahead=[step])).distance
+
+        zones = (z for z, its in layout.zones.items() if its is kind and self._is_unseen(z, past))
+        members = sorted({piece for z in zones for piece in layout.held(z, past.secrets)})
+        members = sorted(set(kind.values)) if layout.engine.stock[kind] is None else members
+        found = {x: distance((x,) * len(spare)) for x in members} if spare and len(members) <= _PROBED else {}
+        least = min(found.values(), default=best)
+        good = [piece for piece, far in found.items() if far == least < best]
+        bad = [piece for piece in found if piece not in good]
+        if good and bad and distance((good[0],) * (len(spare) - 1) + (bad[0],)) > least:
+            ban = cursor, frozenset(bad)
+            self.bans = {**self.bans, zone: (*self.bans.get(zone, ()), ban)}
+        elif not good and store.screened and spare and not distance(()):
+            self._emptied.setdefault(cursor, []).append(zone)
+        if good or not clue.needs or store.screened:
+            self._probed[cursor, zone] = good or None
+        return good or None
