@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from functools import cached_property
 from itertools import cycle
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from ..base import rng
 from ..check.rulebook import Rules
@@ -17,6 +17,10 @@ from ..model.expr import Const, Get, Local, Store
 from ..model.types import Kind
 from .decisions.asker import Asker
 from .values import index_of, owner_of
+
+if TYPE_CHECKING:
+    from .views.layout import Layout
+    from .views.sight import Eyes
 
 OPEN = -1  # in place of a seat: the designer, who sees everything
 # Fixed bits for `attempt`, so that asking what is legal uses up none of a game's chance.
@@ -42,6 +46,22 @@ class Engine:
         self.steps = self.program.base[self.program.steps]
         self.ending = self.program.base[self.checker.ending]
         self.real_clock = self.program.base[self.checker.real_clock]
+        self._eyes: dict[int, Eyes] = {}
+
+    def eyes(self, seat: int) -> Eyes:
+        """What this seat sees of each event."""
+        if seat not in self._eyes:
+            from .views.sight import Eyes
+
+            self._eyes[seat] = Eyes(self, seat)
+        return self._eyes[seat]
+
+    @cached_property
+    def layout(self) -> Layout:
+        """Where the secrets are, for the search for a possible past."""
+        from .views.layout import Layout
+
+        return Layout(self)
 
     def asker(self, site: ir.Question) -> Asker:
         """The site's Asker, made on first use. Hot paths look in `askers` first."""
@@ -90,12 +110,16 @@ class Engine:
         if isinstance(expr, Local):
             return slots[self.program.slots[expr]]
         if isinstance(expr, Get):
-            cell = 0
-            for kind, index in zip(expr.store.indexes, expr.index, strict=True):
-                cell = cell * len(kind.members) + self._read(index, slots)
-            return slots[self.program.base[expr.store] + cell]
+            return slots[self.address(expr, slots)]
         assert isinstance(expr, Const)
         return expr.value
+
+    def address(self, cell: Get, slots: Slots) -> int:
+        """The slot of a cell whose indexes are constants, locals or other such cells."""
+        number = 0
+        for kind, index in zip(cell.store.indexes, cell.index, strict=True):
+            number = number * len(kind.members) + self._read(index, slots)
+        return self.program.base[cell.store] + number
 
     def addresses(self, store: Store, cell: int) -> list[int]:
         """Where a cell is kept: one slot, or for a deck its top, pool and bottom."""

@@ -21,9 +21,10 @@ if TYPE_CHECKING:
     from .native import Library
     from .position import Position
     from .state import State
-    from .views.determinization import Dealer, Unseen
+    from .views.determinization import Unseen
     from .views.knowledge import Knowledge
     from .views.view import View
+    from .views.worlds import Imagination, World
 
 
 # A game
@@ -67,6 +68,11 @@ def apply_answer(
 ) -> None:
     """As `State.apply`, for a legal answer to what `question_for` gave."""
     state._answer(branch, slots, site, answer)
+
+
+def world_of(state: State) -> World | None:
+    """The world that a sampled state began as. Its `inputs` are the past that leads there."""
+    return state._world
 
 
 def without_inputs(state: State) -> State:
@@ -125,9 +131,14 @@ def knowledge_of(view: View) -> Knowledge:
     return view._knowledge
 
 
-def dealer_of(view: View) -> Dealer:
-    """Fills the view's blanks at random."""
-    return view._dealer
+def imagination_of(view: View) -> Imagination:
+    """Gives worlds that the seat cannot tell from the true one, each with its past."""
+    return view._imagination
+
+
+def imagined_exactly(view: View) -> bool | None:
+    """Whether the worlds imagined for this view were possible pasts. None if there were none."""
+    return view._imagination.is_exact if "_imagination" in vars(view) else None
 
 
 # A decision and an event

@@ -187,10 +187,12 @@ def pickle_state(state: State) -> tuple[object, ...]:
     position = state._history()
     flat = position._replace(log=None, inputs=None)
     knowledge_of = []
+    for seat in range(state.game.players) if state._world else ():
+        state._knowledge(seat)  # from the world's past, which is not kept
     for seat, (read, knowledge) in state._knowledge_of.items() if state._dealt else ():
         events = [(event.kind, event._subject, event._values) for event in knowledge.events]
         knowledge_of.append((seat, len(unchain(read)), events, knowledge.zones, knowledge.values))
-    history = (unchain(position.log), unchain(position.inputs), knowledge_of)
+    history = (unchain(position.log), unchain(position.inputs), knowledge_of, state._approximate)
     return state.game, flat, state.seed, state._manual, state._dealt, history
 
 
@@ -200,19 +202,19 @@ def unpickle_state(
     seed: int,
     manual: bool,
     dealt: Slots | None,
-    history: tuple[list[LogEntry], list[Input], list[_Known]],
+    history: tuple[list[LogEntry], list[Input], list[_Known], bool],
 ) -> State:
     """The State that `pickle_state` took apart."""
     from .state import State
 
-    log, inputs, knowledge_of = history
+    log, inputs, knowledge_of, approximate = history
     chains = prefixes(log)
     state = State(game, flat._replace(log=chains[-1], inputs=prefixes(inputs)[-1]), seed, manual)
-    state._dealt = dealt
+    state._dealt, state._approximate = dealt, approximate
     for seat, read, events, zones, values in knowledge_of:
         knowledge = Knowledge(game._engine, seat)
         knowledge.events.extend(Event(game._engine, *event) for event in events)
         knowledge.choices = sum(kind == "choice" and told[0] == seat for kind, _, told in events)
-        knowledge.zones, knowledge.values = zones, values
+        knowledge.zones, knowledge.values, knowledge.sights = zones, values, None
         state._knowledge_of[seat] = (chains[read], knowledge)
     return state

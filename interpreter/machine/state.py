@@ -24,6 +24,7 @@ from .views.view import View
 
 if TYPE_CHECKING:
     from .game import Game
+    from .views.worlds import World
 
 
 class State:
@@ -33,11 +34,13 @@ class State:
     """
 
     __slots__ = (
+        "_approximate",
         "_before_playout",
         "_dealt",
         "_manual",
         "_knowledge_of",
         "_position",
+        "_world",
         "game",
         "seed",
     )
@@ -48,12 +51,14 @@ class State:
         self._knowledge_of: dict[int, tuple[Chain[LogEntry], Knowledge]] = {}
         self._before_playout: tuple[Position, int] | None = None
         self._dealt: Slots | None = None  # the first slots, if `View.sample` made this state
+        self._world: World | None = None  # and then the world that it began as
+        self._approximate = False
 
     def copy(self) -> State:
         """An independent game, made in constant time."""
         twin = State(self.game, self._position, self.seed, self._manual)
         twin._knowledge_of, twin._before_playout = self._knowledge_of, self._before_playout
-        twin._dealt = self._dealt
+        twin._dealt, twin._world, twin._approximate = self._dealt, self._world, self._approximate
         return twin
 
     def __deepcopy__(self, memo: dict[int, object]) -> State:
@@ -70,6 +75,11 @@ class State:
         halts = [(position.slots, position.site), *((b.slots, b.site) for b in position.branches)]
         setting = (self.game.name, self.game.players, dict(self.game.options))
         return (setting, position.race_left, *(fingerprint(engine, *halt) for halt in halts))
+
+    @property
+    def approximate(self) -> bool:
+        """Whether `View.sample` made this game without finding a past that leads to it."""
+        return self._approximate
 
     # What is due
 
@@ -274,17 +284,24 @@ class State:
         """Everything, secrets included: for a designer, or for watching a finished game."""
         return self._view(OPEN)
 
+    def _knowledge(self, seat: int) -> Knowledge:
+        """What the seat knows, apart from its own branch of a secret block that is still open."""
+        log, known = self._history().log, self._knowledge_of.get(seat)
+        if known is None and self._dealt is not None:
+            from .views.sampled_state import knowledge_in
+
+            known = None, knowledge_in(self, seat)
+        read, knowledge = known or (None, Knowledge(self.game._engine, seat))
+        if read is not log or seat not in self._knowledge_of:
+            knowledge = knowledge.after(unchain(log, read))
+            self._knowledge_of = {**self._knowledge_of, seat: (log, knowledge)}
+        return knowledge
+
     def _view(self, seat: int) -> View:
-        position = self._history()
-        read, knowledge = self._knowledge_of.get(seat) or (
-            None,
-            Knowledge(self.game._engine, seat, self._dealt),
-        )
-        if read is not position.log:
-            knowledge = knowledge.after(unchain(position.log, read))
-            self._knowledge_of = {**self._knowledge_of, seat: (position.log, knowledge)}
-        own = [(b.seat, b.events) for b in position.branches if b.seat == seat and b.events]
-        knowledge = knowledge.after(own) if own else knowledge
+        knowledge, position = self._knowledge(seat), self._position
+        for branch in position.branches:
+            if branch.seat == seat and branch.events:
+                knowledge = knowledge.inside(branch.events)
         return guarded(self._chance_seed, View, self.game, position, knowledge, self._manual)
 
     def save(self) -> str:

@@ -102,6 +102,10 @@ class PythonCode:
             self._functions[function] = self._globals[name] = made
         return made
 
+    def writer(self) -> CodeWriter:
+        """What writes the next function."""
+        return CodeWriter(self.program, self._globals, self.mode)
+
     def _first_run(self, label: int, slots: Slots) -> int:
         span = self.program.rules.routines["play"].span
         self.regions[label] = self._define("region", [], self.program.regions[label], span)
@@ -119,7 +123,7 @@ class PythonCode:
         span: Span,
         undoes: tuple[Store, ...] = (),
     ) -> Callable[..., int]:
-        writer = _Writer(self.program, self._globals, self.mode)
+        writer = self.writer()
         heading = f"def {name}({', '.join(['s', *map(writer.local, parameters)])}):"
         writer.undoing(undoes, code)
         writer.line("return 0")
@@ -143,12 +147,15 @@ class PythonCode:
         return defined[name]
 
 
-class _Writer(ValueWriter):
+class CodeWriter(ValueWriter):
+    """Writes the instructions of one function."""
+
     def __init__(self, program: ir.Program, constants: dict[str, object], mode: Mode) -> None:
         super().__init__(program, constants)
         self.mode = mode
 
     def code(self, code: ir.Code) -> None:
+        """Writes instructions."""
         for step in code:
             self._instruction(step)
 

@@ -1,4 +1,4 @@
-"""Takes a seat's unknowns out of a state, and deals them afresh."""
+"""Takes a seat's unknowns out of a state, and deals them afresh from its memory alone."""
 
 from __future__ import annotations
 
@@ -77,7 +77,7 @@ def _hide_cell(
         return
     known, pieces = knowledge.zone(store, cell), engine.contents(store, cell, slots)
     if sees and known.certain != pieces:
-        known = ZoneKnowledge(pieces, size=len(pieces))
+        known = ZoneKnowledge(pieces, size=len(pieces), is_stacked=known.has_order)
     count = len(pieces) - len(known.certain)
     gap = Gap(store, cell, known, None if store.screened and known.possible else count)
     unseen.zones[store, cell] = gap
@@ -97,7 +97,7 @@ def _missing_pieces(engine: Engine, unseen: Unseen, kind: Kind) -> list[int] | N
 
 
 class Dealer:
-    """Deals worlds that agree with what a seat has seen."""
+    """Deals worlds that agree with what a seat remembers of each zone, and with nothing else."""
 
     def __init__(self, engine: Engine, unseen: Unseen) -> None:
         self.engine, self.unseen = engine, unseen
@@ -112,6 +112,16 @@ class Dealer:
             gaps.sort(
                 key=lambda gap: (gap.count is None, (gap.knowledge.possible & pool).bit_count())
             )
+
+    @property
+    def is_certain(self) -> bool:
+        """Whether there is only one way to deal, which is then the truth."""
+        decks = (gap.knowledge for gap in self.unseen.zones.values() if gap.store.shape == "deck")
+        return not (
+            self.unseen.variables
+            or any(len(gaps) > 1 or self.pools[kind] is None for kind, gaps in self.gaps.items())
+            or any(deck.is_stacked or None in deck.top + deck.bottom for deck in decks)
+        )
 
     def deal(self, rng: random.Random) -> Slots:
         """Whole slots, with every unknown piece and variable filled in at random."""

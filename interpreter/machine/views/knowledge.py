@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterable
-from typing import Any
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
 
 from ...compile import ir
 from ...compile.python.code import Slots
@@ -15,9 +15,13 @@ from ..driver import NET_EFFECT
 from ..engine import OPEN, Engine
 from ..events import Event
 from ..log import Log
-from ..position import LogEntry
+from ..position import LogEntry, RawEvent
 from .cues import Cues
+from .sight import BLOCK, Change, Sight
 from .zone_knowledge import Items, Row, ZoneKnowledge, mask_of
+
+if TYPE_CHECKING:
+    from .worlds import Trail
 
 Key = tuple[int, int]  # a store's number, and a cell
 
@@ -34,6 +38,11 @@ class Knowledge:
         self.values: dict[Key, tuple[Datum, ...]] = {}  # of secret variables: one value, or none
         self._changing: dict[Key, ZoneKnowledge] = {}  # halfway through a `swap` or `pass`
         self._cues = Cues()
+        # All that it saw, one piece at a time. None if it has not watched from the start.
+        self.sights: Log[Sight] | None = Log() if dealt is None and seat != OPEN else None
+        self.in_block = False  # whether it is partway through its own secret branch
+        self.outside: Knowledge | None = None  # if so, what it knew as the block began
+        self.trail: Trail | None = None  # a cache: a past that fits the earlier of its sights
         if dealt is not None:
             self._arrive(dealt)
 
@@ -43,15 +52,31 @@ class Knowledge:
         later.events, later.choices = self.events.copy(), self.choices
         later.zones, later.values = dict(self.zones), dict(self.values)
         later._cues = self._cues
+        later.sights = None if self.sights is None else self.sights.copy()
+        later.in_block, later.trail = self.in_block, (self.outside or self).trail
         notices = self.engine.program.notices
         for listener, events in entries:
+            closes_block = listener is None and (not events or events[0][0] == NET_EFFECT)
+            if (listener is not None or closes_block) and not later.in_block:
+                later._remember(BLOCK)
+            later.in_block = listener is not None
             if listener is None or self.seat in (listener, OPEN):
-                for number, *values in events:
-                    if number == NET_EFFECT:
-                        later._net_effect(*values)
+                for event in events:
+                    if event[0] == NET_EFFECT:
+                        later._net_effect(*event[1:])
                     else:
-                        later._hear(notices[number], values)
+                        later._hear(notices[event[0]], event)
         return later
+
+    def inside(self, events: Sequence[RawEvent]) -> Knowledge:
+        """A copy that has also heard these events of its own branch, in a block that is open."""
+        later = self.after([(self.seat, events)])
+        later.outside = self.outside or self
+        return later
+
+    def _remember(self, sight: Sight) -> None:
+        if self.sights is not None:
+            self.sights.append(sight)
 
     def _arrive(self, slots: Slots) -> None:
         """For a seat that has no past, in a sampled world: it knows what it sees, and no more."""
@@ -91,84 +116,67 @@ class Knowledge:
         self.events.append(Event(self.engine, notice.kind, notice.number, values, setting))
         self.choices += notice.kind == "choice" and values[0] == self.seat
 
-    def _hear(self, notice: ir.Notice, values: list[Any]) -> None:
+    def _hear(self, notice: ir.Notice, event: RawEvent) -> None:
+        eyes = self.engine.eyes(self.seat)
+        sight = eyes.see(event)
+        if sight and notice.number not in eyes.timed:
+            self._remember(sight)
         match notice.kind:
             case "move":
-                self._move(notice, *values)
-            case "cue":
-                self._cues = self._cues.after(notice, values, len(self.events))
-            case "set":
-                cell, old, new, viewers, *reason = values
-                store = notice.stores[0]
-                seen = self.engine.sees(self.seat, store, cell, viewers)
-                if store.visibility != "public":
-                    self.values[self.engine.numbers[store], cell] = (new,) if seen else ()
-                if seen and old != new:
-                    self._note(notice, cell, old, new, *reason)
-            case "shuffle":
-                self._keep(
-                    notice.stores[0], values[0], self.zone(notice.stores[0], values[0]).shuffled()
-                )
-                self._note(notice, *values)
-            case "show":
-                self._show(notice, *values)
-            case "choice" if notice.action and self.seat not in (values[0], OPEN):
-                picks = zip(notice.action.picks, values[1:], strict=False)
-                heard = [None if pick.written.secret else value for pick, value in picks]
-                self._note(notice, values[0], *heard, *values[1 + len(heard) :])
-            case "end":
-                self._note(notice, self.engine.checker.text.members[values[0]].title)
-            case _:
-                self._note(notice, *values)
-
-    def _show(
-        self, notice: ir.Notice, audience: Items, cell: int, value: Datum, *label: Datum
-    ) -> None:
-        seen = self.seat in audience or self.seat == OPEN
-        if notice.unnoticed and self.seat != OPEN:
-            if not seen:
+                pieces = event[3] if eyes.sees_pieces(notice, event) else None
+                self._move(notice, event[1], event[2], pieces, sight[4] if sight else 0, event[6])
+                if sight:
+                    self._note_move(notice, *sight[1:])
                 return
-            audience = (self.seat,)
-        for store in notice.stores if seen else ():
-            if not (store.is_zone and isinstance(value, tuple)):
-                self.values[self.engine.numbers[store], cell] = (value,)
-            elif (before := self.zone(store, cell)).certain != value or before.possible:
-                self._keep(store, cell, ZoneKnowledge(value, size=len(value)))
-        everyone = len(set(audience)) == self.engine.rules.players
-        self._note(notice, audience, everyone, cell, seen, value if seen else None, *label)
+            case "set" if (store := notice.stores[0]).visibility != "public":
+                _, cell, _, new, viewers = event[:5]
+                seen = self.engine.sees(self.seat, store, cell, viewers)
+                self.values[self.engine.numbers[store], cell] = (new,) if seen else ()
+            case "cue":
+                self._cues = self._cues.after(notice, list(event[1:]), len(self.events))
+            case "shuffle":
+                deck = notice.stores[0]
+                self._keep(deck, event[1], self.zone(deck, event[1]).shuffled())
+            case "show" if sight and sight[4] and notice.stores:
+                self._show(notice.stores[0], sight[3], sight[5])
+            case "end":
+                sight = (notice.number, self.engine.checker.text.members[event[1]].title)
+        if sight:
+            self._note(notice, *sight[1:])
+
+    def _show(self, store: Store, cell: int, value: Datum) -> None:
+        if not (store.is_zone and isinstance(value, tuple)):
+            self.values[self.engine.numbers[store], cell] = (value,)
+        elif (before := self.zone(store, cell)).certain != value or before.possible:
+            self._keep(store, cell, ZoneKnowledge(value, 0, (), (), len(value), before.has_order))
 
     def _move(
         self,
         notice: ir.Notice,
         start: int,
         end: int,
-        pieces: Items,
-        at_start: Items,
-        at_end: Items,
+        pieces: Items | None,
+        count: int | None,
         emptied: bool,
     ) -> None:
-        (source, target), (how, arrival), sees = notice.stores, notice.ends, self.engine.sees
-        # A bank looks the same after a draw, so seeing it tells nothing.
-        tells = not (source.unlimited and how != "named")
-        seen = tells and sees(self.seat, source, start, at_start)
-        seen = seen or (not target.is_dice and sees(self.seat, target, end, at_end))
-        uncounted = source.screened and (target.screened or target.is_dice)
-        count = len(pieces) if seen or not uncounted else None
+        """`pieces` and `count` are None unless the seat saw them."""
+        (source, target), (how, arrival) = notice.stores, notice.ends
         if arrival == "instead":
-            self._replace((source, start), (target, end), pieces if seen else None)
+            self._replace((source, start), (target, end), pieces)
         elif source.is_veiled or target.is_veiled:
             emptied = how == "all" or (emptied and not source.screened)
             onto = arrival if target.shape == "deck" else None
             before = self.zone(source, start)
-            left, row, possible = _take(before, source, how, pieces if seen else None, count)
-            if emptied and not seen and (onto is None or count == 1):
+            left, row, possible = _take(before, source, how, pieces, count)
+            if emptied and pieces is None and (onto is None or count == 1):
                 row, possible = before.certain or row, before.possible  # all of it moved as one
             self._keep(source, start, ZoneKnowledge() if emptied else left)
             self._keep(target, end, self.zone(target, end).add(row, possible, onto))
-        if count == 0:
-            return
-        told = None if not seen else tuple(sorted(pieces)) if how == "all" else pieces
-        last = self.events[-1] if self.events and how in ("top", "bottom") else None
+
+    def _note_move(
+        self, notice: ir.Notice, start: int, end: int, told: Items | None, count: int | None
+    ) -> None:
+        last = self.events[-1] if self.events and notice.ends[0] in ("top", "bottom") else None
         same_draw = ("move", notice.number, start, end)
         if last and count and (last.kind, last._subject, *last._values[:2]) == same_draw:
             earlier, before_count = last._values[2:]
@@ -194,13 +202,13 @@ class Knowledge:
         if seen is not None and source[0].open_order:
             known = ZoneKnowledge(top=seen, size=len(seen))
         elif seen is not None and (known.possible or known.certain != tuple(sorted(seen))):
-            known = ZoneKnowledge(tuple(sorted(seen)), size=len(seen))
+            known = ZoneKnowledge(tuple(sorted(seen)), 0, (), (), len(seen), known.has_order)
         self._keep(*target, known)
 
     def _net_effect(
         self,
         actor: int,
-        changes: list[tuple[int, int, Any, Any]],
+        changes: list[Change],
         touched: list[Key],
         watched: dict[Key, tuple[Items, Any]],
     ) -> None:
@@ -213,38 +221,51 @@ class Knowledge:
         def sees(key: Key) -> bool:
             return engine.sees(self.seat, engine.stores[key[0]], key[1], watched.get(key, ((),))[0])
 
-        for number, cell, old, new in changes:
-            store = engine.stores[number]
-            if sees((number, cell)) and old != new:
-                self.events.append(Event(engine, "change", number, (cell, old, new)))
-                if store.is_zone:
-                    afloat[store.type.kind] |= mask_of(without(old, new))
-            elif store.is_zone and not store.screened and len(old) != len(new):
-                self.events.append(Event(engine, "change", number, (cell, len(old), len(new))))
-        for number, cell in touched:
-            if (store := engine.stores[number]).is_zone and not sees((number, cell)):
-                before, kind = self.zone(store, cell), store.type.kind
-                bank = mask_of(kind.values) if engine.stock[kind] is None else 0
-                afloat[kind] |= bank | before.possible | mask_of(before.certain)
+        viewers = {key: seats for key, (seats, _) in watched.items()}
+        shown = engine.eyes(self.seat).changes(changes, viewers)
+        self._remember((NET_EFFECT, actor, shown))
+        # By kind, the pieces that were certainly out of sight in the touched zones, and still are.
+        kept = defaultdict[Kind, Counter[int]](Counter)
+        for number, cell, old, new in shown:
+            self.events.append(Event(engine, "change", number, (cell, old, new)))
+            if (store := engine.stores[number]).is_zone and isinstance(new, tuple):
+                afloat[store.type.kind] |= mask_of(without(old, new))
+                kept[store.type.kind].update(old)
+                kept[store.type.kind].subtract(new)
         now = {(number, cell): new for number, cell, _, new in changes} | {
             k: v[1] for k, v in watched.items()
         }
+        emptied = {(number, cell) for number, cell, _, size in shown if size == 0}
+        homes, doubt = defaultdict[Kind, list[Key]](list), defaultdict[Kind, int](int)
+        for key in touched:
+            if (store := engine.stores[key[0]]).is_zone and not sees(key):
+                before, kind = self.zone(store, key[1]), store.type.kind
+                bank = mask_of(kind.values) if engine.stock[kind] is None else 0
+                doubt[kind] |= bank | before.possible
+                afloat[kind] |= doubt[kind] | mask_of(before.certain)
+                kept[kind].update(before.certain)
+                is_bare = not (before.certain or before.possible or store.screened or key in now)
+                homes[kind] += [] if is_bare or key in emptied else [key]
         for key in touched:
             store, cell = engine.stores[key[0]], key[1]
             if not store.is_zone:
                 self.values[key] = (
                     () if not sees(key) else (now[key],) if key in now else self.value(store, cell)
                 )
-            elif sees(key):
-                pieces = now.get(key, self.zone(store, cell).certain)
-                self.zones[key] = ZoneKnowledge(pieces, size=len(pieces))
+                continue
+            kind, before, is_deck = store.type.kind, self.zone(store, cell), store.shape == "deck"
+            size = len(now[key]) if key in now and is_deck else before.size
+            if sees(key):
+                pieces = now.get(key, before.certain)
+                known = ZoneKnowledge(pieces, size=len(pieces))
+            elif key not in homes[kind]:
+                known = ZoneKnowledge()
+            elif homes[kind] == [key] and engine.stock[kind] is not None:
+                # Whatever did not come into sight has nowhere else to be.
+                known = ZoneKnowledge(tuple(sorted(kept[kind].elements())), doubt[kind], size=size)
             else:
-                size = (
-                    len(now[key])
-                    if key in now and store.shape == "deck"
-                    else self.zone(store, cell).size
-                )
-                self.zones[key] = ZoneKnowledge(possible=afloat[store.type.kind], size=size)
+                known = ZoneKnowledge(possible=afloat[kind], size=size)
+            self.zones[key] = known._replace(is_stacked=is_deck)
 
 
 def _take(
@@ -261,5 +282,5 @@ def _take(
     if count == 0:
         return before, (), 0
     return (
-        before.shuffled().lose_unseen(count) if pieces is None else (before.lose(pieces), pieces, 0)
+        before.jumbled().lose_unseen(count) if pieces is None else (before.lose(pieces), pieces, 0)
     )

@@ -82,6 +82,13 @@ class Layout:
             return cast(Items, slots[place])
         return tuple(piece for at in self.engine.addresses(store, cell) for piece in slots[at])
 
+    def entry(self, replayed: Slots, seen: Slots) -> Slots:
+        """A replay's slots as a table's, with the time that the seat's own slots show."""
+        engine, slots = self.engine, [*replayed[:USED], None, None]
+        for at in (engine.program.base[store] for store in engine.stores if store.is_clock):
+            slots[at] = seen[at]
+        return slots
+
     def opens_chapter(self, sight: Sight) -> bool:
         """Whether the game waited for a player just before this sight."""
         return sight[0] in self._answers or sight == BLOCK

@@ -41,6 +41,10 @@ class Past(NamedTuple):
             slots[at] = value
         return slots
 
+    def slots_before(self, number: int) -> Slots:
+        """The whole state as one of its steps found it."""
+        return Past(self.steps[:number], self.secrets_before(number)).slots()
+
     def secrets_before(self, number: int) -> Secrets:
         """The secrets as one of its steps found them."""
         secrets = dict(self.secrets)

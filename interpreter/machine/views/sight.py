@@ -41,6 +41,8 @@ class Eyes:
         if notice.kind == "choice" and notice.action and self.seat != OPEN:
             secret = [at for at, pick in enumerate(notice.action.picks, 2) if pick.written.secret]
             return partial(self._choice, secret) if secret else None
+        if notice.kind == "cue":
+            return lambda _: None
         readers = {"move": self._move, "set": self._set, "show": self._show}
         return partial(readers[notice.kind], notice) if notice.kind in readers else None
 
@@ -53,9 +55,9 @@ class Eyes:
         return tuple(heard)
 
     def _set(self, notice: ir.Notice, event: RawEvent) -> Sight | None:
-        _, cell, old, new, viewers = event
+        _, cell, old, new, viewers, *reason = event
         seen = old != new and self.engine.sees(self.seat, notice.stores[0], cell, viewers)
-        return event[:4] if seen else None
+        return (*event[:4], *reason) if seen else None
 
     def _show(self, notice: ir.Notice, event: RawEvent) -> Sight | None:
         number, audience, cell, value, *label = event

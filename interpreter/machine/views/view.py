@@ -21,12 +21,13 @@ from ..events import Event
 from ..position import Position, is_covered
 from ..teams import visible_lineup
 from ..values import encode, index_of, owner_of
-from .determinization import Dealer, hide
+from .determinization import hide
 from .knowledge import Knowledge
 
 if TYPE_CHECKING:
     from ..game import Game
     from ..state import State
+    from .worlds import Imagination
 
 _Cell = TypeVar("_Cell", ZoneData, VariableData)
 _LISTED_WHOLE = 64  # cells; a larger store lists only those that differ from the start
@@ -259,11 +260,13 @@ class View:
         return isinstance(other, View) and self.to_json() == other.to_json()
 
     @cached_property
-    def _dealer(self) -> Dealer:
-        return Dealer(self.game._engine, self._unseen)
+    def _imagination(self) -> Imagination:
+        from .worlds import Imagination  # a table seldom needs it
+
+        return Imagination(self)
 
     def sample(self, seed: int | None = None) -> State:
-        """A game that gives this seat the same View, with all that it has not seen dealt afresh."""
+        """A game that could have given this seat this View. See `State.approximate`."""
         from .sampled_state import sampled_world  # a State makes Views, and a View makes States
 
         return sampled_world(self, random.Random(seed))

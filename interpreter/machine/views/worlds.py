@@ -8,13 +8,13 @@ from functools import cached_property
 from math import prod
 from typing import TYPE_CHECKING, NamedTuple
 
-from ...base import limits, rng
+from ...base import rng
 from ...compile import ir
 from ...compile.python.code import Halted, Slots
 from ..driver import result_of
 from ..position import Input
 from .clues import Fact
-from .determinization import Dealer, is_certain
+from .determinization import Dealer
 from .knowledge import Knowledge
 from .repair import Past, Repairer
 from .replay import Guess, Replayer
@@ -24,6 +24,8 @@ from .threads import Bans
 if TYPE_CHECKING:
     from .view import View
 
+_WORK = 20_000  # inputs played, at most, to make one chapter of a past fit
+_CHANGES = 40  # rounds of changes, at most, from one world to the next
 _SHORT = 40  # steps; a past this short is drawn afresh until it fits, which gives exact odds
 _SETTLE_EVERY = 128  # steps between looks at how much of the past no longer matters
 _RETRY = 60  # work for each further chapter, once the trail is lost
@@ -68,7 +70,12 @@ class Imagination:
         self._site, self._fork, self._result = view._site, view._fork, view._result
         self._is_inside = view.seat in view._done
         self._dealer = Dealer(self.engine, self._unseen)
-        self.is_certain = is_certain(self._dealer)  # whether there is only one world
+        self.is_certain = self._dealer.is_certain  # whether there is only one world
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether its worlds are possible pasts."""
+        return self.is_certain or self._found is not None
 
     def worlds(self, key: int, effort: int) -> Iterator[tuple[World, int]]:
         """Worlds without end, each with the work done so far, in inputs played.
@@ -91,7 +98,7 @@ class Imagination:
             if not (is_short and walk.draw_afresh(max(effort, 8 * _SHORT))):
                 is_short, until = False, repairer.replayer.work + effort
                 walk.wander(1)
-                for _ in range(limits.WORLD_CHANGES):
+                for _ in range(_CHANGES):
                     if repairer.replayer.work < until:
                         walk.wander(2)
             yield self._world(walk.past), repairer.replayer.work
@@ -133,7 +140,7 @@ class Imagination:
         was_lost = bool(past.ahead)
         past = repairer.play(past.steps[:], dict(past.secrets), past.ahead)
         is_manual = isinstance(self.engine.sites[self._site], ir.Chance)
-        past = repairer.repair(past, _RETRY if was_lost and not is_manual else limits.WORLD_WORK)
+        past = repairer.repair(past, _RETRY if was_lost and not is_manual else _WORK)
         return None if past.ahead else (past, trail._replace(bans=repairer.bans))
 
     def _trail(self, knowledge: Knowledge) -> Trail:
@@ -163,7 +170,7 @@ class Imagination:
                 horizon = replayer.horizon = _next_end(engine.layout.opens_chapter, sights, horizon)
                 before = len(past.steps)
                 past = repairer.play(past.steps, past.secrets)
-                past = repairer.repair(past, replayer.work + limits.WORLD_WORK)
+                past = repairer.repair(past, replayer.work + _WORK)
                 if not past.ahead and before // _SETTLE_EVERY != len(past.steps) // _SETTLE_EVERY:
                     repairer.floor = repairer.threads(past).settled()
         trail = Trail(sights, past, horizon, repairer.bans, repairer.floor, real_clock)
@@ -211,7 +218,7 @@ class Imagination:
             try:
                 result = result_of(self.engine, self._world(past).slots)
             except Halted:
-                return [(None, None)] * limits.WORLD_WORK, extra
+                return [(None, None)] * _WORK, extra
             for ours, theirs in zip(result, self._result, strict=True):
                 pairs = zip(ours, theirs, strict=False)
                 missing += [(None, None)] * (sum(a != b for a, b in pairs) + (ours != theirs))

@@ -29,6 +29,7 @@ class ZoneKnowledge(NamedTuple):
     top: Row = ()
     bottom: Row = ()
     size: int = 0  # kept for decks only
+    is_stacked: bool = False  # a deck may have an order beyond `top` and `bottom`
 
     @property
     def certain(self) -> Items:
@@ -36,8 +37,17 @@ class ZoneKnowledge(NamedTuple):
         return tuple(sorted(self.known + _seen(self.top + self.bottom)))
 
     def shuffled(self) -> ZoneKnowledge:
-        """What is still known once the order is lost."""
+        """What is still known after a shuffle."""
         return ZoneKnowledge(self.certain, self.possible, size=self.size)
+
+    def jumbled(self) -> ZoneKnowledge:
+        """What is still known once the seat has lost track of the order."""
+        return self.shuffled()._replace(is_stacked=self.has_order)
+
+    @property
+    def has_order(self) -> bool:
+        """Whether any part of a deck may be in a fixed order."""
+        return bool(self.top or self.bottom or self.is_stacked)
 
     def blurred(self) -> ZoneKnowledge:
         """Makes the known pieces merely possible, before an unseen draw from a hidden zone.
@@ -86,7 +96,7 @@ class ZoneKnowledge(NamedTuple):
                 return self._replace(
                     top=without(top, pieces), bottom=rest, size=self.size - len(pieces)
                 )
-        return self.shuffled()._lose_loose(pieces)
+        return self.jumbled()._lose_loose(pieces)
 
     def lose_unseen(self, count: int | None) -> tuple[ZoneKnowledge, Row, int]:
         """After `count` unseen pieces have left. Any of `known` may be among them."""
