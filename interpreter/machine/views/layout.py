@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any, cast
 
 from ...compile import ir
@@ -59,12 +60,7 @@ class Layout:
             ]
             for site in questions
         }
-        asked = {action for site in questions for action in site.actions}
-        self._answers = {
-            notice.number
-            for notice in program.notices
-            if notice.kind == "choice" and (notice.action is None or notice.action in asked)
-        }
+        self._answers = {number for site in questions for number in _open_answers(program, site)}
         self._live = [
             None if program.returns.intersection(site.live) else [self.where[x] for x in site.live]
             for site in engine.sites
@@ -139,3 +135,12 @@ class Layout:
         for holds, value in found:
             if holds and holds.kind is kind and value is not None:
                 yield value if isinstance(value, tuple) else (value,)
+
+
+def _open_answers(program: ir.Program, site: ir.Question) -> Iterator[int]:
+    """The notices that tell the whole table of an answer here."""
+    if not site.sealed:
+        yield from (n.number for n in program.notices if n.action and n.action in site.actions)
+        steps = () if site.otherwise is None else ir.instructions_in(program.regions[site.otherwise])
+        told = (step.notice for step in steps if isinstance(step, ir.Emit))
+        yield from islice((notice.number for notice in told if notice.kind == "choice"), 1)
