@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from .native import Library
     from .position import Position
     from .state import State
-    from .views.determinization import Unseen
+    from .views.determinization import Dealer, Unseen
     from .views.knowledge import Knowledge
     from .views.view import View
     from .views.worlds import Imagination, World
@@ -131,6 +131,11 @@ def knowledge_of(view: View) -> Knowledge:
     return view._knowledge
 
 
+def dealer_of(view: View) -> Dealer:
+    """Fills the view's blanks quickly, from what the seat remembers of each zone and no more."""
+    return view._imagination.dealer
+
+
 def imagination_of(view: View) -> Imagination:
     """Gives worlds that the seat cannot tell from the true one, each with its past."""
     return view._imagination
@@ -138,7 +143,7 @@ def imagination_of(view: View) -> Imagination:
 
 def imagined_exactly(view: View) -> bool | None:
     """Whether the worlds imagined for this view were possible pasts. None if there were none."""
-    return view._imagination.is_exact if "_imagination" in vars(view) else None
+    return view._imagination.was_exact if "_imagination" in vars(view) else None
 
 
 # A decision and an event

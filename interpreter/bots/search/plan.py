@@ -7,8 +7,9 @@ from typing import NamedTuple, Protocol
 
 from ...compile import ir
 from ...machine.decisions.answers import Answer
-from ...machine.internal import dealer_of, engine_of, finished_seats_of, fork_of, site_of, unseen_of
+from ...machine.internal import engine_of, finished_seats_of, fork_of, site_of
 from ...machine.views.view import View
+from .worlds import Worlds
 
 EXPLORATION = 0.35  # how much a seat in the tree favours answers that it has seldom tried
 WIN_WEIGHT = 0.4  # share of a reward for winning; the rest is for the margin of points
@@ -17,12 +18,11 @@ NO_WINNER = 0.9  # if nobody wins, each seat gets this much of an equal share of
 RIVALRY = 0.9375  # weight of rivals' scores; below 1, so a shared score is worth raising
 MOST_EDGES = 100_000  # in a tree
 WIDEST = 64  # answers at one node
-DEALS = 8  # tries at a world in which the invariants hold
 
 
 @dataclass(frozen=True)
 class Plan:
-    """One move to think about. A world is the View with its unseen parts dealt at random."""
+    """One move to think about."""
 
     view: View
     answers: list[Answer]  # the candidates for the View's decision
@@ -48,14 +48,6 @@ class Plan:
             changes[engine.program.slots[fork.pending]] = tuple(s for s in seats if s != view.seat)
         return changes
 
-    @property
-    def invariants(self) -> ir.Function | None:
-        """The `always` lines to test a world by. None if nothing is dealt, or in a secret block."""
-        view = self.view
-        if fork_of(view) is None and (dealer_of(view).gaps or unseen_of(view).variables):
-            return engine_of(view.game).program.named.get("invariants")
-        return None
-
 
 class AnswerStats(NamedTuple):
     """What some rounds of playouts found."""
@@ -68,5 +60,7 @@ class AnswerStats(NamedTuple):
 class Simulation(Protocol):
     """The inner loop of the search, in Python or in C."""
 
+    worlds: Worlds
+
     def rounds(self, candidates: list[int], first: int, count: int) -> AnswerStats:
-        """Each round deals one world, and plays every candidate out in it with the same luck."""
+        """Each round takes the next world, and plays every candidate out in it with the same luck."""

@@ -64,7 +64,7 @@ def _ranked(plan: Plan, budget: Budget) -> list[Answer]:
     game, is_large = plan.view.game, (budget.iterations or 0) > MOST
     wait = budget.deadline is None and (is_large or backend_of(game) == "native")
     if library := library_for(game, wait):
-        with suppress(Unfit), native_simulation(library, plan) as simulation:
+        with suppress(Unfit), native_simulation(library, plan, budget.deadline) as simulation:
             return SequentialHalving(simulation, plan.answers, budget).ranking()
     return SequentialHalving(
         PythonSimulation(plan, budget.deadline), plan.answers, budget

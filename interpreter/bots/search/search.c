@@ -1,6 +1,8 @@
-/* The search's inner loop, compiled after a game and determinization.c. simulation.py is the same
-   loop in Python, and explains it. Both do the same arithmetic in the same order: change them
-   together. */
+/* The search's inner loop, compiled after a game. simulation.py is the same loop in Python, and
+   explains it. Both do the same arithmetic in the same order: change them together. */
+
+#include <stdlib.h>
+#include <string.h>
 
 #define BOT_GOLDEN 0x9E3779B97F4A7C15ull
 #define BOT_NO_EDGE (-1)
@@ -20,17 +22,17 @@ typedef struct { num playout, uses; } BotLane;
 /* In the order in which native.py gives them. */
 typedef struct { double exploration, win_weight, haste, no_winner, rivalry; } BotWeights;
 typedef struct {
-    num site, seat, horizon, grows_tree, tests_invariants, streams, roots;
-    num most_edges, widest, deals;
+    num site, seat, horizon, grows_tree, streams, roots;
+    num most_edges, widest;
 } BotPlan;
 
 typedef struct {
     Machine *m;
     BotPlan plan;
     BotWeights weights;
-    BotDealer dealer;
     uint64_t key, round_key;
-    State *start, *world;
+    State *world;
+    const num *packed;              /* where `world` was read from */
     BotNode *nodes;
     BotEdge *edges;                 /* the candidates come first */
     num *words;
@@ -301,14 +303,6 @@ static void bot_iterate(BotSearch *search, int root) {
     }
 }
 
-static void bot_deal_world(BotSearch *search, int unused) {
-    (void)unused;
-    rw_copy(&search->m->s, search->start);
-    if (!bot_deal(search->m, &search->dealer)) bot_give_up(search);
-    rw_copy(search->world, &search->m->s);
-    if (search->plan.tests_invariants) rw_invariants(search->m);
-}
-
 /* `words` holds the candidates at first: an action, then its parameters. */
 static void bot_add_roots(BotSearch *search, int unused) {
     (void)unused;
@@ -332,31 +326,26 @@ static BotOutcome bot_try(void (*job)(BotSearch *, int), BotSearch *search, int 
 
 RW_EXPORT void bot_close(BotSearch *search) {
     search->m->before_chance = NULL;
-    bot_free_dealer(&search->dealer);
-    void *owned[] = {search->start, search->world, search->nodes, search->edges, search->words,
-                     search->path, search->lanes, search->promises, search->rivals, search};
+    void *owned[] = {search->world, search->nodes, search->edges, search->words, search->path,
+                     search->lanes, search->promises, search->rivals, search};
     for (size_t i = 0; i < sizeof owned / sizeof *owned; i++) free(owned[i]);
 }
 
-/* Starts from the machine's state. `dealer` must outlive the search. Gives NULL to give up. */
+/* Starts from the machine's state. Gives NULL to give up. */
 RW_EXPORT BotSearch *bot_open(Machine *m, uint64_t key, const BotPlan *plan,
-                              const BotWeights *weights, const num *dealer, const num *answers,
-                              num answers_size) {
+                              const BotWeights *weights, const num *answers, num answers_size) {
     BotSearch *search = calloc(1, sizeof(BotSearch));
     if (!search) return NULL;
     *search = (BotSearch){.m = m, .plan = *plan, .weights = *weights, .key = key,
                           .spreads = {1.0, 1.0}, .margins = {1.0, 1.0}};
     search->word_count = search->word_room = answers_size;
-    int is_ready = (search->start = calloc(1, sizeof(State)))
-        && (search->world = calloc(1, sizeof(State)))
+    int is_ready = (search->world = calloc(1, sizeof(State)))
         && (search->words = malloc(answers_size * sizeof(num)))
         && (search->path = malloc((plan->horizon + 1) * sizeof(BotStep)))
         && (search->lanes = calloc(1 + plan->streams + RW_SITES * RW_PLAYERS, sizeof(BotLane)))
         && (search->promises = malloc(plan->widest * sizeof(double)))
-        && (search->rivals = malloc(plan->widest * sizeof(int)))
-        && bot_read_dealer(&search->dealer, dealer);
+        && (search->rivals = malloc(plan->widest * sizeof(int)));
     if (is_ready) {
-        rw_copy(search->start, &m->s);
         memcpy(search->words, answers, answers_size * sizeof(num));
         m->owner = search;
         m->before_chance = bot_before_chance;
@@ -366,16 +355,18 @@ RW_EXPORT BotSearch *bot_open(Machine *m, uint64_t key, const BotPlan *plan,
     return NULL;
 }
 
-/* Adds to `rewards` and `counts`. Gives the decisions and draws made, or -1 to give up. */
+/* Adds to `rewards` and `counts`. Gives the decisions and draws made, or -1 to give up.
+   `worlds` are as rw_load reads them, and must outlive the search. */
 RW_EXPORT num bot_rounds(BotSearch *search, const num *candidates, num field, num first, num count,
-                         double *rewards, num *counts) {
+                         const num *const *worlds, num world_count, double *rewards, num *counts) {
     search->halts = 0;
     for (num round = first; round < first + count; round++) {
-        search->m->random = search->round_key = rw_word(search->key, (uint64_t)round);
-        BotOutcome dealt = BOT_RULE_FAILED;
-        for (num tries = 0; tries < search->plan.deals && dealt == BOT_RULE_FAILED; tries++)
-            dealt = bot_try(bot_deal_world, search, 0);
-        if (dealt == BOT_GAVE_UP) return -1;
+        search->round_key = rw_word(search->key, (uint64_t)round);
+        if (search->packed != worlds[round % world_count]) {
+            search->packed = worlds[round % world_count];
+            if (!rw_load(&search->m->s, search->packed)) return -1;
+            rw_copy(search->world, &search->m->s);
+        }
         for (int cut = 0; cut < 2; cut++)
             search->scales[cut] = search->spreads[cut] / search->margins[cut];
         for (num place = 0; place < field; place++) {

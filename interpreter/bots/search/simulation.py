@@ -1,25 +1,24 @@
-"""The search's inner loop in Python: deal a world, descend the tree, play out.
+"""The search's inner loop in Python: take a world, descend the tree, play out.
 
 search.c does the same arithmetic in the same order, to give the same move: change them together.
 """
 
 from __future__ import annotations
 
-import random
 import time
 from collections.abc import Callable
 from math import sqrt
-from typing import cast
 
 from ...base.rng import word
 from ...compile import ir
 from ...compile.python.code import BITS, Halted, Slots
 from ...machine.decisions.answers import Answer
-from ...machine.internal import dealer_of, engine_of
+from ...machine.internal import engine_of
 from ...machine.teams import lineup, sides_of
 from ..chance import Draws
 from . import plan as tuning
 from .plan import AnswerStats, Plan
+from .worlds import Worlds
 
 _PASS: Answer = (None, ())
 
@@ -67,14 +66,15 @@ class PythonSimulation:
             _Edge(answer, self._heard(0, self.site, self.seat, answer), 0)
             for answer in plan.answers
         ]
-        self.changes, self.invariants = plan.changed_slots(), plan.invariants
+        self.worlds = Worlds(plan, deadline)
 
     def rounds(self, candidates: list[int], first: int, count: int) -> AnswerStats:
         """See `Simulation.rounds`. It stops short at the deadline."""
         rewards, counts, self.halts = [0.0] * len(candidates), [0] * len(candidates), 0
         for number in range(first, first + count):
             self.draws.key = word(self.plan.key, number)
-            world = self._deal()
+            world = self.worlds.slots[number % len(self.worlds.slots)]
+            world[BITS] = self.draws.bits
             self.scales = [self.spreads[cut] / self.margins[cut] for cut in (0, 1)]
             for place, candidate in enumerate(candidates):
                 try:
@@ -89,21 +89,6 @@ class PythonSimulation:
     def _call(self, function: ir.Function, slots: Slots, *args: int) -> object:
         slots[self.engine.work] = 0
         return self.engine.silent.function(function)(slots, *args)
-
-    def _deal(self) -> Slots:
-        self.draws.counter = 0
-        for _ in range(tuning.DEALS):
-            slots = dealer_of(self.plan.view).deal(cast(random.Random, self.draws))
-            for at, value in self.changes.items():
-                slots[at] = value
-            try:
-                if self.invariants:
-                    self._call(self.invariants, slots)
-                break
-            except Halted:
-                continue
-        slots[BITS] = self.draws.bits
-        return slots
 
     def _iterate(self, slots: Slots, root: _Edge) -> float:
         engine, where, draws, deadline = self.engine, self.where, self.draws, self.deadline

@@ -141,6 +141,8 @@ def _open_answers(program: ir.Program, site: ir.Question) -> Iterator[int]:
     """The notices that tell the whole table of an answer here."""
     if not site.sealed:
         yield from (n.number for n in program.notices if n.action and n.action in site.actions)
-        steps = () if site.otherwise is None else ir.instructions_in(program.regions[site.otherwise])
+        steps = (
+            () if site.otherwise is None else ir.instructions_in(program.regions[site.otherwise])
+        )
         told = (step.notice for step in steps if isinstance(step, ir.Emit))
         yield from islice((notice.number for notice in told if notice.kind == "choice"), 1)

@@ -233,7 +233,11 @@ class Repairer:
                 found.append(number)
             elif chance and uses and step.guesses and step.guesses[0].options:
                 found.append(number)
-            elif uses and not step.chooses and any(step.reads[at] != step.writes[at] for at in cone.intersection(step.reads)):
+            elif (
+                uses
+                and not step.chooses
+                and any(step.reads[at] != step.writes[at] for at in cone.intersection(step.reads))
+            ):
                 cone.update(step.reads if widely or not found else ())
             if len(found) == _SUSPECTS:
                 break
@@ -316,7 +320,9 @@ class Repairer:
 
     def _is_unseen(self, zone: int, past: Past) -> bool:
         store, cell = self.layout.cells[zone]
-        sees = store.shape != "deck" and self.layout.engine.sees(self.replayer.seat, store, cell, ())
+        sees = store.shape != "deck" and self.layout.engine.sees(
+            self.replayer.seat, store, cell, ()
+        )
         return not sees and bool(self.layout.held(zone, past.secrets))
 
     def _is_banned(self, past: Past, zone: int) -> bool:
@@ -363,7 +369,11 @@ class Repairer:
         zones = (z for z, its in layout.zones.items() if its is kind and self._is_unseen(z, past))
         members = sorted({piece for z in zones for piece in layout.held(z, past.secrets)})
         members = sorted(set(kind.values)) if layout.engine.stock[kind] is None else members
-        found = {x: distance((x,) * len(spare)) for x in members} if spare and len(members) <= _PROBED else {}
+        found = (
+            {x: distance((x,) * len(spare)) for x in members}
+            if spare and len(members) <= _PROBED
+            else {}
+        )
         least = min(found.values(), default=best)
         good = [piece for piece, far in found.items() if far == least < best]
         bad = [piece for piece in found if piece not in good]

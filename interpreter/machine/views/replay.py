@@ -7,6 +7,7 @@ differs elsewhere can take it over without running it.
 from __future__ import annotations
 
 import random
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import compress
@@ -75,6 +76,10 @@ class Step:
         self.paused: tuple[Slots, int] | None = None  # the seat's own branch, if that is still open
 
 
+class OutOfTime(Exception):
+    """A replayer's deadline has passed."""
+
+
 class _Misfit(Exception):
     """The step cannot give what was seen."""
 
@@ -91,6 +96,7 @@ class Replayer:
         self.horizon = 0  # no sight from here on is looked at
         self.open_at: int | None = None  # where the seat's own branch waits, at the horizon
         self.work = 0
+        self.deadline: float | None = None  # by time.monotonic
 
     def below(self, limit: int) -> int:
         """A random number from 0 to `limit` - 1."""
@@ -110,6 +116,8 @@ class Replayer:
 
         A secret pick is first tried as something seen just after it, if `hinted`, or else at random.
         """
+        if self.deadline is not None and time.monotonic() > self.deadline:
+            raise OutOfTime
         site = None if start.site == START else self.engine.sites[start.site]
         if type(site) is not ir.Question:
             return self._play(start, before, list(guide), None)
@@ -151,7 +159,10 @@ class Replayer:
                 step.shown = [sight for sight in step.shown if sight[0] < 0]
         step.after = slots
         if used:
-            step.reads, step.writes = {at: before[at] for at in used}, {at: slots[at] for at in used}
+            step.reads, step.writes = (
+                {at: before[at] for at in used},
+                {at: slots[at] for at in used},
+            )
         return step
 
     def _advance(

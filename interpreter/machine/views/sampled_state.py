@@ -36,7 +36,9 @@ def sampled_world(view: View, rng: random.Random) -> State:
         )
         try:
             if view._fork is not None:
-                position = _with_branches(view, world, position, rng, None if view._manual else seed)
+                position = _with_branches(
+                    view, world, position, rng, None if view._manual else seed
+                )
         except Halted as halted:
             failure = halted.fault
             continue

@@ -22,7 +22,9 @@ class Leg:
 
     __slots__ = ("drawn", "is_last", "kind", "new", "old", "step", "time", "zone")
 
-    def __init__(self, step: int, time: int, zone: int, kind: Kind, piece: int, drawn: bool) -> None:
+    def __init__(
+        self, step: int, time: int, zone: int, kind: Kind, piece: int, drawn: bool
+    ) -> None:
         self.step, self.time, self.zone, self.kind, self.drawn = step, time, zone, kind, drawn
         self.old = self.new = piece
         self.is_last = True  # of this piece's moves in that step
@@ -84,7 +86,11 @@ class Threads:
             held.setdefault(piece, []).append(Thread(kind, piece, zone, now))
 
     def _follow(self) -> None:
-        notices, place, seat = self.layout.engine.program.notices, self.layout.place, self.replayer.seat
+        notices, place, seat = (
+            self.layout.engine.program.notices,
+            self.layout.place,
+            self.replayer.seat,
+        )
         zones, cursors, sees_pieces = self._zones, self._cursors, self.replayer.eyes.sees_pieces
         for number in range(self.floor, len(self.steps)):
             step = self.steps[number]
@@ -99,7 +105,10 @@ class Threads:
                         self._restart(zone, event[3])
                 if notice.kind != "move":
                     continue
-                source, target = place(notice.stores[0], event[1]), place(notice.stores[1], event[2])
+                source, target = (
+                    place(notice.stores[0], event[1]),
+                    place(notice.stores[1], event[2]),
+                )
                 origin = zones.get(-1 if source is None else source)
                 goal = zones.get(-1 if target is None else target)
                 if origin is None and goal is None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+from contextlib import suppress
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from math import prod
@@ -17,7 +18,7 @@ from .clues import Fact
 from .determinization import Dealer
 from .knowledge import Knowledge
 from .repair import Past, Repairer
-from .replay import Guess, Replayer
+from .replay import Guess, OutOfTime, Replayer
 from .sight import BLOCK, Sight
 from .threads import Bans
 
@@ -66,32 +67,38 @@ class Imagination:
     """The source of one View's worlds. Threads may share it."""
 
     def __init__(self, view: View) -> None:
-        self.engine, self._knowledge, self._unseen = view.game._engine, view._knowledge, view._unseen
+        self.engine, self._knowledge, self._unseen = (
+            view.game._engine,
+            view._knowledge,
+            view._unseen,
+        )
         self._site, self._fork, self._result = view._site, view._fork, view._result
         self._is_inside = view.seat in view._done
-        self._dealer = Dealer(self.engine, self._unseen)
-        self.is_certain = self._dealer.is_certain  # whether there is only one world
+        self.dealer = Dealer(self.engine, self._unseen)
+        self.is_certain = self.dealer.is_certain  # whether there is only one world
+        self.was_exact: bool | None = None  # of the worlds that it last gave
+        self._found: list[tuple[Past, Trail] | None] = []  # the outcome of `_find`, once known
 
-    @property
-    def is_exact(self) -> bool:
-        """Whether its worlds are possible pasts."""
-        return self.is_certain or self._found is not None
-
-    def worlds(self, key: int, effort: int) -> Iterator[tuple[World, int]]:
+    def worlds(
+        self, key: int, effort: int, deadline: float | None = None
+    ) -> Iterator[tuple[World, int]]:
         """Worlds without end, each with the work done so far, in inputs played.
 
-        Each takes about `effort` or one change to the last, whichever is more.
+        Each takes about `effort` or one change to the last, whichever is more. All are approximate
+        if no past is found, or none by the `deadline`.
         """
         luck = random.Random(key)
+        found = None if self.is_certain else self._find(deadline)
+        self.was_exact = self.is_certain or found is not None
         if self.is_certain:
-            only = World(self._dealer.deal(luck), True, lambda: self._found and self._found[0])
+            only = World(self.dealer.deal(luck), True, lambda: (self._find() or (None,))[0])
             while True:
                 yield only, 0
-        if self._found is None:
+        if found is None:
             work = 0
             while True:
                 yield World(self._deal(luck), False, lambda: None), (work := work + 4)
-        past, trail = self._found
+        past, trail = found
         repairer = self._repairer(trail, rng.word(key, 0))
         walk, is_short = _Walk(repairer, past), len(past.steps) <= _SHORT
         while True:
@@ -114,7 +121,7 @@ class Imagination:
         """A world that agrees with the table's memory, and if it can with the invariants."""
         invariants = None if self._is_inside else self.engine.program.named.get("invariants")
         for _ in range(_DEALS):
-            slots = self._dealer.deal(luck)
+            slots = self.dealer.deal(luck)
             try:
                 if invariants:
                     self.engine.call(invariants, slots)
@@ -123,13 +130,18 @@ class Imagination:
                 continue
         return slots
 
-    @cached_property
-    def _found(self) -> tuple[Past, Trail] | None:
+    def _find(self, deadline: float | None = None) -> tuple[Past, Trail] | None:
         """A past that fits the whole View."""
+        if not self._found:
+            with suppress(OutOfTime):
+                self._found = [self._search(deadline)]
+        return self._found[0] if self._found else None
+
+    def _search(self, deadline: float | None) -> tuple[Past, Trail] | None:
         knowledge = self._knowledge
         if knowledge.sights is None:
             return None
-        trail = self._trail(knowledge.outside or knowledge)
+        trail = self._trail(knowledge.outside or knowledge, deadline)
         if trail.past.ahead and trail.horizon < len(trail.sights):
             return None
         if knowledge.outside:
@@ -137,13 +149,14 @@ class Imagination:
         elif self._is_inside:
             trail = trail._replace(sights=[*trail.sights, BLOCK])
         repairer, past = self._repairer(trail, len(trail.sights)), trail.past
+        repairer.replayer.deadline = deadline
         was_lost = bool(past.ahead)
         past = repairer.play(past.steps[:], dict(past.secrets), past.ahead)
         is_manual = isinstance(self.engine.sites[self._site], ir.Chance)
         past = repairer.repair(past, _RETRY if was_lost and not is_manual else _WORK)
         return None if past.ahead else (past, trail._replace(bans=repairer.bans))
 
-    def _trail(self, knowledge: Knowledge) -> Trail:
+    def _trail(self, knowledge: Knowledge, deadline: float | None = None) -> Trail:
         """Follows the seat's sights a chapter at a time, from as far as an earlier View got."""
         assert knowledge.sights is not None
         engine, trail = self.engine, knowledge.trail
@@ -157,6 +170,7 @@ class Imagination:
         if isinstance(engine.sites[self._site], ir.Chance) and not self._is_inside:
             ends.pop()  # that chapter is still being written
         replayer = Replayer(engine.layout, knowledge.seat, sights, real_clock)
+        replayer.deadline = deadline
         repairer, horizon = Repairer(replayer, trail.bans, trail.floor), trail.horizon
         past = Past(trail.past.steps[:], dict(trail.past.secrets), trail.past.ahead)
         for end in ends:
@@ -180,7 +194,9 @@ class Imagination:
 
     def _repairer(self, trail: Trail, seed: int) -> Repairer:
         """One that plays to the View's own halt, and holds a past against all that the View shows."""
-        replayer = Replayer(self.engine.layout, self._knowledge.seat, trail.sights, trail.real_clock)
+        replayer = Replayer(
+            self.engine.layout, self._knowledge.seat, trail.sights, trail.real_clock
+        )
         replayer.horizon = len(trail.sights)
         replayer.open_at = self._site if self._is_inside else None
         replayer.rng.seed(seed)
