@@ -63,4 +63,4 @@ class Simulation(Protocol):
     worlds: Worlds
 
     def rounds(self, candidates: list[int], first: int, count: int) -> AnswerStats:
-        """Each round takes the next world, and plays every candidate out in it with the same luck."""
+        """Each round plays every candidate out in the next world, with the same luck."""

@@ -8,6 +8,7 @@ from __future__ import annotations
 import time
 from collections.abc import Callable
 from math import sqrt
+from typing import cast
 
 from ...base.rng import word
 from ...compile import ir

@@ -225,13 +225,12 @@ class Repairer:
         cells = [layout.cells[place] for place in places]
         cone = {at for cell in cells for at in layout.engine.addresses(*cell)}
         # A seat's branch may matter for what it did not do, so any by the owner is a suspect.
-        owners, number = {owner_of(*cell) for cell in cells}, len(past.steps)
-        for number in range(number - 1, 0, -1):
+        owners, number = {owner_of(*cell) for cell in cells}, 0
+        for number in range(len(past.steps) - 1, 0, -1):
             step = past.steps[number]
             uses = not cone.isdisjoint(step.reads)
-            if step.chooses and (uses or step.actor in owners or widely or not places):
-                found.append(number)
-            elif chance and uses and step.guesses and step.guesses[0].options:
+            is_luck = chance and uses and step.guesses and step.guesses[0].options
+            if is_luck or step.chooses and (uses or step.actor in owners or widely or not places):
                 found.append(number)
             elif (
                 uses

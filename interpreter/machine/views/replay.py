@@ -114,7 +114,7 @@ class Replayer:
     ) -> Step:
         """The step from `start`. It keeps to the `guide` where that is legal.
 
-        A secret pick is first tried as something seen just after it, if `hinted`, or else at random.
+        If `hinted`, a secret pick is first tried as something that was seen just after it.
         """
         if self.deadline is not None and time.monotonic() > self.deadline:
             raise OutOfTime

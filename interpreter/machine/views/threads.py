@@ -100,7 +100,8 @@ class Threads:
             for event in step.events:
                 notice = notices[event[0]]
                 if notice.kind == "show" and notice.stores and is_heard and seat in event[1]:
-                    if (zone := place(notice.stores[0], event[2])) in zones and zone is not None:
+                    zone = place(notice.stores[0], event[2])
+                    if zone is not None and zone in zones:
                         cursors.append(step.start.cursor)
                         self._restart(zone, event[3])
                 if notice.kind != "move":

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import random
-from contextlib import suppress
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from math import prod
 from typing import TYPE_CHECKING, NamedTuple
@@ -193,7 +193,7 @@ class Imagination:
         return trail
 
     def _repairer(self, trail: Trail, seed: int) -> Repairer:
-        """One that plays to the View's own halt, and holds a past against all that the View shows."""
+        """One that plays to the View's own halt, and holds a past against all that it shows."""
         replayer = Replayer(
             self.engine.layout, self._knowledge.seat, trail.sights, trail.real_clock
         )
