@@ -11,14 +11,11 @@ from ..base.diagnostics import RulebookError
 from ..compile import ir
 from ..compile.python.code import Slots
 from ..loading.bundle import bundle_from_files
-from ..model.types import Datum
 from .decisions.answers import value_of
 from .errors import IllegalMove, SaveError
-from .events import Event
 from .position import Input, LogEntry, Position, due, prefixes, unchain
 from .values import JsonValue, encode
-from .views.knowledge import Key, Knowledge
-from .views.zone_knowledge import ZoneKnowledge
+from .views.knowledge import Knowledge, Memory
 
 if TYPE_CHECKING:
     from .game import Game
@@ -35,14 +32,7 @@ _FIELDS = {
     "inputs": list,
 }
 
-# For each seat of a sampled state: the log entries that it has read, its events, zones and values.
-_Known = tuple[
-    int,
-    int,
-    list[tuple[str, int, tuple[Datum, ...]]],
-    dict[Key, ZoneKnowledge],
-    dict[Key, tuple[Datum, ...]],
-]
+_Known = tuple[int, int, Memory]  # a seat of a sampled state, the log entries it has read, and more
 
 
 class SaveRecord(TypedDict):
@@ -190,8 +180,7 @@ def pickle_state(state: State) -> tuple[object, ...]:
     for seat in range(state.game.players) if state._world else ():
         state._knowledge(seat)  # from the world's past, which is not kept
     for seat, (read, knowledge) in state._knowledge_of.items() if state._dealt else ():
-        events = [(event.kind, event._subject, event._values) for event in knowledge.events]
-        knowledge_of.append((seat, len(unchain(read)), events, knowledge.zones, knowledge.values))
+        knowledge_of.append((seat, len(unchain(read)), knowledge.memory()))
     history = (unchain(position.log), unchain(position.inputs), knowledge_of, state._approximate)
     return state.game, flat, state.seed, state._manual, state._dealt, history
 
@@ -211,10 +200,6 @@ def unpickle_state(
     chains = prefixes(log)
     state = State(game, flat._replace(log=chains[-1], inputs=prefixes(inputs)[-1]), seed, manual)
     state._dealt, state._approximate = dealt, approximate
-    for seat, read, events, zones, values in knowledge_of:
-        knowledge = Knowledge(game._engine, seat)
-        knowledge.events.extend(Event(game._engine, *event) for event in events)
-        knowledge.choices = sum(kind == "choice" and told[0] == seat for kind, _, told in events)
-        knowledge.zones, knowledge.values, knowledge.sights = zones, values, None
-        state._knowledge_of[seat] = (chains[read], knowledge)
+    for seat, read, memory in knowledge_of:
+        state._knowledge_of[seat] = (chains[read], Knowledge.recall(game._engine, seat, memory))
     return state

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from .worlds import Trail
 
 Key = tuple[int, int]  # a store's number, and a cell
+Memory = tuple[Any, ...]
 
 
 class Knowledge:
@@ -73,6 +74,27 @@ class Knowledge:
         later = self.after([(self.seat, events)])
         later.outside = self.outside or self
         return later
+
+    def memory(self) -> Memory:
+        """All of it, in a form that pickles."""
+        events = [(e.kind, e._subject, e._values, e._setting) for e in self.events]
+        sights = None if self.sights is None else list(self.sights)
+        outside = self.outside and self.outside.memory()
+        return events, self.zones, self.values, sights, self.in_block, outside
+
+    @staticmethod
+    def recall(engine: Engine, seat: int, memory: Memory) -> Knowledge:
+        """The Knowledge that gave this `memory`."""
+        found = Knowledge(engine, seat)
+        events, found.zones, found.values, sights, found.in_block, outside = memory
+        found.events.extend(Event(engine, *event) for event in events)
+        found.choices = sum(kind == "choice" and told[0] == seat for kind, _, told, _ in events)
+        found.outside = outside and Knowledge.recall(engine, seat, outside)
+        if sights is None or found.sights is None:
+            found.sights = None
+        else:
+            found.sights.extend(sights)
+        return found
 
     def _remember(self, sight: Sight) -> None:
         if self.sights is not None:
