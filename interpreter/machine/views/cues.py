@@ -8,6 +8,8 @@ from ...base.source import Span
 from ...compile import ir
 from ..data import PASSAGE, Setting
 
+_Mark = tuple[int, int]
+
 
 class Cues(NamedTuple):
     """The cues in force for one seat. `count` is always how many events that seat has heard."""
@@ -26,6 +28,23 @@ class Cues(NamedTuple):
         others = tuple(b for b in self.blocks if b[0] is not cue.span and count - b[1] < PASSAGE)
         opened = ((cue.span, count - ("answers" in cue.ends)),) * ("open" in cue.ends)
         return self._replace(blocks=others + opened)
+
+    def numbered(self, notices: list[ir.Notice]) -> tuple[list[_Mark], list[_Mark], int]:
+        """The actor, the blocks and the pause, with a notice's number for each place."""
+        numbers = {id(notice.span): notice.number for notice in notices}
+        actors, blocks = (
+            [(numbers[id(span)], value) for span, value in marks]
+            for marks in ([self.actor] if self.actor else [], self.blocks)
+        )
+        return actors, blocks, self.pause
+
+    @staticmethod
+    def from_numbered(
+        notices: list[ir.Notice], actors: list[_Mark], blocks: list[_Mark], pause: int
+    ) -> Cues:
+        """The opposite of `numbered`."""
+        actor = next(((notices[number].span, seat) for number, seat in actors), None)
+        return Cues(actor, tuple((notices[number].span, at) for number, at in blocks), pause)
 
     def about(self, notice: ir.Notice, count: int) -> Setting:
         """What the cues say of an event."""

@@ -80,13 +80,15 @@ class Knowledge:
         events = [(e.kind, e._subject, e._values, e._setting) for e in self.events]
         sights = None if self.sights is None else list(self.sights)
         outside = self.outside and self.outside.memory()
-        return events, self.zones, self.values, sights, self.in_block, outside
+        cues = self._cues.numbered(self.engine.program.notices)
+        return events, self.zones, self.values, sights, self.in_block, outside, cues
 
     @staticmethod
     def recall(engine: Engine, seat: int, memory: Memory) -> Knowledge:
         """The Knowledge that gave this `memory`."""
         found = Knowledge(engine, seat)
-        events, found.zones, found.values, sights, found.in_block, outside = memory
+        events, found.zones, found.values, sights, found.in_block, outside, cues = memory
+        found._cues = Cues.from_numbered(engine.program.notices, *cues)
         found.events.extend(Event(engine, *event) for event in events)
         found.choices = sum(kind == "choice" and told[0] == seat for kind, _, told, _ in events)
         found.outside = outside and Knowledge.recall(engine, seat, outside)

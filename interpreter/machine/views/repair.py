@@ -178,9 +178,9 @@ class Repairer:
             end = replayer.horizon
             if failed.start.queue and failed.actor != replayer.seat:
                 end = min(cursor + 1, end)
-            if (seen := self._seen.get((cursor, end))) is None:
-                sights = replayer.sights[cursor:end]
-                seen = self._seen[cursor, end] = facts(self.layout, sights)
+            if (cursor, end) not in self._seen:
+                self._seen[cursor, end] = facts(self.layout, replayer.sights[cursor:end])
+            seen = self._seen[cursor, end]
             shown = facts(self.layout, failed.shown)
             missing, extra = list((seen - shown).elements()), list((shown - seen).elements())
             replayer.work += 1

@@ -19,7 +19,7 @@ from .knowledge import Knowledge
 from .view import View
 from .worlds import World
 
-_EFFORT = 1_500  # inputs played to get away from the past that was found first
+_EFFORT = 300  # inputs played to get away from the past that was found first
 _TRIES = 20  # at a world in which the others' open branches stand as the View says
 
 
@@ -62,8 +62,10 @@ def knowledge_in(state: State, seat: int) -> Knowledge:
         clock = "real" if world.slots[game._engine.real_clock] else "simulated"
         # A past that needs ticks, or that breaks an invariant, cannot be played at a table.
         with suppress(GameFault, IllegalMove):
-            again = replayed(game.start(0, chance="manual", clock=clock), inputs)
-            return Knowledge(game._engine, seat).after(unchain(again._position.log))
+            if world.log is None:
+                again = replayed(game.start(0, chance="manual", clock=clock), inputs)
+                world.log = unchain(again._position.log)
+            return Knowledge(game._engine, seat).after(world.log)
     return Knowledge(game._engine, seat, state._dealt)
 
 

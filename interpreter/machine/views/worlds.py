@@ -13,7 +13,7 @@ from ...base import rng
 from ...compile import ir
 from ...compile.python.code import Halted, Slots
 from ..driver import result_of
-from ..position import Input
+from ..position import Input, LogEntry
 from .clues import Fact
 from .determinization import Dealer
 from .knowledge import Knowledge
@@ -50,6 +50,7 @@ class World:
     def __init__(self, slots: Slots, is_exact: bool, find: Callable[[], Past | None]) -> None:
         self.slots = slots  # in a secret block: those of the seat's own branch
         self.is_exact = is_exact
+        self.log: list[LogEntry] | None = None  # of its inputs, once played at a table
         self._find = find
 
     @cached_property
