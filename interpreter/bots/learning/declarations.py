@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -13,6 +13,7 @@ from ...compile import ir
 from ...compile.native.unit import literal, rows_of
 from ...machine.engine import Engine
 from ...model.expr import YES, Local, Store
+from ...model.tree import Sentence
 from ...model.types import FLAG, NUMBER, Datum, Kind, Type
 
 MOST_HEARD = 4  # values of one event that are remembered, as in c/table.h
@@ -139,6 +140,16 @@ class _Writer:
         name = self.name("site", site.span, *site.phases)
         return _braced([len(live), self.array("LocalInfo", live), name])
 
+    def mentions(self, sentence: Sentence, functions: list[ir.Function], any_kind: bool) -> str:
+        """The numbers in a prompt or label, and with `any_kind` the members too."""
+        types = (piece for piece in sentence.pieces if isinstance(piece, Type))
+        rows = [
+            _braced([self.name("mention", value.span, at), self.kind(holds), value.number])
+            for at, (holds, value) in enumerate(zip(types, functions, strict=False))
+            if not holds.many and (holds.kind is NUMBER.kind or (any_kind and holds.kind.is_finite))
+        ]
+        return self.array("Mention", [*rows, "{0}"]) if rows else "no_mentions"
+
     def site(self, site: ir.Site) -> str:
         if isinstance(site, ir.Fork | ir.Join) and site.head in self.pending:
             return _braced(["{0}", 0, self.program.slots[self.pending[site.head]]])
@@ -148,13 +159,24 @@ class _Writer:
         ordered = sorted(kinds, key=lambda kind: (kind.name, kind.board))
         ordered += [trait for kind in ordered for trait, _ in _traits(kind)]
         wanted = sum({1 << self.kind(kind) % 64 for kind in ordered if kind.is_finite})
-        return _braced([self.frame(site), f"{wanted}u"])
+        prompt = self.mentions(site.written.prompt, site.prompt, any_kind=True)
+        return _braced([self.frame(site), f"{wanted}u", 0, prompt])
 
     def pick(self, pick: ir.Pick, is_last: bool) -> str:
         first = pick.test.code[0]
         is_free = is_last and isinstance(first, ir.Return) and first.value == YES
         name = self.name("pick", pick.written.span, pick.local.type.kind)
-        return _braced([name, self.kind(pick.local.type), is_free])
+        shown = pick.label if pick.written.form == "one" else []
+        label = self.mentions(pick.written.label, shown, any_kind=False)
+        return _braced([name, self.kind(pick.local.type), is_free, label])
+
+    def actions(self, site: ir.Question) -> Iterator[str]:
+        """With the pass. A label may name the parameters, which are picked after the action."""
+        for action in site.actions:
+            shown = [] if action.picks else action.label
+            label = self.mentions(action.written.label, shown, any_kind=False)
+            yield _braced([self.name("action", action.written.span), label])
+        yield _braced([self.name("action", site.span.text), "no_mentions"])
 
     def notice(self, notice: ir.Notice) -> str:
         stores = [*(self.stores[store] for store in notice.stores), -1, -1][:2]
@@ -209,15 +231,13 @@ class _Writer:
 
     def write(self) -> Declarations:
         program = self.program
+        self.array("Mention", ["{0}"], "no_mentions")
         questions = [site for site in program.sites if isinstance(site, ir.Question)]
         actions = [action for site in questions for action in site.actions]
         picks = [self.pick(p, p is action.picks[-1]) for action in actions for p in action.picks]
-        names = [
-            self.name("action", span)
-            for site in questions
-            for span in (*(action.written.span for action in site.actions), (site.span.text,))
-        ]
-        self.array("int", names, "action_names")
+        self.array(
+            "ActionInfo", [row for q in questions for row in self.actions(q)], "action_infos"
+        )
         self.array("PickInfo", picks, "pick_infos")
         self.array("StoreInfo", [self.store(store) for store in self.stores], "stores")
         self.array("SiteInfo", [self.site(site) for site in program.sites], "site_infos")

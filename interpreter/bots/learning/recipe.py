@@ -31,11 +31,17 @@ class Recipe(NamedTuple):
     value_weight: float = 0.5
     trace: float = 0.85  # lambda, from one decision of a seat to its next
     inner_trace: float = 0.95  # and between the picks of one decision
-    entropy: float = 0.7  # the first bonus, before it is divided by the root of a seat's picks
-    last_entropy: float = 0.12  # as a share of the first
+    entropy: float = 0.6  # the first bonus, before it is divided by the root of a seat's picks
+    last_entropy: float = 0.3  # as a share of the first
     win_weight: float = 1.0  # beside a margin of one standard deviation
     stall_cost: float = 0.5  # of a game that has to be cut off
+    pick_cost: float = 0.0  # of a game's picks, so that it does not dither or make idle offers
     epsilon: float = 1e-3
+    sightings: float = 1  # of a feature, before it gets a row
+    a: float = 0
+    b: float = 0
+    c: float = 0
+    d: float = 0
 
 
 RECIPE = Recipe()

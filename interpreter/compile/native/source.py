@@ -298,7 +298,7 @@ class _Assembly:
         ]
 
     def _finer_asks(self) -> list[str]:
-        """For building an answer one pick at a time, and for who sees a `seen by` cell."""
+        """For building an answer one pick at a time, with its labels, and for `seen by`."""
         if self.unit.heard is None:
             return []
 
@@ -312,6 +312,14 @@ class _Assembly:
             if rule := self.program.viewers.get(store):
                 index = (f"index[{at}]" for at in range(len(store.indexes)))
                 viewers[number] = self._listing(rule, *index)
+        words = [value for site in self.questions for value in site.prompt]
+        labelled: list[ir.Action | ir.Pick] = [*self.actions, *self.picks]
+        words += [value for each in labelled for value in each.label]
+        mentions = {
+            value.number: f"{self.unit.function(value)}(m)"
+            for value in words
+            if value.result and not value.result.many
+        }
         heading = "num ask_viewers(Machine *m, int store, const num *index, num *out)"
         return [
             _switch("num ask_possible(Machine *m, int action)", "action", tries),
@@ -319,5 +327,6 @@ class _Assembly:
             asking("viable", [pick.viable for pick in self.picks]),
             asking("fewest", [pick.low for pick in self.picks]),
             asking("most", [pick.high for pick in self.picks]),
+            _switch("num ask_mentioned(Machine *m, int function)", "function", mentions),
             _switch(heading, "store", viewers),
         ]

@@ -3,27 +3,40 @@
    A feature is a hash of where something is and what is there. Whatever mentions a member is also
    noted as a fact about that member, and an option is described by the facts about it. */
 
-enum { AT_SEAT = 1, AT_SITE, AT_STORE, AT_MEMORY, AT_COLLECTED, AT_LOCAL, AT_RECENT, AT_CHOICE, AT_SHOWN, AT_DRAFT, AT_PICK };
+enum { AT_SEAT = 1, AT_SITE, AT_STORE, AT_MEMORY, AT_COLLECTED, AT_LOCAL, AT_RECENT, AT_CHOICE, AT_SHOWN, AT_DRAFT, AT_PICK, AT_WORDS };
 enum { AS_AMOUNT = -100, AS_SIZE, AS_NONE, AS_DONE, AS_RANK, AS_NEAR, AS_TOP, AS_INDEX, AS_COPIES, AS_TRAIT };
 
 #define LARGE_STORE 16  /* cells; those of a larger one are described more briefly */
 #define FACTS_USED 16
 
+/* Asks the rules something, and leaves the game's count of work and its chance as they were. */
+static num ask(Table *t, num (*question)(Machine *, int), int about) {
+    Machine *m = t->m;
+    num work = RW_WORK_DONE(m);
+    uint64_t random = m->random;
+    RW_WORK_DONE(m) = 0;
+    m->random = t->random;
+    num answer = question(m, about);
+    t->work += 1 + RW_WORK_DONE(m) / 32;
+    RW_WORK_DONE(m) = work;
+    m->random = random;
+    return answer;
+}
+
 static inline uint32_t at_(uint32_t place, num detail) {
     return (uint32_t)(rw_mix(place * RW_GOLDEN + (uint64_t)detail) >> 32);
 }
 
-static inline int row_of(Table *t, uint32_t key, int sort, float x) {
+static inline int row_of(Table *t, uint32_t key, int sort) {
     key = (key & ~7u) | KEY_IN_USE | (uint32_t)sort;
     Entry entry = t->network->index[net_place(t->network, key)];
     Unknown *unknown = t->unknown;
-    if (RW_RARE(!entry.key) && unknown && unknown->count < NET_UNKNOWN)
-        unknown->items[unknown->count++] = (__typeof__(*unknown->items)){key, x};
+    if (RW_RARE(!entry.key) && unknown && unknown->count < NET_UNKNOWN) unknown->key[unknown->count++] = key;
     return entry.key ? entry.row : -1;
 }
 
 static void input(Table *t, uint32_t key, int sort, float x) {
-    int row = row_of(t, key, sort, x);
+    int row = row_of(t, key, sort);
     if (row >= 0 && t->inputs < NET_INPUTS) t->input[t->inputs++] = (Term){row, x};
 }
 
@@ -203,6 +216,7 @@ static void input_recalled(Table *t, uint32_t place, const StoreInfo *store, con
 static void input_store(Table *t, const StoreInfo *store) {
     uint32_t whole = at_(AT_STORE, store - stores);
     int has_traits = store->cells <= LARGE_STORE;
+    t->work += 1 + store->cells / 4;
     for (int cell = 0; cell < store->cells; cell++) {
         RwValue viewers = {t->viewers, store->sight == SEEN_BY_RULE ? list_viewers(t, store, cell) : 0};
         int is_seen = sees(t->seat, store, cell, viewers);
@@ -280,6 +294,8 @@ static void input_position(Table *t) {
     t->inputs = 0;
     input(t, at_(AT_SEAT, t->seat), 0, 1);
     input_frame(t, &site_infos[t->site].frame, 0);
+    for (const Mention *mention = site_infos[t->site].prompt; mention->name; mention++)
+        input_value(t, at_(AT_WORDS, mention->name), mention->kind, ask(t, ask_mentioned, mention->function), 0);
     input_memory(t, &t->memory[t->seat]);
     for (const StoreInfo *store = stores; store < stores + LEARN_STORES; store++)
         if (store->slot >= 0) input_store(t, store);
@@ -305,7 +321,7 @@ static void input_draft(Table *t) {
 /* Picks */
 
 static void term(Table *t, uint32_t key, float x) {
-    int row = row_of(t, key, KEY_OF_PICK, x);
+    int row = row_of(t, key, KEY_OF_PICK);
     if (row < 0 || t->terms == NET_TERMS) return;
     int32_t *place = &t->row_place[row];
     if (*place >= t->query.row_count || t->row[*place] != row) t->row[*place = t->query.row_count++] = row;
@@ -342,6 +358,15 @@ static void terms_of_item(Table *t, uint32_t place, int kind, num item, int rank
         terms_of_facts(t, at_(place, AS_NEAR), kind, info->near[at], 2);
 }
 
+/* The numbers in an option's label, such as its price, which a person would be shown. */
+static void terms_of_label(Table *t, const Mention *mention) {
+    for (; mention->name; mention++) {
+        num value = ask(t, ask_mentioned, mention->function);
+        term(t, at_(at_(AT_WORDS, mention->name), bucket(value == RW_NONE ? 0 : value)), 1);
+        if (value && value != RW_NONE) term(t, at_(at_(AT_WORDS, mention->name), AS_AMOUNT), amount(value));
+    }
+}
+
 /* Describes the picks that are listed. `network` says which features have rows. */
 static const Query *describe(Table *t, const Network *network) {
     Query *query = &t->query;
@@ -349,7 +374,6 @@ static const Query *describe(Table *t, const Network *network) {
         t->network = network;
         input_position(t);
         network->sum(network, t->input, t->inputs, t->sum);
-        t->work += t->inputs;
     }
     input_draft(t);
     *query = (Query){query->shared_count, t->inputs - query->shared_count, 0, t->picks,
@@ -357,12 +381,17 @@ static const Query *describe(Table *t, const Network *network) {
     t->terms = 0;
     for (int at = 0; at < t->picks; at++) {
         const Pick *pick = &t->pick[at];
-        int name = pick->form == PICK_ACTION ? action_names[rw_sites[t->site].first_action + pick->action] : pick_infos[pick->parameter].name;
-        uint32_t place = at_(AT_PICK, name);
+        const ActionInfo *action = &action_infos[rw_sites[t->site].first_action + pick->action];
+        uint32_t place = at_(AT_PICK, pick->form == PICK_ACTION ? action->name : pick_infos[pick->parameter].name);
         if (pick->form == PICK_ITEM) terms_of_item(t, place, pick->kind, pick->item, at);
         else term(t, at_(place, AS_DONE), 1);
+        if (pick->form == PICK_ACTION) terms_of_label(t, action->label);
+        if (pick->form == PICK_ITEM && pick_infos[pick->parameter].label->name) {
+            int slot = rw_picks[pick->parameter].slot;
+            rw_set_number(&t->m->s, slot, pick->item);
+            terms_of_label(t, pick_infos[pick->parameter].label);
+        }
         t->end[at] = t->terms;
     }
-    t->work += 60 + query->own_count + query->row_count + t->terms / 2;
     return query;
 }

@@ -180,13 +180,21 @@ static void model_start(Model *model, uint64_t key) {
     EACH_UNIT fill_at_random(&model->weight[SECOND_LAYER + u], key + 1 + (uint64_t)u, 1.5f / __builtin_sqrtf(NET_WIDTH));
 }
 
+/* Enters the rows from `first` on, and all of them if the index has to grow. */
+static void model_index(Model *model, int first) {
+    Network *face = &model->face;
+    if (face->mask + 1 < 4u * (uint32_t)model->rows) {
+        while (face->mask + 1 < 4u * (uint32_t)model->rows) face->mask = 2 * face->mask + 1;
+        __builtin_memset(face->index, 0, (face->mask + 1) * sizeof(Entry));
+        first = FEATURE_ROWS;
+    }
+    for (int row = first; row < model->rows; row++) face->index[net_place(face, model->key[row])] = (Entry){model->key[row], row};
+}
+
 /* Gives a feature a row, unless it has one or none is left. */
-static void model_admit(Model *model, uint32_t feature, uint64_t key) {
-    Entry *entry = &model->face.index[net_place(&model->face, feature)];
-    if (entry->key || model->rows == NET_ROWS) return;
-    *entry = (Entry){feature, model->rows};
+static void model_admit(Model *model, uint32_t feature, uint64_t key, float noise) {
+    if (model->face.index[net_place(&model->face, feature)].key || model->rows == NET_ROWS) return;
     model->key[model->rows] = feature;
-    if (!(feature & (KEY_OF_PICK | KEY_IS_AMOUNT)))
-        fill_at_random(&model->weight[model->rows], rw_word(key, feature), NET_NOISE);
-    model->rows++;
+    if (!(feature & (KEY_OF_PICK | KEY_IS_AMOUNT))) fill_at_random(&model->weight[model->rows], rw_word(key, feature), noise);
+    model_index(model, model->rows++);
 }

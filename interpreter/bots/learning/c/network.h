@@ -24,23 +24,28 @@ typedef struct {
     const int32_t *rows, *ends;
 } Query;
 
+/* What one point of a margin in score or estimate is worth, and a win, and a game that is cut off. */
+typedef struct { float score, estimate, win, stall; int32_t has_rivals; } Scales;
+
 typedef struct Network Network;
 struct Network {
     void (*sum)(const Network *, const Term *shared, int count, float *out);
     /* Sets the odds of each pick, and gives the position's value. `sum` is of the shared inputs. */
     float (*judge)(const Network *, const float *sum, const Query *, float sharpness, float *odds);
+    Scales scales;
+    uint32_t mask;  /* the part of the index that is in use, which grows with the rows */
     Entry index[NET_INDEX];
 };
 
 /* Where a key is in the index, or where it would go. */
 static inline uint32_t net_place(const Network *network, uint32_t key) {
-    uint32_t at = key >> 3 & (NET_INDEX - 1);
-    while (network->index[at].key != key && network->index[at].key) at = (at + 1) & (NET_INDEX - 1);
+    uint32_t at = key >> 3 & network->mask;
+    while (network->index[at].key != key && network->index[at].key) at = (at + 1) & network->mask;
     return at;
 }
 
 /* Features that were met, and that the network has no row for yet. */
-typedef struct { int32_t count; struct { uint32_t key; float x; } items[NET_UNKNOWN]; } Unknown;
+typedef struct { int32_t count; uint32_t key[NET_UNKNOWN]; } Unknown;
 
 /* How one seat stands, beside the mean of the others. */
 typedef struct { float own, others; } Standing;
@@ -58,8 +63,20 @@ enum { GAME_OVER, GAME_CUT, GAME_FAULTED };
 typedef struct {
     int32_t end, outcome, players;  /* `end` is one past its last sample */
     uint32_t winners;
+    float win[NET_SEATS];           /* the share of the winners that are on the seat's side */
     Standing score[NET_SEATS], estimate[NET_SEATS];
 } Episode;
+
+static inline float net_margin(int has_rivals, Standing standing, int players) {
+    return has_rivals ? standing.own - standing.others : (standing.own + (float)(players - 1) * standing.others) / (float)players;
+}
+
+/* What the end of a game is worth to a seat. This is what the network learns to make the most of. */
+static inline float net_utility(const Scales *scales, const Episode *game, int seat) {
+    if (game->outcome == GAME_CUT) return net_margin(scales->has_rivals, game->estimate[seat], game->players) * scales->estimate + scales->stall;
+    float win = game->winners || !scales->has_rivals ? game->win[seat] : 0.5f / (float)game->players;
+    return net_margin(scales->has_rivals, game->score[seat], game->players) * scales->score + scales->win * win;
+}
 
 #define SHARD_GAMES 1024
 #define SHARD_SAMPLES 16384
@@ -68,7 +85,7 @@ typedef struct {
 /* The games that one job plays for a batch. */
 typedef struct {
     int32_t games, samples, words;
-    int64_t work;
+    int64_t work;  /* of the rules, and of reading the state */
     Unknown unknown;
     Episode game[SHARD_GAMES];
     Sample sample[SHARD_SAMPLES];

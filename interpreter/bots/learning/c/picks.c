@@ -6,20 +6,6 @@
 #define MOST_STRIDES 12   /* picks for a large split, each of which then gives several */
 #define LOOK_AHEAD 24     /* selections tried, to see whether one piece can lead to a legal one */
 
-/* Asks the rules something, and leaves the game's count of work and its chance as they were. */
-static num ask(Table *t, num (*question)(Machine *, int), int about) {
-    Machine *m = t->m;
-    num work = RW_WORK_DONE(m);
-    uint64_t random = m->random;
-    RW_WORK_DONE(m) = 0;
-    m->random = t->random;
-    num answer = question(m, about);
-    t->work += 1 + RW_WORK_DONE(m) / 16;
-    RW_WORK_DONE(m) = work;
-    m->random = random;
-    return answer;
-}
-
 static num list_options(Machine *m, int parameter) { return ask_options(m, parameter, ((Table *)m->audience)->options); }
 
 static inline int last_parameter(const Table *t) {

@@ -6,15 +6,8 @@
 typedef struct {
     Shard *shard;
     int first, is_full;  /* this game's first sample */
-    Standing estimate[RW_PLAYERS];
+    Episode *game;
 } Recorder;
-
-static void find_standings(const num *scores, Standing *standings) {
-    double total = 0;
-    for (int seat = 0; seat < RW_PLAYERS; seat++) total += (double)scores[seat];
-    for (int seat = 0; seat < RW_PLAYERS; seat++)
-        standings[seat] = (Standing){(float)scores[seat], RW_PLAYERS > 1 ? (float)((total - (double)scores[seat]) / (RW_PLAYERS - 1)) : 0};
-}
 
 static void append(Shard *shard, const void *items, size_t size) {
     __builtin_memcpy(shard->word + shard->words, items, size);
@@ -26,8 +19,7 @@ static int choose_and_record(Table *t, const Policy *policy) {
     Shard *shard = recorder->shard;
     const Query *query = &t->query;
     int is_first = !t->network;
-    num scores[RW_PLAYERS];
-    if (is_first && table_results(t, rw_estimate, scores, NULL)) find_standings(scores, recorder->estimate);
+    if (is_first) table_estimate(t, recorder->game->estimate);
     float value = picks_judge(t, policy->network, 1);
     int chosen = picks_draw(t), shared = is_first ? query->shared_count : 0;
     int size = 2 * (shared + query->own_count + t->terms) + query->row_count + t->picks;
@@ -35,7 +27,7 @@ static int choose_and_record(Table *t, const Policy *policy) {
     if (recorder->is_full) return t->decisions = MOST_DECISIONS, chosen;
     shard->sample[shard->samples++] = (Sample){
         t->seat, is_first, chosen, shard->words, shared, query->own_count, query->row_count, t->picks, t->terms,
-        t->odds[chosen], value, .estimate = recorder->estimate[t->seat]};
+        t->odds[chosen], value, .estimate = recorder->game->estimate[t->seat]};
     append(shard, query->own - shared, (size_t)(shared + query->own_count) * sizeof(Term));
     append(shard, query->terms, (size_t)t->terms * sizeof(Term));
     append(shard, query->rows, (size_t)query->row_count * sizeof(int32_t));
@@ -49,20 +41,15 @@ RW_EXPORT void selfplay(Table *t, const Network *network, Shard *shard, uint64_t
     t->unknown = &shard->unknown;
     t->work = 0;
     while (shard->samples < quota && shard->games < SHARD_GAMES && shard->words < SHARD_WORDS / 4 && t->work < 4000 * (int64_t)quota) {
-        Recorder recorder = {shard, shard->samples};
+        Episode *game = &shard->game[shard->games];
+        Recorder recorder = {shard, shard->samples, 0, game};
         Policy policies[RW_PLAYERS];
-        for (int seat = 0; seat < RW_PLAYERS; seat++) policies[seat] = (Policy){choose_and_record, NULL, network, 1, &recorder};
-        int outcome = table_play(t, rw_word(key, (uint64_t)shard->games), policies, MOST_DECISIONS);
-        Episode *game = &shard->game[shard->games++];
-        num scores[RW_PLAYERS] = {0};
-        if (outcome == GAME_FAULTED && LEARN_IS_ENDLESS(t->m)) outcome = GAME_CUT;
-        game->winners = 0;
-        if (outcome == GAME_OVER && !table_results(t, rw_score, scores, &game->winners)) outcome = GAME_FAULTED;
-        find_standings(scores, game->score);
-        if (outcome != GAME_FAULTED && table_results(t, rw_estimate, scores, NULL)) find_standings(scores, recorder.estimate);
-        __builtin_memcpy(game->estimate, recorder.estimate, sizeof recorder.estimate);
-        if (outcome == GAME_CUT) __builtin_memcpy(game->score, recorder.estimate, sizeof recorder.estimate);
-        game->end = shard->samples, game->outcome = outcome, game->players = RW_PLAYERS;
+        for (int seat = 0; seat < RW_PLAYERS; seat++) {
+            policies[seat] = (Policy){choose_and_record, NULL, network, 1, &recorder};
+            game->estimate[seat] = (Standing){0};
+        }
+        table_sum_up(t, table_play(t, rw_word(key, (uint64_t)shard->games++), policies, MOST_DECISIONS), game);
+        game->end = shard->samples;
     }
     shard->work = t->work;
     t->unknown = NULL;

@@ -31,7 +31,7 @@ static int table_answer(Table *t) {
     t->decisions++;
     t->m->fuel = RW_FOREVER;
     int site = rw_answer(t->m, t->site, t->action);
-    t->work += 4 + (RW_FOREVER - t->m->fuel) / 16;
+    t->work += 4 + (RW_FOREVER - t->m->fuel) / 32;
     return site;
 }
 
@@ -75,8 +75,8 @@ static int table_play(Table *t, uint64_t key, const Policy *policies, num most) 
     return GAME_OVER;
 }
 
-/* Each seat's score or estimate as things stand, and at the end the winners. Gives 0 if a rule fails,
-   as one that is meant for the end may do earlier. A game in progress can go on. */
+/* Each seat's score or estimate as things stand, and at the end the winners and the teams. Gives 0 if a
+   rule fails, as one that is meant for the end may do earlier. A game in progress can go on. */
 static int table_results(Table *t, num (*rule)(Machine *, int), num *scores, uint32_t *winners) {
     Machine *m = t->m;
     const num work = RW_WORK_DONE(m);
@@ -86,14 +86,66 @@ static int table_results(Table *t, num (*rule)(Machine *, int), num *scores, uin
     if (!RW_FAILED(m)) {
         for (int seat = 0; seat < RW_PLAYERS; seat++) {
             scores[seat] = rule(m, seat);
-            t->work += 1 + RW_WORK_DONE(m) / 16;
+            t->work += 1 + RW_WORK_DONE(m) / 32;
         }
         if (winners) *winners = rw_winners(m);
+        for (int team = 0; winners && team < RW_TEAMS; team++) t->teams[team] = rw_team(m, team);
         is_known = 1;
     }
     __builtin_memcpy(m->escape, outer, sizeof outer);
     RW_WORK_DONE(m) = work;
     return is_known;
+}
+
+/* How the seats in `side` stand. If that is all of them, they stand level with themselves. */
+static Standing standing_of(const num *scores, uint32_t side) {
+    double own = 0, others = 0;
+    int size = __builtin_popcount(side);
+    for (int seat = 0; seat < RW_PLAYERS; seat++) *(side >> seat & 1 ? &own : &others) += (double)scores[seat];
+    return (Standing){(float)(own / size), (float)(size < RW_PLAYERS ? others / (RW_PLAYERS - size) : own / size)};
+}
+
+/* Leaves `standings` as they were if the estimate fails. */
+static void table_estimate(Table *t, Standing *standings) {
+    num scores[RW_PLAYERS];
+    if (!table_results(t, rw_estimate, scores, NULL)) return;
+    for (int seat = 0; seat < RW_PLAYERS; seat++) standings[seat] = standing_of(scores, 1u << seat);
+}
+
+/* The seat's team, unless the winners show that it does not win or lose as one. */
+static uint32_t side_of(const Table *t, int seat, uint32_t winners) {
+    for (const uint32_t *team = t->teams; team < t->teams + RW_TEAMS; team++)
+        if (*team >> seat & 1 && (winners == *team || !(winners & *team))) return *team;
+    return 1u << seat;
+}
+
+/* Sums up a game that has ended as `table_play` says. `game` has the last estimate that was known. */
+static void table_sum_up(Table *t, int outcome, Episode *game) {
+    num scores[RW_PLAYERS];
+    game->players = RW_PLAYERS, game->winners = 0;
+    if (outcome == GAME_FAULTED && LEARN_IS_ENDLESS(t->m)) outcome = GAME_CUT;
+    if (outcome == GAME_OVER && !table_results(t, rw_score, scores, &game->winners)) outcome = GAME_FAULTED;
+    if ((game->outcome = outcome) != GAME_FAULTED) table_estimate(t, game->estimate);
+    for (int seat = 0; seat < RW_PLAYERS; seat++) {
+        uint32_t side = outcome == GAME_OVER ? side_of(t, seat, game->winners) : 0, won = side & game->winners;
+        game->score[seat] = side ? standing_of(scores, side) : game->estimate[seat];
+        game->win[seat] = won ? (float)__builtin_popcount(won) / (float)__builtin_popcount(game->winners) : 0;
+    }
+}
+
+/* A network's value leaves out the rulebook's estimate, which may read secrets. This adds it. */
+static inline float table_worth(Table *t, const Network *network, float value) {
+    Standing standings[RW_PLAYERS] = {{0}};
+    table_estimate(t, standings);
+    return value + net_margin(network->scales.has_rivals, standings[t->seat], RW_PLAYERS) * network->scales.estimate;
+}
+
+/* Gives 0 if a rule has failed. */
+static inline int table_utilities(Table *t, const Network *network, int outcome, float *utilities) {
+    Episode game = {0};
+    table_sum_up(t, outcome, &game);
+    for (int seat = 0; seat < RW_PLAYERS; seat++) utilities[seat] = net_utility(&network->scales, &game, seat);
+    return game.outcome != GAME_FAULTED;
 }
 
 /* One game, in which a seat with no network plays at random. Gives the outcome, and for a game that

@@ -7,9 +7,12 @@
      picks_judge(t, network, s)   sets t->odds for those, and gives the value of the position
      picks_take(t, place)         makes one of them, and gives 1 once the answer is whole
      table_answer(t)              plays that answer, and gives the next site
-     table_play(t, key, policies, most)   all of that, for a whole game
 
-   All but the last may fail as rules do, so the caller needs an `if (RW_FAILED(t->m))`. */
+   Those may fail as rules do, so the caller needs an `if (RW_FAILED(t->m))`. These do not:
+
+     table_play(t, key, policies, most)        all of that, for a whole game
+     table_worth(t, network, value)            the utility that the deciding seat can expect
+     table_utilities(t, network, outcome, out) what each seat got, on the same scale */
 
 /* What the rulebook declares */
 
@@ -39,8 +42,10 @@ typedef struct {
 /* `name` is the same for all the copies that the compiler has made of one thing. */
 typedef struct { int slot, name, kind, is_list; } LocalInfo;  /* a name of -1 holds where to return */
 typedef struct { int count; const LocalInfo *locals; int name; } Frame;
-typedef struct { Frame frame; uint64_t kinds; int pending_slot; } SiteInfo;  /* `kinds` of its picks */
-typedef struct { int name, kind, is_free; } PickInfo;  /* free: every selection of a legal size will do */
+typedef struct { int name, kind, function; } Mention;  /* a value in a prompt or label; a name of 0 ends them */
+typedef struct { Frame frame; uint64_t kinds; int pending_slot; const Mention *prompt; } SiteInfo;  /* `kinds` of its picks */
+typedef struct { int name; const Mention *label; } ActionInfo;
+typedef struct { int name, kind, is_free; const Mention *label; } PickInfo;  /* free: every selection of a legal size will do */
 
 enum { NOTICE_MOVE = 1, NOTICE_SHOW, NOTICE_CHOICE };
 #define MOST_HEARD 4
@@ -102,6 +107,7 @@ struct Table {
     uint64_t random;  /* for the bots, so that their choices do not shift the game's chance */
     int64_t work;
     num decisions;
+    uint32_t teams[RW_TEAMS + 1];  /* as of `table_results` */
     Memory memory[RW_PLAYERS], first_memory;
     /* In a secret block: whose branch is running, and the state as the block and the branch began. */
     int branch;

@@ -17,7 +17,8 @@ __declspec(dllimport) int __stdcall SwitchToThread(void);
 /* As `Recipe` in recipe.py, which explains each. */
 typedef struct {
     float rate, step_size, epochs, clip, value_weight, trace, inner_trace;
-    float entropy, last_entropy, win_weight, stall_cost, epsilon;
+    float entropy, last_entropy, win_weight, stall_cost, pick_cost, epsilon, sightings;
+    float a, b, c, d;
 } Recipe;
 
 /* Sums in which each batch counts for less than the next. */
@@ -29,6 +30,8 @@ typedef struct {
     int64_t has_rivals;  /* some game has not ended alike for all seats */
     int64_t has_surplus;  /* some game's scores have not added up to nothing */
     Spread score, estimate, length;
+    double score_agrees, estimate_agrees;  /* above 0 if winners tend to have the higher */
+    uint8_t sightings[1 << 18];  /* of features that have no row yet, by their keys */
 } Tally;
 
 typedef struct { const Shard *shard; int32_t first, count; } Choice;  /* the samples of a decision */
@@ -41,7 +44,7 @@ typedef struct {
     _Alignas(64) Row mean[NET_ROWS], square[NET_ROWS];
 
     Recipe recipe;
-    float rate, entropy;
+    float rate, entropy, pick_cost;
     int choices, steps, tasks, next_task, tasks_done;
     Choice choice[SHARDS * SHARD_SAMPLES];
     Gradient gradient[PARTS];
@@ -68,11 +71,6 @@ static float scale_of(const Spread *spread) {
     return (float)__builtin_sqrt(variance > 0.25 ? variance : 0.25);
 }
 
-static float margin(const Tally *tally, Standing standing, int players) {
-    if (tally->has_rivals) return standing.own - standing.others;
-    return (standing.own + (float)(players - 1) * standing.others) / (float)players;
-}
-
 static void note_outcome(Tally *tally, const Episode *game) {
     tally->games++;
     tally->cut += game->outcome == GAME_CUT;
@@ -89,35 +87,36 @@ static void note_outcome(Tally *tally, const Episode *game) {
     if (game->outcome == GAME_OVER)  /* a win that the scores do not show is a surplus too */
         tally->has_surplus |= total != 0 || (winners && winners < game->players && game->score[__builtin_ctz(game->winners)].own <= 0);
     for (int seat = 0; seat < game->players; seat++) {
-        if (game->outcome == GAME_OVER) note(&tally->score, margin(tally, game->score[seat], game->players));
-        note(&tally->estimate, margin(tally, game->estimate[seat], game->players));
+        float score = net_margin((int)tally->has_rivals, game->score[seat], game->players);
+        float estimate = net_margin((int)tally->has_rivals, game->estimate[seat], game->players);
+        if (game->outcome == GAME_OVER) note(&tally->score, score);
+        note(&tally->estimate, estimate);
+        if (!tally->has_rivals || !(game->winners >> seat & 1)) continue;
+        tally->score_agrees += (score > 0) - (score < 0);
+        tally->estimate_agrees += (estimate > 0) - (estimate < 0);
     }
 }
 
-/* What the end of a game is worth to a seat. Where scores always add up to nothing they are stakes,
-   as in poker, and to win a small pot is no better than its size. */
-static float utility(const Trainer *trainer, const Episode *game, int seat) {
-    const Tally *tally = &trainer->tally;
-    if (game->outcome == GAME_CUT)
-        return margin(tally, game->estimate[seat], game->players) / scale_of(&tally->estimate) - trainer->recipe.stall_cost;
-    float lead = margin(tally, game->score[seat], game->players) / scale_of(&tally->score);
-    float win = (float)(game->winners >> seat & 1);
-    if (tally->has_rivals) win = game->winners ? win / (float)__builtin_popcount(game->winners) : 0.5f / (float)game->players;
-    return lead + (tally->has_surplus || !tally->has_rivals ? trainer->recipe.win_weight * win : 0);
+/* Where scores always add up to nothing they are stakes, as in poker, and to win a small pot is no
+   better than its size. Where the winners have the lowest scores, low is good. */
+static Scales scales_of(const Tally *tally, const Recipe *recipe) {
+    return (Scales){
+        (tally->score_agrees < 0 ? -1 : 1) / scale_of(&tally->score), (tally->estimate_agrees < 0 ? -1 : 1) / scale_of(&tally->estimate),
+        tally->has_surplus || !tally->has_rivals ? recipe->win_weight : 0, -recipe->stall_cost, (int32_t)tally->has_rivals};
 }
 
 /* The rulebook's estimate is a potential: it moves reward earlier, and leaves the total as it was.
    So the network's value is what is still to come, over and above the estimate. */
 static void find_advantages(const Trainer *trainer, const Episode *game, Sample *samples, int first) {
     float later[NET_SEATS], advantage[NET_SEATS] = {0}, trace[NET_SEATS] = {0};
-    float scale = scale_of(&trainer->tally.estimate);
+    const Scales *scales = &trainer->model.face.scales;
     uint32_t is_known = game->outcome == GAME_FAULTED ? 0 : ~0u;  /* a fault is nobody's loss */
-    for (int seat = 0; is_known && seat < game->players; seat++) later[seat] = utility(trainer, game, seat);
+    for (int seat = 0; is_known && seat < game->players; seat++) later[seat] = net_utility(scales, game, seat);
     for (int at = game->end; at-- > first;) {
         Sample *sample = &samples[at];
         int seat = sample->seat;
-        float now = sample->value + margin(&trainer->tally, sample->estimate, game->players) / scale;
-        advantage[seat] = is_known >> seat & 1 ? later[seat] - now + trace[seat] * advantage[seat] : 0;
+        float now = sample->value + net_margin(scales->has_rivals, sample->estimate, game->players) * scales->estimate;
+        advantage[seat] = is_known >> seat & 1 ? later[seat] - now - trainer->pick_cost + trace[seat] * advantage[seat] : 0;
         sample->advantage = advantage[seat];
         sample->target = sample->value + advantage[seat];
         later[seat] = now;
@@ -152,6 +151,25 @@ static void shuffle_choices(Trainer *trainer) {
         }
 }
 
+/* A feature gets a row once it has been met a few times. One that is rarer would only add noise. */
+static void admit_features(Trainer *trainer, const Unknown *unknown) {
+    float noise = NET_NOISE / (1 + trainer->recipe.a * (float)trainer->tally.batches);
+    for (const uint32_t *key = unknown->key; key < unknown->key + unknown->count; key++) {
+        uint8_t *sightings = &trainer->tally.sightings[*key >> 14];
+        if (++*sightings < trainer->recipe.sightings) continue;
+        *sightings = 0;
+        model_admit(&trainer->model, *key, trainer->key, noise);
+    }
+}
+
+/* About in proportion to the time that a shard takes, but the same on every machine. */
+static int64_t work_of(const Shard *shard) {
+    int64_t work = shard->work;
+    for (const Sample *sample = shard->sample; sample < shard->sample + shard->samples; sample++)
+        work += 50 + 3 * (sample->shared_count + sample->own_count + sample->row_count) / 2 + sample->term_count / 2;
+    return work;
+}
+
 /* Takes in the shards' games, and lays out the tasks that learn from them. `done` runs from 0 to 1. */
 RW_EXPORT void trainer_plan(Trainer *trainer, float done) {
     Tally *tally = &trainer->tally;
@@ -159,24 +177,27 @@ RW_EXPORT void trainer_plan(Trainer *trainer, float done) {
     int samples = 0;
     fade(&tally->score), fade(&tally->estimate), fade(&tally->length);
     for (const Shard *shard = trainer->shard; shard < trainer->shard + SHARDS; shard++) {
-        for (int i = 0; i < shard->unknown.count; i++)
-            model_admit(&trainer->model, shard->unknown.items[i].key, trainer->key);
+        admit_features(trainer, &shard->unknown);
         for (const Episode *game = shard->game; game < shard->game + shard->games; game++) {
             note_outcome(tally, game);
             note(&tally->length, (double)(game->end - (game > shard->game ? game[-1].end : 0)) / game->players);
         }
         samples += shard->samples;
-        tally->work += shard->work;
+        tally->work += work_of(shard);
     }
     tally->batches++;
     tally->decisions += samples;
     trainer->choices = trainer->tasks = trainer->next_task = trainer->tasks_done = 0;
     if (!samples) return;
+    float length = (float)(tally->length.total / tally->length.count);
+    trainer->model.face.scales = scales_of(tally, recipe);
+    trainer->pick_cost = recipe->pick_cost / (length > 100 ? length : 100);
     weigh_samples(trainer);
     shuffle_choices(trainer);
     /* In a short game each pick has a large share in the result, and needs a larger bonus to stay mixed. */
-    float length = (float)(tally->length.total / tally->length.count);
-    trainer->entropy = recipe->entropy * exponential(done * logarithm(recipe->last_entropy)) / __builtin_sqrtf(length > 1 ? length : 1);
+    float twos = logarithm(length > 1 ? length : 1);
+    float first = logarithm(recipe->entropy * (tally->has_rivals ? 1 : 0.5f)) - 0.6f * twos, last = logarithm(recipe->last_entropy) - twos;
+    trainer->entropy = exponential(first + done * (last - first));
     trainer->rate = recipe->rate * (1.02f - done);
     trainer->steps = 1 + (int)((float)(samples - 1) / recipe->step_size);
     trainer->tasks = 2 * PARTS * trainer->steps * (int)recipe->epochs;
@@ -231,6 +252,7 @@ static void find_gradient(Trainer *trainer, int step, int part) {
 /* Adam, for the rows that were touched. A row whose input can be large takes smaller steps. */
 static void update_rows(Trainer *trainer, int part) {
     int rows = trainer->model.rows;
+    int64_t work = 0;
     for (int block = 64 * part; block < rows; block += 64 * PARTS)
         for (int row = block; row < block + 64 && row < rows; row++) {
             Row slope = {0};
@@ -243,6 +265,7 @@ static void update_rows(Trainer *trainer, int part) {
                 is_touched = 1;
             }
             if (!is_touched) continue;
+            work += 6;
             float unbias = 1 / (trainer->fading[row] += 0.005f * (1 - trainer->fading[row]));
             float rate = trainer->rate * (trainer->reach[row] > NET_REACH ? NET_REACH / trainer->reach[row] : 1);
             float epsilon = trainer->recipe.epsilon;
@@ -255,6 +278,7 @@ static void update_rows(Trainer *trainer, int part) {
                 weight[u] -= rate * mean[u] / (__builtin_sqrtf(square[u] * unbias) + epsilon);
             }
         }
+    __atomic_fetch_add(&trainer->tally.work, work, __ATOMIC_RELAXED);
 }
 
 /* Does tasks of the plan until none is left. Each waits for all those of earlier stages. */
@@ -294,13 +318,12 @@ RW_EXPORT int64_t trainer_copy(Trainer *trainer, char *bytes, int rows, int whol
     if (rows < FEATURE_ROWS || rows > NET_ROWS) return 0;
     size_t number = 4 * (size_t)rows, row = sizeof(Row) * (size_t)rows, size = 0;
     struct { void *at; size_t size; } parts[] = {
-        {model->key, number}, {model->weight, row}, {&trainer->tally, sizeof(Tally)},
+        {model->key, number}, {model->weight, row}, {&model->face.scales, sizeof(Scales)}, {&trainer->tally, sizeof(Tally)},
         {trainer->reach, number}, {trainer->fading, number}, {trainer->mean, row}, {trainer->square, row}};
-    for (int i = 0; i < (whole ? 7 : 2); size += parts[i++].size) {
+    for (int i = 0; i < (whole ? 8 : 3); size += parts[i++].size) {
         if (bytes && is_loading) __builtin_memcpy(parts[i].at, bytes + size, parts[i].size);
         else if (bytes) __builtin_memcpy(bytes + size, parts[i].at, parts[i].size);
     }
-    for (; bytes && is_loading && model->rows < rows; model->rows++)
-        model->face.index[net_place(&model->face, model->key[model->rows])] = (Entry){model->key[model->rows], model->rows};
+    if (bytes && is_loading) model->rows = rows, model_index(model, FEATURE_ROWS);
     return (int64_t)size;
 }
