@@ -122,7 +122,8 @@ def _checked(
     rules = Rules(bundle, count, values, checker)
     _add_defaults(declarer, bundle)
     with contextlib.suppress(GivenUp):
-        declarer.run()
+        attributes = {k: v for k, v in (options or {}).items() if settings.is_attribute(k)}
+        rules.options = values | declarer.run(attributes)
         _check_routines(rules)
         for document in declarer.documents:
             for node in document.declarations:

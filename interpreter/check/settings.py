@@ -29,14 +29,22 @@ def player_count(header: Header, players: int | None, span: Span | None = None) 
     return players
 
 
+def is_attribute(name: object) -> bool:
+    """Whether a setting's name is a member's attribute, as in `witch.cost`, and not an option."""
+    return isinstance(name, str) and "." in name
+
+
 def option_values(
     header: Header, given: Mapping[str, object], span: Span | None = None
 ) -> dict[str, Setting]:
-    """Every option's value. Text is read as the option's own type."""
+    """Every option's value. Text is read as the option's own type. Attributes are left out."""
     values = {name: option.default for name, option in header.options.items()}
     for name, value in given.items():
+        if is_attribute(name):
+            continue
         if name not in values:
             cure = f"Its options are: {', '.join(values)}." if values else "It has no options."
+            cure += " To set a member's attribute, write MEMBER.ATTRIBUTE."
             message = f"{header.title} has no option called `{name}`."
             raise mistake(
                 "bad-setting", span or header.span, message, did_you_mean(str(name), values, cure)

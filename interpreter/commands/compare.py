@@ -6,7 +6,9 @@ import argparse
 import re
 from functools import partial
 
-from ..check.settings import option_values
+from ..base.diagnostics import RulebookError
+from ..check.rulebook import check
+from ..check.settings import is_attribute, option_values
 from ..loading.bundle import Bundle, load_bundle
 from ..playtest.output.compare import comparison_outline
 from ..playtest.run.experiment import Version
@@ -25,7 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--sweep",
         metavar="OPTION=A..B",
-        help="try each value of an option; also A..B:STEP, or a list with commas",
+        help="try each value of an option or an attribute; also A..B:STEP, or a list with commas",
     )
     playtesting.add_arguments(parser)
 
@@ -45,15 +47,27 @@ def _sweep(text: str, bundle: Bundle) -> tuple[str, list[str]]:
         )
     for value in values:
         option_values(bundle.header, {option: value})
+    if is_attribute(option):  # it is reported in its standard spelling
+        option = next(filter(is_attribute, check(bundle, options={option: values[0]}).options))
     return option, values
 
 
+def _takes(bundle: Bundle, name: str, value: str) -> bool:
+    if not is_attribute(name):
+        return name in bundle.header.options
+    try:
+        check(bundle, options={name: value})
+    except RulebookError:
+        return False
+    return True
+
+
 def _own(settings: dict[str, str], bundle: Bundle, other: Bundle) -> dict[str, str]:
-    """An option that only one of the games has is set in that one."""
+    """An option or a member that only one of the games has is set in that one."""
     return {
         name: value
         for name, value in settings.items()
-        if name in bundle.header.options or name not in other.header.options
+        if _takes(bundle, name, value) or not _takes(other, name, value)
     }
 
 

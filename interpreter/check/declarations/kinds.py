@@ -292,7 +292,7 @@ def read_attributes(
                 _read_listed(kind, member, cx, bounds)
 
 
-def _set(member: Member, name: str, value: Datum, span: Span, bounds: Bounds) -> None:
+def set_attribute(member: Member, name: str, value: Datum, span: Span, bounds: Bounds) -> None:
     low, high = (0, limits.LIST_LENGTH) if name == "copies" else bounds.get(name, (None, None))
     if isinstance(value, int) and low is not None and high is not None and not low <= value <= high:
         raise mistake(
@@ -325,7 +325,7 @@ def _read_row(
         member.attributes.setdefault(name, () if holds.many else None if holds.optional else 0)
         with _noting(found.setdefault(name, [])):
             if cell and not blank:
-                _set(member, name, cell_value(cell, holds, cx), cell.span, bounds)
+                set_attribute(member, name, cell_value(cell, holds, cx), cell.span, bounds)
             elif is_required(holds):
                 raise mistake(
                     "missing-cell",
@@ -352,7 +352,7 @@ def _read_listed(kind: Kind, node: ast.Member, cx: Context, bounds: Bounds) -> N
         )
     for (name, holds), argument in zip(kind.attributes.items(), given, strict=True):
         value = expressions.fixed(argument, cx, holds)
-        _set(member, name, value, argument.span, bounds)
+        set_attribute(member, name, value, argument.span, bounds)
         if name in DISPLAY_COLUMNS and isinstance(value, int):
             member.display[name] = (
                 str(value) if holds == NUMBER else holds.kind.members[value].title

@@ -14,7 +14,7 @@ from ...syntax import nodes as ast
 from ..bodies.writing import anyone_writes
 from ..context import BROKEN, Board, Change, Checker, Context, Definition, Place, Scope
 from ..settings import Setting, declare_options
-from . import boards, charts, copies, grid_parts, grids, kinds, stores
+from . import boards, charts, copies, grid_parts, grids, kinds, member_settings, stores
 from .declared_types import written_bounds
 
 SPECIAL = ("setup", "play", "score", "winners", "estimate")
@@ -54,6 +54,7 @@ class Declarer:
             player.add(Member(f"player_{seat}", f"Player {seat}"))
         self.checker = checker = Checker(player, unhidden=unhidden)
         self.game, self.documents = Scope(is_module=False), documents(bundle.layers)
+        self.span = bundle.header.span
         if anyone_writes(self.documents):
             checker.fold_texts()
         declare_options(bundle.header, options, self.game)
@@ -71,23 +72,35 @@ class Declarer:
         self.bounds: dict[Kind, kinds.Bounds] = {}
         self.stores: list[tuple[Store, ast.Store, Context]] = []
 
-    def run(self) -> None:
-        """Declares everything. Mistakes are left in the checker's diagnostics."""
-        naming = (self._name_kind, self._name_routine, self._name_members, self._grid_parts)
-        shaping = (self._doubt_members, self._combine, self._remove, self._finish_grid)
-        filling = (self._gather_changes, self._read_attributes, self._board)
-        for visit in (*naming, *shaping, *filling, self._chart, self._declare_stores):
+    def _visit(self, *passes: Callable[[ast.Node, Context], None]) -> None:
+        for visit in passes:
             for document in self.documents:
                 cx = Context(self.checker, self.checker.scopes[document])
                 for node in self._with_own_boards(document):
                     with self.checker.recovering():
                         visit(node, cx)
+
+    def run(self, attributes: Mapping[str, object]) -> dict[str, Setting]:
+        """Declares everything. Mistakes are left in the checker's diagnostics.
+
+        `attributes` are settings such as `witch.cost`. They are given back in standard form.
+        """
+        naming = (self._name_kind, self._name_routine, self._name_members, self._grid_parts)
+        shaping = (self._doubt_members, self._combine, self._remove, self._finish_grid)
+        self._visit(*naming, *shaping, self._gather_changes, self._read_attributes)
+        changed: dict[str, Setting] = {}
+        if not self.checker.diagnostics:
+            with self.checker.recovering():
+                cx = Context(self.checker, self.game)
+                changed = member_settings.apply(attributes, self.span, self.bounds, cx)
+        self._visit(self._board, self._chart, self._declare_stores)
         for store, node, cx in self.stores:
             with self.checker.recovering():
                 stores.complete(store, node, cx)
         for state in filter(None, (kind.copy_state for kind in self.checker.kinds)):
             with self.checker.recovering():
                 copies.number(state, self.checker)
+        return changed
 
     def _with_own_boards(self, document: Document) -> Iterator[ast.Node]:
         """Its declarations, with each board that stands under `each` as one more."""

@@ -39,7 +39,7 @@ def at_least(lowest: int) -> Callable[[str], int]:
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     """Adds `--set`."""
-    about = "set one of the game's options"
+    about = "set one of the game's options, or a member's attribute, as in witch.cost=7"
     parser.add_argument("--set", action="append", default=[], metavar="OPTION=VALUE", help=about)
 
 

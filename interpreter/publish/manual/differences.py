@@ -37,8 +37,8 @@ def _settings(base: Rules, rules: Rules) -> Iterator[tuple[str, str]]:
     before, now = base.bundle.header, rules.bundle.header
     if player_range(before) != player_range(now):
         yield "Players.", f"For {player_range(now)}, instead of {player_range(before)}."
-    for name, chosen in rules.options.items():
-        term = sentence(now.options[name].help or spoken(name))
+    for name, option in now.options.items():
+        term, chosen = sentence(option.help or spoken(name)), rules.options[name]
         if name not in base.options:
             yield term, f"A new option, set to {setting(chosen)}."
         elif chosen != base.options[name]:
