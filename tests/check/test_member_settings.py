@@ -50,7 +50,7 @@ def test_an_attribute_is_set_and_travels(path, given, kept, score):
         rulewright.restore(state.save()),
         pickle.loads(pickle.dumps(game)).start(1),
     ):
-        twin.apply("witch")
+        twin.apply(0, "witch")
         assert twin.scores == (score,)
 
 
