@@ -16,6 +16,7 @@ CALL_DEPTH = 40  # rules and phases that call one another
 NESTING = 32  # the N of `nests up to N`, and pieces that change one rule at once
 PLAYERS = 20
 TEAMS = 40
+STRATEGIES = 40  # of one game, and likewise measures
 MEMBERS = 10_000  # of one kind
 KINDS = 500
 COPIES = 50  # of one piece from a bank, face up at once, where each copy has its own state

@@ -15,15 +15,18 @@ from ..compile import ir
 from ..machine.data import Move
 from ..machine.decisions.answers import value_of
 from ..machine.decisions.decision import Decision
+from ..machine.game import LOADED
 from ..machine.internal import engine_of, question_of, solver_of, unseen_of
 from ..machine.views.view import View
+from ..model.strategies import RELEASED_BOTS
 from .own import OWN_BOT, Plugin
 from .registry import KINDS
 from .search.sequential_halving import Budget
+from .strategies import bot_behind, preferred, strategy_named
 
 _MOST_EFFORT = 10_000
 NAMES = tuple(KINDS)
-CHOICES = one_of([*NAMES, "search:200", "FILE.py:CLASS"])  # for help texts and messages
+CHOICES = one_of([*NAMES, "search:200", "a strategy's name", "FILE.py:CLASS"])
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,7 @@ class Bot:
     seconds: float | None = None
     _plugin: Plugin | None = field(default=None, repr=False)
     effort: float | None = None  # of `learned:N`
+    is_strategy: bool = False  # it plays the strategy of that name in whichever game it is shown
 
     def choose(self, view: View) -> Move:
         """A legal value for `view.decision`."""
@@ -45,7 +49,18 @@ class Bot:
         decision = Decision(engine_of(view.game), question, unseen_of(view).slots)
         if self._plugin:  # a playtest asks no bot that can only pass, and a replay must match it
             return self._plugin.choose(view, decision) if solver_of(decision).legal else None
+        if self.is_strategy:
+            return self._follow(view, question)
         return value_of(question, KINDS[self.name].policy(view, decision, self.seed, budget))
+
+    def _follow(self, view: View, question: ir.Question) -> Move:
+        name = strategy_named(self.name, [view.game])
+        if name is None and self.name not in KINDS:
+            raise ValueError(f"{view.game.title} has no strategy called `{self.name}`.")
+        if name and (answer := preferred(name, view, question, self.seed)):
+            return value_of(question, answer)
+        spec = bot_behind(self.name, view.game)
+        return _built_in_bot(spec, self.seed, self.iterations, self.seconds).choose(view)
 
     def odds(self, view: View) -> list[tuple[Move, float]]:
         """Each value that `learned` may choose, with its probability, the likeliest first.
@@ -53,7 +68,7 @@ class Bot:
         Raises ValueError for another bot, or a decision with too many answers to list.
         """
         question = _question(view)
-        if self._plugin or not KINDS[self.name].learns:
+        if self._plugin or self.is_strategy or not KINDS[self.name].learns:
             raise ValueError(f"Only the learned bot gives odds, and this is {self.name}.")
         from .learning.policy import odds
 
@@ -109,12 +124,14 @@ def built_in(spec: str) -> tuple[str, int | None]:
 def create(
     spec: str, seed: int | None = None, iterations: int | None = None, seconds: float | None = None
 ) -> Bot:
-    """Makes one of `NAMES`, or runs `FILE.py:CLASS`; `search:200` sets the iterations a move.
+    """Makes one of `NAMES`, a strategy of a game that is loaded, or runs `FILE.py:CLASS`.
 
-    With `seconds` as well, a bot stops at whichever limit comes first. Raises ValueError.
+    `search:200` sets the iterations a move. With `seconds` as well, a bot stops at whichever limit
+    comes first. Raises ValueError.
     """
     own = OWN_BOT.fullmatch(str(spec).strip())
-    name, budget = (own[0], None) if own else built_in(str(spec))
+    strategy = None if spec in RELEASED_BOTS else strategy_named(str(spec), list(LOADED))
+    name, budget = (own[0], None) if own else (strategy, None) if strategy else built_in(str(spec))
     iterations = budget or iterations
     if iterations is not None and (type(iterations) is not int or iterations < 1):
         raise ValueError(f"iterations is a whole number from 1 up, not {iterations!r}.")
@@ -123,4 +140,12 @@ def create(
     seed = secrets.randbits(48) if seed is None else operator.index(seed)
     offered = {"seed": seed, "iterations": iterations, "seconds": seconds}
     plugin = own and Plugin(own[1], own[2] or "", offered)
-    return Bot(name, seed, iterations, seconds, plugin, next(iter(efforts_in([str(spec)])), None))
+    effort = next(iter(efforts_in([str(spec)])), None)
+    return Bot(name, seed, iterations, seconds, plugin, effort, is_strategy=bool(strategy))
+
+
+def _built_in_bot(spec: str, seed: int, iterations: int | None, seconds: float | None) -> Bot:
+    name, budget = built_in(spec)
+    return Bot(
+        name, seed, budget or iterations, seconds, None, next(iter(efforts_in([spec])), None)
+    )

@@ -11,6 +11,7 @@ from ..base.source import Source, Span
 from ..base.stack import deep_stack
 from ..loading.bundle import Bundle
 from ..model.expr import Call, Expr
+from ..model.strategies import Playbook
 from ..model.tree import Move, Return, Routine, Shuffle, Swap, statements_in
 from ..model.types import FLAG, NUMBER
 from ..syntax import nodes as ast
@@ -25,8 +26,10 @@ from .declarations import stores
 from .declarations.declared_types import written_type
 from .declarations.scopes import SPECIAL, Declarer
 from .listener import Listener
+from .playbook import check_playbook
 from .secrecy.rules import check_secrets, reads_secret
 
+NATURAL_END = "Play is complete"
 _NEEDED = (
     ({"play"}, "how it is played", "Add a `play:` block."),
     ({"score", "winners"}, "who wins", "Add `score p: ...`, or `winners: ...`."),
@@ -64,6 +67,7 @@ class Rules:
     invariants: list[Condition] = field(default_factory=list)
     examples: list[examples.Example] = field(default_factory=list)
     graph: cycles.Graph = field(default_factory=dict)
+    playbook: Playbook = field(default_factory=Playbook)
 
 
 def example_nodes(bundle: Bundle) -> list[ast.Example]:
@@ -135,6 +139,10 @@ def _checked(
         for invariant in [] if with_examples else rules.invariants:
             with checker.recovering():
                 settings.refuse_if_impossible(invariant.test, invariant.text, invariant.span)
+        if not (with_examples or checker.diagnostics):
+            for ending in (*(ending.text for ending in rules.endings), NATURAL_END):
+                checker.intern(ending)  # so that a measure can name it
+            check_playbook(rules, declarer)
     return rules
 
 

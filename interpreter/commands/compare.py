@@ -80,7 +80,7 @@ def run(arguments: argparse.Namespace) -> int:
     for bundle in (base, variant):
         playtesting.protect(bundle, arguments)
     warn_of_shadowing(variant)
-    settings, named = chosen_options(arguments), playtesting.listed_bots(arguments.bots, "--bots")
+    settings, seated = chosen_options(arguments), playtesting.bot_count(arguments.bots)
     before, after = _own(settings, base, variant), _own(settings, variant, base)
     labels = (base.name, variant.name)
     if base.name == variant.name and arguments.base != typed:
@@ -96,8 +96,9 @@ def run(arguments: argparse.Namespace) -> int:
                     for label, chosen in others or [(labels[1], after)]
                 ),
             )
-            for players in playtesting.player_counts(arguments.players, [base, variant], len(named))
+            for players in playtesting.player_counts(arguments.players, [base, variant], seated)
         ]
+    named = playtesting.listed_bots(arguments.bots, "--bots", tables)
     played = playtesting.play(playtesting.plan(tables, named, arguments), arguments, len(tables))
     report = comparison_report(played, option)
     return playtesting.deliver(played, report, partial(comparison_outline, report), arguments)

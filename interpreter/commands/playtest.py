@@ -31,10 +31,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--no-skill", action="store_true", help="leave those games out")
 
 
-def _skill_bots(arguments: argparse.Namespace) -> list[str]:
+def _skill_bots(arguments: argparse.Namespace, tables: list[tuple[Version, ...]]) -> list[str]:
     if arguments.no_skill or (arguments.skill is None and arguments.bots):
         return []
-    specs = playtesting.listed_bots(arguments.skill, "--skill") or [_STRONGER]
+    specs = playtesting.listed_bots(arguments.skill, "--skill", tables) or [_STRONGER]
     specs += [_WEAKER] if len(specs) == 1 else []
     if len(specs) != 2 or specs[0] == specs[1]:
         raise UsageError("--skill needs two different bots, as in --skill search:200,greedy.")
@@ -55,12 +55,14 @@ def run(arguments: argparse.Namespace) -> int:
     bundle, settings = load_bundle(arguments.game), chosen_options(arguments)
     playtesting.protect(bundle, arguments)
     warn_of_shadowing(bundle)
-    named, skill = playtesting.listed_bots(arguments.bots, "--bots"), _skill_bots(arguments)
+    seated = playtesting.bot_count(arguments.bots)
     with as_usage():
         tables: list[tuple[Version, ...]] = [
             (Version.of(bundle, players, settings, arguments.game),)
-            for players in playtesting.player_counts(arguments.players, [bundle], len(named))
+            for players in playtesting.player_counts(arguments.players, [bundle], seated)
         ]
+    named = playtesting.listed_bots(arguments.bots, "--bots", tables)
+    skill = _skill_bots(arguments, tables)
     every = playtesting.plan(tables, named, arguments)
     usual = player_count(bundle.header, None)
     main = min(every, key=lambda series: abs(len(series.bots) - usual))

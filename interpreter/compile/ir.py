@@ -254,6 +254,7 @@ class Question(Site):
     answerable: Function | None = None  # whether any action is legal, if that needs no sampling
     timer: Timer | None = None
     is_cover: bool = False  # a dummy question; see Fork.cover
+    names: dict[Local, Expr] = field(default_factory=dict)  # the phase's, for strategies to read
 
 
 @dataclass(eq=False)
@@ -344,6 +345,10 @@ class Program:
     viewers: dict[Store, Function] = field(default_factory=dict)  # for `seen by`
     returns: set[Local] = field(default_factory=set)  # locals that hold a label to Resume
     callers: dict[Label, Site] = field(default_factory=dict)  # what waits at each such label
+    # Filled only by lower/playbook.py. A strategy's function is as `Question.sample`, but gives
+    # -1 where it has no preference.
+    strategies: dict[str, dict[Question, Function]] = field(default_factory=dict)
+    measures: dict[str, Function] = field(default_factory=dict)
 
     def frames(self, site: Site, slots: list[Datum]) -> list[Site]:
         """The site, then each call of a shared phase that is waiting on it."""

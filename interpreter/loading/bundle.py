@@ -44,6 +44,7 @@ class Document:
     declarations: list[ast.Node]
     uses: list[Document]
     tables: dict[ast.Table, Table]  # by what is written after `from`
+    strategies: Document | None = None  # the file that its header names so
 
 
 @dataclass(eq=False)
@@ -136,7 +137,12 @@ class _Loader:
         bundle = None
         try:
             layers = self.layers()
-            examples = self.examples(layers[-1]) if layers else None
+            for layer, key in zip(layers, reversed(self.layer_keys), strict=False):
+                if layer.header and (path := layer.header.strategies):
+                    layer.strategies = self.companion(layer, key, "strategies", path)
+            examples = None
+            if layers and layers[-1].header and (path := layers[-1].header.examples):
+                examples = self.companion(layers[-1], self.main, "examples", path)
             if layers and layers[-1].header:
                 bundle = self.bundle(layers, examples)
         except RulebookError as error:
@@ -228,17 +234,16 @@ class _Loader:
             raise mistake("extends-cycle", extends.span, message, "Extend the base game instead.")
         return base
 
-    def examples(self, layer: Document) -> Document | None:
-        if not layer.header or not layer.header.examples:
-            return None
-        span = read_front_matter(layer.source, validate=False).fields["examples"].span
-        key = key_beside(self.main, layer.header.examples, span)
-        source = self.loader.read(key, span, posixpath.dirname(self.main))
+    def companion(self, layer: Document, home: str, setting: str, path: str) -> Document:
+        """The file of examples or of strategies that the header of the file `home` names."""
+        span = read_front_matter(layer.source, validate=False).fields[setting].span
+        key = key_beside(home, path, span)
+        source = self.loader.read(key, span, posixpath.dirname(home))
         if header_lines(source):
-            message = f"{quoted(layer.header.examples)} has a header, like a game."
-            raise mistake("stray-header", span, message, "A file of examples has no header.")
+            message = f"{quoted(path)} has a header, like a game."
+            raise mistake("stray-header", span, message, f"A file of {setting} has no header.")
         document = Document(source, None, [], [], {})
-        self.fill(document, key, 1, home=self.main)
+        self.fill(document, key, 1, home)
         return document
 
     def fill(self, document: Document, key: str, first_line: int, home: str) -> None:

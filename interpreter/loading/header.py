@@ -57,6 +57,7 @@ class Header:
     score_bounds: tuple[int, int] | None
     span: Span
     passing: str = "common"  # in random play
+    strategies: str | None = None
 
 
 class Schema(TypedDict, total=False):
@@ -141,6 +142,7 @@ class FrontMatter:
             options=dict(base.options) if base else {},
             extends=self.text("extends") or None,
             examples=self.text("examples") or None,
+            strategies=self.text("strategies") or None,
             span=self.span,
         )
         try:

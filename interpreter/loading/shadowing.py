@@ -39,7 +39,7 @@ def shadow(bundled: list[Document], own: list[Document]) -> list[Diagnostic]:
     taken = {word for layer in (*bundled, *own) for word in _words(layer)}
     names = {word: _fresh(word, taken) for holder, word in clashes if not holder}
     fields = {word: _fresh(word, taken) for holder, word in clashes if holder}
-    for layer in bundled:
+    for layer in (*bundled, *(each.strategies for each in bundled if each.strategies)):
         layer.declarations = [_renamed(node, names, fields) for node in layer.declarations]
     options = {word: new for word, new in names.items() if word in inherited}
     for header in (layer.header for layer in (*bundled, *own) if layer.header):

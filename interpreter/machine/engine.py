@@ -16,6 +16,7 @@ from ..compile.python.code import BITS, PythonCode, Slots
 from ..model.expr import Const, Get, Local, Store
 from ..model.types import Kind
 from .decisions.asker import Asker
+from .playbook import PlaybookRunner
 from .values import index_of, owner_of
 
 if TYPE_CHECKING:
@@ -77,6 +78,11 @@ class Engine:
     def random(self) -> PythonCode:
         """Code that makes every choice and draw itself, for playouts."""
         return PythonCode(self.program, "random")
+
+    @cached_property
+    def playbook(self) -> PlaybookRunner:
+        """The rulebook's strategies and measures, which are compiled apart from the game."""
+        return PlaybookRunner(self.program)
 
     @cached_property
     def scoring(self) -> tuple[Callable[..., int], Callable[..., tuple[int, ...]]]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 import os
 import secrets
+import weakref
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from .native import Build, Library
 
 _BACKENDS = ("auto", "python", "native")
+LOADED: weakref.WeakSet[Game] = weakref.WeakSet()  # where a strategy's name is looked for
 
 
 def _one_of(name: str, value: str, allowed: tuple[str, ...]) -> None:
@@ -52,6 +54,8 @@ class Game:
         self.name, self.title, self.summary = bundle.name, header.title, header.summary
         self.min_players, self.max_players = header.min_players, header.max_players
         self.players, self.options = rules.players, rules.options
+        self.strategies = tuple(rules.playbook.strategies)
+        LOADED.add(self)
         self._builds: dict[str, Build] = {}
         self._blank = Position([], 0, counters=(0,) * len(self._engine.program.streams))
 

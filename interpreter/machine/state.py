@@ -125,6 +125,11 @@ class State:
         ).scores
 
     @property
+    def measures(self) -> dict[str, tuple[int, ...]]:
+        """The rulebook's measures by label, for each seat, as things stand."""
+        return self.game._engine.playbook.measures(self._position.slots)
+
+    @property
     def winners(self) -> tuple[int, ...]:
         """The seats that won. Empty before the end."""
         return self._position.result.winners if self._position.result else ()

@@ -4,7 +4,6 @@ import json
 import pickle
 
 import pytest
-
 import rulewright
 from rulewright.commands.main import main
 

@@ -49,6 +49,16 @@ def reads_secret(expr: Expr, span: Span, checker: Checker, effects: EffectFinder
     return _Tracer(checker, effects).label(expr, SecrecyFacts(), span).content is not None
 
 
+def unseen_by(
+    seat: Local, expr: Expr, span: Span, checker: Checker, effects: EffectFinder
+) -> str | None:
+    """The name of a zone or variable that a value depends on, and that this seat may not see."""
+    tracer, known = _Tracer(checker, effects), SecrecyFacts(seat=seat)
+    known.reader = tracer.deducer.reader(seat, known)
+    secret = tracer.label(expr, known, span).content
+    return secret.name if secret and not known.sees(seat, secret) else None
+
+
 class _Tracer(AudienceTracer):
     def __init__(
         self, checker: Checker, effects: EffectFinder, readers: Readers | None = None

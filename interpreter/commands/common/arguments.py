@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
@@ -50,13 +50,24 @@ def add_settings(parser: argparse.ArgumentParser) -> None:
     add_options(parser)
 
 
-def checked_bot(spec: str, flag: str, advice: str = "") -> str:
-    """A bot that the user typed, in its standard spelling. If it names a file, that is run."""
+def checked_bot(spec: str, flag: str, games: Sequence[Game], advice: str = "") -> str:
+    """A bot for these games, in its standard spelling. If it names a file, that is run."""
     from ...bots.own import OWN_BOT
-    from ...bots.players import create
+    from ...bots.players import built_in, create
+    from ...bots.strategies import strategy_named
 
+    if name := strategy_named(spec, games):
+        if lacking := [game for game in games if not strategy_named(spec, [game])]:
+            where = f"{lacking[0].title} with {lacking[0].players} players"
+            raise UsageError(f"{flag}: {where} has no strategy `{name}`. Write it one.")
+        return name
+    if names := dict.fromkeys(name for game in games for name in game.strategies):
+        advice = f" This game's strategies are: {', '.join(names)}.{advice}"
     try:
-        create(spec := spec if OWN_BOT.fullmatch(spec) else spec.lower(), seed=0)
+        if OWN_BOT.fullmatch(spec):
+            create(spec, seed=0)
+        else:
+            built_in(spec := spec.lower())
     except BotError:
         raise
     except ValueError as error:

@@ -52,8 +52,9 @@ def learn_in_sight(
 def learn_for(game: Game, specs: Iterable[str], jobs: int | None = None) -> None:
     """Learns what these seats need, so that no move has to wait for it."""
     from ...bots.players import efforts_in
+    from ...bots.strategies import bot_behind
 
-    for effort in efforts_in(specs):
+    for effort in efforts_in(bot_behind(spec, game) for spec in specs):
         from ...bots.learning.native import Unavailable
         from ...bots.learning.policy import say_why_not
 

@@ -104,9 +104,15 @@ def player_counts(text: str | None, bundles: Sequence[Bundle], named_bots: int) 
     return sorted(counts)
 
 
-def listed_bots(text: str | None, flag: str) -> list[str]:
-    """The bots that were typed after a flag, with commas between."""
-    return [] if text is None else [checked_bot(spec.strip(), flag) for spec in text.split(",")]
+def bot_count(text: str | None) -> int:
+    """How many bots were typed after a flag."""
+    return 0 if text is None else len(text.split(","))
+
+
+def listed_bots(text: str | None, flag: str, tables: Sequence[Sequence[Version]]) -> list[str]:
+    """The bots that were typed after a flag, with commas between. Each must suit every version."""
+    games = [version.game for versions in tables for version in versions]
+    return [checked_bot(s.strip(), flag, games) for s in ([] if text is None else text.split(","))]
 
 
 def plan(

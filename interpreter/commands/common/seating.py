@@ -17,6 +17,7 @@ from ...present.story.entry import LEVELS, Level
 from .arguments import Refusal, UsageError, checked_bot, load_game, warn_of_shadowing
 
 if TYPE_CHECKING:
+    from ...machine.game import Game
     from ...session.autosave import Saved
     from ...session.session import Session
 
@@ -50,26 +51,24 @@ def _listed(text: str | None) -> list[str]:
     return [word.strip() for word in text.split(",")] if text else []
 
 
-def _saved_seat(kind: str) -> str:
-    """A save may come from anyone, so only a built-in bot is taken from it, and never a file."""
+def _saved_seat(kind: str, game: Game) -> str:
+    """A save may come from anyone, so a bot or a strategy is taken from it, but never a file."""
     from ...bots.own import OWN_BOT
     from ...bots.players import built_in
 
     with suppress(ValueError):
-        if kind == HUMAN or (not OWN_BOT.fullmatch(kind) and built_in(kind)):
+        if kind in (HUMAN, *game.strategies) or (not OWN_BOT.fullmatch(kind) and built_in(kind)):
             return kind
     return DEFAULT_BOT
 
 
-def chosen_seats(arguments: argparse.Namespace, players: int | None = None) -> list[str]:
-    """With `players`, the last kind that was named fills the seats that are left."""
-    advice = " A seat may also be `human`."
+def chosen_seats(arguments: argparse.Namespace, game: Game) -> list[str]:
+    """What `--seats` gave. The last kind that was named fills the seats that are left."""
+    advice, players = " A seat may also be `human`.", game.players
     seats = [
-        HUMAN if kind.lower() == HUMAN else checked_bot(kind, "--seats", advice)
+        HUMAN if kind.lower() == HUMAN else checked_bot(kind, "--seats", [game], advice)
         for kind in _listed(arguments.seats)
     ]
-    if players is None:
-        return seats
     if len(seats) > players:
         raise UsageError(f"--seats names {len(seats)} seats, but the game has {players} players.")
     seats = seats or [HUMAN]
@@ -105,10 +104,10 @@ def new_session(arguments: argparse.Namespace, scripted: bool = False) -> Sessio
     from ...session.autosave import SaveFile
     from ...session.session import Session
 
-    named = len(chosen_seats(arguments))
+    named = len(_listed(arguments.seats))
     game = load_game(arguments.game, arguments, named if named > 1 else None)
     warn_of_shadowing(bundle_of(game))
-    seats, names = chosen_seats(arguments, game.players), chosen_names(arguments, game.players)
+    seats, names = chosen_seats(arguments, game), chosen_names(arguments, game.players)
     people = HUMAN in seats
     real = game.description["timed"] and (arguments.clock or ("real" if people else "")) == "real"
     state = game.start(arguments.seed, clock="real" if real else "simulated")
@@ -136,7 +135,7 @@ def saved_seats(saved: Saved) -> tuple[list[str], list[str]]:
 
     seats = listing("seats") or [HUMAN, *[DEFAULT_BOT] * (players - 1)]
     names = listing("names") or [""] * players
-    return list(map(_saved_seat, seats)), distinct_names(names, players)
+    return [_saved_seat(kind, saved.state.game) for kind in seats], distinct_names(names, players)
 
 
 def resumed_session(
@@ -153,7 +152,7 @@ def resumed_session(
             claims.callback(save.claim().release)
         saved = read_save(path)
         seats, names = saved_seats(saved)
-        seats = chosen_seats(arguments, len(seats)) if arguments.seats else seats
+        seats = chosen_seats(arguments, saved.state.game) if arguments.seats else seats
         names = chosen_names(arguments, len(seats)) or names
         if is_copy:
             save = SaveFile.named(arguments.save)
@@ -238,7 +237,7 @@ def _watch(session: Session, ascii_only: bool, level: Level) -> None:
 
 def seats_flag(session: Session) -> list[str]:
     """What a command needs in order to bring back the bots that a save will not."""
-    is_kept = all(kind == _saved_seat(kind) for kind in session.seats)
+    is_kept = all(kind == _saved_seat(kind, session.game) for kind in session.seats)
     return [] if is_kept else ["--seats", ",".join(session.seats)]
 
 

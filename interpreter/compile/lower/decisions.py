@@ -231,7 +231,7 @@ def _question(
             site.answerable = _giving(
                 Op("or", tuple(map(_is_possible, step.actions))), step.span, low
             )
-    site.timer = timer
+    site.timer, site.names = timer, dict(low.names) if low.program.rules.playbook.strategies else {}
     return low.halt(site)
 
 

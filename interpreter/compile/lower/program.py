@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Literal
 
 from ...base.stack import deep_stack
-from ...check.rulebook import Rules
+from ...check.rulebook import NATURAL_END, Rules
 from ...model import tree
 from ...model.expr import (
     EMPTY,
@@ -32,8 +32,6 @@ from ..optimise import layout
 from . import copies, decisions, passing, zones
 from .flow import FlowLowering
 
-NATURAL_END = "Play is complete"
-
 
 @deep_stack()
 def lower(rules: Rules, optimise: bool = True) -> ir.Program:
@@ -54,7 +52,7 @@ def lower(rules: Rules, optimise: bool = True) -> ir.Program:
             program.stores.append(store)
         if store.arrivals:
             store.arrivals.initial, store.arrivals.by_holder = store.initial, store.by_holder
-    _Lowering(program, optimise).run()
+    Lowering(program, optimise).run()
     layout.finish(program)
     return program
 
@@ -62,8 +60,11 @@ def lower(rules: Rules, optimise: bool = True) -> ir.Program:
 _DECK_PARTS: tuple[Literal["variable", "pile"], ...] = ("variable", "pile", "variable")
 
 
-class _Lowering(FlowLowering):
+class Lowering(FlowLowering):
+    """Lowers statements, and the game as a whole."""
+
     def run(self) -> None:
+        """Fills the program's regions, sites and functions."""
         program, rules = self.program, self.program.rules
         play = rules.routines["play"]
         self.phases = (play,)

@@ -46,11 +46,11 @@ def called(function: ir.Function) -> Expr:
     return Call(function, (), function.span)
 
 
-def _when(test: Expr, *code: ir.Instruction) -> ir.If:
+def when(test: Expr, *code: ir.Instruction) -> ir.If:
     return ir.If([(test, list(code))])
 
 
-def _variable(name: str, many: bool = False) -> Local:
+def variable(name: str, many: bool = False) -> Local:
     return Local(name, NUMBER.listed if many else NUMBER, reassigned=True)
 
 
@@ -58,16 +58,16 @@ def one_of(
     options: Expr, into: Local, accept: Expr, success: Expr, failure: Expr, *judge: ir.Instruction
 ) -> ir.Code:
     """Tries the options in random order until one is accepted. `judge` runs before each test."""
-    left, place = _variable("left", many=True), _variable("place")
+    left, place = variable("left", many=True), variable("place")
     attempt: ir.Code = [
-        _when(is_empty(left), ir.Return(failure)),
+        when(is_empty(left), ir.Return(failure)),
         ir.Assign(place, op("add", op("random_below", op("length", left)), ONE)),
         ir.Assign(into, op("at", left, place)),
         *judge,
     ]
     if accept == YES:
         return [ir.Assign(left, options), *attempt, ir.Return(success)]
-    retry: ir.Code = [_when(accept, ir.Return(success)), ir.Assign(left, op("drop", left, place))]
+    retry: ir.Code = [when(accept, ir.Return(success)), ir.Assign(left, op("drop", left, place))]
     return [ir.Assign(left, options), ir.Forever([*attempt, *retry])]
 
 
@@ -92,22 +92,22 @@ def selection(
     """Emits code that sets `chosen` to a random legal selection, and says if it found one."""
     options = low.hold(listed, "options")
     fewest, most = (low.keep(size) for size in sizes(pick, options, low))
-    low.emit(_when(op("less", most, fewest), ir.Return(NO)))
+    low.emit(when(op("less", most, fewest), ir.Return(NO)))
     spread = op("add", op("subtract", most, fewest), ONE)
     size = op("add", fewest, op("random_below", spread))
     drawn = op("pick_repeats" if pick.form == "split" else "pick_some", options, size)
 
     def offer(pieces: Expr) -> ir.Code:
         tidy = pieces if pick.form == "order" else op("sort", pieces)
-        return [ir.Assign(chosen, tidy), _when(accept, ir.Return(YES))]
+        return [ir.Assign(chosen, tidy), when(accept, ir.Return(YES))]
 
     if accept == YES:
         low.emit(offer(drawn)[0], ir.Return(YES))
         return
-    trial, tries = _variable("trial", many=True), _variable("tries")
+    trial, tries = variable("trial", many=True), variable("tries")
     shrink: ir.Code = [
         *offer(trial),
-        _when(op("equal", op("length", trial), fewest), ir.Break()),
+        when(op("equal", op("length", trial), fewest), ir.Break()),
         ir.Assign(trial, op("drop", trial, op("length", trial))),
     ]
     low.emit(
@@ -136,15 +136,15 @@ def _search(
     viable: Expr,
     low: FlowLowering,
 ) -> None:
-    tried, size = _variable("tried"), op("length", chosen)
+    tried, size = variable("tried"), op("length", chosen)
     longer = all_of([op("less", size, ends[1]), viable])
     following = Op("next_selection", (options, chosen, Const(FORMS[pick.form]), longer))
     step: ir.Code = [
-        _when(all_of([op("not", op("less", size, ends[0])), accept]), ir.Return(YES)),
+        when(all_of([op("not", op("less", size, ends[0])), accept]), ir.Return(YES)),
         ir.Assign(chosen, following),
-        _when(is_empty(chosen), ir.Return(NO)),
+        when(is_empty(chosen), ir.Return(NO)),
         ir.Assign(tried, op("add", tried, ONE)),
-        _when(op("less", Const(limits.SELECTIONS), tried), ir.Do(Fail(search_fault(pick)))),
+        when(op("less", Const(limits.SELECTIONS), tried), ir.Do(Fail(search_fault(pick)))),
     ]
     low.emit(ir.Assign(chosen, EMPTY), ir.Assign(tried, ZERO), ir.Forever(step))
 
@@ -155,14 +155,14 @@ def among_options(actions: list[tuple[Local, Expr, Expr]], low: FlowLowering) ->
     Each action is its first parameter, the options for that, and the test of one. It draws among
     them all until it meets a legal one, which the pass always is.
     """
-    place = _variable("place")
+    place = variable("place")
     total: Expr = ZERO
     arms: list[tuple[Expr, ir.Code]] = []
     for number, (into, listed, accept) in enumerate(actions):
         options = low.hold(listed, "options")
         drawn = ir.Assign(into, op("at", options, low.simple("subtract", place, total)))
         total = low.hold(low.simple("add", total, op("length", options)), "total")
-        trial: ir.Code = [drawn, _when(accept, ir.Return(Const(number)))]
+        trial: ir.Code = [drawn, when(accept, ir.Return(Const(number)))]
         arms.append((op("not", op("less", total, place)), trial))
     draw = ir.Assign(place, op("add", op("random_below", op("add", total, ONE)), ONE))
     low.emit(ir.Forever([draw, ir.If(arms, [ir.Return(Const(len(actions)))])]))
@@ -176,7 +176,7 @@ def among_actions(actions: list[ir.Action], may_pass: bool) -> Callable[[ir.Func
         if len(actions) == 1 and not may_pass:
             made.code.append(ir.Return(Cond(called(actions[0].attempt), ZERO, no_action)))
             return
-        which, legal = _variable("action"), _variable("legal")
+        which, legal = variable("action"), variable("legal")
         arms: list[tuple[Expr, ir.Code]] = [
             (op("equal", which, Const(place)), [ir.Assign(legal, called(action.attempt))])
             for place, action in enumerate(actions)

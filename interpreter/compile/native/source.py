@@ -97,6 +97,8 @@ class _Assembly:
             "WORK_DONE(m)": unit.work,
             "HAS_ESTIMATE": int("estimate" in program.named),
             "TEAMS": len(program.teams),
+            "STRATEGIES": len(program.strategies),
+            "MEASURES": len(program.measures),
             "HAS_INVARIANTS": int("invariants" in program.named),
         }
         parts = [
@@ -284,7 +286,15 @@ class _Assembly:
         accepts = {number: f"{name(pick.test)}(m)" for number, pick in enumerate(self.picks)}
         estimate, teams = named.get("estimate", named["score"]), self.program.teams.values()
         masks = {number: f"rw_team{number}(m)" for number in range(len(teams))}
+        prefers = {
+            number * len(self.program.sites) + site.number: f"{name(function)}(m) + 1"
+            for number, functions in enumerate(self.program.strategies.values())
+            for site, function in functions.items()
+        }
+        measures = {n: f"{name(f)}(m, seat)" for n, f in enumerate(self.program.measures.values())}
         return [
+            _switch("num ask_prefers(Machine *m, int which)", "which", prefers),
+            _switch("num ask_measure(Machine *m, int measure, int seat)", "measure", measures),
             self._asking("rw_estimate(Machine *m, int seat)", estimate, "seat"),
             self._asking("rw_invariants(Machine *m)", named.get("invariants")),
             *self._mask("rw_winners", named["winners"]),

@@ -11,6 +11,7 @@ from ...base.stack import deep_stack
 from ...bots.own import OWN_BOT
 from ...bots.players import built_in
 from ...bots.registry import KINDS
+from ...bots.strategies import bot_behind
 from ...machine.internal import engine_of
 from .experiment import Series
 from .measures import measure
@@ -60,9 +61,14 @@ def iteration_time(spec: str) -> int:
     return KINDS[name].iteration_cost * (iterations or KINDS[name].usual_iterations)
 
 
+def engines(series: Series) -> list[str]:
+    """Its bots, with each strategy replaced by the bot that it falls back on."""
+    return [bot_behind(spec, series.versions[-1].game) for spec in series.bots]
+
+
 def thinks(series: Series) -> bool:
     """Whether any of its bots simulates games, and so gains from native code."""
-    return any(map(iteration_time, series.bots))
+    return any(map(iteration_time, engines(series)))
 
 
 @deep_stack()

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from .batches import iteration_time, observer_of, thinks
+from .batches import engines, iteration_time, observer_of, thinks
 from .experiment import Series, Version
 
 ALLOWANCE, SKILL_ALLOWANCE, _BATCH = 45_000_000, 10_000_000, 300_000  # microseconds
@@ -34,14 +34,14 @@ def _length(version: Version, max_decisions: int) -> int:
     return decisions // games
 
 
-def _move_cost(spec: str) -> int:
+def _move_cost(spec: str, engine: str) -> int:
     """Every bot but `random` pays for a View."""
-    return _MOVE if spec == "random" else _THOUGHT + iteration_time(spec)
+    return _MOVE if spec == "random" else _THOUGHT + iteration_time(engine)
 
 
 def cost(series: Series) -> int:
     """The estimated microseconds for one seed, played in every version."""
-    move = sum(map(_move_cost, series.bots)) // len(series.bots)
+    move = sum(map(_move_cost, series.bots, engines(series))) // len(series.bots)
     game = _THOUGHTFUL_GAME if thinks(series) else _GAME
     return sum(game + move * _length(v, series.max_decisions) for v in series.versions)
 

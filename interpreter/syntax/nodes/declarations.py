@@ -328,6 +328,36 @@ class Always(Node):
     reason: String | None
 
 
+class Prefer(Node):
+    """`prefer ANSWER, ANSWER if CONDITION`."""
+
+    answers: tuple[Expression, ...]
+    condition: Expression | None
+
+
+class Fallback(Node, rule="fallback_bot"):
+    """`otherwise BOT:BUDGET`."""
+
+    bot: Name
+    budget: Number | None
+
+
+class Strategy(Node):
+    """`strategy NAME for PLAYER:`."""
+
+    name: Name
+    player: Name
+    lines: tuple[Prefer | Fallback, ...]
+
+
+class Measure(Node):
+    """`measure "NAME" PLAYER: VALUE`."""
+
+    name: String
+    player: Name
+    body: Expression
+
+
 class SeatCount(Node):
     """`4 players`, after an example's `with`."""
 

@@ -47,3 +47,14 @@ static inline num rw_options(Machine *m, int site, int action, int pick, num *ou
 static inline int rw_accepts(Machine *m, int site, int action, int pick) {
     RW_ASK(m, ask_accepts(m, rw_action(site, action)->first_pick + pick));
 }
+
+/* Strategies and measures are numbered in the order of the playbook. There are RW_STRATEGIES and
+   RW_MEASURES of them, which is none unless the code was built from `Engine.playbook.program`. */
+
+/* As rw_sample: gives an action (or `actions`, for a pass) and leaves its parameters in their slots.
+   Gives -1 if the strategy leaves this decision to its fallback. Ties draw on m->random. */
+static inline int rw_prefers(Machine *m, int strategy, int site) {
+    RW_ASK(m, ask_prefers(m, strategy * RW_SITES + site) - 1);
+}
+
+static inline num rw_measure(Machine *m, int measure, int seat) { RW_ASK(m, ask_measure(m, measure, seat)); }
