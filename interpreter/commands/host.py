@@ -89,9 +89,10 @@ def _is_save(path: Path) -> bool:
 
 def _new_session(arguments: argparse.Namespace) -> Session:
     """Everything is checked first, so that a mistake leaves no save behind."""
-    named = len(seating.chosen_seats(arguments))
-    players = load_game(arguments.game, arguments, named if named > 1 else None).players
-    seats = seating.chosen_seats(arguments, players) if named else [HUMAN] * players
+    named = len(arguments.seats.split(",")) if arguments.seats else 0
+    game = load_game(arguments.game, arguments, named if named > 1 else None)
+    players = game.players
+    seats = seating.chosen_seats(arguments, game) if named else [HUMAN] * players
     humans = [seat for seat, kind in enumerate(seats) if kind == HUMAN]
     if humans in ([], [own_seat_of(humans, arguments)]):
         raise UsageError("--seats leaves no seat for a guest. Each person's seat is `human`.")

@@ -87,7 +87,7 @@ def table_shapes(bundle: Bundle) -> list[TableShape]:
     )
     checker = declarer.checker
     try:
-        declarer.run()
+        declarer.run({})
     except GivenUp:
         raise RulebookError(checker.diagnostics.values()) from None
     shapes: dict[Table, TableShape] = {}
