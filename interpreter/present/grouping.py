@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..machine.data import Item, StoreData
 from .phrase import Phrase
-from .scene import Scene
 from .theme import Theme, spoken
+
+if TYPE_CHECKING:
+    from .scene import Scene
 
 
 class Grouped(NamedTuple):

@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from ..machine.data import items_of
 from .phrase import ACCENT, FAINT, Phrase, joined
 from .positions import Point
 from .scene import Scene, SceneCell
-from .theme import spoken
 
-_AHEAD = re.compile(r"(^|_)(head(ing|ed)?|\w*bound|towards?|next|facing|course|destination)(_|$)")
-_BEHIND = re.compile(r"(^|_)(from|last|previous|behind|astern|wake)(_|$)")
 _ARROWS = {
     (1, 0): "→",
     (1, 1): "↘",
@@ -36,6 +32,7 @@ _COMPASS = (
     "north_east",
 )
 MARKER = f"bold reverse {ACCENT}"
+_HEADING = Phrase(("→", ACCENT))  # stands in the legend for every arrow
 
 
 class Sign(NamedTuple):
@@ -46,6 +43,15 @@ class Sign(NamedTuple):
     words: Phrase | None = None  # in place of the mark, where there is room
     least: Phrase | None = None  # in place of the mark, where even that does not fit
     role: str = ""  # for a player's mark, the zone or variable that names the player
+    is_word: bool = False  # it has no symbol, so the board should make room for its name
+
+
+class Meaning(NamedTuple):
+    """What a mark stands for: the `names` of things, and the zones or variables that hold them."""
+
+    mark: Phrase
+    names: dict[str, None]
+    roles: dict[str, None]
 
 
 def arrow(start: Point, end: Point) -> str:
@@ -53,11 +59,6 @@ def arrow(start: Point, end: Point) -> str:
     across, down = end[0] - start[0], end[1] - start[1]
     size = max(abs(across), abs(down))
     return _ARROWS[round(across / size), round(down / size)] if size else ""
-
-
-def _bearing(cell: SceneCell) -> int:
-    """1 if the name says where something is going, and -1 if where it came from."""
-    return -1 if _BEHIND.search(cell.name) else 1 if _AHEAD.search(cell.name) else 0
 
 
 class Occupants:
@@ -79,7 +80,10 @@ class Occupants:
         self.legs: list[tuple[str, str]] = []  # the links along which something is headed
         self._cells: dict[str, list[SceneCell]] = defaultdict(list)
         self._visitors: dict[str, list[Phrase]] = defaultdict(list)
-        self.meanings: dict[str, tuple[Phrase, list[str]]] = {}  # of each mark, by its text
+        self.meanings: dict[str, Meaning] = {}  # of each mark, by its text
+        self.here: str | None = None  # the place of the viewer's marker, or of a common one
+        self.explained: set[str] = set()  # roles that a drawing has put in the legend itself
+        self.changed = scene.changed_places(kinds)
         for kind in kinds:
             self._add_all(kind)
 
@@ -96,9 +100,9 @@ class Occupants:
         for cell in pointers:
             self._add_pointer(cell, [c for c in pointers if c.index == cell.index])
 
-    def _explain(self, mark: Phrase, meaning: str) -> Phrase:
-        meanings = self.meanings.setdefault(mark.plain, (mark, []))[1]
-        meanings += [meaning] * (meaning not in meanings)
+    def _explain(self, mark: Phrase, name: str, role: str = "") -> Phrase:
+        meaning = self.meanings.setdefault(mark.plain, Meaning(mark, {}, {}))
+        meaning.names[name] = meaning.roles[role or name] = None
         return mark
 
     def _unlisted(self, kind: str) -> Iterator[SceneCell]:
@@ -116,29 +120,37 @@ class Occupants:
     def _add_contents(self, cell: SceneCell, at: int) -> None:
         """`at` is which of the cell's indexes is the place."""
         theme, signs = self.theme, self.signs[str(cell.index[at][1])]
-        initial = spoken(cell.name)[:1].upper()
+        initial = cell.label[:1].upper()
         whose = joined((theme.sign(*pair) for n, pair in enumerate(cell.index) if n != at), "")
+        for n, pair in enumerate(cell.index):
+            if n != at:
+                self._explain(theme.sign(*pair), theme.title(*pair), cell.label)
         if cell.kind == "Number" and cell.values:
-            label = whose or self._explain(Phrase(initial), spoken(cell.name))
+            label = whose or self._explain(Phrase(initial), cell.label)
             signs.append(Sign(Phrase(label, str(cell.total)), least=Phrase(str(cell.total))))
         elif cell.kind == "Flag" and cell.values:
-            signs.append(Sign(self._explain(Phrase(initial, whose), spoken(cell.name))))
+            signs.append(Sign(Phrase(self._explain(Phrase(initial), cell.label), whose)))
+        elif cell.kind == "Text":
+            signs += (Sign(theme.one("Text", value), is_word=True) for value in cell.values)
         else:
             for value, copies in Counter(cell.values).items():
-                meaning = theme.title(cell.kind, value)
-                mark = self._explain(theme.sign(cell.kind, value), meaning)
-                named = cell.kind != "Player" and theme.owner(cell.kind, value) is None
-                words = theme.counted(cell.kind, value, copies) if named else None
-                role = spoken(cell.name) if cell.kind == "Player" else ""
-                signs.append(Sign(mark, copies, words, role=role))
+                kind = cell.kind
+                legend = theme.legend(kind, value)
+                meaning = legend or theme.title(kind, value), legend or cell.label
+                mark = self._explain(theme.sign(kind, value), *meaning)
+                named = kind != "Player" and theme.owner(kind, value) is None
+                is_word = named and not (theme.hint(kind, value, "symbol") or theme.is_token(kind))
+                words = theme.counted(kind, value, copies) if named else None
+                role = cell.label if kind == "Player" else ""
+                signs.append(Sign(mark, copies, words, role=role, is_word=is_word))
         if cell.unseen != 0:
             signs.append(Sign(self._explain(Phrase("?", style=FAINT), "unseen"), cell.unseen or 1))
 
     def _add_pointer(self, cell: SceneCell, siblings: list[SceneCell]) -> None:
         """A variable or zone that names places, such as a ship's port."""
-        theme, name = self.theme, spoken(cell.name)
+        theme, name = self.theme, cell.label
         single = cell.store["shape"] == "slot" or not cell.store["list"]
-        if single and cell is not siblings[0] and _bearing(cell):
+        if single and cell is not siblings[0] and cell.bearing:
             return
         if not single and (cell.store["initial"] or cell.is_spent or cell.store["unlimited"]):
             return  # a stock of cards that happen to name places
@@ -159,22 +171,28 @@ class Occupants:
             self._visitors[place].append(Phrase(meaning))
             heading = self._heading(place, siblings) if single and cell is siblings[0] else ""
             signs = self.signs[place]
+            if single and cell.owner in (None, theme.me) and not self.here:
+                self.here = place
             if heading or all(sign.mark.plain != mark.plain for sign in signs):
-                self._explain(mark, meaning)
+                self._explain(mark, meaning, name if cell.index and single else "")
                 sign = Sign(Phrase(mark, (heading, theme.style("Player", cell.owner) or ACCENT)))
                 signs.insert(0 if single else len(signs), sign)
 
     def _heading(self, place: str, siblings: list[SceneCell]) -> str:
         for cell in siblings[1:]:
-            if (bearing := _bearing(cell)) and len(cell.values) == 1:
+            if (bearing := cell.bearing) and len(cell.values) == 1:
                 start, end = (place, str(cell.values[0]))[::bearing]
                 self.legs.append((start, end))
+                self._explain(_HEADING, cell.label if bearing > 0 else "heading")
                 return arrow(self.points[start], self.points[end])
         for cell in self.scene.cells:
-            if cell.index == siblings[0].index and _bearing(cell) > 0 and cell.values:
+            if cell.index == siblings[0].index and cell.bearing > 0 and cell.values:
+                way = self.theme.hint(cell.kind, cell.values[0], "symbol")[:1]
                 if cell.values[0] in _COMPASS:
-                    return list(_ARROWS.values())[_COMPASS.index(cell.values[0])]
-                return self.theme.hint(cell.kind, cell.values[0], "symbol")[:1]
+                    way = list(_ARROWS.values())[_COMPASS.index(cell.values[0])]
+                if way:
+                    self._explain(_HEADING, cell.label)
+                    return way
         return ""
 
     def kind_of(self, place: str) -> str:
@@ -199,23 +217,24 @@ class Occupants:
         """The places that hold something."""
         return [place for place in self.points if place in self._cells]
 
-    def nature(self, place: str) -> str:
-        """What a place's colour stands for, if one of its attributes goes with it."""
-        theme, kind = self.theme, self.kind
-        member = theme.members[kind][place]
-        if "colour" not in member["display"]:
-            return ""
-        alike = [
-            m
-            for m in theme.members[kind].values()
-            if m["display"].get("colour") == member["display"]["colour"]
-        ]
-        for name, holds in theme.kinds[kind]["attributes"].items():
-            value = member["attributes"][name]
-            if (
-                isinstance(value, str)
-                and holds not in (kind, "Text")
-                and all(m["attributes"][name] == value for m in alike)
-            ):
-                return theme.title(holds, value)
-        return ""
+    def legend(self, drawn: Collection[str]) -> list[Phrase]:
+        """An entry for each of the marks that are drawn. Many of one sort share an entry."""
+        theme, entries = self.theme, []
+        seats = {theme.mark("Player", seat): seat for seat in range(len(theme.names))}
+        shared: dict[str, list[Phrase]] = {}
+        for text, (mark, names, roles) in self.meanings.items():
+            if text not in drawn and mark is not _HEADING:
+                continue
+            if text in seats or len(names) > 2 or text.isdigit():
+                left = [role for role in roles if role not in self.explained]
+                shared.setdefault(", ".join(left), []).append(mark)
+            else:
+                entries.append(Phrase(mark, (f" {', '.join(names)}", FAINT)))
+        entries.sort(key=lambda entry: entry.plain)
+        for marks in shared.values():
+            marks.sort(key=lambda mark: (seats.get(mark.plain, 0), mark.plain))
+        return [
+            Phrase(joined(marks, " " * (len(marks) < 3)), (f" {role}", FAINT))
+            for role, marks in shared.items()
+            if role
+        ] + entries

@@ -4,18 +4,22 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
-from functools import cache, cached_property
+from collections.abc import Callable, Collection, Sequence
+from functools import cache, cached_property, partial
 
 from ..base.text import capitalised, printable
 from ..machine import values
 from ..machine.data import Description, Item, MemberData, Part, StoreData, items_of
+from .faces import faces_of
 from .phrase import FAINT, Phrase, Run, joined
 
 _SEAT_MARKS, _ASCII_SEAT_MARKS = "●▲■◆★▼", "@&%$=~"
 SEAT_COLOURS = ("#5fd7ff", "#ff87af", "#afd75f", "#ffaf5f", "#af9fff", "#5fd7af", "#d7d787")
+_STONES = re.compile(r"(^|_)(stone|disc|disk|counter)s?(_|$)")
+CHESSMEN = dict(zip("♔♕♖♗♘♙♚♛♜♝♞♟", "KQRBNPkqrbnp", strict=True))  # with their letters
 _SEAT = re.compile(r"\bPlayer (\d{1,2})\b")
 _HINTS = ("x", "y", "colour", "symbol", "text")
+_SORTS = ("sort", "category", "type")  # attributes whose values speak for themselves
 _NUMERALS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _SIGNS = {
     "==": "is",
@@ -100,6 +104,7 @@ class Theme:
         self.names = [f"Player {seat + 1}" for seat in range(description["players"])]
         self.me: int | None = None
         self._is_told, self._marks = cache(self._find_if_told), cache(self._distinct_marks)
+        self._faces = cache(partial(faces_of, self.kinds))
 
     def member(self, kind: str, value: Item) -> MemberData | None:
         """The member that a value names, or None for a number, seat or flag."""
@@ -132,6 +137,11 @@ class Theme:
         stores = self.description["stores"]
         return next((label_of(store) for store in stores if store["name"] == name), spoken(name))
 
+    def legend(self, kind: str, value: Item) -> str:
+        """What a member's symbol means, if the rulebook's `legend` column says."""
+        is_own = kind in self.kinds and "legend" in self.kinds[kind]["attributes"]
+        return "" if is_own else self.hint(kind, value, "legend")
+
     def owner(self, kind: str, value: Item) -> int | None:
         """Whose piece it is, if that is all there is to know about it."""
         member = self.member(kind, value)
@@ -156,6 +166,8 @@ class Theme:
                 part = member["attributes"][name]
                 if isinstance(part, str) and self.hint(holds, part, "colour"):
                     return self.style(holds, part)
+        if self.face(kind, value).endswith(("♥", "♦")):
+            return COLOURS["red"]
         return next((COLOURS[w] for w in member["name"].split("_") if w in COLOURS), "")
 
     def title(self, kind: str, value: Item) -> str:
@@ -196,6 +208,38 @@ class Theme:
         if ordered or kind in ("Number", "Flag"):
             return joined(self.one(kind, value) for value in values)
         return joined(self.counted(kind, value, n) for value, n in Counter(values).items())
+
+    def has_faces(self, kind: str) -> bool:
+        """Whether its members are known by a few signs, as playing cards are."""
+        return bool(self._faces(kind))
+
+    def face(self, kind: str, value: Item) -> str:
+        """A playing card's signs, such as `10♦`, or ""."""
+        return printable(self._faces(kind).get(str(value), ""))
+
+    def price_name(self, kind: str) -> str:
+        """The attribute that says what a member costs, or ""."""
+        attributes = self.kinds[kind]["attributes"] if kind in self.kinds else {}
+        return next((name for name in ("cost", "price") if attributes.get(name) == "Number"), "")
+
+    @cached_property
+    def _on_boards(self) -> list[StoreData]:
+        """The stores that put a seat's sign on a board."""
+        boards = self.description["boards"]
+        places = {board["kind"] for board in boards}
+        places |= {k for b in boards if "tiling" in b for k in b["tiling"]["parts"].values()}
+        owned = {k for k, kind in self.kinds.items() if "Player" in kind["attributes"].values()}
+        return [
+            store
+            for store in self.description["stores"]
+            if not store["quiet"] and (kinds := {store["kind"], *store["indexes"]}) & places
+            if kinds & {"Player", *owned}
+        ]
+
+    @property
+    def seats_are_on_board(self) -> bool:
+        """Whether a board may show a seat's sign."""
+        return bool(self._on_boards)
 
     def is_die(self, kind: str) -> bool:
         """Whether its members are the faces of a die."""
@@ -241,7 +285,9 @@ class Theme:
         """A sign of a cell or two that stands for a member on a board."""
         if kind == "Player" and isinstance(value, int):
             marks = _ASCII_SEAT_MARKS if self.ascii_only else _SEAT_MARKS
-            marks = "XO" if len(self.names) == 2 else marks
+            if len(self.names) == 2:
+                stones = any(_STONES.search(store["name"]) for store in self._on_boards)
+                marks = "●○" if stones and not self.ascii_only else "XO"
             return marks[value] if value < len(marks) else str(value + 1)
         if (owner := self.owner(kind, value)) is not None:
             return self.mark("Player", owner)
@@ -257,6 +303,7 @@ class Theme:
         marks: dict[str, str] = {}
         for name in self.members[kind]:
             symbol = self.hint(kind, name, "symbol")[:3]
+            symbol = CHESSMEN.get(symbol, symbol) if self.ascii_only else symbol
             if symbol and (symbol.isascii() or not self.ascii_only):
                 marks[name] = symbol
         looks = {(symbol, self.style(kind, name)) for name, symbol in marks.items()}
@@ -274,25 +321,32 @@ class Theme:
         return marks
 
     def about(self, kind: str, value: Item) -> str:
-        """A card's text, after any attributes that the texts of its kind do not tell."""
+        """A card's text, and then any attributes that the texts of its kind do not tell."""
+        facts = "; ".join(self.facts(kind, value))
+        text = self.hint(kind, value, "text")
+        return f"{text} ({facts})" if text and facts else text or facts
+
+    def facts(self, kind: str, value: Item, but: Collection[str] = ()) -> tuple[str, ...]:
+        """The attributes that a card's name and text do not tell, each in a few words."""
         member = self.member(kind, value)
-        if not member or self.kinds[kind]["combined"]:
-            return ""
+        if not member or self.kinds[kind]["combined"] or self.has_faces(kind):
+            return ()
         if list(self.kinds[kind]["attributes"]) == ["columns", "rows"]:
-            return ""  # a direction, whose name says it all
+            return ()  # a direction, whose name says it all
         facts, text = [], self.hint(kind, value, "text")
         for name, holds in self.kinds[kind]["attributes"].items():
             held = member["attributes"][name]
-            if held is None or (not held and holds != "Player") or name in _HINTS:
+            if held is None or (not held and holds != "Player") or name in (*_HINTS, *but):
                 continue
+            if holds == "Text" and isinstance(held, list):
+                continue  # words for the rules to match, and not for a card's face
             # A flag is left out if the texts tell any attribute, since they then tell its effect.
             telling = self.kinds[kind]["attributes"] if holds == "Flag" else [name]
             if not (text and any(self._is_told(kind, each) for each in telling)):
                 shown = self.several(holds, items_of(held), ordered=True).plain
-                facts.append(spoken(name) if held is True else f"{spoken(name)} {shown}")
-        return " ".join(
-            filter(None, (text, f"({'; '.join(facts)})" if text and facts else "; ".join(facts)))
-        )
+                named = shown if name in _SORTS else f"{spoken(name)} {shown}"
+                facts.append(spoken(name) if held is True else named)
+        return tuple(facts)
 
     def _find_if_told(self, kind: str, name: str) -> bool:
         """Whether an attribute's value shows in the text of a fair share of the members."""

@@ -1,4 +1,5 @@
 import io
+import itertools
 import json
 
 import pytest
@@ -12,6 +13,8 @@ from rulewright.present.theme import Theme
 from rulewright.session.local import LocalConnection
 from rulewright.terminal.render import boards, panels
 from rulewright.terminal.render.ascii import to_ascii
+from rulewright.terminal.render.layout import SECTIONS, Sections
+from rulewright.terminal.render.sections import Detail
 from support.games import NAMES, game_from, loaded, random_states
 from support.terminal import session_of, write_game
 
@@ -158,13 +161,12 @@ def test_every_game_draws_in_every_detail(name):
     states = list(random_states(loaded(name), 1))
     for state in (states[len(states) // 2], states[-1]):
         scene, seats = scene_of(state), range(state.game.players)
-        snapshot = {"names": scene.theme.names, "seats": ["human" for _ in seats]}
-        for detail in panels.Detail:
-            parts = (panels.commons(scene, detail), panels.holdings(scene, 0, detail))
-            assert all(drawn(part, 34) for part in parts if part)
-            assert scene.theme.names[-1] in "".join(
-                drawn(panels.seats(scene, snapshot, detail), 34)
-            )
+        sections = Sections(scene, ["human" for _ in seats])
+        for name, detail in itertools.product(SECTIONS, Detail):
+            lines = [line.plain for line in sections.lines(name, 34, detail)]
+            assert all(cell_len(line) <= 34 for line in lines), (name, detail)
+        roster = "".join(line.plain for line in sections.stack(SECTIONS, 34, len(seats) + 4))
+        assert all(player in roster for player in scene.theme.names[1:])
         for drawing in boards.drawings(scene, 19):
             canvas, _ = drawing.draw(Console(), 43)
             assert canvas.height <= 19 and canvas.width <= 43
@@ -190,10 +192,12 @@ def test_columns_of_cards_keep_their_places_their_colours_and_their_top_card():
         state.apply(0, {"action": "turn_stock"})
     scene = scene_of(state)
     waste = next(zone for zone in state.view(0).zones if zone.name == "waste")
-    for detail in panels.Detail:
-        lines = drawn(panels.commons(scene, detail), 100)
-        assert f"top {waste.pieces[0].replace('_', ' ')}" in "".join(lines)
-        for number, (line, top) in enumerate(zip(lines[-7:], tops, strict=True), 1):
-            assert line.startswith(f"column {number}:") and top.replace("_", " ") in line
+    for detail in Detail:
+        text = "\n".join(
+            line.plain for line in Sections(scene, ["human"]).lines("table", 60, detail)
+        )
+        faces = [scene.theme.face("Card", top) for top in tops]
+        assert scene.theme.face("Card", waste.pieces[0]) in text
+        assert all(face in text for face in faces)
     styles = [scene.theme.style("Card", f"ace_of_{s}") for s in ("hearts", "diamonds", "clubs")]
     assert styles[0] == styles[1] != styles[2]

@@ -242,7 +242,7 @@ def cell_value(cell: Cell, holds: Type, cx: Context) -> Datum:
 def read_display(member: Member, row: Row) -> None:
     for column, cell in row.cells.items():
         column = _SPELLINGS.get(column, column)
-        if column in DISPLAY_COLUMNS and not (
+        if column in (*DISPLAY_COLUMNS, "legend") and not (
             cell.is_blank if column in ("x", "y") else cell.is_empty
         ):
             member.display[column] = str(cell.number()) if column in ("x", "y") else cell.text

@@ -10,7 +10,7 @@ from ...base.source import Source, Span
 from ..cells import Cell
 
 DISPLAY_COLUMNS = ("text", "colour", "symbol", "x", "y")
-BUILT_IN_COLUMNS = ("name", "copies", "links", "one_way", "color", *DISPLAY_COLUMNS)
+BUILT_IN_COLUMNS = ("name", "copies", "links", "one_way", "color", "legend", *DISPLAY_COLUMNS)
 
 
 @dataclass(eq=False)

@@ -12,6 +12,7 @@ from rich.text import Text
 
 from ...machine.data import Description, EventData
 from ...present.data import Snapshot
+from ...present.exhibits import cards_to_read
 from ...present.phrase import ACCENT, FAINT
 from ...present.scene import Scene
 from ...present.story.entry import Level
@@ -21,7 +22,10 @@ from ...present.theme import Theme, heading
 from ..launch import needs_ascii
 from ..render import boards, panels
 from ..render.ascii import to_ascii
+from ..render.cards import told
+from ..render.layout import panels_of
 from ..render.log import log_lines
+from ..render.sections import Detail, Painted
 from ..render.styles import spaced, terminal_colour, text_of
 
 _WIDEST = 100
@@ -97,16 +101,20 @@ class Printer:
 
     def table(self, scene: Scene, snapshot: Snapshot) -> None:
         """The panels that have changed since they were last printed, and any new cards' text."""
-        for drawing in boards.drawings(scene, 20):
+        for drawing in boards.drawings(scene, 26):
             if self._is_new(f"board {drawing.name}", drawing.occupants.contents()):
                 self.panel(heading(drawing.name), drawing)
-        for name in ("table", "seats", "you"):
-            title, contents = panels.section(scene, snapshot, name, panels.Detail.LISTED)
-            text = self.render(_boxed(title, contents)) if contents else ""
-            if self._is_new(title, text):
-                print(text, end="")
-        cards = panels.cards_in_sight(scene)
-        self.lines(card for card in cards if self._is_new(card.plain, "explained"))
+        shown = panels_of(scene, snapshot["seats"])
+        for panel in shown.values():
+            if self._is_new(panel.title, repr(panel)):
+                self.panel(panel.title, Painted(panel, Detail.FRAMED))
+        near = [panel for panel in shown.values() if not panel.is_of_seats]
+        self.lines(
+            text_of(line)
+            for card, price in cards_to_read(near)
+            if self._is_new(f"card {card.title}", "explained")
+            for line in told(card, price, min(self.console.width, _WIDEST))
+        )
 
     def _is_new(self, name: str, contents: str) -> bool:
         is_new, self._printed[name] = self._printed.get(name) != contents, contents

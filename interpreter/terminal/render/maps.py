@@ -3,22 +3,22 @@
 from __future__ import annotations
 
 import os
-from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len
 from rich.console import Console
 from rich.style import Style
 from rich.text import Text
 
 from ...machine.data import BoardData
-from ...present.phrase import ACCENT, FAINT
+from ...present.phrase import ACCENT, FAINT, Phrase
 from ...present.positions import Point
+from ...present.terrain import Terrain
 from .canvas import Canvas, Spot
 from .grids import Emphasis
 from .signs import DrawnOccupants
-from .styles import LINE
+from .styles import CHANGED, LINE, spaced, text_of
 
 _LABELS = (18, 15, 12, 10, 8, 7, 6, 5, 4, 3)  # widths to try, before single signs
 _FEW_PLACES = 60
@@ -100,7 +100,7 @@ def _plan(points: tuple[Point, ...], names: tuple[int, ...], room: Spot) -> MapL
 
 def draw_map(
     console: Console, occupants: DrawnOccupants, board: BoardData, room: Spot, emphasis: Emphasis
-) -> tuple[Canvas, list[Text]]:
+) -> tuple[Canvas, list[Phrase]]:
     """The drawing, and a key to its colours, or to the places whose names did not fit."""
     theme, kind, places = occupants.theme, occupants.kind, list(occupants.points)
     titles = [theme.title(kind, place) for place in places]
@@ -118,60 +118,84 @@ def draw_map(
             canvas.line(spots[a], spots[b], Style.parse(LINE))
     for a, b in links.intersection(occupants.legs):
         canvas.line(spots[a], spots[b], Style.parse(ACCENT))
+    terrain = Terrain(theme, kind)
     if plan.label == 1:
-        return canvas, _signs(canvas, occupants, spots, emphasis)
-    natures: dict[str, Text] = {}
+        return canvas, _signs(canvas, occupants, terrain, spots, emphasis)
+    taken = {
+        (x - _width(cell_len(title), plan.label) // 2 + n, y + down): place
+        for (place, (x, y)), title in zip(spots.items(), titles, strict=True)
+        for n in range(_width(cell_len(title), plan.label))
+        for down in range(plan.tall)
+        if abs(2 * n - _width(cell_len(title), plan.label))
+        <= (cell_len(title) + 1 if not down else 5)
+    }
     for place, title in zip(places, titles, strict=True):
         (x, y), over = spots[place], emphasis(place)
-        width = _width(cell_len(title), plan.label)
-        short = set_cell_size(title, plan.label).rstrip()
-        name, held = Text(short, theme.style(kind, place) or "bold"), occupants.fitted(place, width)
+        width = max(_width(cell_len(title), plan.label), 6 if plan.tall == 2 else 0)
+        name, held = Text(title, theme.style(kind, place) or "bold"), occupants.fitted(place, width)
         if plan.tall == 1 and held:
-            name.truncate(max(width - held.cell_len, 0))
-            name = held + name
-        canvas.write(x - name.cell_len // 2, y, name, over, place)
-        if nature := occupants.nature(place):
-            natures[nature] = Text(nature, theme.style(kind, place))
+            name = held + " " + name
+        _label(canvas, taken, place, (x, y), name, over)
         if plan.tall == 2:
-            if not held and (
-                plan.label > 8 or "NO_COLOR" in os.environ
-            ):  # on a small map it hides links
-                held = Text(set_cell_size(nature, width).rstrip(), FAINT)
-            canvas.write(x - held.cell_len // 2, y + 1, held, "", place)
-    return canvas, list(natures.values())
+            trait = text_of(terrain.trait(place))
+            if not held and not trait and (plan.label > 8 or "NO_COLOR" in os.environ):
+                trait = Text(terrain.nature(place), FAINT)  # on a small map it hides links
+            under = spaced(filter(None, (held, trait)), " ")
+            _label(canvas, taken, place, (x, y + 1), under, over if over == CHANGED else "")
+    return canvas, terrain.key_to_names(with_traits=plan.tall == 2)
+
+
+def _label(
+    canvas: Canvas, taken: dict[Spot, str], place: str, spot: Spot, text: Text, over: str
+) -> None:
+    """Writes as near the middle as it can, clear of other labels, and marks what it must cut."""
+    (x, y), left, right = spot, spot[0], spot[0] + 1
+    reach = text.cell_len
+
+    def is_free(column: int) -> bool:
+        return all(taken.get((column + n, y), place) == place for n in (-1, 0, 1))
+
+    while left > max(x - reach, 0) and is_free(left - 1):
+        left -= 1
+    while right < min(x + reach, canvas.width) and is_free(right):
+        right += 1
+    text.truncate(right - left, overflow="ellipsis")
+    start = max(min(x - text.cell_len // 2, right - text.cell_len), left)
+    taken |= {(start + n, y): place for n in range(text.cell_len)}
+    canvas.write(start, y, text, over, place)
 
 
 def _signs(
-    canvas: Canvas, occupants: DrawnOccupants, spots: dict[str, Spot], emphasis: Emphasis
-) -> list[Text]:
+    canvas: Canvas,
+    occupants: DrawnOccupants,
+    terrain: Terrain,
+    spots: dict[str, Spot],
+    emphasis: Emphasis,
+) -> list[Phrase]:
     """A sign for each place. One that has a sign of its own is named, beside it or in the key."""
-    theme, kind, key = occupants.theme, occupants.kind, []
-    symbols = {place: theme.hint(kind, place, "symbol")[:1] or "o" for place in spots}
-    uses, taken = Counter(symbols.values()), set(spots.values())
+    theme, kind = occupants.theme, occupants.kind
+    symbols, taken = terrain.symbols, set(spots.values())
+    named = [place for place in spots if terrain.is_landmark(place)]
     for place, (x, y) in spots.items():
         canvas.write(x, y, Text(symbols[place], theme.style(kind, place)), emphasis(place), place)
     for place, (x, y) in spots.items():
         if held := occupants.fitted(place, 4):
-            x = min(x + (uses[symbols[place]] == 1), canvas.width - held.cell_len)
+            x = min(x + (place in named), canvas.width - held.cell_len)
             canvas.write(x, y, held, emphasis(place), place)
             taken |= {(x + n, y) for n in range(held.cell_len)}
-    for place, (x, y) in spots.items():
-        if uses[symbols[place]] == 1:
-            name = Text(theme.title(kind, place), theme.style(kind, place))
-            size = name.cell_len
-            middle = max(min(x - size // 2, canvas.width - size), 0)
-            beside = [(left, y + down) for left in (middle, x, x - size + 1) for down in (-1, 1)]
-            beside += [(x + 2, y), (x - size - 1, y)]
-            for left, row in beside:
-                cells = {(left + n, row) for n in range(size)}
-                if (
-                    0 <= row < canvas.height
-                    and 0 <= left <= canvas.width - size
-                    and not cells & taken
-                ):
-                    canvas.write(left, row, name, emphasis(place), place)
-                    taken |= cells | {(left - 1, row), (left + size, row)}
-                    break
-            else:
-                key.append(Text.assemble((symbols[place], name.style), (f" {name.plain}", FAINT)))
-    return key
+    for place in list(named):
+        (x, y), name = spots[place], Text(theme.title(kind, place), theme.style(kind, place))
+        size = name.cell_len
+        middle = max(min(x - size // 2, canvas.width - size), 0)
+        beside = [(left, y + down) for left in (middle, x, x - size + 1) for down in (-1, 1)]
+        beside += [(x + 2, y), (x - size - 1, y)]
+        beside += [(x - n, y + down) for n in range(-1, size + 1) for down in (-1, 1)]
+        for left, row in beside:
+            cells = {(left + n, row) for n in range(-1, size + 1)}  # with a space at each end
+            if 0 <= row < canvas.height and 0 <= left <= canvas.width - size and not cells & taken:
+                canvas.write(left, row, name, emphasis(place), place)
+                taken |= cells - {(left - 1, row), (left + size, row)}
+                break
+        else:
+            named.remove(place)
+    return terrain.key_to_signs(but=named)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 from rich.cells import cell_len
 from rich.text import Text
 
@@ -13,7 +15,9 @@ from .styles import text_of
 class DrawnOccupants(Occupants):
     """Remembers which signs it has drawn, so that the key explains only those."""
 
-    _drawn = ""
+    @cached_property
+    def _drawn(self) -> set[str]:
+        return set()
 
     def fitted(self, place: str, width: int) -> Text:
         """What stands on a place, in at most this width."""
@@ -26,7 +30,8 @@ class DrawnOccupants(Occupants):
         counted = [Phrase(str(s.copies), s.mark) if s.copies > 1 else s.mark for s in signs]
         repeated = [s.mark for s in signs for _ in range(min(s.copies, width + 1))]
         worded = [sign.words or short for sign, short in zip(signs, counted, strict=True)]
-        forms = [(worded, " ")] * (width >= 7) + [(counted, " ")] * (width >= 5)
+        is_read = width >= 7 or any(sign.is_word for sign in signs)
+        forms = [(worded, " ")] * is_read + [(counted, " ")] * (width >= 5)
         for parts, between in (
             *forms,
             (repeated, ""),
@@ -35,21 +40,19 @@ class DrawnOccupants(Occupants):
         ):
             if cell_len((phrase := joined(parts, between)).plain) <= width:
                 break
-        self._drawn += "".join(s.mark.plain for s in signs if not (parts is worded and s.words))
+        marks = (s.mark for s in signs if not (parts is worded and s.words))
+        self._drawn.update(words for mark in marks for words, _ in mark.runs)
         if (text := text_of(phrase)).cell_len <= width:
             return text
         if width > 1 and len(signs) == 1:
             text.truncate(width, overflow="ellipsis")
             return text
         text.truncate(max(width - 1, 1))
-        return text + "+" if text.cell_len < width else text
+        if text.cell_len == width:
+            return text
+        self._drawn.add("+")
+        return text + "+"
 
-    def key(self) -> list[Text]:
-        """The signs drawn so far, with their meanings. One with three or more is left out."""
-        badges = {self.theme.mark("Player", seat) for seat in range(len(self.theme.names))}
-        return [
-            text_of(mark, (f" {', '.join(meanings)}", FAINT))
-            for mark, meanings in self.meanings.values()
-            if len(meanings) <= 2 and mark.plain in self._drawn and not mark.plain.isdigit()
-            if mark.plain not in badges  # the players' panels show those
-        ]
+    def key(self) -> list[Phrase]:
+        """The signs drawn so far, with their meanings."""
+        return self.legend(self._drawn) + [Phrase("+", (" and more", FAINT))] * ("+" in self._drawn)

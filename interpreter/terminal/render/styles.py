@@ -10,6 +10,7 @@ from rich.text import Text
 from ...present.phrase import Phrase, Run
 
 LINE, LIT, CURSOR = "#566073", "bold underline on #243524", "bold reverse"
+CHANGED = "on #54451c"  # the ground of a place that has changed since the viewer's last move
 
 
 def text_of(*parts: str | Run | Phrase, style: str = "") -> Text:

@@ -16,7 +16,7 @@ from .canvas import Canvas, Spot
 from .grids import Emphasis
 from .signs import DrawnOccupants
 from .stencils import TILES, Stencil
-from .styles import LINE, text_of
+from .styles import CHANGED, LINE
 from .tiling_layout import ROOMY, arrange, cut, loose_stencil
 
 _TO_SIDES = {4: "↑→↓←", 6: "↗→↘↙←↖"}
@@ -33,7 +33,7 @@ def draw_tiling(
     emphasis: Emphasis,
     lit: Collection[str],
     cursor: str | None,
-) -> tuple[Canvas, list[Text]]:
+) -> tuple[Canvas, list[Phrase]]:
     """The drawing, in the largest stencil that fits `room`, and a key to its tiles and parts."""
     plan = plan_of(occupants, lit)
     layout = arrange(plan, room, cursor)
@@ -64,7 +64,8 @@ class _Painter:
             stencil,
             emphasis,
         )
-        self.key: dict[tuple[int, str], Text] = {}  # faces, then pieces, then other marks
+        self.key: dict[tuple[int, str], Phrase] = {}  # faces, then pieces, then other marks
+        self.explained = occupants.explained
         self._sides: dict[Spot, tuple[str, Run]] = {}  # the title and ink of what tiles put where
 
     def _put(self, spot: Spot, ink: str, style: str, place: str | None = None) -> None:
@@ -79,16 +80,20 @@ class _Painter:
         left = origin[0] + x - (text.cell_len - 1) // 2
         self.canvas.write(left, origin[1] + y, text, self.emphasis(place), place)
 
+    def _is_offered(self, place: str) -> bool:
+        return self.emphasis(place) not in ("", CHANGED)
+
     def _offer(self, letter: str, origin: Spot, place: str) -> None:
         self._centred(letter, origin, Text("+", GOOD), place)
-        self.key[2, "+"] = text_of(("+", GOOD), (" a choice", FAINT))
+        self.key[2, "+"] = Phrase(("+", GOOD), (" a choice", FAINT))
 
     def _explain(self, signs: list[Sign], before: str = "", after: str = "") -> None:
         """A player's mark says only whose a thing is, so the key says what it is."""
         for sign in signs:
             if sign.role:
-                entry = text_of(before, sign.mark, after, (f" {sign.role}", FAINT))
+                entry = Phrase(before, sign.mark, after, (f" {sign.role}", FAINT))
                 self.key.setdefault((1, sign.role), entry)
+                self.explained.add(sign.role)
 
     def _has_room(self, side: int) -> bool:
         """Whether a side can show what stands on it, and still be read as its own cell's."""
@@ -110,11 +115,11 @@ class _Painter:
             for sign in () if self._has_room(at) else side.signs:
                 pointing = Phrase(sign.mark, _TO_SIDES[len(cell.sides)][at])
                 signs.append(Sign(pointing, sign.copies))
-                self.key[2, "→"] = Text("→ on that side", FAINT)
+                self.key[2, "→"] = Phrase("→ on that side", style=FAINT)
         first = 1 if spots["X"] else len(signs)
         if signs:
             self._centred("M", origin, self.fit(signs[:first], len(spots["M"])), name)
-        elif over:
+        elif self._is_offered(name):
             self._offer("M", origin, name)
         elif not self.stencil.ink or not cell.is_laid:
             self._centred("M", origin, Text("·", LINE), name)
@@ -128,7 +133,7 @@ class _Painter:
         for at, (sign, title) in enumerate(faces):
             ink, style = sign.runs[0][0][0], sign.runs[0][1]
             ink = ink if cell_len(ink) == 1 else title.encode("ascii", "replace").decode()[:1]
-            self.key[0, title] = text_of((ink, style), (f" {title}", FAINT))
+            self.key[0, title] = Phrase((ink, style), (f" {title}", FAINT))
             spots = self._spots(str(at), origin)
             other, theirs = self._sides.setdefault(spots[0], (title, (ink, style)))
             for (x, y), spot in zip(self.stencil.spots[str(at)], spots, strict=True):
@@ -141,7 +146,7 @@ class _Painter:
                 first, second = both[:: -1 if is_first else 1]
                 for right, run in enumerate((first, ("/", FAINT), second), -1):
                     self._put((x + right, y), *run, place)
-                self.key[2, "/"] = Text("/ left or upper side first", FAINT)
+                self.key[2, "/"] = Phrase("/ left or upper side first", style=FAINT)
 
     def parts(self, cell: PlanCell, origin: Spot) -> None:
         for letter, edge in zip("012345", cell.edges, strict=False):
@@ -155,7 +160,7 @@ class _Painter:
             self._explain(side.signs)
             if side.signs and self._has_room(at):
                 self._part(side, str(at), origin, self._standing(side.signs, 2))
-            elif self.emphasis(side.name):
+            elif self._is_offered(side.name):
                 self._offer(str(at), origin, side.name)
         for letter, corner in zip("abcdef", cell.corners, strict=False):
             is_roomy = self.stencil.wide >= ROOMY
@@ -173,7 +178,7 @@ class _Painter:
     def _part(self, part: PlanPart, letter: str, origin: Spot, face: Text) -> None:
         if part.signs:
             self._centred(letter, origin, face, part.name)
-        elif self.emphasis(part.name):
+        elif self._is_offered(part.name):
             self._offer(letter, origin, part.name)
         else:
             for spot in self._spots(letter, origin):

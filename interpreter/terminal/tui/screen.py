@@ -23,14 +23,15 @@ from ...present.story.entry import LEVELS, Level
 from ...present.theme import Theme, heading
 from ..render import boards, panels
 from ..render.canvas import Canvas
+from ..render.layout import SECTIONS, Sections, panels_of
+from ..render.lines import segments
 from ..render.log import log_lines
-from ..render.panels import Detail
+from ..render.sections import Detail, Painted
 from ..render.styles import spaced, terminal_colour, text_of
 from .widgets import GAME_OVER, BaseApp, Page, Pane, Row, Scroll, rows_of, rule
 
 _LOG_ROWS = 4  # the fewest
 _TALL = 30  # rows; from here the right side has room for the other seats
-_SECTIONS = ("you", "table", "seats")  # in order of their claim to room
 _LEVEL_KEYS = {"headlines": "d: story", "story": "d: detail", "detail": "d: headlines"}
 Key = tuple[str, str, str]  # as Textual names it, as the player sees it, and what it does
 
@@ -50,7 +51,7 @@ class TableScreen(BaseApp):
         names = ("top", "board", "under", "side", "log", "chat", "form", "keys")
         self.panes = {name: Pane(name) for name in names}
         self._stories: dict[int | None, story.Story[Text]] = {}  # by seat
-        self._sections: dict[tuple[str, int, Detail], list[Row]] = {}
+        self._sections: Sections | None = None
         self._canvases: list[tuple[int, int, boards.Drawing, Canvas]] = []
         self._inspected: tuple[boards.Drawing, str] | None = None
 
@@ -159,7 +160,7 @@ class TableScreen(BaseApp):
 
     def take(self, snapshot: Snapshot | None) -> None:
         """None empties the screen."""
-        self.snapshot, self._sections, self._inspected = snapshot, {}, None
+        self.snapshot, self._sections, self._inspected = snapshot, None, None
         if snapshot is None:
             self.scene, self.drawings, self.story = None, [], Scroll()
             for name in ("board", "under", "side", "log", "form"):
@@ -169,6 +170,7 @@ class TableScreen(BaseApp):
         game_theme.names, game_theme.me = snapshot["names"], view["seat"]
         self.scene = Scene(game_theme, view)
         self.drawings = boards.drawings(self.scene, 0)
+        self._sections = Sections(self.scene, snapshot["seats"])
         told = self._stories.get(game_theme.me)
         if told is None or (told.names, told.level) != (game_theme.names, self.level):
             told = story.Story(game_theme, self.level, log_lines)
@@ -185,7 +187,10 @@ class TableScreen(BaseApp):
     def _whole_table(self) -> list[RenderableType]:
         assert self.scene is not None and self.snapshot is not None
         scene = Scene(self.game_theme, self.scene.view, exhaustive=True)
-        parts = [panels.section(scene, self.snapshot, name, Detail.FULL) for name in _SECTIONS]
+        parts: list[tuple[str, RenderableType | None]] = [
+            (panel.title, Painted(panel, Detail.EXPLAINED, explains=True))
+            for panel in panels_of(scene, self.snapshot["seats"]).values()
+        ]
         for drawing in self.drawings:
             places = [
                 text_of(drawing.occupants.about(place)) for place in drawing.occupants.occupied()
@@ -193,23 +198,9 @@ class TableScreen(BaseApp):
             parts.append((heading(drawing.name), Group(*places) if places else None))
         return [Group(Text(title, f"bold {ACCENT}"), part, Text()) for title, part in parts if part]
 
-    def _section(self, name: str, width: int, detail: Detail) -> list[Row]:
-        if (key := (name, width, detail)) not in self._sections:
-            assert self.scene is not None and self.snapshot is not None
-            title, part = panels.section(self.scene, self.snapshot, name, detail)
-            whole = Group(rule(title, width), part) if part else Group()
-            self._sections[key] = rows_of(self.console, whole, width)
-        return self._sections[key]
-
     def _stack(self, names: Sequence[str], width: int, height: int) -> list[Row]:
-        """Sections one above another, each in as much detail as the height allows."""
-        rows = {name: self._section(name, width, Detail.BRIEF) for name in names}
-        for detail in (Detail.FLOWING, Detail.EXPLAINED, Detail.FULL):
-            for name in sorted(names, key=_SECTIONS.index):
-                if (room := height - sum(map(len, rows.values()))) >= 0:
-                    fuller = self._section(name, width, detail)
-                    rows[name] = fuller if len(fuller) - len(rows[name]) <= room else rows[name]
-        return [row for name in names for row in rows[name]]
+        assert self._sections is not None
+        return list(map(segments, self._sections.stack(names, width, height)))
 
     def _line(self, text: Text, width: int) -> Row:
         text.truncate(width, overflow="ellipsis")
@@ -222,9 +213,9 @@ class TableScreen(BaseApp):
         width, height = max(self.size.width - 2, 20), max(self.size.height - 2, 6)
         self.panes["top"].put([self._line(self._top(width), width)])
         self.panes["keys"].put([self._line(self._keys(width), width)])
-        if self.scene is None:
+        if self._sections is None:
             return
-        left = self._left_width(width)
+        left = boards.width_for(self.drawings, width)
         column, gap = self.screen_stack[0].query_one("#left").styles, 1 if width < 100 else 2
         column.width, column.margin = left, (0, gap, 0, 0)
         board = self._board_rows(left, height)
@@ -233,31 +224,15 @@ class TableScreen(BaseApp):
             if drawing.cursor and canvas.height > height - 2:
                 self.panes["board"].reveal(top + canvas.row_of(drawing.cursor))
         spare = height - len(board)
-        under = [] if board else ["table", "seats", "you"]
-        wanted = Detail.BRIEF if height < _TALL else Detail.EXPLAINED
-        for name, detail in (("table", Detail.BRIEF), ("seats", wanted)) if board else ():
-            if sum(len(self._section(n, left, detail)) for n in (*under, name)) <= spare:
-                under.append(name)
-        if not board and sum(len(self._section(n, left, Detail.FLOWING)) for n in under) > spare:
-            under.remove("you")
+        under = self._sections.below_board(left, spare, bool(board), height >= _TALL)
         self.panes["under"].put(self._stack(under, left, spare), spare)
-        self._draw_right(width - left - gap, height, [n for n in _SECTIONS if n not in under])
-
-    def _left_width(self, width: int) -> int:
-        share = 0.5 if not self.drawings else 0.56
-        plain = (drawing for drawing in self.drawings if "tiling" not in drawing.board)
-        grids = [size for drawing in plain if (size := drawing.board["size"])]
-        if grids and len(grids) == len(self.drawings):
-            columns = max(size[0] for size in grids)
-            fitting = [n * columns + 4 for n in (2, 3, 4, 6) if n * columns + 4 <= width * share]
-            return max(*fitting, int(width * 0.45), 0) if fitting else int(width * share)
-        return int(width * share)
+        self._draw_right(width - left - gap, height, [n for n in SECTIONS if n not in under])
 
     def _board_rows(self, width: int, height: int) -> list[Row]:
         rows: list[Row] = []
         self._canvases = []
         for drawing in self.drawings:
-            drawing.height = min(height // len(self.drawings) - 3, max(height * 2 // 3, 20))
+            drawing.fit_into(height // len(self.drawings))
             self.light(drawing)
             canvas, key = drawing.draw(self.console, width)
             margin = max(width - canvas.width, 0) // 2
@@ -267,22 +242,14 @@ class TableScreen(BaseApp):
             pointed = (
                 self._inspected[1] if self._inspected and self._inspected[0] is drawing else None
             )
-            foot = [self._line(line, width) for line in key]
-            # A tiling's key stays under the place pointed at, which for a corner takes two lines.
-            tiling = drawing.board.get("tiling")
-            extra = 1 + ("corners" in tiling["parts"]) if tiling else 0
-            kept = max(min(len(foot) + extra, height - len(rows)), 2)
-            if place := pointed or drawing.cursor:
-                about = rows_of(self.console, text_of(drawing.occupants.about(place)), width)
-                foot = about + foot if tiling else about
-            rows += (foot + [[]] * kept)[:kept]
+            rows += map(segments, drawing.foot(key, pointed, width, height - len(rows)))
         return rows
 
     def _draw_right(self, width: int, height: int, sections: list[str]) -> None:
-        assert self.snapshot is not None
+        assert self.snapshot is not None and self._sections is not None
         notes = [Text(self.game_theme.words(self.snapshot["notice"]).plain, WARNING), self.message]
         said = [row for note in notes if note for row in rows_of(self.console, note, width)][:4]
-        brief = sum(len(self._section(name, width, Detail.BRIEF)) for name in sections)
+        brief = self._sections.height(sections, width)
         title, lines = self.form_lines(
             width, max(min(height - brief - _LOG_ROWS - 1, height * 3 // 5), 7)
         )
@@ -294,8 +261,9 @@ class TableScreen(BaseApp):
         chat = [self._line(rule("Chat", width, "L: all"), width), *chat] if chat else []
         self.panes["chat"].put(chat)
         left = height - len(form) - len(chat) - typing
-        side = self._stack(sections, width, left - max(_LOG_ROWS + 2, left * 2 // 5))
-        tall = max(min(len(side), left - _LOG_ROWS), 0)
+        share = max(left - max(_LOG_ROWS + 2, left * 2 // 5), min(brief, left - _LOG_ROWS))
+        side = self._stack(sections, width, share)
+        tall = max(min(len(side), left - 2), 0)
         self.panes["side"].put(side, tall)
         note = f"{self.story.back} newer: PgDn" if self.story.back else _LEVEL_KEYS[self.level]
         log = self.story.rows(self.console, width, left - tall - 1)

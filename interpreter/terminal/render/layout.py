@@ -1,0 +1,99 @@
+"""Shares a screen's rows among the panels, so that each has as much detail as there is room for."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ...present.exhibits import Panel, own_panel, seats_panel, table_panel
+from ...present.phrase import ACCENT, Phrase
+from ...present.scene import Scene
+from .lines import Block, clipped, padded, part, size, trimmed
+from .sections import Detail, lines_of
+from .styles import LINE
+
+SECTIONS = ("you", "table", "seats")  # in order of their claim to detail
+_STEPS = (Detail.FLOWING, Detail.FRAMED, Detail.EXPLAINED, Detail.EXPLAINED, Detail.DRAWN)
+_TERSE = 2  # the step at which each card gets one line
+_MORE = Phrase(" … Tab", style=ACCENT)
+
+
+def panels_of(scene: Scene, seats: Sequence[str]) -> dict[str, Panel]:
+    """The panels that have anything in them, by their names in SECTIONS, from top to bottom."""
+    found = {
+        "table": table_panel(scene),
+        "seats": seats_panel(scene, seats),
+        "you": own_panel(scene),
+    }
+    return {name: panel for name, panel in found.items() if panel.holders or panel.rosters}
+
+
+def _titled(title: str, lines: Block, width: int, is_tight: bool) -> Block:
+    """Where rows are short, a roster's header shares the line of the title."""
+    start = Phrase(("─ ", LINE), (title, f"bold {ACCENT}"), " ")
+    if is_tight and lines[0].plain.startswith(" " * size(start)):
+        return [Phrase(start, part(lines[0], size(start))), *lines[1:]]
+    return [clipped(Phrase(start, ("─" * (width - size(start)), LINE)), width), *lines]
+
+
+def _cut(lines: Block, rows: int, width: int) -> Block:
+    if len(lines) <= rows:
+        return lines
+    room = width - size(_MORE)
+    last = lines[rows - 1]
+    last = part(last, 0, room) if last.plain.startswith("─") else clipped(last, room)
+    return [*lines[: rows - 1], Phrase(padded(last, room), _MORE)]
+
+
+class Sections:
+    """The panels of one scene. It remembers each size that it has tried."""
+
+    def __init__(self, scene: Scene, seats: Sequence[str]) -> None:
+        self.panels = panels_of(scene, seats)
+        self._tried: dict[tuple[str, int, Detail], Block] = {}
+
+    def lines(self, name: str, width: int, detail: Detail) -> Block:
+        """One panel under its title, or nothing if it is empty."""
+        if (key := (name, width, detail)) not in self._tried:
+            panel = self.panels.get(name)
+            lines = lines_of(panel, width, detail) if panel else []
+            if panel and lines:
+                lines = _titled(panel.title, lines, width, panel.is_of_seats)
+            self._tried[key] = lines
+        return self._tried[key]
+
+    def height(self, names: Sequence[str], width: int, detail: Detail = Detail.BRIEF) -> int:
+        """The rows that some panels need."""
+        return sum(len(self.lines(name, width, detail)) for name in names)
+
+    def stack(self, names: Sequence[str], width: int, height: int) -> Block:
+        """Panels one above another. If even brief ones are too long, no seat is cut."""
+        rows = {name: self.lines(name, width, Detail.BRIEF) for name in names}
+        for fewest in (3, 2, 1):
+            for name in ("table", "you"):
+                if name in rows and (over := sum(map(len, rows.values())) - height) > 0:
+                    whole = self.lines(name, width, Detail.BRIEF)
+                    rows[name] = _cut(whole, max(len(rows[name]) - over, fewest), width)
+        for step, detail in enumerate(_STEPS):
+            for name in sorted(names, key=SECTIONS.index):
+                if (room := height - sum(map(len, rows.values()))) >= 0:
+                    fuller = self.lines(name, width, detail)
+                    if step == _TERSE:
+                        fuller = trimmed(fuller, 0, width)
+                    elif detail == Detail.EXPLAINED:
+                        fuller = trimmed(fuller, len(rows[name]) + room, width)
+                    rows[name] = fuller if len(fuller) - len(rows[name]) <= room else rows[name]
+        blocks = [rows[name] for name in names if rows[name]]
+        gap = [Phrase()] * (height - sum(map(len, blocks)) >= 2 * len(blocks))
+        return [row for block in blocks for row in (*block, *gap)]
+
+    def below_board(self, width: int, rows: int, has_board: bool, is_tall: bool) -> list[str]:
+        """Which panels go on the left, where there are so many rows. The rest go by the log."""
+        if not has_board:
+            wanted = Detail.DRAWN if is_tall else Detail.FLOWING
+            needed = self.height(["table", "you"], width, wanted)
+            fits = needed + self.height(["seats"], width, Detail(is_tall)) <= rows
+            return ["table", "seats", "you"] if fits else ["table", "seats"]
+        if self.height(["table"], width) > rows:
+            return ["seats"] * (self.height(["seats"], width) <= rows)
+        wanted = Detail.EXPLAINED if is_tall else Detail.BRIEF
+        return ["table", "seats"][: 1 + (self.height(["table", "seats"], width, wanted) <= rows)]
