@@ -6,8 +6,9 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import islice
+from typing import cast
 
-from ..machine.data import EventData, Item, Place, Value
+from ..machine.data import EventData, Item, Place, Value, VariableEvent
 
 _MOST_EVENTS = 1_000  # that are looked back over
 Key = tuple[str, tuple[Item, ...]]  # a store's name, and a cell's index
@@ -59,5 +60,5 @@ def changes_since(events: Sequence[EventData], seat: int | None) -> dict[Key, Ch
                 change.growth += len(gained) - len(lost)
                 change.growth += event.get("count", 0) - event.get("before", event.get("count", 0))
             elif not change.was_set:
-                change.was_set, change.old = True, event.get("old")
+                change.was_set, change.old = True, cast(VariableEvent, event).get("old")
     return dict(changes)

@@ -49,7 +49,7 @@ def test_a_grid_has_row_one_at_the_bottom():
     state.apply(0, "a1")
     state.apply(1, "c3")
     rows = {
-        line[0]: line[2:].split("│")[1:4] for line in drawn(boards.drawings(scene_of(state), 9)[0])
+        line[0]: line[2:].split("│")[1:4] for line in drawn(boards.drawings(scene_of(state), 11)[0])
     }
     assert list(rows).index("3") < list(rows).index("1")
     assert [cell.strip() for cell in rows["1"] + rows["3"]] == ["X", "", "", "", "", "O"]

@@ -93,7 +93,7 @@ def test_a_column_by_digit_arrow_or_any_of_its_squares():
 
     async def script(app, pilot):
         await pilot.press("7", "left", "enter")
-        x, y = spot(app, " a   b ")
+        x, y = spot(app, " 1   2 ")
         await pilot.click(offset=(x + 1, y - 2))
 
     on_screen(session, script)

@@ -102,7 +102,7 @@ def test_each_player_has_a_sheet_and_the_viewer_comes_first():
         (0, ["a1"]),
         (2, []),
     ]
-    lines = drawn(state, 60, 7).splitlines()
+    lines = drawn(state, 60, 9).splitlines()
     assert [lines[0].count(f"Player {n}") for n in (1, 2, 3)] == [1, 1, 1]
     top, bottom = (line.replace(" ", "") for line in (lines[2], lines[4]))
     assert (top, bottom) == ("2││││2│││O│2││││", "1│W│││1││││1││││")

@@ -107,7 +107,9 @@ def _cascades(roster: Sequence[Holder], width: int) -> Block:
 
 def _cell(exhibit: Exhibit, brevity: int) -> Phrase:
     """A roster's entry, from 0 for the fullest."""
-    is_counted = exhibit.is_blank or exhibit.is_unseen  # "7 unseen" says no more than "7"
+    is_counted = exhibit.is_blank or (
+        exhibit.is_unseen and brevity > 0
+    )  # "7 unseen" says no more than "7"
     words = exhibit.words[max(brevity - 1, is_counted)]
     return _marked(words, CHANGED if brevity and exhibit.change else exhibit.change)
 
