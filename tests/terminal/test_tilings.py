@@ -105,7 +105,7 @@ def test_each_player_has_a_sheet_and_the_viewer_comes_first():
     lines = drawn(state, 60, 9).splitlines()
     assert [lines[0].count(f"Player {n}") for n in (1, 2, 3)] == [1, 1, 1]
     top, bottom = (line.replace(" ", "") for line in (lines[2], lines[4]))
-    assert (top, bottom) == ("2││││2│││O│2││││", "1│W│││1││││1││││")
+    assert (top, bottom) == ("2││││2│││oats│2││││", "1│W│││1││││1││││")
 
 
 def test_a_secret_on_a_players_board_is_drawn_only_for_its_owner():

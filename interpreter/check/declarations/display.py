@@ -48,8 +48,8 @@ def _read(store: Store, mark: ast.Name | ast.Showing) -> StoreDisplay:
 
 
 def _words(text: ast.String) -> str:
-    words = "".join(part for part in text.parts if isinstance(part, str)).strip()
-    if not words or not all(isinstance(part, str) for part in text.parts):
+    words = " ".join("".join(p.text for p in text.parts if isinstance(p, ast.Words)).split())
+    if not words or not all(isinstance(part, ast.Words) for part in text.parts):
         message = "A label or heading is a few words that never change."
         raise mistake("bad-mark", text.span, message, 'Write it as in `shown as "next port"`.')
     return words

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ...machine.data import ChoiceEvent, Item, Picked, Value, items_of
 from ...machine.values import tell
 from ..phrase import Phrase, joined
-from ..theme import spoken
+from ..theme import label_of, spoken
 from . import english
 from .effects import Change, Effect, Transfer, gain
 from .wording import Clause, Wording, clause, has_word, mentions
@@ -193,7 +193,10 @@ def _action(
 def _is_in_label(effect: Effect, label: str, seat: int, wording: Wording) -> bool:
     """Whether the label already names an office that the seat takes, or all that it pays."""
     if isinstance(effect, Change):
-        kind, name = wording.store(effect.place)["kind"], spoken(effect.place["name"]).lower()
+        kind, name = (
+            wording.store(effect.place)["kind"],
+            label_of(wording.store(effect.place)).lower(),
+        )
         return (
             (kind, effect.new) == ("Player", seat) and not effect.place["index"] and name in label
         )

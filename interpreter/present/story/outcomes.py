@@ -9,7 +9,7 @@ from typing import cast
 
 from ...machine.data import EventData, Part, ZoneEvent, items_of
 from ..phrase import Phrase, joined
-from ..theme import spoken
+from ..theme import label_of
 from . import english
 from .effects import Change, Effect, Luck, Transfer, gain
 from .wording import Clause, Wording, clause, has_word
@@ -104,7 +104,7 @@ def _transfer(move: Transfer, actor: int | None, wording: Wording) -> Clause:
 def signed(change: Change, wording: Wording) -> Phrase:
     """`+4 points`."""
     size = gain(change, wording)
-    words = english.amount(abs(size), spoken(change.place["name"]))
+    words = english.amount(abs(size), label_of(wording.store(change.place)))
     return Phrase("+" if size > 0 else "-", words, *_why(change.reason, wording))
 
 
@@ -114,7 +114,7 @@ def _why(reason: list[Part], wording: Wording) -> tuple[Phrase, ...]:
 
 def _change(change: Change, actor: int | None, wording: Wording) -> Clause:
     place, new = change.place, change.new
-    store, seat, name = wording.store(place), wording.owner(place), spoken(place["name"])
+    store, seat, name = wording.store(place), wording.owner(place), label_of(wording.store(place))
     kind, value = store["kind"], wording.value(store["kind"], new)
     size, spot = gain(change, wording), wording.spot(place)
     is_amount = english.is_plural(name) or not (" " in name or name in english.VERBS)

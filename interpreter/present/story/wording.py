@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ...machine.data import Item, Part, Place, StoreData, Value, items_of
 from ..phrase import Phrase, joined
-from ..theme import Theme, spoken
+from ..theme import Theme, label_of, spoken
 from . import english
 
 _MONEY = {"cash", "chips", "coins", "credits", "dollars", "gold", "money", "points", "score"}
@@ -151,7 +151,7 @@ class Wording:
         elif store["is_field"]:
             del index[0]
         rest = (" (", joined(self.one(*pair) for pair in index), ")") if index else ()
-        return Phrase(spoken(store["name"]), *rest)
+        return Phrase(label_of(store), *rest)
 
     def place(self, place: Place, subject: int | None = None) -> Phrase:
         """`the bag`, `your hand`, `their hand`, or for a zone on a board, the square."""
