@@ -34,6 +34,7 @@ class Card:
     text: str = ""
     facts: tuple[str, ...] = ()  # the attributes that the text does not tell
     state: Phrase = field(default_factory=Phrase)  # its own, such as damage
+    is_in_play: bool = False  # it is a numbered copy, which can have a state
     copies: int = 1
     gained: int = field(default=0, repr=False)  # since the viewer's last move
 
@@ -99,14 +100,16 @@ def card_of(scene: Scene, kind: str, value: Item, copies: int = 1, gained: int =
             theme.title(kind, value), theme.style(kind, value), copies=copies, gained=gained
         )
     price = theme.price_name(kind)
+    is_for_sale = price and plain == value  # a numbered copy is in play
     return Card(
         title=theme.title(kind, value),
         colour=theme.style(kind, value),
         face=face,
-        price=theme.title("Number", theme.attribute(kind, value, price)) if price else "",
+        price=theme.title("Number", theme.attribute(kind, value, price)) if is_for_sale else "",
         text=theme.hint(kind, plain, "text"),
         facts=() if face else theme.facts(kind, plain, but=(price, "sides")),
         state=scene.state_of(kind, value),
+        is_in_play=plain != value,
         copies=copies,
         gained=gained,
     )
@@ -189,7 +192,7 @@ def _claim(scene: Scene, cell: SceneCell) -> int:
     if cell.kind == "Number" and cell.values:
         is_scored = cell.name in scene.theme.description.get("scored", ())
         return 0 if is_scored else 1 if cell.total or scene.is_changed(cell) else IDLE - 1
-    return 2 if cell.values else 3
+    return 1 if scene.theme.is_token(cell.kind) and cell.values else 2 if cell.values else 3
 
 
 def _is_blank(cell: SceneCell, skip: int) -> bool:

@@ -183,7 +183,7 @@ class Occupants:
             if (bearing := cell.bearing) and len(cell.values) == 1:
                 start, end = (place, str(cell.values[0]))[::bearing]
                 self.legs.append((start, end))
-                self._explain(_HEADING, cell.label if bearing > 0 else "heading")
+                self._explain(_HEADING, cell.label if bearing > 0 else "course")
                 return arrow(self.points[start], self.points[end])
         for cell in self.scene.cells:
             if cell.index == siblings[0].index and cell.bearing > 0 and cell.values:

@@ -59,15 +59,18 @@ class Terrain:
         """What the colours of the names mean, and the signs under them."""
         theme, key = self.theme, []
         natures = {self.nature(p): theme.style(self.kind, p) for p in self._members}
-        if coloured := [Phrase(nature) for nature in natures.items() if nature[0]]:
+        with_traits = with_traits and bool(self._trait)
+        if with_traits and self._attributes[self._trait] == self._attributes.get(self._nature):
+            key.append(Phrase(f"colour: {spoken(self._nature)}", style=FAINT))  # as listed below
+        elif coloured := [Phrase(nature) for nature in natures.items() if nature[0]]:
             key.append(Phrase((f"{spoken(self._nature)}: ", FAINT), joined(coloured, " ")))
-        if with_traits and self._trait:
+        if with_traits:
             holds = self._attributes[self._trait]
             signs = (
-                Phrase(theme.sign(holds, value), (f" {theme.title(holds, value)}", FAINT))
+                Phrase(theme.sign(holds, value), ("=", FAINT), theme.one(holds, value))
                 for value in theme.members[holds]
             )
-            key.append(Phrase((f"{spoken(self._trait)}: ", FAINT), joined(signs)))
+            key.append(Phrase((f"{spoken(self._trait)}: ", FAINT), joined(signs, " ")))
         return key
 
     def is_landmark(self, place: str) -> bool:

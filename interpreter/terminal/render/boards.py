@@ -46,12 +46,16 @@ class Drawing:
     def fit_into(self, rows: int) -> None:
         """Sets the height for a column of so many rows, where a tall one also holds the table."""
         theme = self.occupants.theme
-        has_cards_to_read = not self.is_regular and any(
-            theme.hint(store["kind"], value, "text")
-            for store in theme.description["stores"]
-            if store["visibility"] == "public" and not (store["indexes"] or store["quiet"])
-            for value in items_of(store["initial"])
-            if store["kind"] != self.kind
+        has_cards_to_read = (
+            rows > _TALL
+            and not self.is_regular
+            and any(
+                theme.hint(store["kind"], value, "text")
+                for store in theme.description["stores"]
+                if store["visibility"] == "public" and not (store["indexes"] or store["quiet"])
+                for value in items_of(store["initial"])
+                if store["kind"] != self.kind
+            )
         )
         self.height = min(rows - 1, _TALL - 2 if has_cards_to_read else max(rows * 3 // 4, _TALL))
 

@@ -103,7 +103,7 @@ def cascade(bunches: Sequence[Bunch]) -> Block:
     inside, unseen = _face_width(cards), sum(bunch.unseen for bunch in bunches)
     if not cards:
         return faces(Bunch(Phrase(), (), unseen), 99, is_die=False, large=False)
-    lines = [Phrase(f"╭{str(unseen).center(inside, '▒')}╮", style=LINE)] * bool(unseen)
+    lines = [Phrase(f"╭{str(unseen).center(inside, '▒')}╮", style=FAINT)] * bool(unseen)
     for card in cards[:-1]:
         rule = "─" * (inside - cell_len(card.face))
         face = (card.face, f"bold {card.colour}")
@@ -187,12 +187,13 @@ def price_list(exhibit: Exhibit, width: int) -> Block:
     cards = exhibit.cards
     price = max(cell_len(card.price) + bool(card.price) for card in cards)
     longest = max(cell_len(card.title) for card in cards)
-    longest = min(longest, max(width // 2 - price - 4, 10))
+    counts = [Phrase(f"×{card.copies:,}", style=ACCENT if card.gained else FAINT) for card in cards]
+    longest = min(longest, max((width - 1) // 2 - price - widest(counts), 10))
     rows = [
-        Phrase((card.price.ljust(price), ACCENT), _pile(card, longest), _left(card, 3))
-        for card in cards
+        Phrase((card.price.ljust(price), ACCENT), _pile(card, longest), count)
+        for card, count in zip(cards, counts, strict=True)
     ]
-    tall = -(-len(rows) // max(width // widest(rows), 1))
-    key = ", ".join(filter(None, (exhibit.price_label, "name", "number left")))
+    tall = -(-len(rows) // max((width + 1) // (widest(rows) + 1), 1))
+    key = ", ".join(filter(None, (exhibit.price_label, "name", "× left")))
     title = clipped(Phrase(f"{exhibit.label} ({key})", style=FAINT), width)
-    return [title, *beside([rows[at : at + tall] for at in range(0, len(rows), tall)])]
+    return [title, *beside([rows[at : at + tall] for at in range(0, len(rows), tall)], 1)]

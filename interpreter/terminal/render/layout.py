@@ -40,7 +40,9 @@ def _cut(lines: Block, rows: int, width: int) -> Block:
         return lines
     room = width - size(_MORE)
     last = lines[rows - 1]
-    last = part(last, 0, room) if last.plain.startswith("─") else clipped(last, room)
+    if size(last) > room:  # it ends with a whole fact, if it can
+        end = last.plain.rfind("  ", 3, room + 2) if rows > 1 else room
+        last = part(last, 0, end) if end > 0 else clipped(last, room)
     return [*lines[: rows - 1], Phrase(padded(last, room), _MORE)]
 
 
@@ -68,11 +70,10 @@ class Sections:
     def stack(self, names: Sequence[str], width: int, height: int) -> Block:
         """Panels one above another. If even brief ones are too long, no seat is cut."""
         rows = {name: self.lines(name, width, Detail.BRIEF) for name in names}
-        for fewest in (3, 2, 1):
-            for name in ("table", "you"):
-                if name in rows and (over := sum(map(len, rows.values())) - height) > 0:
-                    whole = self.lines(name, width, Detail.BRIEF)
-                    rows[name] = _cut(whole, max(len(rows[name]) - over, fewest), width)
+        for name, fewest in (("table", 2), ("you", 2), ("table", 1), ("you", 1)):
+            if name in rows and (over := sum(map(len, rows.values())) - height) > 0:
+                whole = self.lines(name, width, Detail.BRIEF)
+                rows[name] = _cut(whole, max(len(rows[name]) - over, fewest), width)
         for step, detail in enumerate(_STEPS):
             for name in sorted(names, key=SECTIONS.index):
                 if (room := height - sum(map(len, rows.values()))) >= 0:

@@ -22,8 +22,6 @@ from .styles import CHANGED, LINE, spaced, text_of
 
 _LABELS = (18, 15, 12, 10, 8, 7, 6, 5, 4, 3)  # widths to try, before single signs
 _FEW_PLACES = 60
-_SPARED = 3  # lines that a map gives up, if it can keep its labels
-_ROOMY = 20  # lines; with so many it gives up none
 
 
 class MapLayout(NamedTuple):
@@ -105,9 +103,7 @@ def draw_map(
     theme, kind, places = occupants.theme, occupants.kind, list(occupants.points)
     titles = [theme.title(kind, place) for place in places]
     shape = tuple(occupants.points.values()), tuple(map(cell_len, titles))
-    plan, lower = _plan(*shape, room), _plan(*shape, (room[0], max(room[1] - _SPARED, 4)))
-    if room[1] < _ROOMY and plan.label > 1 and (lower.label, lower.tall) == (plan.label, plan.tall):
-        plan = lower
+    plan = _plan(*shape, room)
     canvas, spots = (
         Canvas(console, room[0], plan.height),
         dict(zip(places, plan.spots, strict=True)),
@@ -140,7 +136,7 @@ def draw_map(
             trait = text_of(terrain.trait(place))
             if not held and not trait and (plan.label > 8 or "NO_COLOR" in os.environ):
                 trait = Text(terrain.nature(place), FAINT)  # on a small map it hides links
-            under = spaced(filter(None, (held, trait)), " ")
+            under = spaced(filter(None, (held, trait)), " " * (plan.label > 8))
             _label(canvas, taken, place, (x, y + 1), under, over if over == CHANGED else "")
     return canvas, terrain.key_to_names(with_traits=plan.tall == 2)
 

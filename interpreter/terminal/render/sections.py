@@ -76,11 +76,18 @@ def _drawn(exhibit: Exhibit, width: int, detail: Detail, across: int) -> Block:
 def _holder(holder: Holder, width: int, detail: Detail) -> Block:
     shown = [exhibit for exhibit in holder.exhibits if not exhibit.is_blank]
     if detail == Detail.BRIEF:  # what is least needed is the first to be cut
-        shown.sort(key=lambda exhibit: exhibit.claim >= IDLE - 1)
+        shown.sort(key=lambda exhibit: exhibit.claim)
     drawn = [exhibit for exhibit in shown if _is_drawn(exhibit, detail)]
     facts = [fact(exhibit, detail) for exhibit in shown if exhibit not in drawn]
     title = [Phrase(holder.title, ":", style="bold")] * bool(holder.title)
     lines = flowed([*title, *facts], width, 2 * bool(title), 2 + (width > 45))
+    if (
+        detail == Detail.BRIEF
+        and (idle := sum(e.claim >= IDLE - 1 for e in shown))
+        and len(lines) > 1
+    ):
+        needed = flowed([*title, *facts[:-idle], Phrase(("…", ACCENT))], width, 2 * bool(title))
+        lines = min(lines, needed, key=len)
     blocks = [_drawn(exhibit, width, detail, sum(len(e.cards) for e in drawn)) for exhibit in drawn]
     if title and all(
         len(exhibit.bunches) == len(exhibit.cards) == 1 and exhibit.look == "cards"
@@ -154,12 +161,13 @@ def _roster(roster: Sequence[Holder], width: int, detail: Detail, explains: bool
     table = [[Phrase(), *names], *(chosen[n] for n in sorted(chosen))]
     widths = list(map(widest, table))
     header, *rows = (joined(map(padded, row, widths), gap) for row in zip(*table, strict=True))
-    if is_cut:
+    if is_cut and not header.plain.rstrip().endswith("…"):
         header = Phrase(part(header, 0, min(len(header.plain.rstrip()), width - 1)), ("…", ACCENT))
     lines = [header] * bool(chosen)
     for at, row in enumerate(rows):
         lines.append(row)
         rest = [c[at] for n, c in enumerate(columns) if n not in chosen and not is_brief]
+        rest = [exhibit for exhibit in rest if exhibit.claim != IDLE - 1]  # a 0 goes unsaid
         for is_drawn, run in groupby(rest, lambda e: apart and _is_apart(e, explains)):
             below = _holder(
                 Holder(Phrase(), tuple(run)), width - 3, detail if is_drawn else Detail.FLOWING
@@ -170,7 +178,7 @@ def _roster(roster: Sequence[Holder], width: int, detail: Detail, explains: bool
 
 def _is_apart(exhibit: Exhibit, explains: bool) -> bool:
     """Whether another seat's cards are shown one by one: units in play, or all that have text."""
-    return any("#" in card.title or (explains and card.text) for card in exhibit.cards)
+    return any(card.is_in_play or (explains and card.text) for card in exhibit.cards)
 
 
 def lines_of(panel: Panel, width: int, detail: Detail, explains: bool = False) -> Block:

@@ -261,7 +261,7 @@ class TableScreen(BaseApp):
         chat = [self._line(rule("Chat", width, "L: all"), width), *chat] if chat else []
         self.panes["chat"].put(chat)
         left = height - len(form) - len(chat) - typing
-        share = max(left - max(_LOG_ROWS + 2, left * 2 // 5), min(brief, left - _LOG_ROWS))
+        share = max(left - max(_LOG_ROWS + 2, left * 2 // 5), min(brief, left - _LOG_ROWS + 1))
         side = self._stack(sections, width, share)
         tall = max(min(len(side), left - 2), 0)
         self.panes["side"].put(side, tall)
