@@ -12,6 +12,7 @@ from ..check.rulebook import Rules
 from ..loading.tables.rows import DISPLAY_COLUMNS
 from ..model.types import Kind, Member
 from ..present.theme import Theme, spoken
+from .english.context import piece_word
 from .english.words import noun_of, value
 from .pictures.shapes import tint
 
@@ -135,6 +136,4 @@ def _noun(kind: Kind, form: Form, rules: Rules) -> str:
     noun = noun_of(kind)
     if form == "die" or _PIECES.search(noun.replace(" ", "_")) or noun == "piece":
         return noun
-    zones = (store for store in rules.checker.stores if store.type.kind is kind and store.is_zone)
-    named = (_PIECES.fullmatch(store.name) for store in zones)
-    return next((found[1] for found in named if found and form == "token"), f"{noun} {form}")
+    return (form == "token" and piece_word(kind, rules)) or f"{noun} {form}"

@@ -30,7 +30,7 @@ def _items(points: Sequence[Point], numbered: bool, indent: str = "") -> Iterato
     for number, point in enumerate(points, 1):
         bullet = f"{number}. " if numbered else "- "
         yield indent + bullet + _led(point.lead, point.text)
-        yield from _items(point.steps, len(point.steps) > 1, indent + " " * len(bullet))
+        yield from _items(point.steps, point.numbered, indent + " " * len(bullet))
 
 
 def _joined(parts: Sequence[Part], level: int) -> str:

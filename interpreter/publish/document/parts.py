@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ..pictures.shapes import Picture
@@ -23,10 +24,15 @@ class Point:
     lead: str = ""
     steps: list[Point] = field(default_factory=list)
 
+    @property
+    def numbered(self) -> bool:
+        """Whether its steps follow one another. Those of a menu have leads, and do not."""
+        return len(self.steps) > 1 and not self.steps[0].lead
+
 
 @dataclass
 class Points:
-    """A list. The steps under a point are always numbered, unless there is only one."""
+    """A list."""
 
     items: list[Point]
     numbered: bool = False
@@ -96,6 +102,13 @@ def paragraphs(prose: str, lead: str = "") -> list[Part]:
     """Prose, which has an empty line between its paragraphs. The first takes the lead."""
     texts = [text for text in prose.split("\n\n") if text]
     return [Paragraph(text, "" if n else lead) for n, text in enumerate(texts)]
+
+
+def led(lead: str, parts: Sequence[Part]) -> list[Part]:
+    """The parts, after a few words in bold."""
+    if lead and parts and isinstance(parts[0], Paragraph) and not parts[0].lead:
+        return [Paragraph(parts[0].text, lead), *parts[1:]]
+    return [Paragraph("", lead), *parts] if lead and parts else list(parts)
 
 
 def _has_content(part: Part) -> bool:

@@ -82,8 +82,8 @@ def _compared(node: ast.Compare, sign: str, cx: Context) -> str:
     if not subject.text.startswith("you") or subject.text.startswith("your"):
         text = values.operand(left, home)
         subject = subject if text == subject.text else Noun(text)
-    if isinstance(found := cx.meaning(node.right), Value) and not isinstance(found.expr, Const):
-        right = values.say(node.right, cx)
+    if isinstance(left, ast.List | ast.ListOver) and sign not in ("==", "!="):
+        right += " (the first that differs decides)"
     return f"{_is(subject)} {_RELATIONS[sign]}{right}"
 
 
@@ -121,7 +121,7 @@ def _lacking(node: ast.Expression, lacks: bool, word: str, cx: Context) -> str:
                 else "a"
             )
             return f"{values.noun(node.holder, cx).verb('has', 'have')} {some} {name}"
-    if word == "empty" and store and store.is_zone and not is_plural(lower(store.label)):
+    if word == "empty" and (store or cx.meaning(node)) and not values.noun(node, cx).plural:
         return f"{_is(values.noun(node, cx), lacks)} empty"
     if word == "empty" and lists.has_own_wording(node, cx):
         text = lists.items(node, cx, "no" if lacks else "a")
@@ -169,6 +169,9 @@ def _flag(node: ast.Expression, holds: bool, cx: Context) -> str:
     if store := types.store_of(node, cx):
         cx.mentioned[store] = None
     if isinstance(node, ast.Field):
+        if store and store.label.startswith("has_"):
+            has = values.noun(node.holder, cx).verb("has", "have")
+            return f"{has} {'not ' * (not holds)}“{lower(store.label)[4:]}”"
         return statement_of(node.name.text, [values.noun(node.holder, cx)], holds, is_mark=True)
     if isinstance(callee, ast.Name) and callee.text != "usual":
         return statement_of(callee.text, values.arguments(node, cx), holds)
@@ -184,6 +187,7 @@ def statement_of(name: str, given: list[Noun], holds: bool, is_mark: bool = Fals
             verb = verb if holds else f"{verb} not".replace("can not", "cannot")
             return f"{given[0].verb(verb, verb)} “{rest}”{others}"
     elif len(given) == 1 and ((rest and verb in ("is", "in")) or is_mark):
-        return f"{_is(given[0], holds)} “{rest if verb == 'is' else lower(name)}”"
+        marked = " marked" * (is_mark and verb != "is")
+        return f"{_is(given[0], holds)}{marked} “{rest if verb == 'is' else lower(name)}”"
     about = f" for {listed(noun.text for noun in given)}" if given else ""
     return f"“{lower(name)}” is {'true' if holds else 'false'}{about}"

@@ -19,9 +19,10 @@ from .words import is_plural, lower, noun_of, plural
 _ADJECTIVE = re.compile(
     r"\w{2,}[^e]ed|\w{3,}(able|est)|best|worst|bought|chosen|dealt|drawn|free|given|held|high|kept"
     r"|laid|last|lost|low|lucky|made|near|new|next|old|other|paid|sent|short|shown|sold|spare|spent"
-    r"|taken|won"
+    r"|taken|tied|won|led|before|after|ours|theirs"
 )
 _NOT_ADJECTIVES = ("chest", "contest", "forest", "guest", "harvest", "quest", "request", "table")
+_PIECE_WORDS = ("cubes", "cards", "chips", "coins", "counters", "discs", "stones", "tokens")
 _BARE = ("it", "me", "to", "from", "of", "at", "by", "player", "nth")
 
 
@@ -126,7 +127,7 @@ class Context:
         """Finds words for a new local. A player with no name to speak of may be `you`."""
         kind, many = (holds.kind, holds.many) if holds else (None, False)
         words, noun, taken = lower(name), noun_of(kind), self._taken(name)
-        noun = plural(noun) if many else noun
+        noun = plural(piece_word(kind, self.rules) or noun) if many else noun
         is_bare = len(name.rstrip("0123456789")) < 2 or name in _BARE
         if kind and kind.is_player and not many and is_bare and may_be_you and "you" not in taken:
             return YOU, self.naming(name, Local(YOU, holds))
@@ -142,7 +143,14 @@ class Context:
 
 def _described(words: str, noun: str) -> str:
     is_adjective = _ADJECTIVE.fullmatch(words) and words not in _NOT_ADJECTIVES
+    words = {"before": "earlier", "ours": "first", "theirs": "second"}.get(words, words)
     return f"the {words} {noun}" if is_adjective else f"the {words}"
+
+
+def piece_word(kind: Kind | None, rules: Rules) -> str:
+    """If a zone is called `cubes`, then each piece of its kind is a cube."""
+    zones = (store for store in rules.checker.stores if store.type.kind is kind and store.is_zone)
+    return next((store.name[:-1] for store in zones if store.name in _PIECE_WORDS), "")
 
 
 def is_library(definition: Definition) -> bool:

@@ -12,7 +12,7 @@ from . import lists, steps, types, values
 from .conditions import clause
 from .context import YOU, Context, Local, Noun, is_left_out, is_library, own_prose
 from .values import operand, say
-from .words import listed, lower, plural, sentence, spoken
+from .words import lower, plural, sentence, spoken
 
 _MODES = {
     "secret": "Vote in secret, and then show all the votes",
@@ -54,6 +54,8 @@ def opening(node: ast.Decision, cx: Context) -> str:
     """What stands over a menu: `Choose one:`."""
     (who, limit, _), question = chooser(node, cx), node.question
     assert not isinstance(question, ast.Single)
+    if type(question) is ast.Menu and len(question.actions) == 1:
+        return sentence(f"{_told(who, 'does', 'do')} this{limit}:")
     if type(question) is ast.Menu:
         return sentence(f"{_told(who, 'chooses', 'choose')} one{limit}:")
     what = "do this" if len(question.actions) == 1 else "do one of these"
@@ -115,10 +117,10 @@ def _pick(node: AnyPick, cx: Context) -> tuple[str, Context]:
     if isinstance(node, ast.Order) or (size and size.is_word("ordered")):
         text = f"an order for {lists.items(node.options, cx)}"
     elif size is None:
-        text = lists.items(node.options, cx, "a", node.name.text)
+        text = lists.items(node.options, cx, "a")
     elif isinstance(node, ast.Split):
-        shares = f"{_size(size, cx)} {lower(node.name.text)}"
-        text = f"how to share {shares} among {lists.items(node.options, cx)}"
+        text = f"how to share {lower(node.name.text)} ({_size(size, cx)})"
+        text += f" among {lists.items(node.options, cx)}"
     else:
         text = f"{_size(size, cx)} of {lists.items(node.options, cx)}"
     is_one = isinstance(node, ast.Pick) and size is None
@@ -128,7 +130,8 @@ def _pick(node: AnyPick, cx: Context) -> tuple[str, Context]:
         others = (each for name, each in cx.names.items() if name != node.name.text)
         if not any(isinstance(each, Local) and each.noun == chosen for each in others):
             return text, cx.naming(node.name.text, Local(chosen, types.type_of(node.name, inner)))
-    return text if isinstance(node, ast.Split) else f"{text} ({noun.text})", inner
+    called = f", called {noun.text}" if text.endswith(")") else f" ({noun.text})"
+    return text if isinstance(node, ast.Split) else text + called, inner
 
 
 def _single(node: ast.Single, who: Noun, limit: str, cx: Context) -> tuple[str, Context]:
@@ -137,6 +140,8 @@ def _single(node: ast.Single, who: Noun, limit: str, cx: Context) -> tuple[str, 
     text = f"{_told(who, *verb)} {asked}{limit}"
     text += f", so that {clause(node.condition, inner)}" if node.condition else ""
     text += f". If time runs out, it is {say(node.default, cx)}" if node.default else ""
+    if node.prompt and all(isinstance(part, ast.Words) for part in node.prompt.parts):
+        text = f"“{sentence(values.filled_in(node.prompt, cx))}” {sentence(text)}"
     return text, inner
 
 
@@ -157,5 +162,5 @@ def vote(node: ast.Vote | ast.Ballot, cx: Context) -> tuple[list[Point], Context
         limit = f" within {say(node.seconds, cx)} seconds" if node.seconds else ""
         notes = [f"{each} casts one vote{limit}, for {options}"]
         notes += [f"a late vote counts for {say(node.default, cx)}"] if node.default else []
-        found = Point(f"{opening} {sentence(listed(notes))}")
+        found = Point(f"{opening} {' '.join(map(sentence, notes))}")
     return [found], cx.naming(node.name.text, Local(Noun(name), holds, is_vote=True))

@@ -7,7 +7,7 @@ from . import values
 from .conditions import clause
 from .context import Context
 from .values import say
-from .words import listed, spoken
+from .words import amount, listed, spoken
 
 
 def line(node: ast.ExampleLine, cx: Context) -> str:
@@ -23,7 +23,7 @@ def line(node: ast.ExampleLine, cx: Context) -> str:
         case ast.WillPass():
             return f"when asked, {say(node.seat, cx)} will pass"
         case ast.WillHave():
-            return f"{say(node.seat, cx)} will have {node.count.text} {node.noun.text}"
+            return f"{say(node.seat, cx)} will have {amount(int(node.count.text), 'choice')}"
         case ast.WillGive():
             return f"chance will give {', then '.join(say(each, cx) for each in node.outcomes)}"
     match test := node.test:

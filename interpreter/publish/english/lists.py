@@ -10,10 +10,11 @@ from ...check.context import Board
 from ...model.types import Kind, Type
 from ...syntax import nodes as ast
 from . import conditions, types, values
-from .context import ITEMS, Context, Local, Noun
+from .context import ITEMS, Context, Local, Noun, piece_word
 from .words import is_plural, listed, lower, noun_of, one, plural
 
 Determiner = Literal["the", "", "each", "a", "no"]  # the first two are plural
+_QUALIFIED = ast.Query | ast.StartingAt | ast.Subtract
 
 
 def _headed(noun: str, determiner: Determiner) -> str:
@@ -27,9 +28,8 @@ def piece_noun(node: ast.Expression, cx: Context) -> str:
     store, holds = types.store_of(node, cx), types.item_of(node, cx)
     kind = holds.kind if holds else None
     if store and store.is_zone:
-        zones = (s for s in cx.rules.checker.stores if s.type.kind is kind and s.is_zone)
-        if found := next((s.name for s in zones if s.name in ("cubes", "cards", "tokens")), None):
-            return found[:-1]
+        if word := piece_word(kind, cx.rules):
+            return word
         if any(board.kind is kind for board in cx.rules.checker.boards):
             return f"{noun_of(kind)} card"
     return noun_of(kind)
@@ -42,7 +42,7 @@ def items(node: ast.Expression, cx: Context, determiner: Determiner = "the", nam
     match node:
         case ast.Where():
             inner, _ = values.unfolded(node.items, cx)
-            joint = ", but only those" if isinstance(inner, ast.Query | ast.StartingAt) else ""
+            joint = ", but only those" if isinstance(inner, _QUALIFIED) else ""
             test = qualifier(node.key, node.items, cx, many or bool(joint), name)
             return f"{items(node.items, cx, determiner, name)}{joint} {test}"
         case ast.WithMost() | ast.WithLeast():
@@ -59,8 +59,13 @@ def items(node: ast.Expression, cx: Context, determiner: Determiner = "the", nam
         case ast.StartingAt():
             way = "clockwise from" if noun == "player" else "in order from"
             return f"{items(node.items, cx, determiner, name)} ({way} {values.say(node.start, cx)})"
+        case ast.Subtract() if _is_others(node, cx):
+            start = values.say(node.right, cx)
+            return f"{_headed('other player', determiner)} (clockwise from {start})"
         case ast.Subtract() if types.is_list(node.left, cx):
-            return f"{items(node.left, cx, determiner, name)} except {values.say(node.right, cx)}"
+            return (
+                f"{items(node.left, cx, determiner, name)} except {values.operand(node.right, cx)}"
+            )
         case ast.Range():
             ends = values.operand(node.left, cx), values.operand(node.right, cx)
             return f"{_headed('number', determiner)} from {ends[0]} to {ends[1]}"
@@ -74,13 +79,21 @@ def items(node: ast.Expression, cx: Context, determiner: Determiner = "the", nam
             return f"{items(inner, cx, determiner, name)} (this is made known to all)"
         case ast.Name() if _is_everything(node, cx):
             return _headed(noun, determiner) if noun != "item" else "one of each"
-    whole = values.plain(node, cx).text
-    store = types.store_of(node, cx)
-    if store and store.is_zone and not is_plural(lower(store.name)):
+    said, store = values.plain(node, cx), types.store_of(node, cx)
+    whole = said.text
+    if not said.plural and (store or cx.meaning(node)):
         return f"{_headed(noun, determiner)} in {whole}"
+    if isinstance(node, ast.Add | ast.Otherwise | ast.Conditional | ast.ListOver):
+        return f"{_headed(noun, determiner)} among ({whole})"
     if not many and not is_plural(whole):
         return f"{_headed(noun, determiner)} among {whole}"
     return {"each": "each of ", "a": "one of ", "no": "none of "}.get(determiner, "") + whole
+
+
+def _is_others(node: ast.Subtract, cx: Context) -> bool:
+    left, _ = cx.resolved(node.left)
+    is_round = isinstance(left, ast.StartingAt) and left.items.is_word("players")
+    return is_round and left.children[1].span.text == node.right.span.text
 
 
 def _is_everything(node: ast.Name, cx: Context) -> bool:
@@ -128,12 +141,10 @@ def qualifier(
     """A test of each item, as a relative clause: `whose owner is you`."""
     item, inner = _testing(among, cx, many, name)
     text, is_person = conditions.clause(test, inner), inner.tested[-1] == "player"
-    if text.startswith(f"{item}'s "):
-        text = f"whose {text[4:]}".replace(f" and {item}'s ", " and whose ")
-    elif text.startswith(f"{item}\x05 "):
+    if text.startswith((f"{item}'s ", f"{item}\x05 ")):
         that = "who" if is_person else "that"
-        text = f"{that} {text[3:]}".replace(f" and {item}\x05 ", f" and {that} ")
-        text = text.replace(f" and {item}'s ", " and whose ")
+        text = re.sub(f"(^| and | or ){item}'s ", r"\1whose ", text)
+        text = re.sub(f"(^| and | or ){item}\x05 ", rf"\1{that} ", text)
     else:
         text = f"for {'whom' if is_person else 'which'} {text}"
     return _finished(text, item, inner, many)
@@ -142,20 +153,23 @@ def qualifier(
 def _measure(key: ast.Expression, among: ast.Expression, cx: Context) -> str:
     item, inner = _testing(among, cx, False, "")
     parts = key.arguments if isinstance(key, ast.List) else [key]
-    texts = (re.sub(f"^(the |{item}'s )", "", values.say(part, inner)) for part in parts)
+    start = "$^" if isinstance(key, ast.Binary) else f"^(the |{item}'s )| for {item}$"
+    texts = (re.sub(start, "", values.say(part, inner)) for part in parts)
     text = ", then ".join(re.sub(f"^(number of ){item}'s ", r"\1", text) for text in texts)
     return _finished(text, item, inner, False)
 
 
 def _ranking(node: ast.Query, cx: Context, most: bool) -> str:
     measure = _measure(node.key, node.items, cx)
+    if isinstance(node.key, ast.Binary):
+        return f"the {'highest' if most else 'lowest'} value of ({measure})"
     if measure.startswith("number of ") or is_plural(measure):
         return f"the {'most' if most else 'fewest'} {measure.removeprefix('number of ')}"
     return f"the {'highest' if most else 'lowest'} {measure}"
 
 
 def _on_board(node: ast.Call, query: ast.Field, cx: Context) -> str:
-    said = [values.say(part, cx) for part in node.arguments]
+    said = [values.operand(part, cx) for part in node.arguments]
     holder, _ = cx.resolved(query.holder)
     slanting = " (diagonals count)" * (
         isinstance(holder, ast.Field) and holder.name.is_word("diagonal")

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from ...base.text import capitalised
 from ...check.context import Definition
-from ...model.types import FLAG, Type
+from ...model.types import FLAG, Kind, Type
 from ...syntax import nodes as ast
 from ..document.parts import Point
 from . import decisions, examples, lists, types, values
@@ -19,7 +19,7 @@ from .words import plural, sentence
 _SHORT = 110  # letters in a step that is run on after its condition
 _OUR_WORD = re.compile(  # any other is a name, which keeps its capital
     r"(Add|Announce|At|Carry|Cast|Choose|Clear|Do|Draw|Each|For|From|Go|If|Let|Move|Play|Put|Repeat"
-    r"|Roll|Share|Show|Shuffle|Stop|Swap|Take|That|The|Those|Write|You|Your)\b"
+    r"|Roll|Share|Show|Shuffle|Stop|Swap|Take|That|The|This|Those|True|When|Write|You|Your)\b"
 )
 _DEEPEST = 3  # library phases told inside one another
 
@@ -46,11 +46,18 @@ def told(body: ast.Block | ast.Expression, cx: Context) -> list[Point]:
 
 def under(opening: str, inner: list[Point], joint: str = ", ") -> list[Point]:
     """Steps under a condition or a loop. A single short one goes on in the same sentence."""
-    if len(inner) == 1 and not inner[0].steps and not inner[0].lead and len(inner[0].text) < _SHORT:
-        first = inner[0].text
-        first = first[0].lower() + first[1:] if _OUR_WORD.match(first) else first
-        return [Point(capitalised(opening) + joint + first)]
+    if len(inner) == 1 and not inner[0].steps and not inner[0].lead and _is_short(inner[0].text):
+        return [Point(capitalised(opening) + joint + run_on(inner[0].text))]
     return [Point(f"{capitalised(opening)}:", steps=inner)] if inner else []
+
+
+def run_on(text: str) -> str:
+    """A sentence of ours, as the rest of another."""
+    return text[0].lower() + text[1:] if _OUR_WORD.match(text) else text
+
+
+def _is_short(text: str) -> bool:
+    return len(text) < _SHORT and ": " not in text.partition("“")[0] and ". " not in text
 
 
 def _step(node: ast.Statement, cx: Context) -> tuple[list[Point], Context]:
@@ -82,22 +89,26 @@ def _step(node: ast.Statement, cx: Context) -> tuple[list[Point], Context]:
 def _if(node: ast.If, cx: Context) -> list[Point]:
     found: list[Point] = []
     skipped: list[str] = []  # the tests of earlier arms in which nothing happens
+    tells = any(part.is_word("openly") for part in ast.every_node(node))
     for arm in node.arms:
-        if inner := _arm(arm.body, cx):
+        if inner := _arm(arm.body, tells, cx):
             test = " and ".join([*skipped, clause(arm.test, cx)])
             found += under(f"{'otherwise, ' * bool(found)}if {test}", inner)
         else:
-            skipped.append(f"({clause(arm.test, cx, holds=False)})")
-    if node.otherwise and (inner := _arm(node.otherwise.body, cx)):
+            test = clause(
+                arm.test, cx if arm is not node.arms[-1] or node.otherwise else cx.aside(), False
+            )
+            skipped.append(f"({test})" if " or " in test else test)
+    if node.otherwise and (inner := _arm(node.otherwise.body, tells, cx)):
         test = f"if {' and '.join(skipped)}" if skipped else ""
         found += under(", ".join(filter(None, ["otherwise" * bool(found), test])), inner)
     return found
 
 
-def _arm(body: ast.Block, cx: Context) -> list[Point]:
-    """An announcement matters where it is all that happens."""
-    said = [Point(_announced(s, cx)) for s in body.statements if isinstance(s, ast.Say)]
-    return steps(body.statements, cx) or said
+def _arm(body: ast.Block, tells: bool, cx: Context) -> list[Point]:
+    """An announcement matters where it is all that happens, and it `tells` a secret."""
+    said = (s for s in body.statements if isinstance(s, ast.Say) and tells)
+    return steps(body.statements, cx) or [Point(_announced(s, cx)) for s in said]
 
 
 def _announced(node: ast.Say, cx: Context) -> str:
@@ -133,10 +144,11 @@ def _draw(node: ast.Draw, cx: Context) -> tuple[list[Point], Context]:
     store = types.store_of(source, cx)
     what = f"{count} {noun if count == '1' else plural(noun)}"
     if not count.isdigit():
-        what = f"as many {plural(noun)} as {say(node.count, cx)}"
+        what = f"as many {plural(noun)} as {count}"
     how = " at random" if store and store.shape == "pile" else ""
     text = f"Draw {what}{how} from {say(node.source, cx)} to {say(node.target, cx)}"
-    text += " (or as many as there are)" if node.up_to else ""
+    if node.up_to:
+        text += ", if there is one" if count == "1" else ", or as many as there are"
     if node.name:
         holds = types.item_of(source, cx)
         named, cx = cx.binding(node.name.text, holds and holds.listed if count != "1" else holds)
@@ -148,7 +160,9 @@ def _marked(target: ast.Expression, value: ast.Expression, cx: Context) -> str:
     """Sets a yes or a no."""
     if value.is_word("yes") or value.is_word("no"):
         return sentence(f"from now on, {_flag(target, cx, value.is_word('yes'))}")
-    return sentence(f"from now on, {_flag(target, cx, True)} only if {clause(value, cx)} now")
+    return sentence(
+        f"from now on, {_flag(target, cx, True)} only if, at this moment, {clause(value, cx)}"
+    )
 
 
 def _flag(target: ast.Expression, cx: Context, holds: bool) -> str:
@@ -160,13 +174,17 @@ def _flag(target: ast.Expression, cx: Context, holds: bool) -> str:
 def _changed(node: ast.Assignment, cx: Context) -> str:
     target, new = values.noun(node.target, cx), say(node.value, cx)
     if isinstance(node, ast.Increase):
-        return f"add {operand(node.value, cx)} to {target.text}"
+        return (
+            f"add {new} to {target.text}" if len(new) < 40 else f"add this to {target.text}: {new}"
+        )
     if isinstance(node, ast.Decrease):
         return f"take {operand(node.value, cx)} from {target.text}"
     if types.is_flag(node.target, cx):
         return _marked(node.target, node.value, cx)
     if new in ("none", "nothing"):
         return f"clear {target.text}"
+    if new == "you":
+        return f"you become {target.text}"
     return f"{target.verb('becomes', 'become')} {new}"
 
 
@@ -181,6 +199,8 @@ def _simple(node: ast.Statement, cx: Context) -> str:
             pieces = operand(node.pieces, cx)
             if isinstance(node, ast.MoveAll):
                 return f"move every copy of {pieces} {route}"
+            if isinstance(cx.meaning(node.pieces), Kind):
+                pieces = "one of each"
             return f"move {pieces} {route}" + ", as far as they are there" * bool(node.up_to)
         case ast.Shuffle():
             return f"shuffle {say(node.deck, cx)}"
@@ -233,8 +253,12 @@ def _returned(node: ast.Return, cx: Context) -> str:
     if node.value is None:
         return f"go no further in “{values.title_of(cx.within[-1])}”." if cx.within else "stop"
     is_last = cx.within and cx.within[-1].body.children[-1:] == (node,)
-    what = "answer" if types.is_flag(node.value, cx) else "result"
-    return f"{'' if is_last else 'stop here: '}the {what} is {say(node.value, cx)}"
+    said = f"the result is {say(node.value, cx)}"
+    if types.is_flag(node.value, cx):
+        is_plain = node.value.is_word("yes") or node.value.is_word("no")
+        said = f"the answer is {node.value.span.text if is_plain else 'yes only if '}"
+        said += "" if is_plain else clause(node.value, cx)
+    return said if is_last else f"stop here, and {said}"
 
 
 def _with_block(node: ast.Statement, cx: Context) -> list[Point]:
@@ -243,12 +267,16 @@ def _with_block(node: ast.Statement, cx: Context) -> list[Point]:
             each, inner = lists.looping(node.name.text, node.items, cx, "each", may_be_you=True)
             body = steps(node.body.statements, inner)
             if say(node.name, inner) == "you":
-                return under(f"{each} does this in turn", body, ": ")
+                is_long = len(each) > 40
+                opening = f"this is done in turn by {each}" if is_long else f"{each} in turn"
+                return under(opening, body, ": ")
             return under(f"for {each}", body)
         case ast.Turns():
             each, inner = lists.looping(node.name.text, node.items, cx, "each", may_be_you=True)
             until = f", until {clause(node.until, inner)}" if node.until else ""
-            opening = f"go round and round{until}. {capitalised(each)} does this in turn"
+            opening = f"take turns, round and round{until}. A turn goes to {each}"
+            if say(node.name, inner) == "you":
+                opening = f"{opening.removesuffix('. A turn goes to each player')}. On your turn"
             return under(opening, steps(node.body.statements, inner), ": ")
         case ast.Together():
             each, inner = lists.looping(node.name.text, node.seats, cx, "each", may_be_you=True)

@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from ...check.context import Board, Chart, Definition, Place, Value
 from ...model.expr import Const, Store
-from ...model.types import Kind, Type
+from ...model.types import NUMBER, Kind, Type
 from ...syntax import nodes as ast
 from . import conditions, lists, types
-from .context import ITEMS, YOU, Argument, Context, Local, Noun, is_library, prose_of
+from .context import ITEMS, YOU, Argument, Context, Local, Noun, prose_of
 from .words import is_plural, listed, lower, noun_of, plural, value
 
 _SIGNS = {ast.Add: "plus", ast.Subtract: "minus", ast.Multiply: "times"}
@@ -32,13 +33,30 @@ def noun(node: ast.Expression, cx: Context) -> Noun:
 
 def operand(node: ast.Expression, cx: Context) -> str:
     """In brackets, if the words around it could be read as part of it."""
-    inner, _ = unfolded(node, cx)
-    text = say(node, cx)
-    is_open = isinstance(inner, ast.Binary | ast.Conditional | ast.CallOver)
-    is_open = is_open and not isinstance(inner, ast.Of) and not text.endswith(")")
-    is_whole = isinstance(inner, ast.Otherwise) and isinstance(inner.right, ast.Fail)
-    is_long = bool(re.search(r",\s| (whose|that \w+ \w|who|for which|for whom) ", text))
-    return f"({text})" if (is_open and not is_whole) or is_long else text
+    inner, text = unfolded(node, cx)[0], say(node, cx)
+    is_open = isinstance(inner, ast.Binary | ast.Conditional | ast.CallOver) and " " in text
+    is_open &= not isinstance(inner, ast.Of | ast.Range) and not text[0].isdigit() or _sums(text)
+    is_long = re.search(r",\s| (whose|that (is|are|has|have)|who|for|but|except) ", text)
+    return f"({text})" if is_open or (is_long and not isinstance(inner, ast.List)) else text
+
+
+def _sums(text: str) -> bool:
+    return bool(re.search(" (plus|minus|times|divided|if) ", text))
+
+
+def _whole(node: ast.Expression, cx: Context) -> int | None:
+    """A number that the rulebook and its options fix."""
+    node, cx = unfolded(node, cx)
+    found = cx.meaning(node)
+    if isinstance(found, Value) and isinstance(found.expr, Const) and found.type == NUMBER:
+        return found.expr.value if isinstance(found.expr.value, int) else None
+    if isinstance(node, ast.Add | ast.Subtract | ast.Multiply):
+        left = _whole(node.left, cx)
+        right = None if left is None else _whole(node.right, cx)
+        if left is not None and right is not None:
+            sign = -1 if isinstance(node, ast.Subtract) else 1
+            return left * right if isinstance(node, ast.Multiply) else left + sign * right
+    return int(node.text) if isinstance(node, ast.Number) else None
 
 
 def unfolded(node: ast.Expression, cx: Context) -> tuple[ast.Expression, Context]:
@@ -50,7 +68,8 @@ def unfolded(node: ast.Expression, cx: Context) -> tuple[ast.Expression, Context
     if not rule or not isinstance(rule.body, ast.Expression) or len(cx.within) > _DEEPEST:
         return node, cx
     is_fixed = not (rule.changes or rule.piece_changes or rule.owner or prose_of(rule))
-    is_small = len(ast.every_node(rule.body)) <= _SMALL_RULE * (2 if is_library(rule) else 1)
+    is_small = len(ast.every_node(rule.body)) <= _SMALL_RULE
+    is_small &= not isinstance(rule.body, ast.Add) or not rule.parameters
     is_named = rule in cx.rules.checker.teams or rule.name in ("score", "winners")
     if is_fixed and is_small and not is_named and rule not in cx.within:
         return unfolded(rule.body, inside(rule, node, cx))
@@ -93,6 +112,8 @@ def plain(node: ast.Expression, cx: Context) -> Noun:
             return Noun(_call(node, cx), types.is_list(node, cx))
         case ast.Otherwise():
             first = noun(node.left, cx)
+            if isinstance(cx.resolved(node.left)[0], ast.Conditional):
+                first = Noun(f"({first.text})", first.plural)
             return Noun(
                 f"{first.text} (if there is none, {_instead(node.right, cx)})", first.plural
             )
@@ -102,13 +123,15 @@ def plain(node: ast.Expression, cx: Context) -> Noun:
 def _instead(node: ast.Expression, cx: Context) -> str:
     if isinstance(node, ast.Leave):
         return f"the result is {say(node.value, cx)}" if node.value else "go no further"
-    return "stop repeating" if isinstance(node, ast.Stop) else say(node, cx)
+    if isinstance(node, ast.Stop):
+        return "stop repeating"
+    return say(node, cx) if isinstance(node, ast.Otherwise) else operand(node, cx)
 
 
 def _other(node: ast.Expression, cx: Context) -> str:
+    if (number := _whole(node, cx)) is not None:
+        return f"{number:,}"
     match node:
-        case ast.Number():
-            return f"{int(node.text):,}"
         case ast.String():
             return f"“{filled_in(node, cx)}”"
         case ast.Negate():
@@ -120,7 +143,8 @@ def _other(node: ast.Expression, cx: Context) -> str:
         case ast.Of():
             return _several(node, cx)
         case ast.Add() if types.is_list(node, cx):
-            return f"{say(node.left, cx)} together with {say(node.right, cx)}"
+            joint = "and" if isinstance(node.right, ast.Of | ast.List) else "together with"
+            return f"{say(node.left, cx)} {joint} {say(node.right, cx)}"
         case ast.Add() | ast.Subtract() | ast.Multiply():
             left, _ = unfolded(node.left, cx)
             is_chain = isinstance(left, ast.Add | ast.Subtract) and type(node) is not ast.Multiply
@@ -133,7 +157,11 @@ def _other(node: ast.Expression, cx: Context) -> str:
             whole, part = operand(node.left, cx), operand(node.right, cx)
             return f"the remainder when {whole} is divided by {part}"
         case ast.List():
-            return listed(say(part, cx) for part in node.arguments) or "nothing"
+            said = [operand(part, cx) for part in node.arguments]
+            if types.item_of(node, cx) != NUMBER:
+                runs = ((text, len(list(run))) for text, run in groupby(said))
+                said = [f"{n} \xd7 " * (n > 1) + text for text, n in runs]
+            return listed(said) or "nothing"
         case ast.ListOver():
             each, inner = lists.for_each(node.generator, cx, "each")
             return f"{say(node.generator.value, inner)}, for {each}"
@@ -219,8 +247,10 @@ def _indexed(node: ast.Index, cx: Context) -> Noun:
         place = given[0].text
         if place in map(str, range(1, len(_ORDINALS) + 1)):
             return Noun(f"the {_ORDINALS[int(place) - 1]} of {say(holder, home)}")
-        return Noun(f"the one at place {operand(node.arguments[0], cx)} in {say(holder, home)}")
+        return Noun(f"item number ({place}) of {say(holder, home)}")
     rest = f" for {listed(each.text for each in given)}" if given else ""
+    if given == [YOU] and not store and whole.text.startswith("the "):
+        return Noun(f"your {whole.text[4:]}", whole.plural)
     return Noun(whole.text + rest, whole.plural)
 
 
@@ -241,7 +271,8 @@ def _call(node: ast.Call, cx: Context) -> str:
     match name, given:
         case "count", [things]:
             text = lists.items(things, cx, "")
-            return f"the number of {text.removeprefix('the ')}"
+            is_owned = re.match(r"the [^(]{1,30}?'s ", text)
+            return f"the number of {text if is_owned else text.removeprefix('the ')}"
         case "count", [_, _]:
             return f"the number of {_copies(said[1])} in {said[0]}"
         case "sum", [_]:
@@ -249,7 +280,8 @@ def _call(node: ast.Call, cx: Context) -> str:
         case "max" | "min", [_]:
             return f"the {'highest' if name == 'max' else 'lowest'} of {said[0]}"
         case "max" | "min", [first, ast.Number()]:
-            return f"{operand(first, cx)} but at {'least' if name == 'max' else 'most'} {said[1]}"
+            bound = f"never {'less' if name == 'max' else 'more'} than {said[1]}"
+            return f"{say(first, cx)}, but {bound}"
         case "max" | "min", _:
             parts = listed(operand(part, cx) for part in given)
             return f"the {'larger' if name == 'max' else 'smaller'} of {parts}"
@@ -277,7 +309,8 @@ def _call(node: ast.Call, cx: Context) -> str:
         case "roll", [sides]:
             return f"a roll of a die with {operand(sides, cx)} sides"
         case "random", [things]:
-            return f"{lists.items(things, cx, 'a')}, picked at random"
+            text = lists.items(things, cx, "a")
+            return f"a random {text.split()[1]}" if text.count(" ") == 1 else f"{text}, at random"
         case "openly", _:
             return f"{said[0]} (this is made known to all)"
         case "snapshot", _:
@@ -358,11 +391,15 @@ def named_phase(node: ast.Expression, cx: Context) -> str:
         ours, theirs = say(part, cx), local.noun.text
         if theirs == "you" != ours:
             notes.append(f"done by {ours}")
-        elif ours.split()[1:] != theirs.split()[1:] or (ours == "you") != (theirs == "you"):
+        elif _gist(ours) != _gist(theirs):
             is_bare = theirs.startswith(("that ", "those "))
             roles += [] if local.is_vote else [ours if is_bare else f"{ours} as {theirs}"]
     notes += [f"with {listed(roles)}"] if roles else []
     return f"“{title_of(phase)}”" + (f" ({', '.join(notes)})" if notes else "")
+
+
+def _gist(words: str) -> str:
+    return re.sub(r"^(the chosen|the|that|those) ", "", words)
 
 
 def title_of(routine: Definition) -> str:

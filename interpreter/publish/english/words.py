@@ -68,9 +68,14 @@ def sentence(text: str) -> str:
     return text if not text or text.rstrip("”")[-1:] in (*".?!:。",) else f"{text}."
 
 
+def sentences(prose: str) -> list[str]:
+    """Prose, cut after each sentence."""
+    return re.split(r"(?<=[.?!])\s+(?=[^a-z])", prose.replace("\n\n", " "))
+
+
 def first_sentences(prose: str, room: int) -> str:
     """As many whole sentences as fit the room, and at least one."""
-    kept, *rest = re.split(r"(?<=[.?!])\s+(?=[^a-z])", prose.replace("\n\n", " "))
+    kept, *rest = sentences(prose)
     while rest and len(kept) + len(rest[0]) < room:
         kept += f" {rest.pop(0)}"
     return kept

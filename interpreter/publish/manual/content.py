@@ -15,7 +15,7 @@ from ...machine.game import Game
 from ...machine.internal import engine_of
 from ...present.theme import Theme
 from ..components import Component, components
-from ..document.parts import Manual, Paragraph, Part, Points, Section, filled, section
+from ..document.parts import Manual, Paragraph, Part, Section, filled, led, section
 from ..english.context import is_library, prose_of
 from ..english.words import first_sentences, player_range, sentence, setting, spoken
 from . import outcome, table
@@ -38,7 +38,8 @@ class _Course:
         self.play = teller.topic(teller.special("play"))
         phases = [*self.setup.walk(), *self.play.walk()]
         self.end = outcome.endings(teller, phases)
-        self.scoring = outcome.scoring(teller, phases)
+        self.scoring = outcome.scoring(teller)
+        self.sources = outcome.sources(teller, phases)
         self.texts, self.seen = member_texts(teller), table.seen_by(teller)
         self.rest = Topic(self.play.definition, [])
 
@@ -76,11 +77,11 @@ def manual(game: Game, all_examples: bool = False) -> Manual:
             *table.laid_out(teller, pieces),
             *(_told(setup, asides) if is_set_up else []),
             *boards.values(),
-            section("The table when play begins" if opening else "The table", position),
+            section("The table when play begins" if opening else "The table", *position),
         ),
         section("How to play", *_played(course.play, asides)),
         section("The end", *_told(course.end, {})),
-        section("Scoring", *_told(course.scoring, asides)),
+        section("Scoring", *_told(course.scoring, asides), *course.sources),
         section(
             "Reference",
             section("Other terms", *_told(course.rest, {})),
@@ -138,23 +139,26 @@ Asides = Mapping[Definition | None, list[Part]]
 
 
 def _own(topic: Topic, asides: Asides) -> list[Part]:
-    return filled(*topic.parts, Points(topic.terms), *asides.get(topic.definition, ()))
+    return filled(*topic.parts, *topic.terms, *asides.get(topic.definition, ()))
 
 
 def _told(topic: Topic, asides: Asides) -> list[Part]:
-    """A topic, and then each that it leads to under a small heading."""
-    minor = (section(t.title, *_own(t, asides)) for each in topic.inner for t in each.walk())
-    return [*_own(topic, asides), *minor]
+    """A topic, and then each that it leads to with its name in bold."""
+    _, *minor = topic.walk()
+    return [*_own(topic, asides), *(p for t in minor for p in led(f"{t.title}.", _own(t, asides)))]
 
 
 def _played(topic: Topic, asides: Asides) -> list[Part]:
     """Where play is one phase over and over, that phase's own steps get large headings too."""
-    if len(topic.inner) == 1:
-        (only,) = topic.inner
-        inner = _played(only, asides)
-        own = [part for part in inner if not isinstance(part, Section)]
-        return [*_own(topic, asides), section(only.title, *own), *inner[len(own) :]]
-    return [*_own(topic, asides), *(section(t.title, *_told(t, asides)) for t in topic.inner)]
+    parts, is_play = _own(topic, asides), topic.definition.name == "play"
+    for each in topic.inner:
+        if not each.parts or (is_play and (len(topic.inner) == 1 or each.title == "A turn")):
+            inner = _played(each, asides)
+            own = [part for part in inner if not isinstance(part, Section)]
+            parts += [section(each.title, *own), *inner[len(own) :]]
+        else:
+            parts.append(section(each.title, *_told(each, asides)))
+    return parts
 
 
 def missing_prose(rules: Rules) -> list[Diagnostic]:

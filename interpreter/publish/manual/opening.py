@@ -16,7 +16,7 @@ from ...model.expr import Store
 from ...model.types import Datum, Kind
 from ...syntax import nodes as ast
 from ...syntax.parser import parse_declarations
-from ..english.words import amount, listed, value
+from ..english.words import amount, listed, plural, value
 
 # What is the same in this many set-ups is taken to be always so.
 _TRIES, _MOST_CELLS = 200, 400_000
@@ -76,7 +76,7 @@ def before_setup(store: Store, noun: str) -> str:
 def contents(store: Store, noun: str, held: Callable[[int], Sequence[Datum]]) -> str:
     """`held` gives a cell's value in each of several set-ups. Blank if there is nothing."""
     if store.unlimited:
-        return "as many as are needed"
+        return f"as many {plural(noun)} as are needed"
     if not store.indexes:
         return _said(store, noun, held(0))
     groups, by_holder = defaultdict[str, list[str]](list), defaultdict[int, list[int]](list)
@@ -89,7 +89,7 @@ def contents(store: Store, noun: str, held: Callable[[int], Sequence[Datum]]) ->
         return _in_all(store, noun, held, list(by_holder.values()))
     if len(groups) == 1:
         return "".join(f"each: {text}" if text not in ("", "0", "no") else text for text in groups)
-    usual = max(groups, key=lambda text: (not text, len(groups[text])))
+    usual = max(reversed(groups), key=lambda text: (not text, len(groups[text])))
     if len(groups) > _MOST_GROUPS:
         return "each has its own"
     named = [f"{listed(places)}: {text}" for text, places in groups.items() if text != usual]
@@ -124,7 +124,8 @@ def _said(store: Store, noun: str, found: Sequence[Datum]) -> str:
     if not first or len(pieces) > 1:
         return amount(len(first), noun) if first else ""
     if len(tally) == len(kind.values) > 3 and len(set(tally.values())) == 1:
-        return f"{amount(len(first), noun)}, {len(first) // len(tally)} of each"
+        each = len(first) // len(tally)
+        return f"all {amount(len(first), noun)}" + f", {each} of each" * (each > 1)
     return (
         amount(len(first), noun)
         if len(tally) > _MOST_SORTS

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from ...check.context import Definition
@@ -12,8 +13,10 @@ from ..document.parts import Paragraph, Part, Point, Points
 from ..english import types, values
 from ..english.conditions import clause
 from ..english.context import is_library, own_prose, prose_of
-from ..english.words import listed, lower, sentence
-from .topics import Teller, Topic, in_order, layers_of
+from ..english.words import lower, sentence, sentences
+from .topics import Teller, Topic, flattened, in_order, layers_of
+
+_DONE = "The game ends when all of “How to play” is done"
 
 
 def _bodies(definition: Definition) -> list[ast.Node]:
@@ -48,11 +51,13 @@ def endings(teller: Teller, phases: Sequence[Topic]) -> Topic:
             if isinstance(node, ast.EndGame):
                 reason = sentence(values.filled_in(node.reason, teller.cx) or "Play is stopped")
                 if all(point.lead != reason for point in points):
-                    points.append(Point(own_prose(node) or f"See “{topic.title}”.", reason))
+                    is_last = topic.definition is play and _bodies(play)[-1].children[-1] is node
+                    text = _DONE + "." if is_last else f"See “{topic.title}”."
+                    points.append(Point(own_prose(node) or text, reason))
     parts: list[Part] = [Points(points)]
     if _runs_out(_bodies(play)[-1]):
         sooner = ", or sooner in one of these ways:" if points else "."
-        parts.insert(0, Paragraph(f"The game ends when all of “How to play” is done{sooner}"))
+        parts.insert(0, Paragraph(_DONE + sooner))
     elif len(points) > 1:
         parts.insert(0, Paragraph("The game ends in one of these ways:"))
     elif points:
@@ -66,8 +71,8 @@ def _is_written(definition: Definition) -> bool:
     return not is_library(definition) or bool(definition.changes)
 
 
-def scoring(teller: Teller, phases: Sequence[Topic]) -> Topic:
-    """The score, where it comes from, and who wins."""
+def scoring(teller: Teller) -> Topic:
+    """The score, and who wins."""
     score, winners = teller.special("score"), teller.special("winners")
     whole = Topic(score, [])
     for definition, lead in ((score, "Your score:"), (winners, "Who wins:")):
@@ -85,23 +90,33 @@ def scoring(teller: Teller, phases: Sequence[Topic]) -> Topic:
             whole.inner += topic.inner
     if not _is_written(winners) and "win" not in prose_of(score).lower():
         whole.parts.append(Paragraph(_USUAL["winners"]))
-    whole.parts += _sources(teller, score, phases) if _is_written(score) else []
     return whole
 
 
 _USUAL = {"score": "A winner scores 1.", "winners": "The highest score wins, and a tie is shared."}
 
 
-def _sources(teller: Teller, score: Definition, phases: Sequence[Topic]) -> list[Part]:
-    """The phases that change a player's own number, if the score counts it."""
-    cx, parts = values.opened(score, score.parameter_names, teller.cx), list[Part]()
+def sources(teller: Teller, phases: Sequence[Topic]) -> list[Part]:
+    """If the score counts a player's own number: what the phases that change it say of it."""
+    score, parts = teller.special("score"), list[Part]()
+    cx = values.opened(score, score.parameter_names, teller.cx)
     fields = (node for node in in_order(*_bodies(score)) if isinstance(node, ast.Field))
     for store in dict.fromkeys(types.store_of(node, cx) for node in fields):
-        if store and not store.is_zone and store.type.kind.name == "Number":
-            titles = [f"“{t.title}”" for t in phases if t.parts and _changes(t.definition, store)]
-            if titles:
-                text = f"For what changes your {lower(store.label)}, see {listed(titles)}."
-                parts.append(Paragraph(text))
+        if not store or store.is_zone or store.type.kind.name != "Number":
+            continue
+        name, points = lower(store.label), []
+        telling = re.compile(rf"\b(scor|{re.escape(name.removesuffix('s'))})", re.IGNORECASE)
+        for topic in (t for t in phases if t.parts and _changes(t.definition, store)):
+            said = (
+                sentences(flattened([*topic.parts, *topic.terms]))
+                if prose_of(topic.definition)
+                else []
+            )
+            text = " ".join(filter(telling.search, said))
+            points.append(Point(text, f"See “{topic.title}”."))
+        parts += [Paragraph(f"What changes your {name} during play:"), Points(points)] * bool(
+            points
+        )
     return parts
 
 

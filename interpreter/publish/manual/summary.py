@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from ..document.parts import Paragraph, Part, Point, Points, Section, section
+from ..document.parts import Paragraph, Part, Point, Points, Section, led, section
 from ..english.words import first_sentences
 from .topics import Topic, flattened
 
@@ -30,18 +30,14 @@ def summary(title: str, play: Topic, end: Topic, scoring: Topic) -> Section:
 
 
 def _course(topic: Topic, depth: int, room: int, lead: str = "") -> Iterator[Part]:
-    parts = _shortened(topic.parts, room + 200 * (not lead))
-    if parts and isinstance(parts[0], Paragraph):
-        parts[0].lead = lead or parts[0].lead
-    elif parts and lead:
-        parts.insert(0, Paragraph("", lead))
-    yield from (*parts, *_terms(topic, room))
+    yield from led(lead, _shortened(topic.parts, room + 200 * (not lead)))
+    yield from _terms(topic, room)
     for inner in topic.inner if depth else ():
         yield from _course(inner, depth - 1, room, f"{inner.title}.")
 
 
 def _terms(topic: Topic, room: int) -> list[Part]:
-    return _shortened([Points(topic.terms)], room) if room > 200 and topic.terms else []
+    return _shortened(topic.terms, room) if room > 200 else []
 
 
 def _shortened(parts: Sequence[Part], room: int) -> list[Part]:

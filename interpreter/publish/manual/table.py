@@ -15,7 +15,7 @@ from ..components import Component, Face
 from ..document.parts import Figure, Gallery, Paragraph, Part, Point, Points, Table
 from ..english import values
 from ..english.context import Local, Noun
-from ..english.words import amount, listed, lower, noun_of, plural, sentence, spoken, value
+from ..english.words import amount, listed, lower, noun_of, one, plural, sentence, spoken, value
 from ..pictures.boards import BoardPicture, bare_boards, board_pictures
 from ..pictures.pieces import piece_picture, wording_of
 from .opening import Opening, before_setup
@@ -112,7 +112,8 @@ def box(teller: Teller, theme: Theme, pieces: Sequence[Component], shown: set[st
     for board in rules.checker.boards:
         is_plain = board.kind.name not in named and board.kind.span and not board.lattice
         about = board.kind.span.prose if is_plain and not board.whole and board.kind.span else ""
-        text = " ".join(filter(None, [_shape(board), board.span.prose, about]))
+        later = "It is pictured under “Set-up”." * (board.name in shown)
+        text = " ".join(filter(None, [_shape(board), board.span.prose, about, later]))
         parts.append(Paragraph(text, f"{spoken(board.name)}."))
         named.add(board.kind.name)
         if pictures := [p for p in bare if p.name == board.name and not p.grows][:1]:
@@ -131,6 +132,8 @@ def box(teller: Teller, theme: Theme, pieces: Sequence[Component], shown: set[st
     for kind in (k for k in kinds.values() if k.name not in named and is_own(k, rules)):
         sorts = listed((kind.members[number].title for number in kind.values), "or")
         sorts = f"({sorts})" if len(kind.values) <= _MOST_NAMED else "(see “Reference”)"
+        if kind.combined and len(kind.values) > _MOST_NAMED:
+            sorts = f"({listed(one(lower(name)) for name in kind.combined)})"
         prose = kind.span.prose if kind.span else ""
         terms += [Point(f"{sorts}. {prose}".strip(), spoken(kind.name))]
     return [*parts, *[Paragraph("The rules also speak of these:")] * bool(terms), Points(terms)]
@@ -157,13 +160,14 @@ def _noun(store: Store, pieces: Sequence[Component]) -> str:
 
 def _name(store: Store) -> str:
     each = " and ".join(noun_of(index) for index in store.indexes)
+    each = each.replace("player and player", "pair of players")
     return spoken(store.label) + (f" (for each {each})" if each else "")
 
 
 def laid_out(teller: Teller, pieces: Sequence[Component]) -> list[Part]:
     """Where the pieces are before anything is dealt."""
     points = [
-        Point(sentence(holds + _facing(store)), f"{_name(store)}:")
+        Point(f"{holds}.{_facing(store)}", f"{_name(store)}:")
         for store in stores(teller)
         if store.is_zone and (holds := before_setup(store, _noun(store, pieces)))
     ]
@@ -171,7 +175,7 @@ def laid_out(teller: Teller, pieces: Sequence[Component]) -> list[Part]:
 
 
 def _facing(store: Store) -> str:
-    return "" if store.visibility == "public" or store.unlimited else ", kept out of sight"
+    return "" if store.visibility == "public" or store.unlimited else " Keep them out of sight."
 
 
 def _seen(store: Store, teller: Teller) -> str:
@@ -212,15 +216,20 @@ def seen_by(teller: Teller) -> dict[Store, str]:
 
 def starting_table(
     teller: Teller, pieces: Sequence[Component], opening: Opening | None, seen: dict[Store, str]
-) -> Table:
+) -> list[Part]:
     """Every zone and variable. Without an `opening`, it has what they hold before set-up."""
-    rows = []
+    rows, blank = [], []
     for store in stores(teller):
-        noun = _noun(store, pieces)
+        noun, notes = _noun(store, pieces), _notes(store, teller)
         holds = opening.holds(store, noun) if opening else before_setup(store, noun)
-        blank = "empty" if store.is_zone else "none"
-        rows.append([_name(store), holds or blank, seen[store], _notes(store, teller)])
-    return Table(["What", "At the start" if opening else "Before set-up", "Seen by", "Notes"], rows)
+        if holds or notes or seen[store] != "everyone":
+            holds = holds or ("empty" if store.is_zone else "none")
+            rows.append([_name(store), holds, seen[store], notes])
+        else:
+            blank.append(_name(store).lower())
+    headings = ["What", "At the start" if opening else "Before set-up", "Seen by", "Notes"]
+    rest = f"These start empty, and everyone sees them: {listed(blank)}." * bool(blank)
+    return [Table(headings, rows), Paragraph(rest)]
 
 
 def starting_boards(rules: Rules, theme: Theme, opening: Opening) -> dict[str, Gallery]:

@@ -10,7 +10,7 @@ from ...base.source import Span
 from ...check.context import Change, Definition
 from ...check.rulebook import Rules
 from ...syntax import nodes as ast
-from ..document.parts import Paragraph, Part, Point, Points, paragraphs
+from ..document.parts import Paragraph, Part, Point, Points, led, paragraphs
 from ..english import decisions, steps, types, values
 from ..english.context import (
     Context,
@@ -33,7 +33,7 @@ class Topic:
 
     definition: Definition
     parts: list[Part]
-    terms: list[Point] = field(default_factory=list)
+    terms: list[Part] = field(default_factory=list)
     inner: list[Topic] = field(default_factory=list)
 
     @property
@@ -166,7 +166,7 @@ class Teller:
         for change in changes:
             cx, span = self.changing(definition, change), change.node.span
             told = self.body(change.node.body, span.prose, cx, f"This change to {name}", span)
-            parts += _led(told, "In this variant:" if parts else "")
+            parts += led("In this variant:" if parts else "", told)
         if definition.owner and any(change.members for change in definition.changes):
             noun = noun_of(definition.owner)
             if definition.body.span.text == "nothing" and not prose_of(definition):
@@ -185,7 +185,10 @@ class Teller:
             if not span.source.name.startswith(("stdlib/", "(built in)")):
                 self.unwritten[span] = what
             is_short = len(told) == 1 and not told[0].steps
-            parts += [Paragraph(told[0].text)] if is_short else [Points(told, len(told) > 1)]
+            if len(told) == 1 and not is_short:
+                parts += [Paragraph(told[0].text), Points(told[0].steps, told[0].numbered)]
+            else:
+                parts += [Paragraph(told[0].text)] if is_short else [Points(told, numbered=True)]
             parts = parts if told else [Paragraph("Nothing happens.")]
         inside: set[ast.Node] = set()  # of an action that is told in full
         for node in in_order(body):
@@ -239,13 +242,14 @@ class Teller:
                 self._roles[name] = ""
                 yield Paragraph(sentence(f"the {lower(name)} is {who}"))
 
-    def _term(self, rule: Definition) -> list[Point]:
+    def _term(self, rule: Definition) -> list[Part]:
         parts = self._explained(rule)
-        opening = "" if prose_of(rule) else self._given(rule)
-        texts = [f"{p.lead} {p.text}".strip() for p in parts if isinstance(p, Paragraph)]
-        inner = [point for part in parts if isinstance(part, Points) for point in part.items]
-        text = " ".join(filter(None, [opening, *texts]))
-        return [Point(text, f"{values.title_of(rule)}.", inner)] if parts else []
+        if parts and not prose_of(rule) and (given := self._given(rule)):
+            if isinstance(first := parts[0], Paragraph):
+                first.text = f"{given} {steps.run_on(first.text)}"
+            else:
+                parts.insert(0, Paragraph(given))
+        return led(f"{values.title_of(rule)}.", parts)
 
     def _given(self, rule: Definition) -> str:
         """`For a site and a number (the level):`."""
@@ -258,12 +262,6 @@ class Teller:
                 is_plain = local.noun.text.startswith(("that ", "those "))
                 said.append(some if is_plain else f"{some} ({local.noun.text})")
         return f"For {listed(said)}:" if said else ""
-
-
-def _led(parts: list[Part], lead: str) -> list[Part]:
-    if parts and isinstance(parts[0], Paragraph):
-        return [Paragraph(parts[0].text, lead), *parts[1:]]
-    return [Paragraph("", lead), *parts] if lead else parts
 
 
 def flattened(parts: Sequence[Part | Point]) -> str:

@@ -14,7 +14,7 @@ from ...present.scene import Scene
 from ...present.theme import Theme, heading
 from ...present.tilings import TiledOccupants
 from .maps import map_picture
-from .shapes import Picture
+from .shapes import Label, Picture
 from .tilings import sheet_picture
 
 
@@ -65,10 +65,11 @@ def _is_bare(occupants: Occupants) -> bool:
 
 def _key(occupants: Occupants, picture: Picture) -> tuple[tuple[str, str], ...]:
     """The marks that are drawn. A piece that is written out in words needs none."""
-    words = {w for shape in picture.shapes for w in getattr(shape, "text", "").split()}
+    texts = [shape.text for shape in picture.shapes if isinstance(shape, Label)]
+    words = {word for text in texts for word in text.split()}
     words |= {word.strip("0123456789\xd7←↑→↓↖↗↘↙") for word in words}
     return tuple(
         (mark, ", ".join(meanings))
-        for mark, (_, meanings) in occupants.meanings.items()
-        if mark in words and meanings != [mark]
+        for mark, (_, meanings) in sorted(occupants.meanings.items(), key=lambda each: each[1][1])
+        if mark in words and not set(meanings) <= set(texts)
     )

@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, takewhile
 from typing import NamedTuple
 
 from ...machine.data import BoardData
@@ -48,8 +48,17 @@ def map_picture(
             key[spot.label][text if _is_numbered(name) else name] = None
     for place, spot in spots.items():
         shapes += _standing(place, spot, occupants)
-    entries = [(sign, " / ".join(filter(None, names))) for sign, names in key.items()]
-    return _framed(shapes, title), [entry for entry in entries if 0 < len(entry[1]) < 300]
+    entries = [(sign, _in_common([*filter(None, names)])) for sign, names in key.items()]
+    return _framed(shapes, title), [entry for entry in entries if entry[1]]
+
+
+def _in_common(meanings: list[str]) -> str:
+    """Of many meanings for one sign, only the words with which they all start."""
+    if len(whole := " / ".join(meanings)) < 120 or len(meanings) == 1:
+        return whole
+    columns = zip(*(meaning.split() for meaning in meanings), strict=False)
+    start = [words[0] for words in takewhile(lambda words: len(set(words)) == 1, columns)]
+    return " ".join([*start, "…"]) if start else ""
 
 
 def _is_numbered(title: str) -> bool:

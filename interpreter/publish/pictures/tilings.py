@@ -48,14 +48,14 @@ def _cell(
     theme, hexes = occupants.theme, occupants.tiling.hexes
     corners, (x, y) = tuple(map(at, cell.outline)), at(cell.centre)
     ground = tint(theme.style(occupants.kind, cell.name))
-    fill = colour_of(cell.signs) if ground == PAPER else ground
+    is_pictured = all(not sign.mark.plain.isascii() for sign in cell.signs)
+    fill = colour_of(cell.signs) if ground == PAPER and not is_pictured else ground
     yield Outline(corners, fill, 0.3 if cell.is_laid else 0.1, INK if cell.is_laid else PENCIL)
     if cell.faces:
         sides = [(face.sign.plain, tint(str(face.sign.runs))) for face in cell.faces]
         yield from wedges(corners if hexes else (corners[-1], *corners[:-1]), sides, unit / 5)
     if hexes:
-        yield Label((x, y - 0.3 * unit), cell.title, min(2.6, unit / 5), colour=PENCIL)
-    is_pictured = all(not sign.mark.plain.isascii() for sign in cell.signs)
+        yield Label((x, y - 0.28 * unit), cell.title, min(2.8, unit / 4), colour=PENCIL)
     words = written(cell.signs, unit >= 15 and not is_pictured)
     size = unit * (0.7 if is_pictured else 0.45 if len(words) < 4 else 0.18)
     yield from fitted(words, (x, y), (0.85 * unit, 0.9 * unit), size, bold=not is_pictured)
