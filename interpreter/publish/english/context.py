@@ -163,6 +163,14 @@ def own_prose(node: ast.Node) -> str:
     return "" if node.span.source_line[: node.span.column - 1].strip() else node.span.prose
 
 
+def ending_prose(node: ast.Statement) -> str:
+    """Prose above `end game`, or above a one-line `if` that holds it, says when the game ends."""
+    ends = (part for part in ast.every_node(node) if isinstance(part, ast.EndGame))
+    is_own_line = any(part.span.line == node.span.line for part in ends)
+    is_inner = node.span.source_line.lstrip().startswith(("if ", "else", "end "))
+    return node.span.prose if is_own_line and is_inner else ""
+
+
 def is_left_out(span: Span) -> bool:
     """A `##` with no words says that other prose covers what stands under it."""
     above = span.source.lines[max(span.line - 2, 0) : span.line - 1]

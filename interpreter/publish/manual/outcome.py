@@ -12,7 +12,7 @@ from ...syntax import nodes as ast
 from ..document.parts import Paragraph, Part, Point, Points
 from ..english import types, values
 from ..english.conditions import clause
-from ..english.context import is_library, own_prose, prose_of
+from ..english.context import ending_prose, is_library, prose_of
 from ..english.words import lower, sentence, sentences
 from .topics import Teller, Topic, flattened, in_order, layers_of
 
@@ -53,7 +53,7 @@ def endings(teller: Teller, phases: Sequence[Topic]) -> Topic:
                 if all(point.lead != reason for point in points):
                     is_last = topic.definition is play and _bodies(play)[-1].children[-1] is node
                     text = _DONE + "." if is_last else f"See “{topic.title}”."
-                    points.append(Point(own_prose(node) or text, reason))
+                    points.append(Point(ending_prose(node) or text, reason))
     parts: list[Part] = [Points(points)]
     if _runs_out(_bodies(play)[-1]):
         sooner = ", or sooner in one of these ways:" if points else "."

@@ -17,6 +17,7 @@ from ..english.context import (
     Local,
     Mention,
     Noun,
+    ending_prose,
     is_left_out,
     is_library,
     own_prose,
@@ -196,7 +197,7 @@ class Teller:
                 continue
             there = replace(cx.met[node], mentioned=self.mentioned)
             self._note_roles(node, body, there)
-            parts += paragraphs(own_prose(node)) if prose else []
+            parts += paragraphs(own_prose(node)) if prose and not ending_prose(node) else []
             if isinstance(node, ast.Decision) and not isinstance(node.question, ast.Single):
                 actions = node.question.actions
                 bare = [a for a in actions if not own_prose(a) and not is_left_out(a.span)]
