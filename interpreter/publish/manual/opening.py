@@ -48,6 +48,7 @@ class Opening:
             for ours, s in zip(engine_of(game).stores, engine.stores, strict=True)
         }
         self.view: ViewData = states[0].open_view().to_data()
+        self.view["events"] = []  # so that nothing is marked as having just moved
         secret = {store.name for store in engine.stores if store.visibility != "public"}
         self.view["zones"] = [zone for zone in self.view["zones"] if zone["name"] not in secret]
         self.view["variables"] = [v for v in self.view["variables"] if v["name"] not in secret]

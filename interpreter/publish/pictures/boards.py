@@ -32,7 +32,8 @@ class BoardPicture:
 
 def bare_boards(theme: Theme) -> list[BoardPicture]:
     """The boards as they come out of the box."""
-    return board_pictures(Scene(theme, cast(ViewData, {"zones": [], "variables": []})))
+    nothing = cast(ViewData, {"zones": [], "variables": [], "events": []})
+    return board_pictures(Scene(theme, nothing))
 
 
 def board_pictures(scene: Scene) -> list[BoardPicture]:
@@ -68,8 +69,9 @@ def _key(occupants: Occupants, picture: Picture) -> tuple[tuple[str, str], ...]:
     texts = [shape.text for shape in picture.shapes if isinstance(shape, Label)]
     words = {word for text in texts for word in text.split()}
     words |= {word.strip("0123456789\xd7←↑→↓↖↗↘↙") for word in words}
+    meanings = sorted((list(each.names), mark) for mark, each in occupants.meanings.items())
     return tuple(
-        (mark, ", ".join(meanings))
-        for mark, (_, meanings) in sorted(occupants.meanings.items(), key=lambda each: each[1][1])
-        if mark in words and not set(meanings) <= set(texts)
+        (mark, ", ".join(names))
+        for names, mark in meanings
+        if mark in words and not set(names) <= set(texts)
     )

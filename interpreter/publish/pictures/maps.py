@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from ...machine.data import BoardData
 from ...present.occupants import Occupants
+from ...present.terrain import Terrain
 from .shapes import INK, Box, Outline, Picture, Shape, fitted, tint, width_of, wrapped
 from .signs import colour_of, written
 
@@ -77,10 +78,11 @@ def _named(occupants: Occupants) -> dict[str, _Spot] | None:
     theme, kind = occupants.theme, occupants.kind
     if len(occupants.points) > _MOST_NAMED:
         return None
+    terrain = Terrain(theme, kind)
     for size in (3.2, 2.8, 2.4, 2.1):
         halves, labels = {}, {}
         for place in occupants.points:
-            title, nature = theme.title(kind, place), occupants.nature(place)
+            title, nature = theme.title(kind, place), terrain.nature(place)
             lines = [*wrapped(title, size, 6 * size, bold=True), *[nature] * bool(nature)]
             widest = max((width_of(line, size, True) for line in lines), default=0)
             halves[place] = complex(widest / 2 + 1, len(lines) * size * 0.62 + 1)
