@@ -91,11 +91,17 @@ def code_page_warning(source: Source) -> list[Diagnostic]:
     return []
 
 
-def clean_source(name: str, text: str) -> Source:
-    """`text` with one kind of line end and of space. Refuses what is unsafe to print."""
+def tidied(text: str) -> str:
+    """`text` with one kind of line end and of space, and one way to write each letter."""
     text = LINE_END.sub("\n", text.removesuffix("\x1a"))  # old programs end files with Ctrl-Z
     if not text.isascii():
         text = unicodedata.normalize("NFC", _INVISIBLE.sub("", _SPACE.sub(" ", text)))
+    return text
+
+
+def clean_source(name: str, text: str) -> Source:
+    """A file's `tidied` text. Refuses what is unsafe to print."""
+    text = tidied(text)
     source = Source(printable(name), UNSAFE.sub("\ufffd", text))
     found = UNSAFE.search(text)
     if found:

@@ -34,6 +34,7 @@ _NEEDED = (
     ({"play"}, "how it is played", "Add a `play:` block."),
     ({"score", "winners"}, "who wins", "Add `score p: ...`, or `winners: ...`."),
 )
+BUILT_IN = "(built in)"  # the name of the file that the defaults seem to be in
 _DEFAULTS = """\
 setup: nothing
 score p: if p in winners then 1 else 0
@@ -178,7 +179,7 @@ def _add_defaults(declarer: Declarer, bundle: Bundle) -> None:
             declarer.checker.diagnostics[what] = Diagnostic(
                 "incomplete", message, cure, bundle.header.span
             )
-    for node in parse_declarations(Source("(built in)", _DEFAULTS)):
+    for node in parse_declarations(Source(BUILT_IN, _DEFAULTS)):
         assert isinstance(node, ast.Section)
         if node.rule not in written and (node.rule == "setup" or written & {"score", "winners"}):
             declarer.add_special(node, Scope(is_module=True))

@@ -33,6 +33,7 @@ COMMANDS = {
     "manual": "write a game's rules out for people",
     "diagram": "draw a game's phases as Mermaid",
     "schema": "print JSON Schemas for an editor",
+    "lsp": "serve an editor with messages, completion and more",
 }
 _DEBUG = "show the details of an internal error, or of one in your own bot"
 

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 _MAIN = "main"  # the entry of `Bundle.files` that holds the rulebook's own key
 # An entry of `Bundle.files`. Files stored without it have literal tables: see `Reading.literal`.
 _TABLE_FORMAT = {"tables": "2"}
-_WORKBOOKS = (".xlsx", ".xlsm", ".ods")
+WORKBOOKS = (".xlsx", ".xlsm", ".ods")
 _WHOLE_BUNDLE_LIMITS = ("too-many-files", "files-too-large", "too-many-words")
 _NOT_WORTH_CHECKING = ("too-many-mistakes", "block-too-deep", "expression-too-deep", "use-cycle")
 
@@ -324,18 +324,18 @@ class _Loader:
     def table(self, owner: str, written: str, span: Span, reading: Reading) -> Table | None:
         """The table that the file `owner` names. None if it was reported as broken already."""
         key, within = key_beside(owner, written, span), posixpath.dirname(owner)
-        if not key.lower().endswith(SUFFIXES + _WORKBOOKS):
+        if not key.lower().endswith(SUFFIXES + WORKBOOKS):
             message = f"{quoted(written)} is not a kind of table that can be read."
             hint = "Save it as `.xlsx`, `.ods`, `.csv` or `.yaml`."
             raise mistake("not-a-table", span, message, hint)
-        if reading.sheet and not key.lower().endswith(YAML_SUFFIXES + _WORKBOOKS):
+        if reading.sheet and not key.lower().endswith(YAML_SUFFIXES + WORKBOOKS):
             message = f"{quoted(written)} has no sheets."
             raise mistake("no-such-sheet", reading.sheet.span, message, "Remove `sheet`.")
         place = (key, reading.sheet and reading.sheet.text)
         if place in self.broken_tables:
             return None
         self.broken_tables.add(place)
-        if key.lower().endswith(_WORKBOOKS):
+        if key.lower().endswith(WORKBOOKS):
             reading = replace(reading, is_sheet=True)
             source = self.loader.read_sheet(key, reading, span, within)
         else:

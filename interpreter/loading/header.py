@@ -66,6 +66,7 @@ class Schema(TypedDict, total=False):
     type: str | list[str]
     description: str
     examples: list[object]
+    enum: list[str]
     properties: dict[str, Schema]
     additionalProperties: Schema | Literal[False]
     items: Schema

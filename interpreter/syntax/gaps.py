@@ -10,7 +10,7 @@ from itertools import pairwise
 from ..base.diagnostics import nearest
 from ..base.source import Span
 from .error_hints import SYNONYMS
-from .grammar import KEYWORDS
+from .grammar import KEYWORDS, RESERVED
 from .lexer import Line, Token, between
 from .state import ParserState
 
@@ -69,7 +69,8 @@ def _gap(lines: Sequence[Line], broken: Sequence[Line]) -> Gap:
     under = lines[min(1, len(lines) - 1)].indent
     is_shallow = any(line.indent <= under for line in broken)
     openings = [*broken, head] if is_shallow else broken
-    names = [token for line in openings if not line.indent for token in line.tokens[:2]]
+    heads = [line for line in openings if not line.indent and line.tokens[0].text not in RESERVED]
+    names = [token for line in heads for token in line.tokens[:2]]
     return Gap(
         between(head.tokens[0].span, lines[-1].tokens[-1].span),
         is_shallow,

@@ -204,7 +204,8 @@ def fill(
             routine.result = routine.result or gives
     if statements.has_gap(routine.body) or len(cx.checker.diagnostics) > mistakes:
         returns = any(isinstance(n, ast.Return) and n.value for n in ast.every_node(body))
-        if routine.result is None and (returns or routine.is_rule):
+        is_unclear = routine.result is None or routine.result.kind is UNKNOWN
+        if is_unclear and (returns or routine.is_rule):
             raise already_reported()
         return
     _check_results(routine, cx)

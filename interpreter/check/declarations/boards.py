@@ -30,6 +30,7 @@ QUERIES = {
     "step": "square, columns, rows",
     "lines": "square, length",
 }
+OF_LATTICES = ("step", "lines", "ray")  # a map cannot answer these
 
 
 def declare_map(node: ast.Board, table: Table, cx: Context) -> Board:
@@ -63,9 +64,9 @@ def declare_map(node: ast.Board, table: Table, cx: Context) -> Board:
 
 def query(board: Board, name: ast.Name, arguments: Sequence[ast.Expression], cx: Context) -> Value:
     wanted = QUERIES.get(name.text)
-    if wanted is None or (name.text in ("step", "lines") and not board.lattice):
-        known = [*list(QUERIES)[: None if board.lattice else 4], *regions.QUERIES]
-        known = [query for query in known if board.lattice or query != "ray"]
+    if wanted is None or (name.text in OF_LATTICES and not board.lattice):
+        known = [*QUERIES, *regions.QUERIES]
+        known = [query for query in known if board.lattice or query not in OF_LATTICES]
         raise mistake(
             "unknown-field",
             name.span,

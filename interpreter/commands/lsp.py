@@ -1,0 +1,28 @@
+"""`rulewright lsp`: the language server, which an editor starts and talks to."""
+
+from __future__ import annotations
+
+import argparse
+import importlib.util
+import sys
+
+from ..base.shell import install_command
+from .common.arguments import Refusal
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--stdio", action="store_true", help="changes nothing; some editors add it")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if not importlib.util.find_spec("pygls"):
+        raise Refusal(
+            "The language server needs `pygls`, which is not installed. "
+            f"To install it, run: {install_command('pygls')}"
+        )
+    from ..editor.server import server
+
+    if sys.stdin.isatty():
+        print("This is for an editor to start: see docs/editors.md. Ctrl-D stops.", file=sys.stderr)
+    server.start_io()
+    return 0
