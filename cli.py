@@ -58,6 +58,8 @@ def is_ready(extras: list[str]) -> bool:
 def needed_extras(arguments: list[str]) -> list[str]:
     if arguments[:1] == ["--tests"]:
         return ["test"]
+    if arguments[:1] == ["lsp"]:
+        return ["editor"]
     return ["cluster"] if any(word.split("=")[0] == "--cluster" for word in arguments) else []
 
 

@@ -10,6 +10,7 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 FOLDERS = {"interpreter": "", "grammar": "grammar/", "stdlib": "stdlib/", "rulebooks": "rulebooks/"}
+LEFT_OUT = {"__pycache__", "vscode"}  # the extension is a package of its own
 
 
 @pytest.fixture(scope="module")
@@ -17,7 +18,7 @@ def unpacked(tmp_path_factory):
     work = tmp_path_factory.mktemp("wheel")
     for folder in FOLDERS:
         shutil.copytree(
-            ROOT / folder, work / "source" / folder, ignore=shutil.ignore_patterns("__pycache__")
+            ROOT / folder, work / "source" / folder, ignore=shutil.ignore_patterns(*LEFT_OUT)
         )
     for name in ("pyproject.toml", "README.md"):
         shutil.copy(ROOT / name, work / "source")
@@ -35,7 +36,7 @@ def test_the_wheel_has_every_file_and_runs_outside_the_checkout(unpacked):
     ]
     for folder, inside in FOLDERS.items():
         for path in (ROOT / folder).rglob("*.*"):
-            if "__pycache__" not in path.parts:
+            if not LEFT_OUT & {*path.parts}:
                 assert (unpacked / "rulewright" / inside / path.relative_to(ROOT / folder)).exists()
     play = (
         "import rulewright, rulewright.stdlib as library; print(library.__file__);"

@@ -12,8 +12,10 @@ from lsprotocol import types as lsp
 
 from ..base.diagnostics import RulebookError
 from ..base.resources import data_folder
-from ..check.bodies import expressions, votes
+from ..check.bodies import expressions, narration, votes
 from ..check.context import Board, Context, Definition, Meaning, Place, Value
+from ..check.declarations import display
+from ..check.declarations.scopes import SPECIAL
 from ..check.declarations.stores import MARKS
 from ..check.name_hints import library_names
 from ..loading.catalogue import bundled_paths
@@ -45,7 +47,12 @@ _ICONS: dict[Role, lsp.CompletionItemKind] = {
     "function": _Item.Function,
     "built-in": _Item.Keyword,
 }
-_WORDS = {"marks": MARKS, "mode": votes.MODES, "rounding": ("down", "up"), "noun": ("players",)}
+_WORDS = {
+    "marks": (*MARKS, *display.WORDS),
+    "mode": votes.MODES,
+    "rounding": ("down", "up"),
+    "noun": ("players",),
+}
 _KIND_SLOTS = ("type", "gives", "kind", "indexes")
 _ZONE_SLOTS = ("source", "target", "deck", "zone")
 _LIKELY, _POSSIBLE, _KEYWORD, _IN_LIBRARY = "0123"  # these begin the text that an editor sorts by
@@ -81,6 +88,8 @@ def _word(word: str, rank: str = _LIKELY, detail: str | None = None) -> lsp.Comp
 
 def _item(symbol: Symbol, rank: str = _LIKELY) -> lsp.CompletionItem:
     about = prose(symbol)
+    if isinstance(symbol.thing, Definition) and symbol.thing.scope.is_module:
+        rank = _POSSIBLE  # the game's own come first
     return lsp.CompletionItem(
         symbol.name,
         kind=_ICONS.get(symbol.role, _Item.Variable),
@@ -112,6 +121,8 @@ def _names(leaf: ast.Name, index: Index, files: Files, path: Path) -> Iterable[l
         found = (file for folder in folders for file in folder.glob("*.rules"))
         modules = (file for file in found if file != path and not files.is_game(file))
         return (_item(Symbol(module.stem, "module")) for module in modules)
+    if isinstance(parent, ast.Say):
+        return map(_word, narration.MARKS)
     if slot in _WORDS:
         return map(_word, _WORDS[slot])
     if slot == "word":
@@ -123,7 +134,11 @@ def _names(leaf: ast.Name, index: Index, files: Files, path: Path) -> Iterable[l
         fields = symbols.fields(kind, index.checker)
         return (_item(s) for s in fields if isinstance(s.thing, Definition) == wants_routine)
     if isinstance(parent, ast.Field) and slot == "name":
-        return map(_item, symbols.after_dot(_holder(leaf, parent, index), index.checker))
+        if holder := _holder(leaf, parent, index):
+            return map(_item, symbols.after_dot(holder, index.checker))
+        # As in `sum(card.`, where the `for` that will say what `card` is has yet to be typed.
+        kinds = (index.checker.player, *index.checker.kinds)
+        return (_item(s) for kind in kinds for s in symbols.fields(kind, index.checker))
     if isinstance(parent, ast.OptionValue) and slot == "name":
         return (_item(symbols.option(name)) for name in symbols.bundle.header.options)
     known = list(symbols.in_scope(cx))
@@ -132,7 +147,9 @@ def _names(leaf: ast.Name, index: Index, files: Files, path: Path) -> Iterable[l
             kind for (kind, _), of in index.checker.fields.items() if isinstance(of, Definition)
         }
         changeable = [_item(s) for s in known if isinstance(s.thing, Definition)]
-        return changeable + [_item(s, _POSSIBLE) for s in known if s.role == "kind" and s.thing in owners]
+        return changeable + [
+            _item(s, _POSSIBLE) for s in known if s.role == "kind" and s.thing in owners
+        ]
     if slot in _KIND_SLOTS or (isinstance(parent, ast.KindChange) and slot == "name"):
         holders = [_word("player")] if isinstance(parent, ast.Each) else []
         return holders + [_item(s) for s in known if s.role == "kind"]
@@ -181,13 +198,12 @@ def _values(
         yield from (_item(Symbol(action.name.text, "action")) for action in actions)
     for symbol in known:
         if starts_line:
-            is_likely = symbol.role in ("phase", "local", "variable")
+            is_phase = symbol.role == "phase" and symbol.name not in SPECIAL
+            is_likely = is_phase or symbol.role in ("local", "variable")
+        elif wanted:
+            is_likely = symbol.type is not None and symbol.type.kind is wanted.kind
         else:
-            is_likely = (
-                symbol.type.kind is wanted.kind
-                if symbol.type and wanted
-                else symbol.role == "local"
-            )
+            is_likely = symbol.role == "local"
         if not (cx.pure and symbol.role == "phase"):
             yield _item(symbol, _LIKELY if is_likely else _POSSIBLE)
     words = ["nothing"] if starts_line else ["yes", "no", "none"]

@@ -101,7 +101,11 @@ class Index:
         lookup = self.recorder.names.get(leaf)
         if lookup is None or lookup.meaning is None:
             return self._guess(leaf, parent, self.symbols.slot(leaf))
-        if self.symbols.slot(leaf) == "callee" and word in functions.USAGE and not _is_callable(lookup.meaning):
+        if (
+            self.symbols.slot(leaf) == "callee"
+            and word in functions.USAGE
+            and not _is_callable(lookup.meaning)
+        ):
             return function(word)
         if lookup.is_local:
             return local(word, lookup.meaning, lookup.binder)

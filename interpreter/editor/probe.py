@@ -92,12 +92,11 @@ def _closers(lines: list[Line]) -> str:
 
 
 def _expected(state: ParserState, tokens: list[Token], near: Token) -> set[str]:
+    """What can follow the likeliest reading. In others, even `let` may be a player's name."""
     result = state.read([*tokens, Token("BAD", "", near.span)])
-    return (
-        result.expected()
-        if isinstance(result, Failure) and result.position == len(tokens)
-        else set()
-    )
+    if isinstance(result, Failure) and result.position == len(tokens):
+        return Failure(result.position, result.readings[:1]).expected()
+    return set()
 
 
 def _ending(state: ParserState, tokens: list[Token]) -> list[str] | None:

@@ -221,9 +221,9 @@ def _lenses(ls: Server, params: lsp.CodeLensParams) -> list[lsp.CodeLens]:
 
 
 @server.feature(lsp.TEXT_DOCUMENT_CODE_ACTION)
-def _actions(ls: Server, params: lsp.CodeActionParams) -> list[lsp.CodeAction]:
+def _actions(ls: Server, params: lsp.CodeActionParams) -> list[lsp.CodeAction | lsp.Command]:
     uri, (first, last) = params.text_document.uri, (params.range.start.line, params.range.end.line)
-    path, actions = ls.games.path(uri), []
+    path, actions = ls.games.path(uri), list[lsp.CodeAction | lsp.Command]()
     if analysis := ls.games.game_of(path) if params.context.diagnostics else None:
         codes = {shown.code for shown in params.context.diagnostics}
         here = []
@@ -245,7 +245,7 @@ def _actions(ls: Server, params: lsp.CodeActionParams) -> list[lsp.CodeAction]:
                 actions.append(lsp.CodeAction(title, kind, [shown], edit=made))
     for at, command in _examples(ls, uri):
         if at.start.line == first and not params.context.only:
-            actions.append(lsp.CodeAction(command.title, command=command))
+            actions.append(command)
     return actions
 
 

@@ -47,7 +47,9 @@ async def test_examples_and_modules_are_judged_by_the_game_that_reads_them(edito
     editor.replace("p3.points", "p4.points", "examples.rules")
     await editor.messages("examples.rules", "unknown-name")
     (editor.folder / "taxes.rules").write_text("rule levy = 1\n")
-    editor.write(MAIN, GAME.replace("use voting", "use taxes").replace("bar, 1", "bar, levy"))
+    editor.write(
+        MAIN, GAME.replace("use voting", "use voting, taxes").replace("bar, 1", "bar, levy")
+    )
     editor.write("taxes.rules", "rule levy = (1\n")
     await editor.messages("taxes.rules", "unclosed-bracket")
 

@@ -39,6 +39,8 @@ setup:
 play:
     repeat rounds times:
         for p in players: earn(p)
+    vote poll on Colour, open
+    if plurality(poll) is none: tin_cup.effect(players[1])
 score p: p.points
 """
 FILES = {

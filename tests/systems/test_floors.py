@@ -6,9 +6,9 @@ import sys
 
 import pytest
 
-EXTRAS = ["cluster", "openspiel", "pettingzoo", "zig"]
+EXTRAS = ["cluster", "editor", "openspiel", "pettingzoo", "zig"]
 # The tests that lean on libraries. The rest is our own code.
-TESTS = ["tests/syntax", "tests/loading", "tests/session"]
+TESTS = ["tests/syntax", "tests/loading", "tests/session", "tests/editor"]
 TESTS += ["tests/commands/test_schema.py", "tests/commands/test_colouring.py"]
 TESTS += ["tests/terminal", "tests/remote/test_guest.py"]
 TESTS += ["tests/remote/test_refusals.py", "tests/playtest/test_outputs.py"]

@@ -12,14 +12,14 @@ from ...syntax import nodes as ast
 from ..context import Context, Value
 from . import expressions as ex
 
-_MARKS = ("headline", "instead")
+MARKS = ("headline", "instead")
 
 
 def say(node: ast.Say, cx: Context) -> Say:
     marks = node.marks or ()
     for mark in marks:
-        if mark.text not in _MARKS:
-            hint = did_you_mean(mark.text, _MARKS, "Write `headline`, `instead` or both.")
+        if mark.text not in MARKS:
+            hint = did_you_mean(mark.text, MARKS, "Write `headline`, `instead` or both.")
             raise mistake("bad-mark", mark.span, f"A `say` cannot be `{mark.text}`.", hint)
     words = [mark.text for mark in marks]
     return Say(node.span, ex.sentence(node.text, cx), "headline" in words, "instead" in words)
