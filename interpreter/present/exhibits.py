@@ -59,6 +59,7 @@ class Exhibit:
     is_blank: bool = False  # it holds nothing that the viewer knows of
     is_unseen: bool = False  # the viewer knows only how many pieces it holds
     is_flag: bool = False
+    is_pieces: bool = False  # a zone, and not a variable
     claim: int = 0  # to room where there is little; the least comes first
     change: Phrase = field(default_factory=Phrase, repr=False)  # "+3", or a dot
     parts: tuple[Exhibit, ...] = ()  # the same cell by cell, if those are few
@@ -229,6 +230,7 @@ def exhibit_of(scene: Scene, cells: list[SceneCell], skip: int) -> Exhibit:
         price_label=price and theme.label(price),
         is_blank=not filled,
         is_unseen=not any(cell.values for cell in cells),
+        is_pieces=bool(first.zone),
         is_flag=first.kind == "Flag" and not is_indexed and not first.store["list"],
         claim=_claim(scene, (filled or cells)[0]),
         change=_change(scene, cells),

@@ -125,11 +125,12 @@ def _prose(line: Phrase, width: int, indent: int) -> Block:
     return [first, *map(Overflow, rest)]
 
 
-def told(card: Card, price_label: str, width: int) -> Block:
-    """A card as a line of text, or several."""
+def told(card: Card, price_label: str, width: int, label: Phrase | None = None) -> Block:
+    """A card as a line of text, or several, after a bullet or else the label of where it is."""
     facts = Phrase(_facts(card, price_label), style=ACCENT)
     state = Phrase("(", card.state, ")", style=WARNING) if card.state else ""
-    mark = CHANGED if card.gained > 0 else Phrase(("▪", LINE))
+    mark = CHANGED if card.gained > 0 else Phrase(("▪" * (not label), LINE))
+    mark = Phrase(label or "", mark)
     parts = (mark, name_of(card), state, facts, Phrase(card.text, style=_TEXT))
     return _prose(joined(filter(None, parts), " "), width, 2)
 

@@ -11,9 +11,23 @@ from .lines import Block, clipped, padded, part, size, trimmed
 from .sections import Detail, lines_of
 from .styles import LINE
 
-SECTIONS = ("you", "table", "seats")  # in order of their claim to detail
-_STEPS = (Detail.FLOWING, Detail.FRAMED, Detail.EXPLAINED, Detail.EXPLAINED, Detail.DRAWN)
-_TERSE = 2  # the step at which each card gets one line
+SECTIONS = ("you", "table", "seats")
+# How panels grow, step by step. At a terse step each card gets only one line.
+_STEPS = (
+    ("you", Detail.FLOWING, False),
+    ("table", Detail.FLOWING, False),
+    ("you", Detail.FRAMED, False),
+    ("table", Detail.FRAMED, False),
+    ("units", Detail.FLOWING, False),
+    ("you", Detail.EXPLAINED, True),
+    ("seats", Detail.FLOWING, False),
+    ("table", Detail.EXPLAINED, True),
+    ("you", Detail.EXPLAINED, False),
+    ("table", Detail.EXPLAINED, False),
+    ("you", Detail.DRAWN, False),
+    ("table", Detail.DRAWN, False),
+    ("seats", Detail.DRAWN, False),
+)
 _MORE = Phrase(" … Tab", style=ACCENT)
 
 
@@ -51,6 +65,9 @@ class Sections:
 
     def __init__(self, scene: Scene, seats: Sequence[str]) -> None:
         self.panels = panels_of(scene, seats)
+        rivals = self.panels["seats"].rosters[0] if "seats" in self.panels else ()
+        cards = (card for seat in rivals for exhibit in seat.exhibits for card in exhibit.cards)
+        self._rivals_have_units = any(card.is_in_play for card in cards)
         self._tried: dict[tuple[str, int, Detail], Block] = {}
 
     def lines(self, name: str, width: int, detail: Detail) -> Block:
@@ -74,15 +91,13 @@ class Sections:
             if name in rows and (over := sum(map(len, rows.values())) - height) > 0:
                 whole = self.lines(name, width, Detail.BRIEF)
                 rows[name] = _cut(whole, max(len(rows[name]) - over, fewest), width)
-        for step, detail in enumerate(_STEPS):
-            for name in sorted(names, key=SECTIONS.index):
-                if (room := height - sum(map(len, rows.values()))) >= 0:
-                    fuller = self.lines(name, width, detail)
-                    if step == _TERSE:
-                        fuller = trimmed(fuller, 0, width)
-                    elif detail == Detail.EXPLAINED:
-                        fuller = trimmed(fuller, len(rows[name]) + room, width)
-                    rows[name] = fuller if len(fuller) - len(rows[name]) <= room else rows[name]
+        for name, detail, is_terse in _STEPS:
+            name = "seats" if name == "units" and self._rivals_have_units else name
+            if name in rows and (room := height - sum(map(len, rows.values()))) >= 0:
+                most, fuller = len(rows[name]) + room, self.lines(name, width, detail)
+                if detail == Detail.EXPLAINED:
+                    fuller = trimmed(fuller, 0 if is_terse else most, width)
+                rows[name] = fuller if len(fuller) <= most else rows[name]
         blocks = [rows[name] for name in names if rows[name]]
         gap = [Phrase()] * (height - sum(map(len, blocks)) >= 2 * len(blocks))
         return [row for block in blocks for row in (*block, *gap)]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from enum import IntEnum
 from itertools import groupby
 from os.path import commonprefix
@@ -49,9 +50,16 @@ def _is_drawn(exhibit: Exhibit, detail: Detail) -> bool:
     return exhibit.look != "words" and detail >= least
 
 
+def _is_one_card(exhibit: Exhibit) -> bool:
+    is_alone = len(exhibit.cards) == len(exhibit.bunches) == 1 and not exhibit.bunches[0].unseen
+    return is_alone and exhibit.look == "cards" and not exhibit.bunches[0].title
+
+
 def _drawn(exhibit: Exhibit, width: int, detail: Detail, across: int) -> Block:
-    """Its label, and then its cards. `across` is how many cards should fit on a row."""
+    """Its label, if it has one, and its cards. `across` is how many cards should fit on a row."""
     label = Phrase(exhibit.label, style=FAINT)
+    if label and detail == Detail.EXPLAINED and _is_one_card(exhibit):
+        return cards.told(exhibit.cards[0], exhibit.price_label, width, label)
     if exhibit.look == "market":
         return (cards.market if detail >= Detail.EXPLAINED else cards.price_list)(exhibit, width)
     if exhibit.look != "cards":
@@ -60,11 +68,12 @@ def _drawn(exhibit: Exhibit, width: int, detail: Detail, across: int) -> Block:
             + cards.faces(bunch, width, exhibit.look == "dice", detail == Detail.DRAWN)
             for bunch in exhibit.bunches
         ]
-        return [label, *shelved(blocks, width, 1)]
+        return [label] * bool(label) + shelved(blocks, width, 1)
     lines: Block = []
     for bunch in exhibit.bunches:
         unseen = Phrase(f" and {bunch.unseen} unseen" * bool(bunch.unseen), style=FAINT)
-        lines.append(clipped(Phrase(label, " " * bool(bunch.title), bunch.title, unseen), width))
+        if title := Phrase(joined(filter(None, (label, bunch.title)), " "), unseen):
+            lines.append(clipped(title, width))
         if detail == Detail.DRAWN and bunch.cards:
             lines += shelved(cards.boxed(bunch.cards, exhibit.price_label, width, across), width)
         else:
@@ -88,14 +97,9 @@ def _holder(holder: Holder, width: int, detail: Detail) -> Block:
     ):
         needed = flowed([*title, *facts[:-idle], Phrase(("…", ACCENT))], width, 2 * bool(title))
         lines = min(lines, needed, key=len)
+    if title and (all(map(_is_one_card, drawn)) or (len(drawn) == 1 and not facts)):
+        drawn = [replace(exhibit, label="") for exhibit in drawn]  # the title says whose they are
     blocks = [_drawn(exhibit, width, detail, sum(len(e.cards) for e in drawn)) for exhibit in drawn]
-    if title and all(
-        len(exhibit.bunches) == len(exhibit.cards) == 1 and exhibit.look == "cards"
-        for exhibit in drawn
-    ):
-        blocks = [block[1:] for block in blocks]  # the title says whose they are
-    elif title and len(blocks) == 1 and not facts:
-        blocks = [blocks[0][1:]]
     if detail == Detail.EXPLAINED and any(e.look == "cards" for e in drawn):
         return [*lines, *(line for block in blocks for line in block)]
     return lines + shelved(blocks, width, 1)
