@@ -1,0 +1,49 @@
+"""The facts that a choice turns on: the cards and places that it names, and a partner's goods."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from ..machine.data import Item
+from .exhibits import IDLE, seat_of
+from .phrase import FAINT, Phrase, joined
+from .scene import Scene
+
+_MOST_NAMED = 3  # a question that names more is a list, and not about any one of them
+
+
+def _named_in(scene: Scene, question: str) -> list[tuple[str, Item]]:
+    """The members that have a text, and whose titles stand in a question as whole words."""
+    found: dict[int, tuple[str, Item]] = {}
+    members = ((kind, m) for kind, each in scene.theme.members.items() for m in each.values())
+    told = [(k, m) for k, m in members if "text" in m["display"] and m["title"] in question]
+    for kind, member in sorted(told, key=lambda pair: -len(pair[1]["title"])):
+        if match := re.search(rf"(?<!\w){re.escape(member['title'])}(?!\w)", question):
+            found[match.start()] = kind, member["name"]
+            question = question.replace(match[0], " " * len(match[0]))
+    return [found[at] for at in sorted(found)] if len(found) <= _MOST_NAMED else []
+
+
+def _holdings(scene: Scene, seat: int) -> Phrase:
+    exhibits = sorted(seat_of(scene, seat).exhibits, key=lambda e: (not e.is_pieces, e.claim))
+    held = [e for e in exhibits if not e.is_blank and e.claim < IDLE - 1]
+    facts = (
+        Phrase(e.label) if e.is_flag else Phrase((f"{e.label} ", FAINT), e.words[0]) for e in held
+    )
+    return joined(facts, "; ")
+
+
+def facts_behind(scene: Scene, question: str, picked: Iterable[tuple[str, Item]]) -> list[Phrase]:
+    """A line for each thing that a question names, or that has been `picked` for its answer."""
+    theme, facts = scene.theme, []
+    for kind, value in dict.fromkeys([*picked, *_named_in(scene, question)]):
+        if kind == "Player" and isinstance(value, int):
+            words = _holdings(scene, value) if value != theme.me else Phrase()
+        else:
+            words = Phrase(
+                theme.hint(kind, value, "text") and theme.about(kind, value), style=FAINT
+            )
+        if words:
+            facts.append(Phrase(theme.one(kind, value), ": ", words))
+    return facts
