@@ -31,7 +31,7 @@ class MemberData(TypedDict):
     name: str
     title: str
     copies: int
-    display: dict[str, str]  # any of text, colour, symbol, x and y
+    display: dict[str, str]  # any of text, colour, symbol, legend, x and y
     attributes: dict[str, Value]
     copy_of: NotRequired[str]  # of a numbered copy, such as `goblin#2`
 

@@ -24,7 +24,7 @@ class Member:
     copies: int = 1
     removed: bool = False  # by a variant: the name still resolves, but no list holds it
     attributes: dict[str, Datum] = field(default_factory=dict)
-    display: dict[str, str] = field(default_factory=dict)  # text, colour, symbol, x, y
+    display: dict[str, str] = field(default_factory=dict)  # text, colour, symbol, legend, x, y
     original: int | None = None  # of a numbered copy, the member that it is a copy of
 
 

@@ -60,7 +60,7 @@ class Exhibit:
     is_unseen: bool = False  # the viewer knows only how many pieces it holds
     is_flag: bool = False
     is_pieces: bool = False  # a zone, and not a variable
-    claim: int = 0  # to room where there is little; the least comes first
+    claim: int = field(default=0, repr=False)  # to room; the least comes first
     change: Phrase = field(default_factory=Phrase, repr=False)  # "+3", or a dot
     parts: tuple[Exhibit, ...] = ()  # the same cell by cell, if those are few
 
@@ -166,6 +166,10 @@ def _bunches(scene: Scene, cell: SceneCell, look: Look, title: Phrase) -> list[B
         for value in group.items if look in ("faces", "dice") else ():
             cards.append(card_of(scene, kind, value, gained=int(gained[value] > 0)))
             gained[value] -= 1
+        if group.title and look == "cards":  # the group's title tells that attribute
+            cards = [
+                replace(c, facts=tuple(f for f in c.facts if f != group.title.plain)) for c in cards
+            ]
         found.append(Bunch(joined(filter(None, (title, group.title)), " "), tuple(cards)))
     found = found or [Bunch(title, ())]
     return [*found[:-1], found[-1]._replace(unseen=cell.unseen or 0)]

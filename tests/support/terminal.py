@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+import json
 import os
 import sys
 import time
@@ -11,6 +12,8 @@ from unittest.mock import patch
 import pexpect
 import pyte
 from rulewright.commands.main import main
+from rulewright.present.scene import Scene
+from rulewright.present.theme import Theme
 from rulewright.session.local import LocalConnection
 from rulewright.session.session import Session
 
@@ -81,6 +84,14 @@ def command(*words, typed=""):
 def session_of(game, seats=("human", "random"), clock="simulated", **settings):
     game = game_from(game, len(seats)) if isinstance(game, str) else game
     return Session(game.start(seed=1, clock=clock), seats, **{"scripted": True, **settings})
+
+
+def scene_of(state, seat=0):
+    """Through JSON, as a guest would get it."""
+    description, view = json.loads(json.dumps([state.game.description, state.view(seat).to_data()]))
+    theme = Theme(description)
+    theme.me = seat
+    return Scene(theme, view)
 
 
 def answer(session, seat, value):

@@ -1,6 +1,5 @@
 import io
 import itertools
-import json
 
 import pytest
 import rulewright
@@ -8,7 +7,6 @@ from rich.cells import cell_len
 from rich.console import Console
 from rulewright.present.form import Form
 from rulewright.present.positions import points_of
-from rulewright.present.scene import Scene
 from rulewright.present.theme import Theme
 from rulewright.session.local import LocalConnection
 from rulewright.terminal.render import boards, panels
@@ -19,14 +17,6 @@ from support.games import NAMES, game_from, loaded, random_states
 from support.terminal import session_of, write_game
 
 RING = ["Aden", "Bari", "Cork", "東京", "Erie", "Faro"]
-
-
-def scene_of(state, seat=0):
-    """Through JSON, as a guest would get it."""
-    description, view = json.loads(json.dumps([state.game.description, state.view(seat).to_data()]))
-    theme = Theme(description)
-    theme.me = seat
-    return Scene(theme, view)
 
 
 def drawn(thing, width=60):

@@ -149,4 +149,4 @@ def width_for(drawings: list[Drawing], width: int) -> int:
     fitting = [n * columns + 4 for n in (2, 3, 4, 6) if n * columns + 4 <= share] or [share]
     fitting += [60] * (share >= 60 and any(has_chessmen(d.occupants) for _, d in grids))
     worded = max((word_width(d.occupants) + 1) * columns + 4 for columns, d in grids)
-    return max(*fitting, int(width * 0.45), min(worded, width - 26) * (worded <= width))
+    return max(*fitting, int(width * 0.45), min(worded, width - 24) * (worded <= width))

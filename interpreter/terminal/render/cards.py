@@ -79,6 +79,7 @@ def _fanned(cards: Sequence[Card], blocks: list[Block], inside: int) -> Block:
 def faces(bunch: Bunch, width: int, is_die: bool, large: bool) -> Block:
     """Playing cards or dice in a row. Cards overlap if they must."""
     inside = _face_width(bunch.cards)
+    large = large and not (is_die and 9 * len(bunch.cards) > width)  # a roll stays on one row
     blocks = [_face(card, inside, is_die, large) for card in bunch.cards]
     tall = large and not is_die
     shape = inside + 2 * tall, 3 if tall else 1
@@ -128,6 +129,7 @@ def _prose(line: Phrase, width: int, indent: int) -> Block:
 def told(card: Card, price_label: str, width: int, label: Phrase | None = None) -> Block:
     """A card as a line of text, or several, after a bullet or else the label of where it is."""
     facts = Phrase(_facts(card, price_label), style=ACCENT)
+    facts = Phrase(facts, (".", ACCENT)) if facts and card.text else facts
     state = Phrase("(", card.state, ")", style=WARNING) if card.state else ""
     mark = CHANGED if card.gained > 0 else Phrase(("▪" * (not label), LINE))
     mark = Phrase(label or "", mark)
@@ -187,14 +189,18 @@ def price_list(exhibit: Exhibit, width: int) -> Block:
     """A market in columns, without its texts."""
     cards = exhibit.cards
     price = max(cell_len(card.price) + bool(card.price) for card in cards)
-    longest = max(cell_len(card.title) for card in cards)
+    longest = max(cell_len(card.title) for card in cards) + 1
     counts = [Phrase(f"×{card.copies:,}", style=ACCENT if card.gained else FAINT) for card in cards]
     longest = min(longest, max((width - 1) // 2 - price - widest(counts), 10))
     rows = [
         Phrase((card.price.ljust(price), ACCENT), _pile(card, longest), count)
         for card, count in zip(cards, counts, strict=True)
     ]
-    tall = -(-len(rows) // max((width + 1) // (widest(rows) + 1), 1))
+    across = max((width + 1) // (widest(rows) + 1), 1)
+    tall, gap = (
+        -(-len(rows) // across),
+        min((width - across * widest(rows)) // max(across - 1, 1), 4),
+    )
     key = ", ".join(filter(None, (exhibit.price_label, "name", "× left")))
     title = clipped(Phrase(f"{exhibit.label} ({key})", style=FAINT), width)
-    return [title, *beside([rows[at : at + tall] for at in range(0, len(rows), tall)], 1)]
+    return [title, *beside([rows[at : at + tall] for at in range(0, len(rows), tall)], gap)]

@@ -8,9 +8,10 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from ...present.phrase import FAINT, GOOD
+from ...present.phrase import FAINT, GOOD, Phrase
 from ...present.theme import CHESSMEN
 from .canvas import Canvas, Spot
+from .lines import wrapped
 from .signs import DrawnOccupants
 from .styles import CHANGED, CURSOR, LINE, LIT, text_of
 
@@ -50,19 +51,30 @@ def _shape(
         return (min(across, word + 2) if 3 < word < across else max(min(across, 4), 2)), 1, False
     tall = 4 if across >= 10 and 4 * rows + 2 <= height else 2
     wide = 10 if tall == 4 else 6 if across >= 6 else 4
-    return (max(wide, min(across, word + 3)) if word < across else wide), tall, True
+    if word >= wide - 1 and across > 6:  # a second line takes what will not fit beside a word
+        return min(across, word + 3), max(tall, 2 + (3 * rows + 2 <= height)), True
+    return wide, tall, True
 
 
-def _faces(occupants: DrawnOccupants, console: Console, place: str, room: Spot) -> list[Text]:
-    """What stands on a square. A name goes on several lines, if its words then stay whole."""
-    signs = occupants.signs[place]
-    if len(signs) == 1 and signs[0].is_word and word_width(occupants) <= room[0]:
-        lines = list(text_of(signs[0].words or signs[0].mark).wrap(console, room[0]))
-        for line in lines:
-            line.rstrip()
-        if len(lines) <= room[1]:
-            return lines
-    return [occupants.fitted(place, room[0])]
+def _faces(occupants: DrawnOccupants, place: str, room: Spot) -> list[Text]:
+    """What stands on a square. A name goes on lines of its own, if it then stays whole."""
+    signs, (width, height) = occupants.signs[place], room
+    named = next((sign for sign in signs if sign.is_word), None)
+    if named and height > 1 and width > 4:
+        name, others = named.words or named.mark, [sign for sign in signs if sign is not named]
+        lines = wrapped(name, width)
+        if " ".join(line.plain for line in lines) != name.plain:  # a word is longer than a line
+            first, *rest = wrapped(name, width - 1)
+            lines = [Phrase(first, "-"), *rest]
+        faces = [text_of(line) for line in lines]
+        room_beside = width - faces[-1].cell_len - 1
+        if others and len(faces) < height:
+            return [*faces, occupants.fit(others, width)]
+        if others and len(faces) == height and room_beside > 0:
+            return [*faces[:-1], faces[-1] + " " + occupants.fit(others, room_beside)]
+        if not others and len(faces) <= height:
+            return faces
+    return [occupants.fitted(place, width)]
 
 
 def draw_grid(
@@ -104,8 +116,8 @@ def draw_grid(
             for line in range(tall - ruled):
                 canvas.fill(x, y + line, " " * inside, ground or LINE, place)
             if occupants.signs.get(place):
-                faces = _faces(occupants, console, place, (inside, tall - ruled))
-                for down, face in enumerate(faces, middle - (len(faces) - 1) // 2):
+                faces = _faces(occupants, place, (inside, tall - ruled))
+                for down, face in enumerate(faces, y + (tall - ruled - len(faces)) // 2):
                     canvas.write(x + (inside - face.cell_len) // 2, down, face, over, place)
             elif is_offered:
                 ink = ground if over == CURSOR else f"{GOOD} {ground}"
