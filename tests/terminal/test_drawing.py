@@ -14,7 +14,7 @@ from rulewright.terminal.render.ascii import to_ascii
 from rulewright.terminal.render.layout import SECTIONS, Sections
 from rulewright.terminal.render.sections import Detail
 from support.games import NAMES, game_from, loaded, random_states
-from support.terminal import session_of, write_game
+from support.terminal import scene_of, session_of, write_game
 
 RING = ["Aden", "Bari", "Cork", "東京", "Erie", "Faro"]
 

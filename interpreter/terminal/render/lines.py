@@ -85,7 +85,7 @@ def wrapped(line: Phrase, width: int, indent: int = 0, is_list: bool = False) ->
         end = max(text.rfind(mark, indent, most + 1) for mark in (", ", "; ")) + 1
         if not is_list or end < most // 3:
             end = text.rfind(" ", indent + 1, most + 1)
-        end = end if end > indent else max(most, indent + 1)
+        end = end if end > indent else max(most, indent * bool(lines) + 1)
         lines.append(part(line, 0, end))
         line = Phrase(" " * indent, part(line, len(text) - len(text[end:].lstrip())))
     return [*lines, line]
