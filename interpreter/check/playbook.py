@@ -18,7 +18,7 @@ from ..syntax import nodes as ast
 from .analysis import cycles
 from .bodies import expressions as ex
 from .bodies import preferences, suppositions
-from .context import Context, Scope
+from .context import Context, Scope, already_reported
 from .declarations.scopes import Declarer
 from .secrecy.rules import unseen_by
 
@@ -38,6 +38,7 @@ class _Playbook:
         self.rules, self.declarer, self.checker = rules, declarer, rules.checker
         self.book = rules.playbook
         self.decisions: list[Decide] = []
+        self.failed: set[str] = set()  # strategies with a line that did not check
 
     def run(self) -> None:
         layers = self.rules.bundle.layers
@@ -102,23 +103,24 @@ class _Playbook:
             else:
                 made = self._measure(node, name, routine, cx)
         finally:
-            self._refuse_new_texts(node, texts)
+            self._refuse_new_texts(node, texts, len(self.checker.diagnostics) > mistakes)
         self._check_as_a_whole(routine, tops, supposed)
-        if len(self.checker.diagnostics) == mistakes:
+        has_gap = isinstance(made, Strategy) and name in self.failed
+        if len(self.checker.diagnostics) == mistakes and not has_gap:
             self.book.routines.append(routine)
             if isinstance(made, Strategy):
                 self.book.strategies[name] = made
             else:
                 self.book.measures[name] = made
 
-    def _refuse_new_texts(self, node: ast.Node, before: int) -> None:
+    def _refuse_new_texts(self, node: ast.Node, before: int, has_failed: bool) -> None:
         """Texts are numbered, so one more would make this another game."""
         text = self.checker.text
         added, text.members[before:] = text.members[before:], []
         for table in (text.numbers, text.folded):
             for word in [word for word, number in table.items() if number >= before]:
                 del table[word]
-        for member in added:
+        for member in [] if has_failed else added:
             strings = (n for n in ast.every_node(node) if isinstance(n, ast.String))
             span = next((n.span for n in strings if n.text == member.name), node.span)
             message = f'The text "{member.name}" is nowhere in the game.'
@@ -156,8 +158,9 @@ class _Playbook:
             steps = (step for each in self.rules.graph for step in statements_in(each.body))
             self.decisions = [step for step in dict.fromkeys(steps) if isinstance(step, Decide)]
         strategy = Strategy(name, node.span, seat)
+        self.failed.discard(name)
         for line in node.lines:
-            with self.checker.recovering():
+            with self.checker.recovering(lambda: self.failed.add(name)):
                 if isinstance(line, ast.Prefer):
                     self._prefer(line, strategy, rule.body, cx)
                 elif line is node.lines[-1]:
@@ -182,7 +185,7 @@ class _Playbook:
             message = f"This reads `{secret}`, which `{seat.name}` cannot see."
             hint = (
                 "A strategy knows only what its player does: their own things, what is public, "
-                "and how many pieces a zone holds."
+                "and how many pieces a zone holds. If they could keep count, keep it in a variable."
             )
             raise mistake("secret-leak", found.span, message, hint)
 
@@ -195,8 +198,11 @@ class _Playbook:
                 strategy.preferences.setdefault(step, []).extend(own)
         elif name in BOTS:
             strategy.fallback = f"{name}:{int(budget.text)}" if budget else name
+        elif name in self.failed and self.checker.diagnostics:
+            raise already_reported()
         else:
             cure = f"Name a strategy that is written above, or {one_of(list(BOTS))}."
+            cure += f" If `{name}` is an answer, write `prefer {name}`."
             hint = did_you_mean(name, [*BOTS, *self.book.strategies], cure)
             raise mistake("unknown-name", line.bot.span, f"There is no bot `{name}`.", hint)
         if budget and (other or name not in _BUDGETED or not 0 < int(budget.text) <= 10_000):

@@ -8,8 +8,10 @@ from dataclasses import replace
 from ..check.settings import player_count
 from ..loading.bundle import load_bundle
 from ..playtest.output.playtest import playtest_outline
-from ..playtest.run import sizing
+from ..playtest.run import round_robin, sizing
 from ..playtest.run.experiment import Series, Version, fill_seats
+from ..playtest.run.profile import profile
+from ..playtest.stats.profile import figures as profile_figures
 from ..playtest.stats.report import playtest_report
 from .common import playtesting
 from .common.arguments import GAME_HELP, UsageError, as_usage, chosen_options, warn_of_shadowing
@@ -29,6 +31,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "this is done anyway unless --bots is given",
     )
     parser.add_argument("--no-skill", action="store_true", help="leave those games out")
+    parser.add_argument(
+        "--round-robin",
+        nargs="?",
+        const="",
+        metavar="BOT,...",
+        help="also have every two of these meet (the game's strategies and the main bots); "
+        "this is done anyway if it has strategies, unless --bots is given",
+    )
+    parser.add_argument("--no-round-robin", action="store_true", help="leave those games out")
+    parser.add_argument("--profile", action="store_true", help="say which rules take the time")
 
 
 def _skill_bots(arguments: argparse.Namespace, tables: list[tuple[Version, ...]]) -> list[str]:
@@ -50,6 +62,21 @@ def _skill_series(main: Series, specs: list[str], is_asked: bool) -> Series:
     return replace(series, games=-(-games // players) * players)  # as often in every seat
 
 
+def _round_robin(main: Series, arguments: argparse.Namespace) -> round_robin.RoundRobin | None:
+    typed, own = arguments.round_robin, main.versions[0].game.strategies
+    if arguments.no_round_robin or (typed is None and (arguments.bots or not own)):
+        return None
+    named = playtesting.listed_bots(typed or None, "--round-robin", [main.versions])
+    entrants = list(dict.fromkeys(named or [*own, *main.bots]))
+    if len(entrants) < 2:
+        if typed is None:
+            return None
+        raise UsageError("--round-robin needs two different bots, as in greedy,search:200.")
+    if typed is None:
+        return round_robin.plan(main, entrants, None, round_robin.ALLOWANCE)
+    return round_robin.plan(main, entrants, arguments.games, sizing.ALLOWANCE)
+
+
 def run(arguments: argparse.Namespace) -> int:
     playtesting.check_outputs(arguments)
     bundle, settings = load_bundle(arguments.game), chosen_options(arguments)
@@ -68,6 +95,11 @@ def run(arguments: argparse.Namespace) -> int:
     main = min(every, key=lambda series: abs(len(series.bots) - usual))
     has_skill = bool(skill) and len(main.bots) > 1
     every += [_skill_series(main, skill, arguments.skill is not None)] if has_skill else []
+    robin = _round_robin(main, arguments)
+    every += robin.series if robin else ()
+    timed = None
+    if arguments.profile:  # first, while no worker competes for the processor
+        timed = profile_figures(*profile(main.versions[0].game, arguments.seed))
     played = playtesting.play(every, arguments, with_rows=len(tables))
-    report = playtest_report(played, has_skill)
+    report = playtest_report(played, has_skill, robin, timed)
     return playtesting.deliver(played, report, lambda _: playtest_outline(report), arguments)

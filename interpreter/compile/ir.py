@@ -345,6 +345,7 @@ class Program:
     viewers: dict[Store, Function] = field(default_factory=dict)  # for `seen by`
     returns: set[Local] = field(default_factory=set)  # locals that hold a label to Resume
     callers: dict[Label, Site] = field(default_factory=dict)  # what waits at each such label
+    phase_of: dict[Label, Routine] = field(default_factory=dict)  # where each region starts
     # Filled only by lower/playbook.py. A strategy's function is as `Question.sample`, but gives
     # -1 where it has no preference.
     strategies: dict[str, dict[Question, Function]] = field(default_factory=dict)

@@ -14,6 +14,7 @@ from ..base.diagnostics import Diagnostic, nearest
 from ..base.names import identifier
 from ..base.source import Span
 from ..base.text import one_of, quoted
+from . import strategy_hints
 from .error_hints import FILLERS, FOREIGN_OPENINGS, FORMS, SYNONYMS
 from .grammar import KEYWORDS, RESERVED
 from .lexer import CLOSERS, COMPARISONS, Token, between, just_after
@@ -110,6 +111,8 @@ class _BrokenLine:
         if self.tokens[-1].kind != "_NL":
             return None
         first, whole = self.tokens[0], self.span(0, self.last)
+        if known := self.about_strategies():
+            return Diagnostic(*known, whole)
         if self.words[0] == "else" and self.at == 0:
             message = "This `else` has no `if` or decision just above it."
             hint = "Line it up with the `if` that it belongs to. It comes once, and last."
@@ -151,6 +154,15 @@ class _BrokenLine:
         else:
             return None
         return Diagnostic("misplaced-line", message, hint, whole)
+
+    def about_strategies(self) -> strategy_hints.Hint | None:
+        if self.last < 1:
+            return None
+        if self.can_start_with("setup"):
+            return strategy_hints.at_the_edge(self.words)
+        if self.can_start_with("prefer"):
+            return strategy_hints.in_a_strategy(self.words, self.at)
+        return strategy_hints.in_a_phase(self.words)
 
     def crowded(self) -> Diagnostic | None:
         """A decision, test or loop on the same line as the `:` that it belongs under."""

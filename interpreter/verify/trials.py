@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from ..base import limits
+from ..base import limits, rng
 from ..base.codes import Code
 from ..base.diagnostics import Diagnostic
 from ..base.source import Span
@@ -13,7 +13,7 @@ from ..bots import create
 from ..loading.header import read_front_matter
 from ..machine.errors import GameFault, guarded
 from ..machine.game import Game
-from ..machine.internal import bundle_of, engine_of, knowledge_of, position_of
+from ..machine.internal import bundle_of, engine_of, knowledge_of, position_of, question_for
 from ..machine.state import State
 
 # Counted in games, decisions and items, not seconds, so that every machine finds the same faults.
@@ -123,17 +123,36 @@ def _play(state: State, budget: _Budget) -> int:
     """Plays as a table of random bots does, and counts the decisions."""
     bots = [create("random", bot_seed(state.seed, seat)) for seat in range(state.game.players)]
     decisions, engine = 0, engine_of(state.game)
-    playing = engine.program.base[engine.checker.playing]
+    playing, book = engine.program.base[engine.checker.playing], engine.rules.playbook
     while not state.over and decisions < _LONGEST_GAME and not budget.is_spent:
         if decisions % _ESTIMATE_EVERY == 0 and position_of(state).slots[playing]:
             _estimate(state)
         if decisions == _LONG_GAME and budget.allows_playout:
             budget.played_out += _look_for_the_end(state.copy()) * budget.each_decision
         seat = state.waiting[0]
+        if decisions % _ESTIMATE_EVERY == 0 or decisions < _ESTIMATE_EVERY:
+            _try_strategies(state, seat)
         state.apply(seat, bots[seat].choose(state.view(seat)))
         decisions += 1
         budget.decisions += 1
+    if state.over and any(_is_own(state, m.rule.span) for m in book.measures.values()):
+        engine.playbook.measures(position_of(state).slots)
     return decisions
+
+
+def _try_strategies(state: State, seat: int) -> None:
+    """Asks each strategy, to meet its faults. The answers are not played."""
+    _, slots, site = question_for(state, seat)
+    engine = engine_of(state.game)
+    for name, strategy in engine.rules.playbook.strategies.items():
+        if _is_own(state, strategy.span):
+            engine.playbook.prefers(name, site, slots, rng.source(0))
+
+
+def _is_own(state: State, span: Span) -> bool:
+    """A variant's author cannot mend what its base wrote."""
+    layer = bundle_of(state.game).layers[-1]
+    return any(file and span.source is file.source for file in (layer, layer.strategies))
 
 
 def _show(state: State, in_words: bool) -> None:

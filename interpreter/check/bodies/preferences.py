@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from ...base.diagnostics import RulebookError, mistake, nearest
+from ...base.text import one_of
 from ...model.expr import (
     EMPTY,
     NOTHING,
@@ -45,7 +46,9 @@ def read(
         offers += [(step, None) for step in every if step.may_pass]
     is_value = not offers
     if is_value:
-        offers = [(step, step.actions[0]) for step in every if step.actions[0].name is None]
+        lone = ((step, step.actions[0]) for step in every if step.actions[0].name is None)
+        offers = [(step, action) for step, action in lone if action.picks[0].form == "one"]
+        _refuse_joined(head, every)
         _refuse_unknown(called, word, every, cx)
         given, clauses = [answer], []
     failures: list[RulebookError] = []
@@ -88,9 +91,20 @@ def _on_offer(every: list[Decide]) -> str:
 def _likely_action(answer: ast.Expression, every: list[Decide], cx: Context) -> str:
     kind = ex.value(answer, cx).type.kind
     lone = (a for step in every for a in step.actions if len(a.picks) == 1)
-    names = dict.fromkeys(_name(a) for a in lone if a.picks[0].local.type.kind is kind)
-    ways = " or ".join(f"`{name}({answer.span.text})`" for name in list(names)[:4])
-    return f"Name the action too, as in {ways}." if ways else _on_offer(every)
+    names = sorted({_name(a) for a in lone if a.picks[0].local.type.kind is kind})
+    if not names:
+        return _on_offer(every)
+    return f"Name the action too, as in `{names[0]}({answer.span.text})`: {one_of(names[:12])}."
+
+
+def _refuse_joined(head: ast.Expression, every: list[Decide]) -> None:
+    if isinstance(head, ast.Or | ast.And):
+        names = {action.name for step in every for action in step.actions}
+        last = head.right.callee if isinstance(head.right, ast.Call) else head.right
+        if isinstance(last, ast.Name) and last.text in names:
+            message = "Answers are not joined with `and` or `or`."
+            hint = "Put commas between them, the best first."
+            raise mistake("wrong-type", head.span, message, hint)
 
 
 def _refuse_unknown(called: ast.Expression, word: str, every: list[Decide], cx: Context) -> None:
@@ -158,9 +172,13 @@ def _preference(
         message = f"This gives {len(given)} where `{_name(action)}` takes {len(action.picks)}."
         hint = f"Write `{_usage(action)}`, with a value in place of any of those names."
         raise mistake("argument-count", answer.span, message, hint)
-    for node in (condition, *(c.key for c in clauses if isinstance(c, ast.Where))):
-        if node:
-            made.tests += conjuncts(test := ex.typed(node, cx, FLAG))
+    for pick, node in zip(action.picks if action else [], given, strict=False):
+        if isinstance(node, ast.Name) and node is not answer and _is_unknown(node, cx):
+            cure = f"To leave this open, write the rulebook's name for it: `{pick.local.name}`."
+            raise ex.unknown_name(node, cx, cure)
+    for written in (condition, *(c.key for c in clauses if isinstance(c, ast.Where))):
+        if written:
+            made.tests += conjuncts(test := ex.typed(written, cx, FLAG))
             cx = cx.knowing(ex.tested(test, True))
     for clause in (c for c in clauses if not isinstance(c, ast.Where)):
         for part in clause.key.arguments if isinstance(clause.key, ast.List) else [clause.key]:
@@ -171,6 +189,10 @@ def _preference(
         if not node.is_word(pick.local.name):
             _restrict(pick, node, made, cx)
     return made
+
+
+def _is_unknown(name: ast.Name, cx: Context) -> bool:
+    return name.text not in {*cx.known_names(), "yes", "no", "none", "each"}
 
 
 def _negated(key: Expr) -> Expr:

@@ -121,7 +121,8 @@ def plan(
     """A series for each player count, with the bots and the sample filled in if none was given."""
     fewest = tables[0][0].players
     if len(named) > fewest:
-        raise UsageError(f"--bots names {len(named)} bots, but there are {fewest} players.")
+        cure = " To have them all meet, use --round-robin." * ("round_robin" in arguments)
+        raise UsageError(f"--bots names {len(named)} bots, but there are {fewest} players.{cure}")
     every = [Series(t, ("random",), 0, arguments.seed, arguments.max_decisions) for t in tables]
     named = named or [sizing.usual_bot(every)]
     every = [replace(s, bots=fill_seats(named, s.versions[0].players)) for s in every]
@@ -243,7 +244,7 @@ def _row_writer(
         writerows = csv.writer(sys.stdout, lineterminator="\n").writerows
     else:
         writerows = stack.enter_context(closing(CsvFile(path))).writerows
-    heading = rows.heading(max(len(series.bots) for series in every))
+    heading = rows.heading(max(len(series.bots) for series in every), rows.measure_labels(every))
     writerows([heading])
 
     def write(batch: list[rows.Row]) -> None:

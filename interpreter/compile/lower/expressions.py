@@ -83,6 +83,7 @@ class ValueLowering(ABC):
         self.nesting = Nesting(program.rules.graph)
         self.names: dict[Local, Expr] = {}
         self.depths: Depths = ()
+        self.inlines = True  # small rules, and phases that one place calls
         self.loop_depth = self.inline_depth = self.size = 0
 
     @abstractmethod
@@ -201,6 +202,7 @@ class ValueLowering(ABC):
         only = routine.body[0] if len(routine.body) == 1 else None
         if (
             self.optimise
+            and self.inlines
             and routine.is_rule
             and isinstance(only, Return)
             and only.value

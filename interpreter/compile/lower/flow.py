@@ -98,6 +98,8 @@ class FlowLowering(ValueLowering):
         """Starts a region. Whatever came before runs on into it."""
         self.emit(ir.Goto(label))
         self.out = self.program.regions[label] = []
+        if self.phases:
+            self.program.phase_of[label] = self.phases[-1]
 
     def halt(self, site: SiteType) -> SiteType:
         """Numbers a site, and ends the region there."""
@@ -308,7 +310,8 @@ class FlowLowering(ValueLowering):
             else None
         )
         back = self.label()
-        if self._callers[routine] < 2 and not depths and len(self.phases) < _DEEPEST_INLINED_PHASE:
+        is_inlined = self.inlines and self._callers[routine] < 2 and not depths
+        if is_inlined and len(self.phases) < _DEEPEST_INLINED_PHASE:
             with self.scoped(names={}):
                 for parameter, arg in zip(routine.parameters, args, strict=True):
                     self.bind(parameter, arg)
@@ -348,6 +351,7 @@ class FlowLowering(ValueLowering):
                 )
                 self.program.returns.add(shared.back)
                 self.begin(shared.entry)
+                self.program.phase_of[shared.entry] = routine
                 self._phase_body(routine, depths, (), result, ir.Resume(shared.back))
         return self._shared[key]
 

@@ -34,8 +34,11 @@ from .flow import FlowLowering
 
 
 @deep_stack()
-def lower(rules: Rules, optimise: bool = True) -> ir.Program:
-    """Without `optimise`, the program does just what is written, with every check left in."""
+def lower(rules: Rules, optimise: bool = True, apart: bool = False) -> ir.Program:
+    """Without `optimise`, the program does just what is written, with every check left in.
+
+    With `apart`, no rule or phase is inlined, so that each can be timed.
+    """
     steps, work = (
         Store(name, "variable", NUMBER, initial=0, internal=True) for name in ("steps", "work")
     )
@@ -52,7 +55,9 @@ def lower(rules: Rules, optimise: bool = True) -> ir.Program:
             program.stores.append(store)
         if store.arrivals:
             store.arrivals.initial, store.arrivals.by_holder = store.initial, store.by_holder
-    Lowering(program, optimise).run()
+    lowering = Lowering(program, optimise)
+    lowering.inlines = not apart
+    lowering.run()
     layout.finish(program)
     return program
 

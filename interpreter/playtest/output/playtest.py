@@ -23,6 +23,7 @@ from .outline import (
     about,
     fault_passages,
 )
+from .playbook import measures_table, profile_table, round_robin_tables
 
 _BRIEF = 12
 _HOW_TO_READ = (
@@ -217,6 +218,9 @@ def playtest_outline(report: PlaytestReport) -> Outline:
     if (skill := report["skill"]) and skill["finished"]:
         note = f"Further games: one such bot among {skill['rivals']} ones, in every seat in turn."
         parts.append(_win_table("Skill against luck", "Bot", [(skill["bot"], skill)], note))
+    parts += round_robin_tables(report["round_robin"]) if report["round_robin"] else ()
+    parts += measures_table(main["measures"], report["round_robin"])
+    parts += [profile_table(report["profile"])] if report["profile"] else []
     parts += _details(main) if main["games"] else ()
     if missed := report["never_ran"]:
         entries = [(f"{block['file']}:{block['line']}", [block["text"]]) for block in missed]

@@ -48,6 +48,7 @@ class Batch:
     series: Series
     numbers: range
     wants_rows: bool
+    labels: tuple[str, ...] = ()  # of the measures that have columns in the rows
 
 
 observer_of = lru_cache(maxsize=256)(Observer)
@@ -101,7 +102,7 @@ def play_batch(batch: Batch, should_stop: Callable[[], bool] = lambda: False) ->
             if at:
                 totals.pairs[at - 1].add([records[0].fault, record.fault], measured[0], measures)
             if batch.wants_rows:
-                totals.rows.append(row(series.versions[at], number, record, measures))
+                totals.rows.append(row(series.versions[at], number, record, measures, batch.labels))
     for game, tally in zip(games, totals.tallies, strict=True):
         visited, blocks = engine_of(game).traced.visited, engine_of(game).program.blocks
         tally.ran = {(s.source.name, s.line, s.column) for s, n in blocks.items() if visited[n]}

@@ -16,7 +16,7 @@ WIN = math.lcm(
 Measure = Literal[
     "length", "winning score", "margin", "spread", "lead changes", "ending", "outcome", "score",
     "ran out", "action", "seat", "bot", "role", "comeback", "last at halfway", "errors",
-    "unfinished", "offer", "use", "team",
+    "unfinished", "offer", "use", "team", "measure",
 ]  # fmt: skip
 Key = tuple[Measure, *tuple[int | str, ...]]  # a measure, then whose it is: ("seat", 0)
 
@@ -52,6 +52,7 @@ def measure(record: Record) -> Measures:
         ("outcome", _outcome(len(winners), len(winning), players)): 1,
     }
     values.update({("score", seat): score for seat, score in enumerate(scores)})
+    values.update({("measure", label): sum(each) for label, each in record.measured.items()})
     values.update({("ran out", pile): 1 for pile in record.emptied})
     for taken in record.taken:
         for (action, card), times in taken.items():

@@ -62,6 +62,7 @@ class Record:
     offered: list[Counter[Use]] = field(default_factory=list)  # by seat
     taken: list[Counter[Use]] = field(default_factory=list)  # by seat
     emptied: set[str] = field(default_factory=set)
+    measured: dict[str, tuple[int, ...]] = field(default_factory=dict)  # at the end, by seat
 
 
 def _sole_ends(points: Sequence[int], teams: Lineup) -> tuple[int | None, int | None]:
@@ -134,7 +135,7 @@ class Observer:
                 self._read_log(position.log, read, record, choices)
                 read = position.log
             if position.result:
-                record.result = position.result
+                record.measured, record.result = state.measures, position.result
                 if self._by_score:
                     record.standings.append(
                         _sole_ends(position.result.scores, position.result.teams)

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from itertools import combinations_with_replacement
 
+from . import gauges
 from .measures import WIN, Key, Measure, Measures
 from .observer import FaultSite, Record
 from .roles import Role
@@ -46,6 +47,7 @@ class Tally:
         # Players and their wins by how many pieces they drew, and players by card and that number.
         self.drew, self.drew_and_won = Counter[int](), Counter[int]()
         self.drew_card = Counter[tuple[str, int]]()
+        self.gauges: gauges.Gauges = Counter()
 
     def stopped(self, endless: bool) -> int:
         """The games that would not end or, if not `endless`, those in which a rule failed."""
@@ -63,6 +65,7 @@ class Tally:
             assert record.fault
             self._add_fault(record.fault, 1, number)
             return
+        gauges.add(self.gauges, record)
         at_stake = sum(measures.shares)
         # A team's fair part is one side's, whatever its size.
         of_sides = WIN * len(measures.shares) // measures.sides if at_stake else 0

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from ...base.text import capitalised, counted
+from ...machine.internal import engine_of
 from ...machine.values import spoken
 from ..run.experiment import Series
 from ..run.measures import WIN, Key, Measure
@@ -49,6 +50,7 @@ _MEASURES: dict[Measure, tuple[str, str]] = {
     "last at halfway": ("Last at halfway wins", "the win rate of whoever is last at halfway"),
     "ran out": ("Runs out: {}", "the share of games in which {} runs out"),
     "score": ("Seat {} scores", "the mean score of seat {}"),
+    "measure": ("{}, all players", 'the players\' total of "{}"'),
     "action": ("Takes: {}", 'the number of times a game that "{}" is taken'),
 }
 _SHARES = ("errors", "unfinished", "ending", "outcome", "ran out")
@@ -137,7 +139,10 @@ def _changes(
     bases = {lead_basis(series.versions[at].game) for at in (0, place)}
     roles = {role for tally in tallies for role in figures.notable_roles(tally, players)}
     rows: dict[Key, ChangeRow] = {}
+    books = [engine_of(series.versions[at].game).rules.playbook for at in (0, place)]
     for key, sums in pairs.values.items():
+        if key[0] == "measure" and not all(key[1] in book.measures for book in books):
+            continue
         games = pairs.games if key[0] in ("errors", "unfinished") else pairs.finished
         if any(sums) and (key[0] not in _BY_SCORE or "score" in bases):
             rows[key] = _value_row(key, pairs, games)

@@ -18,6 +18,7 @@ from ..run.roles import MOST_VALUES, Role, role_name
 from ..run.tally import MOST_DRAWN, Line, Tally
 from ..run.usage import DRAWN
 from . import intervals
+from .gauges import measure_rows
 from .schema import (
     AmongWinners,
     CardName,
@@ -208,6 +209,7 @@ def table(series: Series, tally: Tally) -> TableFigures:
             }
             for role in notable_roles(tally, players)
         ],
+        "measures": measure_rows(series, tally.gauges),
         "by_bot": [
             {"bot": bot, **win_rate(tally, ("bot", bot), players)}
             for bot in dict.fromkeys(series.bots)

@@ -10,6 +10,7 @@ from ...base.text import capitalised, counted
 from ...machine.values import spoken
 from ..run.roles import TURN_ORDER
 from ..run.usage import DRAWN
+from . import profile, round_robin
 from .intervals import holm
 from .schema import (
     ChangeRow,
@@ -201,6 +202,10 @@ def findings(report: PlaytestReport, main: TableFigures) -> list[Finding]:
         found += _balance(table)
     if report["skill"] and report["skill"]["finished"]:
         found.append(_skill(report["skill"]))
+    if report["round_robin"]:
+        found += round_robin.findings(report["round_robin"])
+    if report["profile"] and report["profile"]["rules"]:
+        found.append(profile.finding(report["profile"]))
     if main["finished"]:
         found += [*_course(main), *_content(tables, main)]
     if missed := report["never_ran"]:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from ...check.settings import player_count
 from ...machine.internal import bundle_of
+from ..run.round_robin import RoundRobin
 from ..run.runner import Run
-from . import figures, intervals
+from . import figures, intervals, round_robin
 from .findings import findings, flag
-from .schema import PlaytestReport, SkillTest, WinRate
+from .schema import PlaytestReport, Profile, SkillTest, WinRate
 from .wording import CAVEAT
 
 
@@ -20,15 +21,21 @@ def _hold_against(skill: SkillTest, usual: WinRate) -> None:
     skill["p_value"] = intervals.p_value_of_rate(skill["win_rate"] * both, both, fair)
 
 
-def playtest_report(run: Run, has_skill: bool = False) -> PlaytestReport:
-    """Each series is a player count. With `has_skill`, the last is the test of skill instead."""
+def playtest_report(
+    run: Run,
+    has_skill: bool = False,
+    robin: RoundRobin | None = None,
+    profile: Profile | None = None,
+) -> PlaytestReport:
+    """The series are the player counts, then the test of skill if any, then the round robin's."""
     played = [(series, t.tallies[0]) for series, t in zip(run.series, run.totals, strict=True)]
-    tables = [figures.table(*each) for each in played[: len(played) - has_skill]]
+    own = len(played) - (len(robin.series) if robin else 0)
+    tables = [figures.table(*each) for each in played[: own - has_skill]]
     first = run.series[0]
     game = first.versions[0].game
     skill: SkillTest | None = None
     if has_skill:
-        series, tally = played[-1]
+        series, tally = played[own - 1]
         skill = {
             "bot": series.bots[0],
             "rivals": series.bots[-1],
@@ -60,6 +67,8 @@ def playtest_report(run: Run, has_skill: bool = False) -> PlaytestReport:
         "faults": [f for s, tally in played for f in figures.faults(s, s.versions[0], tally)],
         "tables": tables,
         "skill": skill,
+        "round_robin": robin and round_robin.figures(robin, played[own:]),
+        "profile": profile,
         "never_ran": figures.never_ran([(s.versions[0].game, tally) for s, tally in played]),
     }
     return {**report, "findings": findings(report, main)}

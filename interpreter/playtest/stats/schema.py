@@ -166,6 +166,75 @@ class UnreachedBlock(TypedDict):
     text: str
 
 
+class Mean(TypedDict):
+    """A mean with its 95% interval, which is None if there are too few games."""
+
+    mean: float
+    low: float | None
+    high: float | None
+
+
+class MeasureRow(Mean):
+    """One of the designer's measures, for one player at the end of a game."""
+
+    name: str
+    is_rate: bool  # it is a yes or no, so its mean is a share
+    winners: Mean | None
+    others: Mean | None
+    by_bot: dict[str, Mean]
+
+
+class _Meeting(TypedDict):
+    bot: str
+    games: int
+    win_rate: float
+    low: float
+    high: float
+
+
+class EntrantRow(_Meeting):
+    """How one bot fared in all its games of a round robin."""
+
+    is_strategy: bool
+    mean_score: float
+    measures: dict[str, float]
+
+
+class MatchRow(_Meeting):
+    """How a bot fared against one rival."""
+
+    rival: str
+    p_value: float
+    flagged: bool
+
+
+class RoundRobinFigures(TypedDict):
+    """If `apart`, the game has no rivals, so each bot played every seat, in no matches."""
+
+    players: int
+    apart: bool
+    standings: list[EntrantRow]
+    matches: list[MatchRow]
+
+
+class RuleCost(TypedDict):
+    """The share of the time that a rule, a phase or a decision takes, and its runs in a game."""
+
+    name: str
+    file: str
+    line: int
+    share: float
+    with_calls: float
+    runs: float
+
+
+class Profile(TypedDict):
+    """Where the time of some random games went."""
+
+    games: int
+    rules: list[RuleCost]
+
+
 class TableFigures(GameCounts):
     """All the figures for one player count. A distribution is None if no game finished."""
 
@@ -189,6 +258,7 @@ class TableFigures(GameCounts):
     actions: list[UseRow]
     cards: list[UseRow]
     ran_out: list[PileRow]
+    measures: list[MeasureRow]
 
 
 class Report(TypedDict):
@@ -221,6 +291,8 @@ class PlaytestReport(Report):
     tables: list[TableFigures]
     skill: SkillTest | None
     never_ran: list[UnreachedBlock]
+    round_robin: RoundRobinFigures | None
+    profile: Profile | None
 
 
 class ChangeRow(TypedDict):
