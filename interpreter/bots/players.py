@@ -39,7 +39,7 @@ class Bot:
     seconds: float | None = None
     _plugin: Plugin | None = field(default=None, repr=False)
     effort: float | None = None  # of `learned:N`
-    is_strategy: bool = False  # it plays the strategy of that name in whichever game it is shown
+    _is_strategy: bool = field(default=False, repr=False)  # of whichever game it is shown
 
     def choose(self, view: View) -> Move:
         """A legal value for `view.decision`."""
@@ -49,7 +49,7 @@ class Bot:
         decision = Decision(engine_of(view.game), question, unseen_of(view).slots)
         if self._plugin:  # a playtest asks no bot that can only pass, and a replay must match it
             return self._plugin.choose(view, decision) if solver_of(decision).legal else None
-        if self.is_strategy:
+        if self._is_strategy:
             return self._follow(view, question)
         return value_of(question, KINDS[self.name].policy(view, decision, self.seed, budget))
 
@@ -68,7 +68,7 @@ class Bot:
         Raises ValueError for another bot, or a decision with too many answers to list.
         """
         question = _question(view)
-        if self._plugin or self.is_strategy or not KINDS[self.name].learns:
+        if self._plugin or self._is_strategy or not KINDS[self.name].learns:
             raise ValueError(f"Only the learned bot gives odds, and this is {self.name}.")
         from .learning.policy import odds
 
@@ -141,7 +141,7 @@ def create(
     offered = {"seed": seed, "iterations": iterations, "seconds": seconds}
     plugin = own and Plugin(own[1], own[2] or "", offered)
     effort = next(iter(efforts_in([str(spec)])), None)
-    return Bot(name, seed, iterations, seconds, plugin, effort, is_strategy=bool(strategy))
+    return Bot(name, seed, iterations, seconds, plugin, effort, bool(strategy))
 
 
 def _built_in_bot(spec: str, seed: int, iterations: int | None, seconds: float | None) -> Bot:

@@ -141,7 +141,7 @@ def _changes(
     rows: dict[Key, ChangeRow] = {}
     books = [engine_of(series.versions[at].game).rules.playbook for at in (0, place)]
     for key, sums in pairs.values.items():
-        if key[0] == "measure" and not all(key[1] in book.measures for book in books):
+        if key[0] == "measure" and not all(key[-1] in book.measures for book in books):
             continue
         games = pairs.games if key[0] in ("errors", "unfinished") else pairs.finished
         if any(sums) and (key[0] not in _BY_SCORE or "score" in bases):

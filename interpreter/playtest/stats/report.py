@@ -67,7 +67,7 @@ def playtest_report(
         "faults": [f for s, tally in played for f in figures.faults(s, s.versions[0], tally)],
         "tables": tables,
         "skill": skill,
-        "round_robin": robin and round_robin.figures(robin, played[own:]),
+        "round_robin": round_robin.figures(robin, played[own:]) if robin else None,
         "profile": profile,
         "never_ran": figures.never_ran([(s.versions[0].game, tally) for s, tally in played]),
     }
