@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from ..check.rulebook import Rules
 from ..loading.tables.rows import DISPLAY_COLUMNS
+from ..machine.values import index_of
 from ..model.types import Kind, Member
 from ..present.theme import Theme, spoken
 from .english.context import piece_word
@@ -17,6 +18,7 @@ from .english.words import noun_of, value
 from .pictures.shapes import tint
 
 Form = Literal["card", "tile", "token", "die"]
+_QUALITIES = ("color", "colour", "kind", "shape", "sort", "suit", "type")
 _PIECES = re.compile(r"(?:^|_)(card|chip|coin|counter|cube|disc|marker|pawn|stone|tile|token)s?$")
 
 
@@ -33,6 +35,7 @@ class Face:
     symbol: str  # the rulebook's own, if it gives one
     colour: str  # a pale `#rrggbb`
     sides: tuple[Face, ...] = ()  # of a tile, clockwise from the top
+    stack: str = ""  # where it starts, if the pieces of its kind start in several places
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,8 @@ def components(rules: Rules, theme: Theme, texts: Mapping[Member, str]) -> list[
             faces = tuple(
                 face(theme, kind, number, copies, texts) for number, copies in stock.items()
             )
+            stacks = _stacks(kind, rules)
+            faces = tuple(replace(each, stack=stacks.get(each.name, "")) for each in faces)
             form = _form(kind, faces, rules, theme)
             prose = kind.span.prose if kind.span else ""
             found.append(Component(kind.name, _noun(kind, form, rules), form, prose, faces))
@@ -80,6 +85,20 @@ def _stock(kind: Kind, rules: Rules) -> Mapping[int, int | None]:
             starts = map(store.start, range(store.cells))
             pieces.update(start for start in starts if isinstance(start, int))
     return {number: pieces[number] for number in kind.values if pieces[number]}
+
+
+def _stacks(kind: Kind, rules: Rules) -> dict[str, str]:
+    """By member, unless they all start together or some start in more than one place."""
+    homes = defaultdict[str, set[str]](set)
+    for store in (s for s in rules.checker.stores if s.type.kind is kind and s.is_zone):
+        for cell in range(store.cells) if store.by_holder else [0]:
+            holder = store.indexes[0].members[index_of(store, cell)[0]] if store.by_holder else None
+            name = f"{holder.title} " if holder else ""
+            for piece in start if isinstance(start := store.start(cell), tuple) else ():
+                homes[kind.members[kind.plain(piece)].name].add(name + spoken(store.label))
+    is_sorted = all(len(each) == 1 for each in homes.values())
+    found = {name: min(each) for name, each in homes.items()}
+    return found if is_sorted and len(set(found.values())) > 1 else {}
 
 
 def face(
@@ -125,7 +144,8 @@ def _form(kind: Kind, faces: tuple[Face, ...], rules: Rules, theme: Theme) -> Fo
     places = {board.kind for board in rules.checker.boards}
     if theme.is_die(kind.name):
         return "die"
-    if theme.is_token(kind.name) or not any(store.is_zone for store in stores):
+    is_owned = all(theme.owner(kind.name, face.name) is not None for face in faces)
+    if theme.is_token(kind.name) or is_owned or not any(store.is_zone for store in stores):
         return "token"
     is_laid = any(store.shape == "slot" and places & set(store.indexes) for store in stores)
     return "tile" if is_laid or all(face.sides for face in faces) else "card"
@@ -136,4 +156,6 @@ def _noun(kind: Kind, form: Form, rules: Rules) -> str:
     noun = noun_of(kind)
     if form == "die" or _PIECES.search(noun.replace(" ", "_")) or noun == "piece":
         return noun
-    return (form == "token" and piece_word(kind, rules)) or f"{noun} {form}"
+    if form != "token":
+        return f"{noun} {form}"
+    return piece_word(kind, rules) or ("token" if noun in _QUALITIES else noun)

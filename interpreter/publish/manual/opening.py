@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -13,14 +14,15 @@ from ...machine.game import Game
 from ...machine.internal import bundle_of, engine_of, position_of
 from ...machine.values import index_of
 from ...model.expr import Store
-from ...model.types import Datum, Kind
+from ...model.types import Datum, Kind, Type
 from ...syntax import nodes as ast
 from ...syntax.parser import parse_declarations
 from ..english.words import amount, listed, plural, value
 
 # What is the same in this many set-ups is taken to be always so.
-_TRIES, _MOST_CELLS = 200, 400_000
+_TRIES, _MOST_CELLS = 120, 200_000
 _MOST_SORTS, _MOST_GROUPS = 8, 16
+_LONGEST = 150  # letters
 _NO_PLAY = "change play: nothing\nchange score(p) = 0\nchange winners = players\n"
 _VARIES = "as set-up decides"
 
@@ -86,6 +88,12 @@ def contents(store: Store, noun: str, held: Callable[[int], Sequence[Datum]]) ->
         if not any(member.removed or member.original is not None for member in members):
             groups[_said(store, noun, held(cell))].append(" and ".join(m.title for m in members))
             by_holder[index_of(store, cell)[0]].append(cell)
+    if list(store.type.kind.attributes.values()) == [Type(store.indexes[0])] and store.is_zone:
+        own = {
+            re.sub(r" \xd7 .*", "", text) for text, holders in groups.items() if holders[0] in text
+        }
+        if len(own) == 1 and len(groups) == store.cells and (count := own.pop()).isdigit():
+            return f"each: {amount(int(count), noun)} of their own"
     if any(text.endswith(_VARIES) for text in groups):
         return _in_all(store, noun, held, list(by_holder.values()))
     if len(groups) == 1:
@@ -93,9 +101,18 @@ def contents(store: Store, noun: str, held: Callable[[int], Sequence[Datum]]) ->
     usual = max(reversed(groups), key=lambda text: (not text, len(groups[text])))
     if len(groups) > _MOST_GROUPS:
         return "each has its own"
+    if store.is_zone and sum(map(len, groups)) > _LONGEST and _sizes(store, held):
+        return f"each: its own {amount(_sizes(store, held), noun)}"
     named = [f"{listed(places)}: {text}" for text, places in groups.items() if text != usual]
     rest = f"{listed(groups[usual])}: " if len(groups[usual]) < 3 else "the others: "
     return "; ".join([*named, rest + (usual or "none")])
+
+
+def _sizes(store: Store, held: Callable[[int], Sequence[Datum]]) -> int:
+    """The size of every cell of a zone, or 0 if they differ."""
+    found = (each for cell in range(store.cells) for each in held(cell))
+    sizes = {len(each) for each in found if isinstance(each, tuple)}
+    return sizes.pop() if len(sizes) == 1 else 0
 
 
 def _in_all(
@@ -127,8 +144,5 @@ def _said(store: Store, noun: str, found: Sequence[Datum]) -> str:
     if len(tally) == len(kind.values) > 3 and len(set(tally.values())) == 1:
         each = len(first) // len(tally)
         return f"all {amount(len(first), noun)}" + f", {each} of each" * (each > 1)
-    return (
-        amount(len(first), noun)
-        if len(tally) > _MOST_SORTS
-        else value(tuple(tally.elements()), kind)
-    )
+    named = value(tuple(tally.elements()), kind)
+    return amount(len(first), noun) if len(tally) > _MOST_SORTS or len(named) > 90 else named

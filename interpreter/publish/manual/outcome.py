@@ -14,7 +14,7 @@ from ..english import types, values
 from ..english.conditions import clause
 from ..english.context import ending_prose, is_library, prose_of
 from ..english.words import lower, sentence, sentences
-from .topics import Teller, Topic, flattened, in_order, layers_of
+from .topics import Teller, Topic, in_order, layers_of
 
 _DONE = "The game ends when all of “How to play” is done"
 
@@ -107,17 +107,18 @@ def sources(teller: Teller, phases: Sequence[Topic]) -> list[Part]:
         name, points = lower(store.label), []
         telling = re.compile(rf"\b(scor|{re.escape(name.removesuffix('s'))})", re.IGNORECASE)
         for topic in (t for t in phases if t.parts and _changes(t.definition, store)):
-            said = (
-                sentences(flattened([*topic.parts, *topic.terms]))
-                if prose_of(topic.definition)
-                else []
-            )
+            said = _sentences([*topic.parts, *topic.terms]) if prose_of(topic.definition) else []
             text = " ".join(filter(telling.search, said))
-            points.append(Point(text, f"See “{topic.title}”."))
-        parts += [Paragraph(f"What changes your {name} during play:"), Points(points)] * bool(
-            points
-        )
+            points.append(Point(text or "See above.", f"{topic.title}."))
+        if points:
+            parts += [Paragraph(f"What changes your {name} during play:"), Points(points)]
     return parts
+
+
+def _sentences(parts: Sequence[Part]) -> list[str]:
+    texts = [part.text for part in parts if isinstance(part, Paragraph)]
+    texts += [item.text for part in parts if isinstance(part, Points) for item in part.items]
+    return [each for text in texts for each in sentences(text)]
 
 
 def _changes(definition: Definition, store: Store) -> bool:

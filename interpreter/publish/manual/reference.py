@@ -12,10 +12,10 @@ from ...loading.tables.rows import DISPLAY_COLUMNS
 from ...model.types import Kind, Member
 from ...present.theme import Theme
 from ..components import Component, face
-from ..document.parts import Part, Table, paragraphs, section
-from ..english.words import allowed_values, plural, setting, spoken, value
+from ..document.parts import Paragraph, Part, Table, paragraphs, section
+from ..english.words import allowed_values, listed, plural, setting, spoken, value
 from ..pictures.pieces import wording_of
-from .table import gallery, is_own, is_pictured_first
+from .table import MOST_NAMED, gallery, is_full_set, is_own, is_pictured_first
 
 
 def reference(
@@ -25,11 +25,7 @@ def reference(
     components = {component.kind: component for component in pieces}
     for kind in rules.checker.kinds:
         if component := components.get(kind.name):
-            words = _faces(component)
-            if not is_pictured_first(component) and (words.rows or not kind.combined):
-                yield section(spoken(plural(component.noun)), gallery(component, [words]))
-            elif any(each.sides for each in component.faces):
-                yield section(spoken(plural(component.noun)), words)
+            yield section(spoken(plural(component.noun)), *_cards(component, kind))
         elif is_own(kind, rules) and not kind.combined:
             yield section(spoken(plural(kind.name)), _members(kind, theme, texts))
     for chart in rules.checker.charts:
@@ -41,19 +37,21 @@ def reference(
     yield section("Options", Table(["What you may vary", "Here", "May be", "Name"], options))
 
 
-def _faces(component: Component) -> Table:
-    rows = [
-        [
-            each.title,
-            str(each.copies or ""),
-            ", ".join(s.title for s in each.sides),
-            wording_of(each),
+def _cards(component: Component, kind: Kind) -> Iterator[Part]:
+    """Those that are not pictured among the components, stack by stack."""
+    is_plain = is_full_set(component, kind) and not any(map(wording_of, component.faces))
+    for stack in dict.fromkeys(each.stack for each in component.faces):
+        faces = [each for each in component.faces if each.stack == stack]
+        rows = [
+            [f.title, str(f.copies or ""), ", ".join(s.title for s in f.sides), wording_of(f)]
+            for f in faces
         ]
-        for each in component.faces
-    ]
-    is_dull = len({row[1] for row in rows}) == 1 and len(rows) > 30 and not any(r[3] for r in rows)
-    headings = ["Name", "Copies", "Sides, clockwise from the top", "Text"]
-    return Table(headings, [] if is_dull and all(" " in row[0] for row in rows) else rows)
+        words = Table(["Name", "Copies", "Sides, clockwise from the top", "Text"], rows)
+        if not is_pictured_first(component) and not is_plain:
+            yield Paragraph("", f"In the {stack}:" if stack else "")
+            yield gallery(component, faces, [words])
+        elif any(each.sides for each in faces):
+            yield words
 
 
 def _members(kind: Kind, theme: Theme, texts: Mapping[Member, str]) -> Table:
@@ -69,7 +67,8 @@ def _members(kind: Kind, theme: Theme, texts: Mapping[Member, str]) -> Table:
         [member.title, *(value(member.attributes.get(name), k) for name, k in columns.items())]
         for member in members.values()
     ]
-    return Table(["Name", *map(spoken, columns)], rows if columns or len(rows) > 16 else [])
+    is_named = len(listed((row[0] for row in rows), "or")) <= MOST_NAMED  # among the components
+    return Table(["Name", *map(spoken, columns)], rows if columns or not is_named else [])
 
 
 def _chart(chart: Chart) -> Table:

@@ -22,7 +22,7 @@ from .opening import Opening, before_setup
 from .topics import Teller
 
 _MOST_SHOWN = 30  # sorts of piece that are pictured among the components
-_MOST_NAMED = 16
+MOST_NAMED = 130  # letters in a list of a kind's members
 _SEEN = {"public": "everyone", "private": "its owner", "hidden": "nobody"}
 
 
@@ -45,38 +45,56 @@ def _copies(face: Face, component: Component) -> str:
     return f"\xd7 {face.copies:,}" if face.copies and face.copies > 1 else ""
 
 
-def gallery(component: Component, in_words: Sequence[Part] = ()) -> Gallery:
-    """Each sort of piece, with how many there are."""
+def gallery(component: Component, faces: Sequence[Face], in_words: Sequence[Part] = ()) -> Gallery:
+    """These sorts of piece, with how many there are."""
     figures = []
-    for face in component.faces:
-        is_named = component.form != "token" and not face.sides or wording_of(face)
+    for face in faces:
+        is_named = (component.form != "token" and not face.sides) or wording_of(face)
         caption = f"{'' if is_named else face.title} {_copies(face, component)}".strip()
         figures.append(Figure(piece_picture(component, face), caption))
     return Gallery(figures, list(in_words))
 
 
+def is_full_set(component: Component, kind: Kind) -> bool:
+    """Whether it is every combination alike, as a pack of cards is, and so needs no list."""
+    copies = {face.copies for face in component.faces}
+    return bool(kind.combined) and len(component.faces) == len(kind.values) and len(copies) == 1
+
+
 def _pieces(component: Component, kind: Kind) -> Iterator[Part]:
     total, noun, faces = component.total, component.noun, component.faces
     lead = f"{plural(noun)}, as many as are needed" if total is None else amount(total, noun)
-    copies = {face.copies for face in faces}
-    names = listed(face.title for face in faces)
+    copies, names = {face.copies for face in faces}, listed(face.title for face in faces)
     if component.form == "die":
         sides = listed(face.title for face in faces for _ in range(face.copies or 1))
         lead, sorts = "Dice", f"Their sides show {sides}."
-    elif kind.combined and len(faces) == len(kind.values) > _MOST_NAMED and len(copies) == 1:
+    elif is_full_set(component, kind) and (len(faces) > 6 or "owner" in kind.combined):
         each = f"{faces[0].copies} for each" if faces[0].copies else "There is a sort for each"
-        sorts = f"{each} {listed(map(lower, kind.combined))}."
-    elif len(faces) > _MOST_NAMED or not is_pictured_first(component):
-        sorts = "They are listed under “Reference”."
+        by = ("player" if kind.attributes[n].kind.is_player else lower(n) for n in kind.combined)
+        sorts = f"{each} {listed(by)}."
+    elif not is_pictured_first(component):
+        lead, sorts = f"{lead} (see “Reference”)", ""
     elif len(copies) > 1:
         sorts = sentence(listed(f"{face.copies} \xd7 {face.title}" for face in faces))
     elif len(faces) > 1:
         sorts = f"{faces[0].copies} each of {names}." if total else f"The sorts are {names}."
     else:
         sorts = ""
-    yield Paragraph(f"{component.prose} {sorts}".strip(), sentence(lead))
+    yield Paragraph(f"{sorts} {component.prose}".strip(), sentence(lead))
     if is_pictured_first(component):
-        yield gallery(component)
+        yield gallery(component, faces)
+
+
+def _dice(teller: Teller) -> Iterator[Part]:
+    """For each `roll(6)` of the game's own."""
+    layers = teller.rules.bundle.layers
+    nodes = ast.every_node(*(node for layer in layers for node in layer.declarations))
+    calls = (
+        n for n in nodes if isinstance(n, ast.Call) and values.is_function(n, "roll", teller.cx)
+    )
+    sizes = {values.say(call.arguments[0], teller.cx.aside()) for call in calls}
+    for size in sorted(map(int, filter(str.isdigit, sizes))):
+        yield Paragraph("", f"A die with {size} sides.")
 
 
 def _shape(board: Board) -> str:
@@ -120,6 +138,7 @@ def box(teller: Teller, theme: Theme, pieces: Sequence[Component], shown: set[st
             parts += [] if board.name in shown else [Gallery(_figures(pictures), _links(board))]
     for component in pieces:
         parts += _pieces(component, kinds[component.kind])
+    parts += _dice(teller)
     tallies = [
         s
         for s in stores(teller)
@@ -131,8 +150,8 @@ def box(teller: Teller, theme: Theme, pieces: Sequence[Component], shown: set[st
     terms = []
     for kind in (k for k in kinds.values() if k.name not in named and is_own(k, rules)):
         sorts = listed((kind.members[number].title for number in kind.values), "or")
-        sorts = f"({sorts})" if len(kind.values) <= _MOST_NAMED else "(see “Reference”)"
-        if kind.combined and len(kind.values) > _MOST_NAMED:
+        sorts = f"({sorts})" if len(sorts) <= MOST_NAMED else "(see “Reference”)"
+        if kind.combined and "Reference" in sorts:
             sorts = f"({listed(one(lower(name)) for name in kind.combined)})"
         prose = kind.span.prose if kind.span else ""
         terms += [Point(f"{sorts}. {prose}".strip(), spoken(kind.name))]
@@ -226,7 +245,7 @@ def starting_table(
             holds = holds or ("empty" if store.is_zone else "none")
             rows.append([_name(store), holds, seen[store], notes])
         else:
-            blank.append(_name(store).lower())
+            blank.append(_name(store)[0].lower() + _name(store)[1:])
     headings = ["What", "At the start" if opening else "Before set-up", "Seen by", "Notes"]
     rest = f"These start empty, and everyone sees them: {listed(blank)}." * bool(blank)
     return [Table(headings, rows), Paragraph(rest)]

@@ -164,11 +164,13 @@ class Teller:
         name = f"`{definition.name}`"
         if counts and not (is_left_out(definition.span) and definition not in self.mentioned):
             parts += self.body(definition.body, prose_of(definition), cx, name, definition.span)
+        if not counts and changes[0].node.span.prose:  # which may say only what is different
+            parts += paragraphs(prose_of(definition))
         for change in changes:
             cx, span = self.changing(definition, change), change.node.span
             told = self.body(change.node.body, span.prose, cx, f"This change to {name}", span)
             parts += led("In this variant:" if parts else "", told)
-        if definition.owner and any(change.members for change in definition.changes):
+        if parts and definition.owner and any(change.members for change in definition.changes):
             noun = noun_of(definition.owner)
             if definition.body.span.text == "nothing" and not prose_of(definition):
                 self.unwritten.pop(definition.span, None)
@@ -197,12 +199,21 @@ class Teller:
                 continue
             there = replace(cx.met[node], mentioned=self.mentioned)
             self._note_roles(node, body, there)
-            parts += paragraphs(own_prose(node)) if prose and not ending_prose(node) else []
+            if prose and not ending_prose(node):
+                lone = node.question if isinstance(node, ast.Decision) else None
+                lead = (
+                    decisions.label(lone.actions[0], there)
+                    if isinstance(lone, ast.OptionalAction)
+                    else ""
+                )
+                parts += paragraphs(own_prose(node), sentence(lead))
             if isinstance(node, ast.Decision) and not isinstance(node.question, ast.Single):
                 actions = node.question.actions
                 bare = [a for a in actions if not own_prose(a) and not is_left_out(a.span)]
                 if prose and isinstance(node.question, ast.OptionalAction) and bare:
                     continue  # it has no line of its own for prose
+                if not any(map(own_prose, actions)) and not bare:
+                    continue
                 if prose:
                     inner = decisions.chooser(node, there)[2]
                     parts.append(Paragraph(decisions.opening(node, there.aside())))
