@@ -75,6 +75,7 @@ class Context:
     within: tuple[Definition, ...] = ()  # the routines that are being told, outermost first
     met: dict[ast.Statement, Context] = field(default_factory=dict)
     tested: tuple[str, ...] = ()  # the nouns of the items that enclosing filters test
+    said: dict[ast.Node, Noun] = field(default_factory=dict, init=False)  # a cache
 
     def find(self, word: str) -> Local | Argument | Meaning | None:
         """In the order in which the checker looks."""

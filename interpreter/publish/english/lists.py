@@ -79,7 +79,7 @@ def items(node: ast.Expression, cx: Context, determiner: Determiner = "the", nam
             return f"{items(inner, cx, determiner, name)} (this is made known to all)"
         case ast.Name() if _is_everything(node, cx):
             return _headed(noun, determiner) if noun != "item" else "one of each"
-    said, store = values.plain(node, cx), types.store_of(node, cx)
+    said, store = values.noun(node, cx), types.store_of(node, cx)
     whole = said.text
     if not said.plural and (store or cx.meaning(node)):
         return f"{_headed(noun, determiner)} in {whole}"
@@ -103,7 +103,7 @@ def _is_everything(node: ast.Name, cx: Context) -> bool:
 
 
 def has_own_wording(node: ast.Expression, cx: Context) -> bool:
-    """Whether `items` says it without turning to `values.plain`."""
+    """Whether `items` says it without turning to `values.noun`."""
     if isinstance(node, ast.Call):
         is_query = isinstance(node.callee, ast.Field) and types.board_of(node.callee.holder, cx)
         is_known = any(values.is_function(node, f, cx) for f in ("distinct", "reversed", "openly"))

@@ -28,7 +28,10 @@ def say(node: ast.Expression, cx: Context) -> str:
 def noun(node: ast.Expression, cx: Context) -> Noun:
     """As `say`, with whether it takes a plural verb."""
     node, cx = unfolded(node, cx)
-    return Noun(lists.items(node, cx), True) if lists.has_own_wording(node, cx) else plain(node, cx)
+    if node not in cx.said:
+        is_list = lists.has_own_wording(node, cx)
+        cx.said[node] = Noun(lists.items(node, cx), True) if is_list else _plain(node, cx)
+    return cx.said[node]
 
 
 def operand(node: ast.Expression, cx: Context) -> str:
@@ -97,7 +100,7 @@ def whose(holder: Noun, thing: str) -> str:
     return f"the {thing} of {holder.text}"
 
 
-def plain(node: ast.Expression, cx: Context) -> Noun:
+def _plain(node: ast.Expression, cx: Context) -> Noun:
     """An expression that is unfolded, and is not a list with a wording of its own."""
     if routine := types.routine_of(node, cx):
         return term(routine, node, cx)

@@ -11,6 +11,10 @@ from ...loading.header import Header, Option
 from ...machine import values
 from ...model.types import Datum, Kind
 
+_NUMERALS = (
+    *("none", "one/once", "two/twice", "three/third", "four/fourth", "five/fifth", "six/sixth"),
+    *("seven/seventh", "eight/eighth", "nine/ninth", "ten/tenth", "eleven", "twelve"),
+)
 _PLURALS = {"die": "dice", "person": "people", "man": "men", "wolf": "wolves", "foot": "feet"}
 
 
@@ -84,6 +88,15 @@ def first_sentences(prose: str, room: int) -> str:
 def setting(value: int | bool | str) -> str:
     """An option's value, as a rulebook writes it."""
     return ("no", "yes")[value] if isinstance(value, bool) else str(value)
+
+
+def mentions(prose: str, chosen: int | bool | str) -> bool:
+    """Whether prose gives an option's value, in figures or in words."""
+    ways = [setting(chosen), lower(setting(chosen))]
+    if isinstance(chosen, int) and not isinstance(chosen, bool):
+        ways += [f"{chosen:,}", *(_NUMERALS[chosen].split("/") if 0 <= chosen < 13 else ())]
+    pattern = rf"(?<![\w,])({'|'.join(map(re.escape, ways))})(?!\w|,\d)"
+    return bool(re.search(pattern, prose, re.IGNORECASE))
 
 
 def allowed_values(option: Option) -> str:

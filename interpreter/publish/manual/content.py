@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
 from ...base.diagnostics import Diagnostic, RulebookError
+from ...base.stack import deep_stack
 from ...check.analysis.warnings import own_sources
 from ...check.context import Definition
 from ...check.rulebook import Rules
@@ -24,7 +26,7 @@ from .members import member_texts
 from .opening import Opening
 from .reference import reference
 from .summary import summary
-from .topics import Teller, Topic, layers_of
+from .topics import Teller, Topic
 from .worked import worked_examples
 
 
@@ -45,15 +47,17 @@ class _Course:
 
     def finish(self) -> None:
         """Explains what only the cards and the examples mention."""
-        self.teller.follow(self.rest, [])
+        self.teller.follow(self.rest, [], [])
 
 
+@deep_stack()
 def box_of(game: Game) -> list[Component]:
     """Every piece of the game, with all that the manual says on it."""
     rules = engine_of(game).rules
     return components(rules, Theme(game.description), member_texts(Teller(rules)))
 
 
+@deep_stack()
 def manual(game: Game, all_examples: bool = False) -> Manual:
     """The manual for this game's number of players and options."""
     rules, theme = engine_of(game).rules, Theme(game.description)
@@ -118,10 +122,9 @@ def _aim(course: _Course) -> Iterator[Part]:
     headers = (layer.header for layer in teller.rules.bundle.layers)
     said = list(dict.fromkeys(header.summary for header in headers if header))
     winners = teller.special("winners")
-    if is_library(winners) and not winners.changes:
-        said.append("The highest score wins.")
-    elif not layers_of(winners)[1]:
-        said.append(first_sentences(prose_of(winners), 0))
+    if not re.search(r"\bwins?\b", " ".join(said)) and not winners.changes:
+        own = "" if teller.rules.teams else first_sentences(prose_of(winners), 0)
+        said.append("The highest score wins." if is_library(winners) else own)
     yield Paragraph(" ".join(filter(None, said)) or "See “Scoring” for who wins.")
 
 
@@ -161,6 +164,7 @@ def _played(topic: Topic, asides: Asides) -> list[Part]:
     return parts
 
 
+@deep_stack()
 def missing_prose(rules: Rules) -> list[Diagnostic]:
     """Warnings for the author's own lines that the manual has to put into words."""
     course, own = _Course(rules), own_sources(rules.bundle)

@@ -14,14 +14,9 @@ from ..english import types, values
 from ..english.conditions import clause
 from ..english.context import ending_prose, is_library, prose_of
 from ..english.words import lower, sentence, sentences
-from .topics import Teller, Topic, in_order, layers_of
+from .topics import Teller, Topic, bodies_of, in_order, layers_of
 
 _DONE = "The game ends when all of “How to play” is done"
-
-
-def _bodies(definition: Definition) -> list[ast.Node]:
-    counts, changes = layers_of(definition)
-    return [*[definition.body] * counts, *(change.node.body for change in changes)]
 
 
 def _runs_out(body: ast.Node) -> bool:
@@ -36,7 +31,7 @@ def _runs_out(body: ast.Node) -> bool:
 
 def endings(teller: Teller, phases: Sequence[Topic]) -> Topic:
     """Every way for the game to end."""
-    play, points, used = teller.special("play"), [], []
+    play, points, used, tests = teller.special("play"), [], [], []
     for node in (n for layer in teller.rules.bundle.layers for n in layer.declarations):
         if isinstance(node, ast.EndWhen):
             reason = sentence(values.filled_in(node.reason, teller.cx))
@@ -46,16 +41,17 @@ def endings(teller: Teller, phases: Sequence[Topic]) -> Topic:
                 text = f"The game ends as soon as {clause(node.test, teller.cx)}."
             points.append(Point(text, reason))
             used += teller.used_in(node, teller.cx)
+            tests.append(node.test)
     for topic in phases:
-        for node in in_order(*_bodies(topic.definition)):
+        for node in in_order(*bodies_of(topic.definition)):
             if isinstance(node, ast.EndGame):
                 reason = sentence(values.filled_in(node.reason, teller.cx) or "Play is stopped")
                 if all(point.lead != reason for point in points):
-                    is_last = topic.definition is play and _bodies(play)[-1].children[-1] is node
+                    is_last = topic.definition is play and bodies_of(play)[-1].children[-1] is node
                     text = _DONE + "." if is_last else f"See “{topic.title}”."
                     points.append(Point(ending_prose(node) or text, reason))
     parts: list[Part] = [Points(points)]
-    if _runs_out(_bodies(play)[-1]):
+    if _runs_out(bodies_of(play)[-1]):
         sooner = ", or sooner in one of these ways:" if points else "."
         parts.insert(0, Paragraph(_DONE + sooner))
     elif len(points) > 1:
@@ -63,7 +59,7 @@ def endings(teller: Teller, phases: Sequence[Topic]) -> Topic:
     elif points:
         parts = [Paragraph(points[0].text, points[0].lead)]
     topic = Topic(play, parts)
-    teller.follow(topic, used)
+    teller.follow(topic, used, tests)
     return topic
 
 
@@ -100,7 +96,7 @@ def sources(teller: Teller, phases: Sequence[Topic]) -> list[Part]:
     """If the score counts a player's own number: what the phases that change it say of it."""
     score, parts = teller.special("score"), list[Part]()
     cx = values.opened(score, score.parameter_names, teller.cx)
-    fields = (node for node in in_order(*_bodies(score)) if isinstance(node, ast.Field))
+    fields = (node for node in in_order(*bodies_of(score)) if isinstance(node, ast.Field))
     for store in dict.fromkeys(types.store_of(node, cx) for node in fields):
         if not store or store.is_zone or store.type.kind.name != "Number":
             continue

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from ..document.parts import Paragraph, Part, Point, Points, Section, led, section
 from ..english.words import first_sentences
-from .topics import Topic, flattened
+from .topics import SETTING, Topic, flattened
 
 PAGE = 3_600  # letters that fit a page, with each paragraph counted as `_BREAK` more
 _BREAK = 45
@@ -37,7 +37,11 @@ def _course(topic: Topic, depth: int, room: int, lead: str = "") -> Iterator[Par
 
 
 def _terms(topic: Topic, room: int) -> list[Part]:
-    return _shortened(topic.terms, room) if room > 200 else []
+    return _shortened([part for part in topic.terms if room > 200 or _is_setting(part)], room)
+
+
+def _is_setting(part: Part) -> bool:
+    return isinstance(part, Paragraph) and part.lead == SETTING
 
 
 def _shortened(parts: Sequence[Part], room: int) -> list[Part]:

@@ -23,9 +23,10 @@ from ..english.context import (
     own_prose,
     prose_of,
 )
-from ..english.words import listed, lower, noun_of, one, plural, sentence
+from ..english.words import listed, lower, mentions, noun_of, one, plural, sentence, setting, spoken
 
 Body = ast.Block | ast.Expression
+SETTING = "In this game:"
 
 
 @dataclass
@@ -61,6 +62,12 @@ def layers_of(definition: Definition) -> tuple[bool, list[Change]]:
     return not whole, changes[max(whole, default=0) :]
 
 
+def bodies_of(definition: Definition) -> list[Body]:
+    """The bodies that count, innermost first."""
+    counts, changes = layers_of(definition)
+    return [*[definition.body] * counts, *(change.node.body for change in changes)]
+
+
 def in_order(*roots: ast.Node) -> list[ast.Node]:
     """These nodes and all inside them, as they are written."""
     return sorted(ast.every_node(*roots), key=lambda node: (node.span.line, node.span.column))
@@ -80,6 +87,7 @@ class Teller:
         special = (self.special(name) for name in ("setup", "play", "score", "winners"))
         self._told = {*special, *rules.checker.teams}
         self._passed: set[Definition] = set()  # rules that prose covers, and so far need no words
+        self._options = dict(rules.bundle.header.options)  # those that are still to be told
         self._roles: dict[str, str] = {}
         self._members = {name: d for (_, name), d in rules.checker.fields.items()}
         self._prose = " ".join(
@@ -96,11 +104,12 @@ class Teller:
         """A phase, or a rule such as `score`, and all that it leads to."""
         self._told.add(definition)
         topic = Topic(definition, [*self._introduced(definition), *self._explained(definition)])
-        self.follow(topic, self._uses(definition))
+        self.follow(topic, self._uses(definition), bodies_of(definition))
         return topic
 
-    def follow(self, topic: Topic, used: Sequence[Definition]) -> None:
-        """Adds to a topic whatever it uses or mentions that has not been told."""
+    def follow(self, topic: Topic, used: Sequence[Definition], lines: Sequence[ast.Node]) -> None:
+        """Adds to a topic whatever its lines use or mention that has not been told."""
+        read = list(lines)
         phases: list[Definition] = []
         waiting = [*used, *self._owed()]
         while waiting:
@@ -113,13 +122,26 @@ class Teller:
             elif is_wanted:
                 self._told.add(each)
                 topic.terms += self._term(each)
+                read += bodies_of(each)
                 waiting[:0] = [*self._owed(), *self._uses(each)]
             elif each not in self._passed:
                 self._passed.add(each)
+                read += bodies_of(each)
                 waiting[:0] = self._uses(each)
+        topic.terms += self._settings(read, flattened([*topic.parts, *topic.terms]))
         phases = list(dict.fromkeys(phases))
         self._told.update(phases)  # so that each stands beside its fellows, not under the first
         topic.inner += map(self.topic, phases)
+
+    def _settings(self, lines: Sequence[ast.Node], said: str) -> Iterator[Part]:
+        """Prose cannot know an option's value, which is added unless the words have it."""
+        for name in (node.text for node in in_order(*lines) if isinstance(node, ast.Name)):
+            if (option := self._options.pop(name, None)) and said:
+                chosen = self.rules.options[name]
+                is_known = mentions(said, chosen) or (chosen == option.default and not chosen)
+                if not is_known:
+                    text = f"{(option.help or spoken(name)).rstrip('.')}: {setting(chosen)}."
+                    yield Paragraph(text, SETTING)
 
     def _owed(self) -> list[Definition]:
         return [d for d in self.mentioned if isinstance(d, Definition) and d not in self._told]
