@@ -66,6 +66,7 @@ class _Painter:
         )
         self.key: dict[tuple[int, str], Phrase] = {}  # faces, then pieces, then other marks
         self.explained = occupants.explained
+        self._marks: dict[str, dict[str, Phrase]] = {}  # of the players, for each role
         self._sides: dict[Spot, tuple[str, Run]] = {}  # the title and ink of what tiles put where
 
     def _put(self, spot: Spot, ink: str, style: str, place: str | None = None) -> None:
@@ -91,8 +92,10 @@ class _Painter:
         """A player's mark says only whose a thing is, so the key says what it is."""
         for sign in signs:
             if sign.role:
-                entry = Phrase(before, sign.mark, after, (f" {sign.role}", FAINT))
-                self.key.setdefault((1, sign.role), entry)
+                marks = self._marks.setdefault(sign.role, {})
+                marks[sign.mark.plain] = sign.mark
+                every = (marks[mark] for mark in sorted(marks))
+                self.key[1, sign.role] = Phrase(before, *every, after, (f" {sign.role}", FAINT))
                 self.explained.add(sign.role)
 
     def _has_room(self, side: int) -> bool:
