@@ -57,7 +57,7 @@ class Drawing:
                 if store["kind"] != self.kind
             )
         )
-        self.height = min(rows - 1, _TALL - 2 if has_cards_to_read else max(rows * 3 // 4, _TALL))
+        self.height = min(rows - 1, _TALL - 1 if has_cards_to_read else max(rows * 3 // 4, _TALL))
 
     def _canvas(self, console: Console, room: Spot) -> tuple[Canvas, list[Phrase]]:
         if isinstance(self.occupants, DrawnTiling):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
 
 from rich.cells import cell_len
@@ -10,6 +11,7 @@ from rich.text import Text
 
 from ...present.phrase import FAINT, GOOD, Phrase
 from ...present.theme import CHESSMEN
+from . import chessmen
 from .canvas import Canvas, Spot
 from .lines import wrapped
 from .signs import DrawnOccupants
@@ -17,10 +19,10 @@ from .styles import CHANGED, CURSOR, LINE, LIT, text_of
 
 Emphasis = Callable[[str], str]  # a place's style if it is lit, changed or under the cursor
 _SQUARES = {  # light and dark, by emphasis
-    "": ("#ecdcbb", "#c2a074"),
-    CHANGED: ("#f3e27a", "#d9c04a"),
-    LIT: ("#b9dfa5", "#8fbf7a"),
-    CURSOR: ("#7fc4ff", "#7fc4ff"),
+    "": ("#cdb086", "#a88358"),
+    CHANGED: ("#d4bd45", "#b89f2c"),
+    LIT: ("#93bf7c", "#74a35e"),
+    CURSOR: ("#5fa8e8", "#5fa8e8"),
 }
 
 
@@ -41,12 +43,10 @@ def _shape(
     """How wide and tall a square is, and whether the grid is ruled."""
     rows, word = size[1], word_width(occupants)
     if has_chessmen(occupants) and across >= 3:
-        large = across >= 7 and 3 * rows + 1 <= height
-        return (
-            (7, 3, False)
-            if large
-            else (min(across, 5), 1 + (across >= 5 and 2 * rows < height), False)
-        )
+        is_pictured = not (occupants.theme.ascii_only or "NO_COLOR" in os.environ)
+        if is_pictured and across >= chessmen.WIDE and chessmen.TALL * rows < height:
+            return chessmen.WIDE, chessmen.TALL, False
+        return min(across, 5), 1 + (across >= 5 and 2 * rows < height), False
     if across < 4 or 2 * rows + 2 > height:
         return (min(across, word + 2) if 3 < word < across else max(min(across, 4), 2)), 1, False
     tall = 4 if across >= 10 and 4 * rows + 2 <= height else 2
@@ -115,7 +115,13 @@ def draw_grid(
             ground = over.replace("bold underline", "")  # blank cells take only the background
             for line in range(tall - ruled):
                 canvas.fill(x, y + line, " " * inside, ground or LINE, place)
-            if occupants.signs.get(place):
+            signs = [sign.mark.plain for sign in occupants.signs.get(place, ())]
+            if is_chequered and tall == chessmen.TALL and len(signs) == 1 and signs[0] in CHESSMEN:
+                occupants.fitted(place, inside)  # for the key
+                lines, ink = chessmen.picture(signs[0])
+                for down, blocks in enumerate(lines):
+                    canvas.fill(x, y + down, blocks, f"{ground} {ink}", place)
+            elif signs:
                 faces = _faces(occupants, place, (inside, tall - ruled))
                 for down, face in enumerate(faces, y + (tall - ruled - len(faces)) // 2):
                     canvas.write(x + (inside - face.cell_len) // 2, down, face, over, place)

@@ -12,7 +12,8 @@ from .sections import Detail, lines_of
 from .styles import LINE
 
 SECTIONS = ("you", "table", "seats")
-# How panels grow, step by step. At a terse step each card gets only one line.
+# How panels grow, step by step. At a terse step each card gets only one line. Other seats come
+# early, as "units", if they have pieces in play.
 _STEPS = (
     ("you", Detail.FLOWING, False),
     ("table", Detail.FLOWING, False),
@@ -21,9 +22,11 @@ _STEPS = (
     ("units", Detail.FLOWING, False),
     ("you", Detail.EXPLAINED, True),
     ("seats", Detail.FLOWING, False),
+    ("units", Detail.EXPLAINED, True),
     ("table", Detail.EXPLAINED, True),
     ("you", Detail.EXPLAINED, False),
     ("table", Detail.EXPLAINED, False),
+    ("units", Detail.EXPLAINED, False),
     ("you", Detail.DRAWN, False),
     ("table", Detail.DRAWN, False),
     ("seats", Detail.DRAWN, False),
@@ -111,5 +114,5 @@ class Sections:
             return ["table", "seats", "you"] if fits else ["table", "seats"]
         if self.height(["table"], width) > rows:
             return ["seats"] * (self.height(["seats"], width) <= rows)
-        wanted = Detail.EXPLAINED if is_tall else Detail.BRIEF
-        return ["table", "seats"][: 1 + (self.height(["table", "seats"], width, wanted) <= rows)]
+        table = self.height(["table"], width, Detail.EXPLAINED if is_tall else Detail.BRIEF)
+        return ["table", "seats"][: 1 + (table + self.height(["seats"], width) <= rows)]

@@ -69,17 +69,20 @@ def _drawn(exhibit: Exhibit, width: int, detail: Detail, across: int) -> Block:
             for bunch in exhibit.bunches
         ]
         return [label] * bool(label) + shelved(blocks, width, 1)
-    lines: Block = []
+    blocks = []
     for bunch in exhibit.bunches:
         unseen = Phrase(f" and {bunch.unseen} unseen" * bool(bunch.unseen), style=FAINT)
-        if title := Phrase(joined(filter(None, (label, bunch.title)), " "), unseen):
-            lines.append(clipped(title, width))
+        title = Phrase(joined(filter(None, (label, bunch.title)), " "), unseen)
+        lines = [clipped(title, width)] * bool(title)
         if detail == Detail.DRAWN and bunch.cards:
             lines += shelved(cards.boxed(bunch.cards, exhibit.price_label, width, across), width)
         else:
             for card in bunch.cards:
                 lines += cards.told(card, exhibit.price_label, width)
-    return lines
+        blocks.append(lines)
+    if detail == Detail.DRAWN:
+        return shelved(blocks, width, 1)
+    return [line for block in blocks for line in block]
 
 
 def _holder(holder: Holder, width: int, detail: Detail) -> Block:
@@ -153,7 +156,7 @@ def _roster(roster: Sequence[Holder], width: int, detail: Detail, explains: bool
             chosen[n], room = [label, *cells], room - more
 
     order = sorted(range(len(columns)), key=lambda n: min(e.claim for e in columns[n]))
-    apart = detail == Detail.DRAWN or explains
+    apart = detail >= Detail.EXPLAINED
     for n in order:
         if not (apart and any(_is_apart(exhibit, explains) for exhibit in columns[n])):
             choose(n, *((3, 6) if is_brief else (1, width)))
@@ -176,7 +179,7 @@ def _roster(roster: Sequence[Holder], width: int, detail: Detail, explains: bool
             below = _holder(
                 Holder(Phrase(), tuple(run)), width - 3, detail if is_drawn else Detail.FLOWING
             )
-            lines += [Phrase("   ", line) for line in below]
+            lines += [type(line)("   ", line) for line in below]
     return lines
 
 
