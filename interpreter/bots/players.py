@@ -15,10 +15,9 @@ from ..compile import ir
 from ..machine.data import Move
 from ..machine.decisions.answers import value_of
 from ..machine.decisions.decision import Decision
-from ..machine.game import LOADED
+from ..machine.game import STRATEGY_NAMES
 from ..machine.internal import engine_of, question_of, solver_of, unseen_of
 from ..machine.views.view import View
-from ..model.strategies import RELEASED_BOTS
 from .own import OWN_BOT, Plugin
 from .registry import KINDS
 from .search.sequential_halving import Budget
@@ -68,7 +67,8 @@ class Bot:
         Raises ValueError for another bot, or a decision with too many answers to list.
         """
         question = _question(view)
-        if self._plugin or self._is_strategy or not KINDS[self.name].learns:
+        is_own = self._plugin or self.name not in KINDS or strategy_named(self.name, [view.game])
+        if is_own or not KINDS[self.name].learns:
             raise ValueError(f"Only the learned bot gives odds, and this is {self.name}.")
         from .learning.policy import odds
 
@@ -130,7 +130,7 @@ def create(
     comes first. Raises ValueError.
     """
     own = OWN_BOT.fullmatch(str(spec).strip())
-    strategy = None if spec in RELEASED_BOTS else strategy_named(str(spec), list(LOADED))
+    strategy = str(spec).strip() if str(spec).strip().casefold() in STRATEGY_NAMES else None
     name, budget = (own[0], None) if own else (strategy, None) if strategy else built_in(str(spec))
     iterations = budget or iterations
     if iterations is not None and (type(iterations) is not int or iterations < 1):

@@ -5,7 +5,6 @@ from __future__ import annotations
 import operator
 import os
 import secrets
-import weakref
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
@@ -27,7 +26,7 @@ if TYPE_CHECKING:
     from .native import Build, Library
 
 _BACKENDS = ("auto", "python", "native")
-LOADED: weakref.WeakSet[Game] = weakref.WeakSet()  # where a strategy's name is looked for
+STRATEGY_NAMES: set[str] = set()  # case-folded, of every game so far: a bot is made without one
 
 
 def _one_of(name: str, value: str, allowed: tuple[str, ...]) -> None:
@@ -55,7 +54,7 @@ class Game:
         self.min_players, self.max_players = header.min_players, header.max_players
         self.players, self.options = rules.players, rules.options
         self.strategies = tuple(rules.playbook.strategies)
-        LOADED.add(self)
+        STRATEGY_NAMES.update(map(str.casefold, self.strategies))
         self._builds: dict[str, Build] = {}
         self._blank = Position([], 0, counters=(0,) * len(self._engine.program.streams))
 
