@@ -207,6 +207,7 @@ class Checker:
     charts: list[Chart] = field(default_factory=list)
     definitions: list[Definition] = field(default_factory=list)
     teams: list[Definition] = field(default_factory=list)
+    strategy_rules: list[Definition] = field(default_factory=list)  # from files of strategies
     actors: dict[Statement, Local | None] = field(default_factory=dict)  # who rolls or draws
     fields: dict[tuple[Kind, str], Store | Definition | Broken] = field(default_factory=dict)
     scopes: dict[Document, Scope] = field(default_factory=dict)

@@ -76,8 +76,9 @@ class _Playbook:
                 if not isinstance(node, ast.Rule):
                     message = "A file of strategies holds only strategies, measures and rules."
                     raise mistake("misplaced", node.span, message, "Move this into the rulebook.")
-                scope.declare(node.name.text, node.name.span, self.declarer.definition(node, scope))
-                self.checker.definitions.pop()  # the game's own, which the manual lists
+                rule = self.declarer.definition(node, scope)
+                self.checker.strategy_rules.append(self.checker.definitions.pop())
+                scope.declare(node.name.text, node.name.span, rule)
         yield from ((n, scope) for n in nodes if isinstance(n, ast.Strategy | ast.Measure))
 
     def _add(

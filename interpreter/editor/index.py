@@ -43,6 +43,7 @@ class Index:
         self.symbols = Symbols(rules.bundle)
         self._scopes = {file.source: scope for file, scope in self.checker.scopes.items()}
         self._game = self._scopes[rules.bundle.layers[-1].source]
+        helpers = [*helpers, *self.checker.strategy_rules]
         self._scopes |= {helper.span.source: helper.scope for helper in helpers}
         declared = [*self._declarations(), *map(self.symbols.declared, helpers)]
         self._declared = {symbol.home: symbol for symbol in declared if symbol.is_written}
@@ -116,6 +117,9 @@ class Index:
         answer = parent if self.symbols.slot(leaf) == "callee" else leaf
         line = self.symbols.parents[answer]
         is_answer = isinstance(line, ast.WillChoose) and line.answer is answer
+        while isinstance(line, ast.Query) and line.items is answer:
+            answer, line = line, self.symbols.parents[line]
+        is_answer |= isinstance(line, ast.Prefer) and answer in line.answers
         if is_answer or (isinstance(parent, ast.Action) and parent.name is leaf):
             for action in self._actions:
                 if action.name.text == leaf.text:

@@ -55,7 +55,8 @@ class Symbols:
 
     def __init__(self, bundle: Bundle) -> None:
         self.bundle = bundle
-        self.documents = documents([*bundle.layers, *filter(None, [bundle.examples])])
+        beside = [bundle.examples, *(layer.strategies for layer in bundle.layers)]
+        self.documents = documents([*bundle.layers, *filter(None, beside)])
         self.nodes = ast.every_node(*(n for file in self.documents for n in file.declarations))
         self.parents = {child: node for node in self.nodes for child in node.children}
         self._written: dict[tuple[Span | None, str], Span] = {}  # by declaration and name

@@ -139,3 +139,18 @@ async def test_the_outline_survives_a_broken_line(editor):
         "each player has": ["hand", "points"],
         "score p": [],
     }
+
+
+@pytest.mark.parametrize("word", ["coins", "splurge", "plenty"])
+async def test_rename_reaches_a_file_of_strategies(editor, word):
+    files = {
+        "plans.rules": "rule plenty(p: Player) = p.coins > 2\nstrategy bold for p:\n"
+        "    prefer splurge with most n if plenty(p)\n",
+        "shop.rules": "---\nlanguage: 1\ntitle: Shop\nplayers: 2\nstrategies: plans.rules\n---\n"
+        "each player has:\n    coins: Number\nplay:\n    for p in players:\n"
+        "        p may splurge(n from 1..2): p.coins -= n\nscore p: p.coins\n",
+    }
+    for name, text in files.items():
+        editor.write(name, text)
+    expected = {name: text.replace(word, "lots") for name, text in files.items() if word in text}
+    assert await renamed(editor, f"‸{word}", "lots", "plans.rules") == expected

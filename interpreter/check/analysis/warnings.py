@@ -33,7 +33,8 @@ _COMPARISONS = {
 def own_sources(bundle: Bundle) -> set[Source]:
     """The files that this rulebook's author wrote: not its base's, and not the library's."""
     inherited = _sources(bundle.layers[:-1])
-    own = _sources([bundle.layers[-1], *filter(None, [bundle.examples])]) - inherited
+    beside = filter(None, [bundle.examples, bundle.layers[-1].strategies])
+    own = _sources([bundle.layers[-1], *beside]) - inherited
     return {source for source in own if not source.name.startswith("stdlib/")}
 
 
