@@ -1,3 +1,4 @@
+import json
 import os
 import re
 import subprocess
@@ -69,6 +70,32 @@ def test_a_variant_says_what_differs(typed, starter):
         assert fact in differs
 
 
+def test_check_lists_what_has_no_prose(typed):
+    body = """
+        each player has:
+            points: Number
+        ## Take one turn each.
+        play:
+            for p in players: turn(p)
+        phase turn(p: Player):
+            p chooses:
+                rest: nothing
+                ## Gain 1.
+                work:
+                    p.points += 1
+                    tidy
+        ##
+        phase tidy: nothing
+        score p: p.points
+    """
+    Path("game.rules").write_text(rulebook(body))
+    assert "no-prose" not in typed("check", "game.rules", "--no-trials").out
+    result = typed("check", "game.rules", "--no-trials", "--prose", "--json")
+    found = [each["message"] for each in json.loads(result.out) if each["code"] == "no-prose"]
+    assert result.status == 0
+    assert [message.split("`")[1] for message in found] == ["turn", "score"]
+
+
 def test_a_designers_words_stay_words(typed):
     body = (
         f'## {NASTY}\npile z of K\n## # {NASTY}\nplay:\n  end game "{NASTY}"\nscore p: 0\nkind K: k'
@@ -133,6 +160,7 @@ def test_a_diagram_follows_calls_changes_and_endings(typed):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", NAMES)
 def test_every_bundled_game_has_a_manual_and_a_diagram(name):
     game = loaded(name)

@@ -79,9 +79,8 @@ def _compared(node: ast.Compare, sign: str, cx: Context) -> str:
                 sorts = "sort" if right == "1" else "sorts"
                 return f"{_is(values.noun(things.arguments[0], own))} of {amount} {sorts}"
     subject = values.noun(left, home)
-    if not subject.text.startswith("you") or subject.text.startswith("your"):
-        text = values.operand(left, home)
-        subject = subject if text == subject.text else Noun(text)
+    if re.search("[,;] ", subject.text) and not isinstance(left, ast.List):
+        subject = Noun(f"({subject.text})")
     if isinstance(left, ast.List | ast.ListOver) and sign not in ("==", "!="):
         right += " (the first that differs decides)"
     return f"{_is(subject)} {_RELATIONS[sign]}{right}"

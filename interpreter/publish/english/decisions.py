@@ -46,7 +46,7 @@ def decision(node: ast.Decision, cx: Context) -> tuple[list[Point], Context]:
         passed = "none of these is done" if is_optional else "none of these can be done"
         passed = "this is not done" if len(question.actions) == 1 else passed
     if node.otherwise:
-        found += steps.under(f"if {passed}", steps.steps(node.otherwise.body.statements, cx))
+        found += steps.under(f"if {passed}", steps.steps(node.otherwise.body.statements, cx), ": ")
     return found, cx
 
 

@@ -95,6 +95,7 @@ def _if(node: ast.If, cx: Context) -> list[Point]:
             test = " and ".join([*skipped, clause(arm.test, cx)])
             found += under(f"{'otherwise, ' * bool(found)}if {test}", inner)
         else:
+            found += [step for call in _phases_in(arm.test, cx) for step in _do(call, cx)]
             test = clause(
                 arm.test, cx if arm is not node.arms[-1] or node.otherwise else cx.aside(), False
             )
@@ -103,6 +104,15 @@ def _if(node: ast.If, cx: Context) -> list[Point]:
         test = f"if {' and '.join(skipped)}" if skipped else ""
         found += under(", ".join(filter(None, ["otherwise" * bool(found), test])), inner)
     return found
+
+
+def _phases_in(node: ast.Node, cx: Context) -> list[ast.Expression]:
+    """The calls in a test that make something happen, even if nothing hangs on the answer."""
+    routine = types.routine_of(node, cx) if isinstance(node, ast.Expression) else None
+    if routine and not routine.is_rule and isinstance(node, ast.Expression):
+        return [node]
+    parts = () if isinstance(node, ast.Supposing | ast.Field) else node.children
+    return [call for part in parts for call in _phases_in(part, cx)]
 
 
 def _arm(body: ast.Block, tells: bool, cx: Context) -> list[Point]:
@@ -274,9 +284,11 @@ def _with_block(node: ast.Statement, cx: Context) -> list[Point]:
         case ast.Turns():
             each, inner = lists.looping(node.name.text, node.items, cx, "each", may_be_you=True)
             until = f", until {clause(node.until, inner)}" if node.until else ""
-            opening = f"take turns, round and round{until}. A turn goes to {each}"
+            opening = f"go round and round{until}, for {each}"
             if say(node.name, inner) == "you":
-                opening = f"{opening.removesuffix('. A turn goes to each player')}. On your turn"
+                order = re.fullmatch(r"each player( \([^()]*\))?", each)
+                who = (order[1] or " clockwise") + until if order else f"{until}. They go to {each}"
+                opening = f"take turns{who}. On your turn"
             return under(opening, steps(node.body.statements, inner), ": ")
         case ast.Together():
             each, inner = lists.looping(node.name.text, node.seats, cx, "each", may_be_you=True)

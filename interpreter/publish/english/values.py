@@ -241,7 +241,8 @@ def _indexed(node: ast.Index, cx: Context) -> Noun:
         if holder.name.text == "cast":
             return Noun(f"the number of {whose(given[0], 'votes')} for {given[-1].text}")
         if holder.name.text == "votes":
-            return Noun(f"the number of votes for {given[0].text}")
+            vote = f" in {say(holder.holder, home)}".removesuffix(" in the vote")
+            return Noun(f"the number of votes for {given[0].text}{vote}")
     if store and isinstance(holder, ast.Field) and isinstance(home.meaning(holder.holder), Kind):
         whole = _held(store, given.pop(0), cx)
     elif store or _takes_indexes(holder, home):

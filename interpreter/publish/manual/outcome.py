@@ -13,10 +13,18 @@ from ..document.parts import Paragraph, Part, Point, Points
 from ..english import types, values
 from ..english.conditions import clause
 from ..english.context import ending_prose, is_library, prose_of
-from ..english.words import lower, sentence, sentences
+from ..english.words import amount, lower, sentence, sentences
 from .topics import Teller, Topic, bodies_of, in_order, layers_of
 
-_DONE = "The game ends when all of “How to play” is done"
+
+def _done(teller: Teller) -> str:
+    """How play comes to its own end."""
+    for line in bodies_of(teller.special("play"))[-1].children:
+        if isinstance(line, ast.RepeatTimes) and "round" in line.times.span.text:
+            count = values.say(line.times, teller.cx.aside())
+            if count.isdigit():
+                return f"The game ends after {amount(int(count), 'round')}"
+    return "The game ends when all of “How to play” is done"
 
 
 def _runs_out(body: ast.Node) -> bool:
@@ -48,12 +56,12 @@ def endings(teller: Teller, phases: Sequence[Topic]) -> Topic:
                 reason = sentence(values.filled_in(node.reason, teller.cx) or "Play is stopped")
                 if all(point.lead != reason for point in points):
                     is_last = topic.definition is play and bodies_of(play)[-1].children[-1] is node
-                    text = _DONE + "." if is_last else f"See “{topic.title}”."
+                    text = _done(teller) + "." if is_last else f"See “{topic.title}”."
                     points.append(Point(ending_prose(node) or text, reason))
     parts: list[Part] = [Points(points)]
     if _runs_out(bodies_of(play)[-1]):
         sooner = ", or sooner in one of these ways:" if points else "."
-        parts.insert(0, Paragraph(_DONE + sooner))
+        parts.insert(0, Paragraph(_done(teller) + sooner))
     elif len(points) > 1:
         parts.insert(0, Paragraph("The game ends in one of these ways:"))
     elif points:
@@ -105,7 +113,7 @@ def sources(teller: Teller, phases: Sequence[Topic]) -> list[Part]:
         for topic in (t for t in phases if t.parts and _changes(t.definition, store)):
             said = _sentences([*topic.parts, *topic.terms]) if prose_of(topic.definition) else []
             text = " ".join(filter(telling.search, said))
-            points.append(Point(text or "See above.", f"{topic.title}."))
+            points.append(Point(text or "See the rules above.", f"{topic.title}."))
         if points:
             parts += [Paragraph(f"What changes your {name} during play:"), Points(points)]
     return parts

@@ -8,7 +8,7 @@ from ..document.parts import Paragraph, Part, Point, Points, Section, led, secti
 from ..english.words import first_sentences
 from .topics import SETTING, Topic, flattened
 
-PAGE = 3_600  # letters that fit a page, with each paragraph counted as `_BREAK` more
+PAGE = 4_900  # letters that fit a page, with each paragraph counted as `_BREAK` more
 _BREAK = 45
 # How deep into the phases to go, and the letters for each thing said, from the fullest down.
 _ATTEMPTS = [(depth, room) for depth in (9, 3, 2, 1, 0) for room in (600, 250, 120, 0)]

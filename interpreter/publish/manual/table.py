@@ -14,7 +14,7 @@ from ...syntax import nodes as ast
 from ..components import Component, Face
 from ..document.parts import Figure, Gallery, Paragraph, Part, Point, Points, Table
 from ..english import values
-from ..english.context import Local, Noun
+from ..english.context import Local, Noun, is_library
 from ..english.words import amount, listed, lower, noun_of, one, plural, sentence, spoken, value
 from ..pictures.boards import BoardPicture, bare_boards, board_pictures
 from ..pictures.pieces import piece_picture, wording_of
@@ -87,8 +87,8 @@ def _pieces(component: Component, kind: Kind) -> Iterator[Part]:
 
 def _dice(teller: Teller) -> Iterator[Part]:
     """For each `roll(6)` of the game's own."""
-    layers = teller.rules.bundle.layers
-    nodes = ast.every_node(*(node for layer in layers for node in layer.declarations))
+    own = (each for each in teller.rules.checker.definitions if not is_library(each))
+    nodes = ast.every_node(*(n for d in own for n in (d.body, *(c.node for c in d.changes))))
     calls = (
         n for n in nodes if isinstance(n, ast.Call) and values.is_function(n, "roll", teller.cx)
     )

@@ -49,7 +49,7 @@ def _card(face: Face, size: Point) -> Iterator[Shape]:
     (width, height), band = size, 10
     yield _frame(size, "#ffffff")
     yield Box((1.5, 1.5), width - 3, band - 1.5, face.colour, 0.8, 0.15)
-    title = f"{face.symbol} {face.title}"
+    title = f"{face.title} ({face.symbol})" if face.symbol else face.title
     yield from fitted(title, (width / 2, band / 2 + 0.75), (width - 4, band - 2), 3.2, bold=True)
     room = (width - 3, height - band - 3)
     yield from fitted(wording_of(face), (width / 2, (height + band) / 2), room, 2.9)
