@@ -24,24 +24,23 @@ SHAPE = {
 class Recipe(NamedTuple):
     """The constants of c/training.c, in the order of its struct."""
 
-    rate: float = 0.002  # Adam's, which falls to nearly nothing
+    rate: float = 0.0012  # Adam's, at first
     step_size: float = 512  # picks for each step
-    epochs: float = 1
+    epochs: float = 2  # passes over each batch
     clip: float = 0.2
     value_weight: float = 0.5
     trace: float = 0.85  # lambda, from one decision of a seat to its next
     inner_trace: float = 0.95  # and between the picks of one decision
     entropy: float = 0.6  # the first bonus, before it is divided by the root of a seat's picks
-    last_entropy: float = 0.3  # as a share of the first
+    last_entropy: float = 0.15  # as a share of the first
     win_weight: float = 1.0  # beside a margin of one standard deviation
     stall_cost: float = 0.5  # of a game that has to be cut off
+    haste: float = 0.1  # the discount at each pick, if every game has to be cut off
     pick_cost: float = 0.0  # of a game's picks, so that it does not dither or make idle offers
     epsilon: float = 1e-3
-    sightings: float = 1  # of a feature, before it gets a row
-    a: float = 0
-    b: float = 0
-    c: float = 0
-    d: float = 0
+    sightings: float = 4  # of a feature, before it gets a row
+    last_rate: float = 0.2  # as a share of the first
+    averaged: float = 0.4  # the last share of learning, over which the weights are averaged
 
 
 RECIPE = Recipe()

@@ -19,7 +19,7 @@ enum { FIRST_BIAS, SECOND_BIAS, VALUE_ROW, SECOND_LAYER, FEATURE_ROWS = SECOND_L
 
 typedef struct {
     Network face;
-    int32_t rows;
+    int32_t rows, is_trained;  /* and so the start of a Trainer */
     uint32_t key[NET_ROWS];
     _Alignas(64) Row weight[NET_ROWS];
 } Model;
@@ -192,9 +192,9 @@ static void model_index(Model *model, int first) {
 }
 
 /* Gives a feature a row, unless it has one or none is left. */
-static void model_admit(Model *model, uint32_t feature, uint64_t key, float noise) {
+static void model_admit(Model *model, uint32_t feature, uint64_t key) {
     if (model->face.index[net_place(&model->face, feature)].key || model->rows == NET_ROWS) return;
     model->key[model->rows] = feature;
-    if (!(feature & (KEY_OF_PICK | KEY_IS_AMOUNT))) fill_at_random(&model->weight[model->rows], rw_word(key, feature), noise);
+    if (!(feature & (KEY_OF_PICK | KEY_IS_AMOUNT))) fill_at_random(&model->weight[model->rows], rw_word(key, feature), NET_NOISE);
     model_index(model, model->rows++);
 }

@@ -17,8 +17,8 @@ __declspec(dllimport) int __stdcall SwitchToThread(void);
 /* As `Recipe` in recipe.py, which explains each. */
 typedef struct {
     float rate, step_size, epochs, clip, value_weight, trace, inner_trace;
-    float entropy, last_entropy, win_weight, stall_cost, pick_cost, epsilon, sightings;
-    float a, b, c, d;
+    float entropy, last_entropy, win_weight, stall_cost, haste, pick_cost, epsilon, sightings;
+    float last_rate, averaged;
 } Recipe;
 
 /* Sums in which each batch counts for less than the next. */
@@ -29,7 +29,9 @@ typedef struct {
     int64_t batches, decisions, work, games, cut, faulted;
     int64_t has_rivals;  /* some game has not ended alike for all seats */
     int64_t has_surplus;  /* some game's scores have not added up to nothing */
-    Spread score, estimate, length;
+    Spread score, estimate, length, stalls;
+    double averaged;  /* the total weight of the batches in the average */
+    int64_t averaged_rows;
     double score_agrees, estimate_agrees;  /* above 0 if winners tend to have the higher */
     uint8_t sightings[1 << 18];  /* of features that have no row yet, by their keys */
 } Tally;
@@ -41,10 +43,10 @@ typedef struct {
     Tally tally;
     uint64_t key;
     float reach[NET_ROWS], fading[NET_ROWS];  /* the largest input so far; the second moment's bias */
-    _Alignas(64) Row mean[NET_ROWS], square[NET_ROWS];
+    _Alignas(64) Row mean[NET_ROWS], square[NET_ROWS], average[NET_ROWS];
 
     Recipe recipe;
-    float rate, entropy, pick_cost;
+    float rate, entropy, pick_cost, discount;
     int choices, steps, tasks, next_task, tasks_done;
     Choice choice[SHARDS * SHARD_SAMPLES];
     Gradient gradient[PARTS];
@@ -73,6 +75,7 @@ static float scale_of(const Spread *spread) {
 
 static void note_outcome(Tally *tally, const Episode *game) {
     tally->games++;
+    note(&tally->stalls, game->outcome == GAME_CUT);
     tally->cut += game->outcome == GAME_CUT;
     tally->faulted += game->outcome == GAME_FAULTED;
     if (game->outcome == GAME_FAULTED) return;
@@ -106,7 +109,8 @@ static Scales scales_of(const Tally *tally, const Recipe *recipe) {
 }
 
 /* The rulebook's estimate is a potential: it moves reward earlier, and leaves the total as it was.
-   So the network's value is what is still to come, over and above the estimate. */
+   So the network's value is what is still to come, over and above the estimate. While games do not
+   end, that is discounted, so that a gain in the estimate is worth having for itself. */
 static void find_advantages(const Trainer *trainer, const Episode *game, Sample *samples, int first) {
     float later[NET_SEATS], advantage[NET_SEATS] = {0}, trace[NET_SEATS] = {0};
     const Scales *scales = &trainer->model.face.scales;
@@ -115,12 +119,13 @@ static void find_advantages(const Trainer *trainer, const Episode *game, Sample 
     for (int at = game->end; at-- > first;) {
         Sample *sample = &samples[at];
         int seat = sample->seat;
-        float now = sample->value + net_margin(scales->has_rivals, sample->estimate, game->players) * scales->estimate;
+        float estimate = net_margin(scales->has_rivals, sample->estimate, game->players) * scales->estimate;
+        float now = sample->value + estimate;
         advantage[seat] = is_known >> seat & 1 ? later[seat] - now - trainer->pick_cost + trace[seat] * advantage[seat] : 0;
         sample->advantage = advantage[seat];
         sample->target = sample->value + advantage[seat];
-        later[seat] = now;
-        trace[seat] = sample->is_first ? trainer->recipe.trace : trainer->recipe.inner_trace;
+        later[seat] = estimate + trainer->discount * sample->value;
+        trace[seat] = trainer->discount * (sample->is_first ? trainer->recipe.trace : trainer->recipe.inner_trace);
         is_known |= 1u << seat;
     }
 }
@@ -153,12 +158,11 @@ static void shuffle_choices(Trainer *trainer) {
 
 /* A feature gets a row once it has been met a few times. One that is rarer would only add noise. */
 static void admit_features(Trainer *trainer, const Unknown *unknown) {
-    float noise = NET_NOISE / (1 + trainer->recipe.a * (float)trainer->tally.batches);
     for (const uint32_t *key = unknown->key; key < unknown->key + unknown->count; key++) {
         uint8_t *sightings = &trainer->tally.sightings[*key >> 14];
         if (++*sightings < trainer->recipe.sightings) continue;
         *sightings = 0;
-        model_admit(&trainer->model, *key, trainer->key, noise);
+        model_admit(&trainer->model, *key, trainer->key);
     }
 }
 
@@ -170,12 +174,24 @@ static int64_t work_of(const Shard *shard) {
     return work;
 }
 
+/* Where a player must bluff, self-play circles round the best mix. The average lies near the middle. */
+static void take_into_average(Trainer *trainer, float weight) {
+    Tally *tally = &trainer->tally;
+    float share = weight / (float)(tally->averaged += weight);
+    for (int row = 0; row < trainer->model.rows; row++) {
+        Row *average = &trainer->average[row], *now = &trainer->model.weight[row];
+        if (row >= tally->averaged_rows) *average = *now;
+        EACH_LANE average->lane[l] += (now->lane[l] - average->lane[l]) * share;
+    }
+    tally->averaged_rows = trainer->model.rows;
+}
+
 /* Takes in the shards' games, and lays out the tasks that learn from them. `done` runs from 0 to 1. */
 RW_EXPORT void trainer_plan(Trainer *trainer, float done) {
     Tally *tally = &trainer->tally;
     const Recipe *recipe = &trainer->recipe;
     int samples = 0;
-    fade(&tally->score), fade(&tally->estimate), fade(&tally->length);
+    fade(&tally->score), fade(&tally->estimate), fade(&tally->length), fade(&tally->stalls);
     for (const Shard *shard = trainer->shard; shard < trainer->shard + SHARDS; shard++) {
         admit_features(trainer, &shard->unknown);
         for (const Episode *game = shard->game; game < shard->game + shard->games; game++) {
@@ -185,20 +201,22 @@ RW_EXPORT void trainer_plan(Trainer *trainer, float done) {
         samples += shard->samples;
         tally->work += work_of(shard);
     }
+    if (done > 1 - recipe->averaged) take_into_average(trainer, done - (1 - recipe->averaged));
     tally->batches++;
     tally->decisions += samples;
     trainer->choices = trainer->tasks = trainer->next_task = trainer->tasks_done = 0;
     if (!samples) return;
     float length = (float)(tally->length.total / tally->length.count);
     trainer->model.face.scales = scales_of(tally, recipe);
+    trainer->discount = 1 - recipe->haste * (float)(tally->stalls.total / tally->stalls.count);
     trainer->pick_cost = recipe->pick_cost / (length > 100 ? length : 100);
     weigh_samples(trainer);
     shuffle_choices(trainer);
     /* In a short game each pick has a large share in the result, and needs a larger bonus to stay mixed. */
-    float twos = logarithm(length > 1 ? length : 1);
-    float first = logarithm(recipe->entropy * (tally->has_rivals ? 1 : 0.5f)) - 0.6f * twos, last = logarithm(recipe->last_entropy) - twos;
+    float log_length = logarithm(length > 1 ? length : 1);
+    float first = logarithm(recipe->entropy * (tally->has_rivals ? 1 : 0.5f)) - 0.5f * log_length, last = logarithm(recipe->last_entropy) - 0.75f * log_length;
     trainer->entropy = exponential(first + done * (last - first));
-    trainer->rate = recipe->rate * (1.02f - done);
+    trainer->rate = recipe->rate * (1 - done * (1 - recipe->last_rate));
     trainer->steps = 1 + (int)((float)(samples - 1) / recipe->step_size);
     trainer->tasks = 2 * PARTS * trainer->steps * (int)recipe->epochs;
 }
@@ -281,11 +299,17 @@ static void update_rows(Trainer *trainer, int part) {
     __atomic_fetch_add(&trainer->tally.work, work, __ATOMIC_RELAXED);
 }
 
-/* Does tasks of the plan until none is left. Each waits for all those of earlier stages. */
+/* Does tasks of the plan until none is left. A task is taken only once the earlier stages are done, so
+   on a busy computer a thread that has given way holds nobody up. */
 RW_EXPORT void trainer_work(Trainer *trainer) {
-    for (int task; (task = __atomic_fetch_add(&trainer->next_task, 1, __ATOMIC_RELAXED)) < trainer->tasks;) {
+    for (int task, waits = 0; (task = __atomic_load_n(&trainer->next_task, __ATOMIC_RELAXED)) < trainer->tasks;) {
         int stage = task / PARTS;
-        while (__atomic_load_n(&trainer->tasks_done, __ATOMIC_ACQUIRE) < stage * PARTS) give_way();
+        if (__atomic_load_n(&trainer->tasks_done, __ATOMIC_ACQUIRE) < stage * PARTS) {
+            if (++waits > 50000) give_way();
+            continue;
+        }
+        if (!__atomic_compare_exchange_n(&trainer->next_task, &task, task + 1, 0, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) continue;
+        waits = 0;
         if (stage % 2) update_rows(trainer, task % PARTS);
         else find_gradient(trainer, stage / 2, task % PARTS);
         __atomic_fetch_add(&trainer->tasks_done, 1, __ATOMIC_RELEASE);
@@ -302,7 +326,7 @@ RW_EXPORT Trainer *trainer_new(uint64_t key, const Recipe *recipe) {
     Trainer *trainer = (Trainer *)(block + 128 - (uintptr_t)block % 64);
     ((void **)trainer)[-1] = block;
     model_start(&trainer->model, key);
-    if (recipe) trainer->key = key, trainer->recipe = *recipe;
+    if (recipe) trainer->model.is_trained = 1, trainer->key = key, trainer->recipe = *recipe;
     return trainer;
 }
 
@@ -316,11 +340,12 @@ RW_EXPORT int trainer_rows(Trainer *trainer) { return trainer->model.rows; }
 RW_EXPORT int64_t trainer_copy(Trainer *trainer, char *bytes, int rows, int whole, int is_loading) {
     Model *model = &trainer->model;
     if (rows < FEATURE_ROWS || rows > NET_ROWS) return 0;
+    int is_averaged = !whole && model->is_trained && trainer->tally.averaged_rows == rows;
     size_t number = 4 * (size_t)rows, row = sizeof(Row) * (size_t)rows, size = 0;
     struct { void *at; size_t size; } parts[] = {
-        {model->key, number}, {model->weight, row}, {&model->face.scales, sizeof(Scales)}, {&trainer->tally, sizeof(Tally)},
-        {trainer->reach, number}, {trainer->fading, number}, {trainer->mean, row}, {trainer->square, row}};
-    for (int i = 0; i < (whole ? 8 : 3); size += parts[i++].size) {
+        {model->key, number}, {is_averaged ? trainer->average : model->weight, row}, {&model->face.scales, sizeof(Scales)}, {&trainer->tally, sizeof(Tally)},
+        {trainer->reach, number}, {trainer->fading, number}, {trainer->mean, row}, {trainer->square, row}, {trainer->average, row}};
+    for (int i = 0; i < (whole ? 9 : 3); size += parts[i++].size) {
         if (bytes && is_loading) __builtin_memcpy(parts[i].at, bytes + size, parts[i].size);
         else if (bytes) __builtin_memcpy(bytes + size, parts[i].at, parts[i].size);
     }
