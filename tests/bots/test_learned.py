@@ -1,5 +1,7 @@
 """What `learned` learns, and how it is kept."""
 
+import os
+import platform
 import subprocess
 import sys
 
@@ -156,13 +158,33 @@ def test_a_bad_effort_is_refused(effort):
         bots.create(f"learned:{effort}")
 
 
-def test_the_command_says_how_strong_it_became(tmp_path, capsys):
+def test_the_command_says_how_strong_it_became(tmp_path, capsys, forget):
+    forget()
     header = "---\nlanguage: 1\ntitle: Doors\nplayers: 2\n---"
     (path := tmp_path / "doors.rules").write_text(header + DOORS)
     for told in ("Learned Doors, for 2 players", "was learned already"):
-        assert main(["learn", str(path), "--effort", "0.07"]) == 0
+        assert main(["learn", str(path), "--effort", str(EFFORT)]) == 0
         said = capsys.readouterr().out
-        assert told in said and "Against random play it wins" in said and "learned:0.07" in said
+        assert told in said and "Against random play it wins" in said and SPEC in said
+
+
+@pytest.mark.slow
+def test_the_weights_do_not_depend_on_how_the_code_was_compiled(tmp_path):
+    script = """
+import hashlib, sys, rulewright
+from rulewright.bots.learning.cache import learn
+weights = learn(rulewright.load("connect-four"), 0.05, jobs=int(sys.argv[1])).save()
+print(hashlib.sha256(weights).hexdigest())
+"""
+    plain = "-O1 -mno-avx" if platform.machine() == "x86_64" else "-O1"
+    found = {
+        subprocess.check_output(
+            [sys.executable, "-c", script, jobs],
+            env={**os.environ, "CFLAGS": flags, "XDG_CACHE_HOME": str(tmp_path / jobs)},
+        )
+        for jobs, flags in (("1", ""), ("3", plain))
+    }
+    assert len(found) == 1
 
 
 @pytest.mark.slow

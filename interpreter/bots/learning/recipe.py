@@ -7,7 +7,7 @@ from typing import NamedTuple
 MILLION = 1_000_000
 # With no effort given, learning ends at whichever of these comes first. Work counts inputs, options
 # and questions put to the rules, so a slow game gets fewer decisions and about the same time.
-USUAL_DECISIONS, USUAL_WORK = 12 * MILLION, 2_400 * MILLION
+USUAL_DECISIONS, USUAL_WORK = 8 * MILLION, 1_600 * MILLION
 SHARDS, PARTS = 8, 4  # the jobs that play a batch, and that learn from it, as in c/training.c
 SHARD_PICKS = 512
 SHARPNESS = 1.0  # in play, the odds of each pick are raised to this power
@@ -31,12 +31,12 @@ class Recipe(NamedTuple):
     value_weight: float = 0.5
     trace: float = 0.85  # lambda, from one decision of a seat to its next
     inner_trace: float = 0.95  # and between the picks of one decision
-    entropy: float = 0.6  # the first bonus, before it is divided by the root of a seat's picks
-    last_entropy: float = 0.15  # as a share of the first
+    entropy: float = 0.6  # the first bonus, which is less in a long game and without rivals
+    last_entropy: float = 0.16  # the last, likewise
     win_weight: float = 1.0  # beside a margin of one standard deviation
     stall_cost: float = 0.5  # of a game that has to be cut off
     haste: float = 0.1  # the discount at each pick, if every game has to be cut off
-    pick_cost: float = 0.0  # of a game's picks, so that it does not dither or make idle offers
+    pick_cost: float = 0.3  # of a game's picks, so that it does not dither or make idle offers
     epsilon: float = 1e-3
     sightings: float = 4  # of a feature, before it gets a row
     last_rate: float = 0.2  # as a share of the first
