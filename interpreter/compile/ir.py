@@ -200,6 +200,7 @@ class Pick:
     written_order: Function  # the options as the rulebook lists them, for showing to a person
     attempt: Function  # sets this and all later parameters at random; false if nothing is legal
     label: list[Function]  # the values in an option's label, once `local` holds that option
+    conditions: list[tuple[Span, Function]]  # the parts of `test`, to tell which one fails
 
 
 @dataclass(eq=False)

@@ -305,6 +305,7 @@ class ActionData(TypedDict):
     help: str
     parameters: tuple[str, ...]
     blocked_by: str | None
+    sole: NotRequired[tuple[str, Item]]  # at a table: the kind and value of its only option
 
 
 class DecisionData(TypedDict):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TypeVar, TypeVarTuple
 
+from ..base.source import Span
 from ..compile.python.code import Halted
 from ..model.expr import Fault
 
@@ -14,6 +15,12 @@ _Args = TypeVarTuple("_Args")
 
 class IllegalMove(ValueError):
     """An input that the rules do not allow just now. The state is unchanged."""
+
+
+class UnmetCondition(IllegalMove):
+    """A move that fails one of its decision's conditions, which is written at `span`."""
+
+    span: Span
 
 
 class SaveError(ValueError):

@@ -154,6 +154,11 @@ def question_of(decision: Decision) -> ir.Question:
     return decision._site
 
 
+def engine_behind(decision: Decision) -> Engine:
+    """The rules that ask."""
+    return decision._engine
+
+
 def solver_of(decision: Decision) -> Solver:
     """Finds and tests the decision's answers as machine values."""
     return decision._solver

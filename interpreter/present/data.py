@@ -38,6 +38,7 @@ class Field(TypedDict):
     whole: list[list[Item]] | None  # every legal selection, if they are few
     addable: list[Item]  # what may join the pieces chosen so far
     problem: str | None  # why those pieces are not yet an answer
+    barred: NotRequired[list[tuple[Item, str]]]  # why each other option may not join them
     labels: NotRequired[list[str]]  # the rulebook's words for each of `options`
     longest_word: NotRequired[int]  # any word this long may be typed; `options` are for bots
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import islice
 
 from ..base import limits
@@ -16,11 +16,11 @@ from ..machine.data import (
 from ..machine.decisions.answers import read_action
 from ..machine.decisions.decision import Decision
 from ..machine.decisions.solver import Items
-from ..machine.errors import GameFault, IllegalMove
+from ..machine.errors import GameFault, IllegalMove, UnmetCondition
 from ..machine.internal import question_of, solver_of
 from ..machine.values import decode, encode
-from ..model.expr import Local
 from ..model.operations import without
+from . import reasons
 from .data import Field
 
 FEW = 12  # so few legal selections are listed, and not gathered piece by piece
@@ -66,20 +66,34 @@ def is_vast(decision: Decision) -> bool:
     return parameter is not None and parameter.high > 4 * FEW and len(set(parameter.options)) > 1
 
 
-def address_reasons(decision: Decision, actions: list[ActionData]) -> None:
-    """Puts "you" for the rulebook's name for the chooser, in each reason why an action is out."""
-    chooser = question_of(decision).written.seat
-    for action in actions:
-        if action["blocked_by"] and isinstance(chooser, Local):
-            name = rf"(?<![\w.]){re.escape(chooser.name)}\b"
-            action["blocked_by"] = re.sub(name, "you", action["blocked_by"])
+def annotate(decision: Decision, actions: list[ActionData]) -> None:
+    """Says in the game's words why each action is out, and names an action's only option."""
+    solver = solver_of(decision)
+    for data, action in zip(actions, question_of(decision).actions, strict=False):
+        if data["blocked_by"]:
+            data["blocked_by"] = reasons.obstacle(decision, action)
+        elif [pick.written.form for pick in action.picks] == ["one"]:
+            options, local = solver.ask(action.picks[0].options), action.picks[0].local
+            legal = list(islice((x for x in options if solver.accepts(action.picks, x)), 2))
+            if len(legal) == 1:
+                data["sole"] = (local.type.kind.name, encode(legal[0], local.type))
+
+
+@contextmanager
+def refusals_in_words(decision: Decision) -> Iterator[None]:
+    """Rewords a refusal that would quote one of this decision's conditions."""
+    try:
+        yield
+    except UnmetCondition as error:
+        raise IllegalMove(reasons.unmet(decision, error.span)) from None
 
 
 def _problem(
     decision: Decision, partial: Mapping[str, Value], field: Field, chosen: Sequence[Item]
 ) -> str | None:
     try:
-        decision.parameter({**partial, field["name"]: list(chosen)})
+        with refusals_in_words(decision):
+            decision.parameter({**partial, field["name"]: list(chosen)})
     except IllegalMove as error:
         return str(error)
     return None
@@ -100,7 +114,21 @@ class _Selection:
             raise IllegalMove("There are not so many of those to choose.")
         addable = [x for x in self._spare(chosen) if self._leads_on(self._with(chosen, x))]
         self.field["addable"] = encode(tuple(addable), self.type)
+        barred = [x for x in dict.fromkeys(self.options) if x not in addable]
+        names = encode(tuple(barred), self.type)
+        self.field["barred"] = [(n, self._bar(chosen, x)) for n, x in zip(names, barred, strict=True)]
         self.field["whole"] = None if chosen else self._whole()
+
+    def _bar(self, chosen: Items, item: int) -> str:
+        """Why a piece cannot join those chosen."""
+        solver, pick = solver_of(self.decision), self.picks[0]
+        if len(chosen) >= self.field["high"]:
+            return f"You have chosen {len(chosen):,}, which is the most."
+        if item not in self._spare(chosen):
+            return "You have chosen all of those."
+        solver.slots[solver.where[pick.local]] = self._with(chosen, item)
+        failed = next((span for span, test in pick.conditions if not solver.ask(test)), None)
+        return reasons.unmet(self.decision, failed) if failed else reasons.UNEXPLAINED
 
     def _whole(self) -> list[list[Item]] | None:
         if self.field["high"] > 4 * FEW:

@@ -22,7 +22,7 @@ from ..machine.position import is_covered
 from ..machine.state import State
 from ..machine.views.view import View
 from ..present.data import ChatLine, Field, Hint, Snapshot
-from ..present.fields import address_reasons, is_vast, next_field
+from ..present.fields import annotate, is_vast, next_field, refusals_in_words
 from ..present.transcript import Transcripts
 from . import pacing, undo
 from .autosave import Saved, SaveFile
@@ -156,7 +156,7 @@ class Session:
         if seat not in self._data:
             view = self._transcripts.view_data(self._view(seat))
             if view["decision"]:
-                address_reasons(self.state.decision(seat), view["decision"]["actions"])
+                annotate(self.state.decision(seat), view["decision"]["actions"])
             self._data[seat] = _opened(view, self._view_data(None)) if self.is_open else view
         return self._data[seat]
 
@@ -168,7 +168,8 @@ class Session:
             if partial and not self.scripted:
                 self._pacing.form_opened(self._now)
             try:
-                return next_field(self.state.decision(seat), partial, chosen)
+                with refusals_in_words(decision := self.state.decision(seat)):
+                    return next_field(decision, partial, chosen)
             except GameFault as fault:
                 self._fail(fault)
                 raise IllegalMove("A rule failed.") from None
@@ -178,7 +179,8 @@ class Session:
         with self.lock:
             if question is None or question != self._question(seat):
                 raise IllegalMove("Too late: the game has moved on.")
-            self._apply(seat, value, by_person=True)
+            with refusals_in_words(self.state.decision(seat)):
+                self._apply(seat, value, by_person=True)
             self._painted = time.monotonic() + _PAINTING
 
     def hint(self, seat: int) -> Hint:

@@ -72,9 +72,9 @@ def _unfiltered(options: Expr, local: Local, low: FlowLowering) -> tuple[Expr, l
 
 
 def _pick(
-    written: tree.Pick, local: Local, tests: list[Expr], rest: Expr, low: FlowLowering
+    written: tree.Pick, local: Local, stage: list[tuple[Span, Expr]], rest: Expr, low: FlowLowering
 ) -> ir.Pick:
-    span, test, is_one = written.span, all_of(tests), written.form == "one"
+    span, test, is_one = written.span, all_of([test for _, test in stage]), written.form == "one"
     shown = op("distinct", written.options) if written.form in ("one", "split") else written.options
     listed = shown if is_one else op("sort", shown)
     parts = [] if is_one else conjuncts(test)
@@ -95,17 +95,19 @@ def _pick(
     def size(end: int) -> ir.Function:
         return low.giving(span, lambda: sampling.sizes(written, sampling.called(options), low)[end])
 
+    judge = _giving(test, span, low)
     return ir.Pick(
         written,
         local,
         options,
         low=size(0),
         high=size(1),
-        test=_giving(test, span, low),
+        test=judge,
         viable=viable,
         written_order=options if is_one else _giving(shown, span, low),
         attempt=low.new_function("attempt", span, attempt),
         label=[_giving(value, span, low) for value in written.label.values],
+        conditions=[(at, _giving(part, at, low) if stage[1:] else judge) for at, part in stage],
     )
 
 
@@ -145,8 +147,7 @@ def _action(written: tree.Action, low: FlowLowering) -> ir.Action:
     picks: list[ir.Pick] = []
     rest: Expr = YES
     for place in reversed(range(len(lowered))):
-        tests = [test for _, test in stages[place + 1]]
-        picks.insert(0, _pick(written.picks[place], lowered[place], tests, rest, low))
+        picks.insert(0, _pick(written.picks[place], lowered[place], stages[place + 1], rest, low))
         rest = sampling.called(picks[0].attempt)
     conditions = [(span, _giving(test, span, low)) for span, test in stages[0]]
     opening = all_of([test for _, test in stages[0]])

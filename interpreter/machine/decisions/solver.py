@@ -8,13 +8,14 @@ from typing import Any
 
 from ...base import limits
 from ...base.rng import Source
+from ...base.source import Span
 from ...compile import ir
 from ...compile.lower.sampling import FORMS, search_fault
 from ...compile.python.code import Halted, Slots
 from ...model.operations import extensions, without
 from ...model.types import Datum
 from ..engine import Engine
-from ..errors import GameFault, IllegalMove, guarded
+from ..errors import GameFault, IllegalMove, UnmetCondition, guarded
 from ..values import JsonValue, encode
 from .answers import Answer, Chosen, read_action, read_pick
 
@@ -25,6 +26,12 @@ def pick_conditions(action: ir.Action) -> str:
     """The text of those conditions of an action that depend on its parameters."""
     early = dict(action.conditions)
     return " and ".join(span.text for span, _ in action.written.conditions if span not in early)
+
+
+def _refusal(needed: str, span: Span) -> UnmetCondition:
+    error = UnmetCondition(f"That needs: {needed}.")
+    error.span = span
+    return error
 
 
 class Solver:
@@ -113,7 +120,7 @@ class Solver:
         """Checks and sets the leading parameters that `given` has."""
         for span, test in action.conditions:
             if not self.ask(test):
-                raise IllegalMove(f"That needs: {span.text}.")
+                raise _refusal(span.text, span)
         chosen = []
         for pick in action.picks:
             name, form = pick.written.local.name, pick.written.form
@@ -136,7 +143,8 @@ class Solver:
                 )
             self.slots[self.where[pick.local]] = value
             if not self.ask(pick.test):
-                raise IllegalMove(f"That needs: {pick_conditions(action)}.")
+                failed = next(span for span, test in pick.conditions if not self.ask(test))
+                raise _refusal(pick_conditions(action), failed)
             chosen.append(value)
         return tuple(chosen)
 
