@@ -306,6 +306,7 @@ class ActionData(TypedDict):
     parameters: tuple[str, ...]
     blocked_by: str | None
     sole: NotRequired[tuple[str, Item]]  # at a table: the kind and value of its only option
+    idle: NotRequired[bool]  # at a table: nothing comes of it
 
 
 class DecisionData(TypedDict):

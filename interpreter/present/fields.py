@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import islice
 
 from ..base import limits
@@ -67,16 +67,24 @@ def is_vast(decision: Decision) -> bool:
 
 
 def annotate(decision: Decision, actions: list[ActionData]) -> None:
-    """Says in the game's words why each action is out, and names an action's only option."""
-    solver = solver_of(decision)
+    """Adds what a form shows of each action: why it is out, or that it has only one option."""
     for data, action in zip(actions, question_of(decision).actions, strict=False):
-        if data["blocked_by"]:
-            data["blocked_by"] = reasons.obstacle(decision, action)
-        elif [pick.written.form for pick in action.picks] == ["one"]:
-            options, local = solver.ask(action.picks[0].options), action.picks[0].local
-            legal = list(islice((x for x in options if solver.accepts(action.picks, x)), 2))
-            if len(legal) == 1:
-                data["sole"] = (local.type.kind.name, encode(legal[0], local.type))
+        if not (action.written.body or action.picks):
+            data["idle"] = True
+        with suppress(GameFault):  # it will be met again, if the player goes that way
+            if data["blocked_by"]:
+                data["blocked_by"] = reasons.UNEXPLAINED
+                data["blocked_by"] = reasons.obstacle(decision, action)
+            elif sole := _sole_option(decision, action.picks):
+                data["sole"] = sole
+
+
+def _sole_option(decision: Decision, picks: list[ir.Pick]) -> tuple[str, Item] | None:
+    if [pick.written.form for pick in picks] != ["one"] or picks[0].written.is_typed:
+        return None
+    solver, holds = solver_of(decision), picks[0].local.type
+    legal = list(islice((x for x in solver.ask(picks[0].options) if solver.accepts(picks, x)), 2))
+    return (holds.kind.name, encode(legal[0], holds)) if len(legal) == 1 else None
 
 
 @contextmanager

@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Literal, Protocol
+from dataclasses import replace
+from itertools import pairwise
+from typing import Protocol
 
 from ..base.text import capitalised
-from ..machine.data import DecisionData, Item, Move, Value, items_of
+from ..machine.data import ActionData, DecisionData, Item, Move, Value
 from ..machine.errors import IllegalMove
+from .choices import Choice, keyed_for_person, keyed_for_script
 from .data import Field, Hint
+from .fields import FEW
+from .grouping import option_groups
 from .phrase import FAINT, Phrase, joined
+from .reasons import UNEXPLAINED
+from .scene import Scene
 from .theme import Theme, spoken
 
-_UNWORDED = "Your choice"  # the machine's prompt for a menu that has none
+_UNWORDED, _UNWORDED_MENU = "Your choice", "Choose an action"  # for a menu that has no prompt
 
 
 class FormTarget(Protocol):
@@ -27,30 +33,22 @@ class FormTarget(Protocol):
         """Answers. The next snapshot must no longer show that question."""
 
 
-@dataclass(frozen=True)
-class Choice:
-    """One line of a form. "value" fills a whole parameter, and "add" adds one piece to it."""
-
-    does: Literal["action", "pass", "value", "add", "done", "send", "back"]
-    value: Value
-    label: Phrase
-    about: str = ""
-    blocked: str | None = None
-
-    @property
-    def piece(self) -> Item:
-        """The one piece or value that it stands for, or None if it is several."""
-        items = items_of(self.value)
-        return items[0] if len(items) == 1 else None
-
-
 class Form:
-    """The answer to one question, from its first choice until it is `sent`."""
+    """The answer to one question, from its first choice until it is `sent`.
+
+    A person's form has the `scene` before them. Its keys stay put, and it skips a step that has
+    one option. A script's form has none, and asks everything in a numbering that never changes.
+    """
 
     def __init__(
-        self, connection: FormTarget, theme: Theme, decision: DecisionData, question: str
+        self,
+        connection: FormTarget,
+        theme: Theme,
+        decision: DecisionData,
+        question: str,
+        scene: Scene | None = None,
     ) -> None:
-        self.connection, self.theme = connection, theme
+        self.connection, self.theme, self.scene = connection, theme, scene
         self.decision, self.question = decision, question
         self.partial: dict[str, Value] = {}
         self.chosen: list[Item] = []  # the pieces gathered so far for `field`
@@ -58,12 +56,57 @@ class Form:
         self.hint: Hint | None = None
         self.reviews = False  # whether an offer is shown whole before it is sent
         self._filled: list[Field] = []
+        self._skipped: set[str] = set()  # those of `partial` that the form filled in by itself
         self.field = self._current()
+        self._skip_menu()
+
+    def _skip_menu(self) -> None:
+        """Goes into the only action. If there is also Pass, that joins the action's options."""
+        actions, may_pass = self.decision["actions"], self.decision["may_pass"]
+        free = [action for action in actions if not action["blocked_by"]]
+        if not self.scene or len(actions if may_pass else free) != 1 or not free:
+            return
+        if free[0]["parameters"] and "sole" not in free[0]:
+            partial: dict[str, Value] = {"action": free[0]["name"]}
+            first = self.connection.field(partial)
+            is_list = first and first["form"] == "one" and "longest_word" not in first
+            if first and (not may_pass or (is_list and first["kind"] != "Number")):
+                self._skipped = {"action"}
+                self._go_on(partial, may_send=False)
+
+    @property
+    def is_begun(self) -> bool:
+        """Whether the player has chosen any step of it."""
+        return bool(self.partial.keys() - self._skipped)
 
     @property
     def whole(self) -> list[list[Item]] | None:
         """Every legal selection, if they are few enough to be offered as they are."""
-        return self.field["whole"] if self.field and not self.chosen else None
+        if not self.field or self.chosen or (self.scene and self.theme.is_die(self.field["kind"])):
+            return None
+        return self.field["whole"]
+
+    @property
+    def is_number(self) -> bool:
+        """Whether one number is being chosen, which a person types as itself."""
+        field = self.field
+        return bool(self.scene and field and (field["kind"], field["form"]) == ("Number", "one"))
+
+    @property
+    def is_range(self) -> bool:
+        """Whether there are too many numbers to list."""
+        options = self.field["options"] if self.field and "labels" not in self.field else []
+        return self.is_number and len(options) > FEW
+
+    def range_words(self) -> str:
+        """The numbers on offer, as in `from 4 to 99`."""
+        numbers = sorted(n for n in (self.field or {}).get("options", ()) if isinstance(n, int))
+        steps = {after - before for before, after in pairwise(numbers)}
+        if len(steps) != 1 or len(numbers) < 3:
+            shown = [f"{n:,}" for n in numbers]
+            return "among " + ", ".join([*shown[:FEW], "…", shown[-1]] if shown[FEW + 1 :] else shown)
+        stride = f", in steps of {max(steps):,}" * (steps != {1})
+        return f"from {numbers[0]:,} to {numbers[-1]:,}{stride}"
 
     @property
     def gathers(self) -> str:
@@ -85,9 +128,15 @@ class Form:
             if len(actions) == 1 and list(self.decision["prompt"]) == [_UNWORDED]:
                 return self.theme.words(actions[0]["label"] + "?" * self.decision["may_pass"])
             return self.theme.sentence(self.decision["prompt"], you=False)
-        action = next(a for a in self.decision["actions"] if a["name"] == self.partial["action"])
         step = spoken(self.field["name"]) if self.field else "is this right?"
-        return self.theme.words(f"{action['label']} › {step}")
+        words = self.theme.words(f"{self._action()['label']} › {step}")
+        if not self.scene or self.decision["prompt"] in ([_UNWORDED], [_UNWORDED_MENU]):
+            return words
+        prompt = self.theme.sentence(self.decision["prompt"], you=False)
+        return Phrase(prompt, " " if prompt.plain.endswith((".", "?", "!")) else ": ", words)
+
+    def _action(self) -> ActionData:
+        return next(a for a in self.decision["actions"] if a["name"] == self.partial["action"])
 
     def so_far(self) -> Phrase:
         """The earlier parameters, such as one side of an offer."""
@@ -130,6 +179,39 @@ class Form:
 
     def choices(self) -> list[Choice]:
         """What is on offer at this step, including what is blocked."""
+        if not self.scene:
+            return keyed_for_script(self._listed())
+        choices, field = self._listed(), self.field
+        if field and not self.whole and choices:
+            choices = self._grouped(self.scene, field["kind"], choices)
+        if field and self.decision["may_pass"] and self.partial and not self.is_begun:
+            choices.append(Choice("pass", None, Phrase("Pass")))
+        return keyed_for_person(choices, bool(field and field["kind"] == "Number"))
+
+    def _grouped(self, scene: Scene, kind: str, choices: list[Choice]) -> list[Choice]:
+        if kind not in self.theme.members:
+            return choices
+        options = {choice.piece: choice for choice in choices if choice.does != "done"}
+        groups = option_groups(scene, kind, list(options))
+        listed = [replace(options[x], group=title) for title, items in groups for x in items]
+        return listed + [choice for choice in choices if choice.does == "done"]
+
+    def _action_choice(self, action: ActionData) -> Choice:
+        label, about = self.theme.words(action["label"]), action["help"]
+        if self.scene and (sole := action.get("sole")):
+            label = Phrase(label, ": ", self.theme.one(*sole))
+            about = " ".join(filter(None, (self.theme.about(*sole), about)))
+        return Choice(
+            "action",
+            action["name"],
+            label,
+            about,
+            action["blocked_by"],
+            leads_on=bool(action["parameters"]) and "sole" not in action,
+            is_idle=action.get("idle", False),
+        )
+
+    def _listed(self) -> list[Choice]:
         theme, field = self.theme, self.field
         if field is None and self.partial:
             return [
@@ -137,12 +219,8 @@ class Form:
                 Choice("back", None, Phrase("No, change it")),
             ]
         if field is None:
-            actions = [
-                Choice("action", a["name"], theme.words(a["label"]), a["help"], a["blocked_by"])
-                for a in self.decision["actions"]
-            ]
             passing = [Choice("pass", None, Phrase("Pass"))] * self.decision["may_pass"]
-            return sorted([*actions, *passing], key=lambda choice: choice.blocked is not None)
+            return [*map(self._action_choice, self.decision["actions"]), *passing]
         kind = field["kind"]
         if self.longest_word:
             return []
@@ -156,14 +234,15 @@ class Form:
                 )
                 for v in self.whole
             ]
-        options = list(dict.fromkeys(field["options"]))
+        options, addable = list(dict.fromkeys(field["options"])), set(field["addable"])
+        barred = {option: why for option, why in field.get("barred", ())}
         choices = [
             Choice(
                 "add" if self.gathers else "value",
                 option,
                 self._option(field, option),
                 theme.about(kind, option),
-                None if option in field["addable"] else "no more of these",
+                None if option in addable else barred.get(option, UNEXPLAINED),
             )
             for option in (options[::-1] if kind == "Flag" else options)  # yes comes first
         ]
@@ -185,6 +264,7 @@ class Form:
         elif choice.does == "back":
             self.back()
         elif choice.does == "action":
+            self._skipped = set()
             self._go_on({"action": choice.value})
         elif choice.does == "add":
             self.gather([*self.chosen, choice.piece])
@@ -205,15 +285,38 @@ class Form:
         assert field is not None
         if not self.decision["actions"]:
             return self._send(value)
-        self._go_on({**self.partial, field["name"]: value})
-        self._filled.append(field)
+        self._go_on({**self.partial, field["name"]: value}, field)
 
-    def _go_on(self, partial: dict[str, Value]) -> None:
-        field = self.connection.field(partial)
+    def _go_on(self, partial: dict[str, Value], *done: Field, may_send: bool = True) -> None:
+        field, filled, skipped = self.connection.field(partial), [*self._filled, *done], set[str]()
+        while field and (only := self._only_answer(field, filled)):
+            further = {**partial, field["name"]: only[0]}
+            if (after := self.connection.field(further)) is None and not may_send:
+                break
+            skipped.add(field["name"])
+            partial, field, filled = further, after, [*filled, field]
         selections = sum(isinstance(value, list) for value in partial.values())
         if field is None and not (self.reviews and selections > 1):
             return self._send(partial)
-        self.partial, self.field, self.chosen = partial, field, []
+        self.partial, self.field, self.chosen, self._filled = partial, field, [], filled
+        self._skipped |= skipped
+
+    def _only_answer(self, field: Field, filled: list[Field]) -> list[Value]:
+        """The step's one answer, in a list. Picking up a piece must not be enough to move it."""
+        boards = {board["kind"] for board in self.theme.description["boards"]}
+        is_goal = field["kind"] in boards and any(f["kind"] == field["kind"] for f in filled)
+        answers = field["options"] if field["form"] == "one" else field["whole"] or []
+        is_open = is_goal or "longest_word" in field or len(answers) != 1
+        return [] if is_open or not self.scene else [answers[0]]
+
+    def action_that_offers(self, is_wanted: Callable[[Field], bool]) -> Choice | None:
+        """At a menu, the first open action whose first step passes a test."""
+        for choice in self.choices():
+            if choice.does == "action" and choice.leads_on and not choice.blocked:
+                first = self.connection.field({"action": choice.value})
+                if first and is_wanted(first):
+                    return choice
+        return None
 
     def follow_hint(self) -> None:
         """Sends the move that the hint suggested."""
@@ -229,9 +332,12 @@ class Form:
         """One step. False if there is nothing to go back on."""
         if not self.chosen and not self.partial:
             return False
-        if not self.chosen:
-            self.partial.popitem()
+        while not self.chosen and self.partial:
+            name, _ = self.partial.popitem()
             del self._filled[-1:]
+            if name not in self._skipped:
+                break
+        self._skipped &= self.partial.keys()
         self.chosen = []
         self.field = self._current()
         return True
@@ -248,5 +354,6 @@ class Form:
             self.field = self._current()
             return
         self.partial, self.chosen, self._filled, self.field = {}, [], [], None
+        self._skipped = set()
         with suppress(IllegalMove):
             self.field = self._current()

@@ -32,8 +32,9 @@ def _descend(node: ast.Node) -> Iterator[ast.Node]:
 def _written(engine: Engine) -> dict[Span, ast.Node]:
     """The outermost piece of the rulebook at each place in its text."""
     found: dict[Span, ast.Node] = {}
-    for file in (*engine.rules.bundle.layers, *engine.rules.bundle.modules.values()):
-        for node in (part for whole in file.declarations for part in _descend(whole)):
+    wholes = [node for file in engine.rules.bundle.layers for node in file.declarations]
+    for whole in (*wholes, *(d.body for d in engine.checker.definitions if d.scope.is_module)):
+        for node in _descend(whole):
             found.setdefault(node.span, node)
     return found
 
@@ -105,7 +106,7 @@ class Paraphrase:
         return None
 
     def prose(self, node: ast.Node) -> str | None:
-        """The first sentence above the first rule or variable that it names, if there is one."""
+        """The first sentence above the first rule that it names, if there is one."""
         names = [part.text for part in _descend(node) if isinstance(part, ast.Name)]
         rules = [d for d in self._engine.checker.definitions if _is_explained(d)]
         found = (rule.span.prose for name in names for rule in rules if rule.name == name)

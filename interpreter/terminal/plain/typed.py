@@ -1,4 +1,4 @@
-"""Reads a typed line into a form. A number always means the choice that has that number."""
+"""Reads a typed line into a form. A number means the choice that has it for a key."""
 
 from __future__ import annotations
 
@@ -6,7 +6,9 @@ import re
 
 from ...machine.data import Item
 from ...machine.errors import IllegalMove
-from ...present.form import Choice, Form
+from ...present.choices import Choice
+from ...present.data import Field
+from ...present.form import Form
 
 
 def numbered(form: Form) -> list[Choice]:
@@ -19,7 +21,7 @@ def _key(words: str) -> str:
 
 
 def _is_number(word: str) -> bool:
-    return word.isascii() and word.isdigit() and len(word) < 10
+    return bool(re.fullmatch("-?[0-9]{1,19}", word))
 
 
 def _names(choice: Choice) -> set[str]:
@@ -34,7 +36,16 @@ def is_choice(form: Form, line: str) -> bool:
     return any(starts & _names(choice) for choice in choices)
 
 
-def _next_choice(words: list[str], shown: list[Choice], every: list[Choice]) -> Choice:
+def _advice(form: Form, shown: list[Choice]) -> str:
+    keys = [choice.key for choice in shown if choice.key]
+    if form.is_number:
+        return f"Type a number {form.range_words()}"
+    if keys == [str(n + 1) for n in range(len(keys))]:
+        return f"Type a number from 1 to {len(keys)}"
+    return "Type a number from the list"
+
+
+def _next_choice(form: Form, words: list[str], shown: list[Choice], every: list[Choice]) -> Choice:
     """Takes the words of one choice off the front."""
     for size in range(min(len(words), 12), 0, -1):
         phrase = _key(" ".join(words[:size]))
@@ -44,19 +55,20 @@ def _next_choice(words: list[str], shown: list[Choice], every: list[Choice]) -> 
             return found[0]
     word = words.pop(0)
     if _is_number(word):
-        if 1 <= int(word) <= len(shown):
-            return shown[int(word) - 1]
-        raise IllegalMove(f"There is no choice {word}. Type a number from 1 to {len(shown)}.")
+        if found := [choice for choice in every if choice.key == str(int(word))]:
+            return found[0]
+        raise IllegalMove(f"There is no choice {word}. {_advice(form, shown)}.")
     found = [c for c in shown if any(name.startswith(_key(word)) for name in _names(c))]
     found = found or [c for c in shown if _key(c.label.plain).endswith(f"'s {_key(word)}")]
     if len(found) == 1:
         return found[0]
     trouble = "could mean several choices" if found else "is not one of the choices"
-    raise IllegalMove(f"`{word[:40]}` {trouble}. Type a number from 1 to {len(shown)}, or `help`.")
+    raise IllegalMove(f"`{word[:40]}` {trouble}. {_advice(form, shown)}, or `help`.")
 
 
 def answer(form: Form, line: str) -> None:
     """The line may go on into later parameters; a `/` ends a selection."""
+    line = _as_meant(form, line) if form.scene else line
     words = re.sub(r"\s*=\s*", " =", line).replace(",", " ").replace("/", " / ").split()
     while words and not form.sent:
         if words[0] == "/":
@@ -64,10 +76,32 @@ def answer(form: Form, line: str) -> None:
         elif form.gathers or form.whole and _names_pieces(form, words):
             _gather(form, words)
         else:
-            choice = _next_choice(words, numbered(form), form.choices())
+            choice = _next_choice(form, words, numbered(form), form.choices())
             if words and _is_last_step(form, choice):
                 raise IllegalMove("Choose just one of these.")
             form.take(choice)
+
+
+def _as_meant(form: Form, line: str) -> str:
+    """Reads `1,000` and `e2e4` as a person means them. The action may be named or left out."""
+    if form.is_number:
+        line = re.sub(r"(?<=\d),(?=\d{3}\b)", "", line)
+    if not is_choice(form, line):
+        line = re.sub(r"^([a-z]\d+)[-x]?([a-z]\d+)\b", r"\1 \2", line)
+    if is_choice(form, line) or not line.split():
+        return line
+    word, _, rest = line.partition(" ")
+    if form.partial and not form.is_begun and _key(word) == _key(str(form.partial["action"])):
+        return rest
+
+    def offers(field: Field) -> bool:
+        return any(_key(form.theme.title(field["kind"], x)) == _key(word) for x in field["options"])
+
+    action = None if form.field or _is_number(word) else form.action_that_offers(offers)
+    if action:
+        form.take(action)
+    is_filled = action and any(_key(str(value)) == _key(word) for value in form.partial.values())
+    return rest if is_filled else line
 
 
 def _is_last_step(form: Form, choice: Choice) -> bool:
@@ -98,13 +132,15 @@ def _gather(form: Form, words: list[str]) -> None:
     while words and words[0] != "/":
         if form.whole and _is_number(words[0]):
             raise IllegalMove("Type one number from the list, or name the pieces.")
-        choice = _next_choice(words, shown, every)
+        choice = _next_choice(form, words, shown, every)
+        if choice.blocked and choice.does == "add" and form.scene:
+            raise IllegalMove(choice.blocked)
         if choice.does == "done":
             done = True
             continue
         copies = 1
         if words and words[0].startswith("="):
-            if not _is_number(amount := words.pop(0)[1:]):
+            if not _is_number(amount := words.pop(0)[1:]) or amount.startswith("-"):
                 raise IllegalMove("Put a whole number after `=`, as in 1=3.")
             copies = int(amount)
         if len(chosen) + copies > field["high"]:

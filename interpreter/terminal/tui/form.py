@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
+from contextlib import suppress
+from itertools import pairwise
 
 from rich.cells import cell_len
 from rich.console import Console
@@ -10,7 +13,9 @@ from rich.style import Style
 from rich.text import Text
 
 from ...machine.data import Move
-from ...present.form import Choice, Form
+from ...machine.errors import IllegalMove
+from ...present.choices import Choice, safest
+from ...present.form import Form
 from ...present.phrase import ACCENT, FAINT, GOOD, Phrase
 from ...present.theme import reason
 from ..render.boards import Drawing
@@ -18,6 +23,8 @@ from ..render.panels import hung
 from ..render.styles import text_of
 
 _DIRECTIONS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
+_SQUARE = re.compile("[A-Za-z][0-9]+")
+_ALL = 10**9
 _STEPS = {
     "right": 1,
     "plus": 1,
@@ -25,8 +32,8 @@ _STEPS = {
     "minus": -1,
     "shift+right": 10,
     "shift+left": -10,
-    "end": 10**9,
-    "home": -(10**9),
+    "end": _ALL,
+    "home": -_ALL,
 }
 
 
@@ -41,8 +48,10 @@ class Pointer:
     def __init__(self, form: Form) -> None:
         self.form, self.row = form, 0
         self.choices: list[Choice] = []
+        self.typed = ""  # the digits or the place's name so far
+        self.is_shown = True  # the cursor is hidden at first, where every choice is a plunge
         self._step: object = None
-        self._digits, self._is_aimed = "", False
+        self._is_aimed = False
         self.settle()
 
     def settle(self) -> None:
@@ -50,12 +59,21 @@ class Pointer:
         form, was = self.form, self.choices[self.row] if self.choices else None
         self.choices = form.choices()
         if (step := tuple(form.partial)) != self._step:
-            self._step, self._digits, self.row, self._is_aimed = step, "", 0, False
+            self._step, self.typed, self._is_aimed = step, "", False
+            self._start()
         elif was:
             same = [
                 n for n, c in enumerate(self.choices) if (c.does, c.value) == (was.does, was.value)
             ]
-            self.row = same[0] if same else 0
+            if same:
+                self.row = same[0]
+            else:
+                self._start()
+
+    def _start(self) -> None:
+        row = 0 if self.form.gathers else safest(self.choices)
+        first = next((n for n, choice in enumerate(self.choices) if not choice.blocked), 0)
+        self.row, self.is_shown = first if row is None else row, row is not None
 
     @property
     def choice(self) -> Choice | None:
@@ -79,11 +97,15 @@ class Pointer:
         return {place: row for row, place in offered if isinstance(place, str)}
 
     def click(self, drawing: Drawing, place: str) -> None:
-        """Where a column is being chosen, any square of it will do."""
+        """Any square of a column will do for it. At a menu, a place chooses its action too."""
+        form, kinds = self.form, drawing.occupants.kinds
+        if action := form.action_that_offers(lambda f: f["kind"] in kinds and place in f["options"]):
+            form.take(action)
+            self.settle()
         places, points = self.places(drawing), drawing.occupants.points
         if self.form.field and self.form.field["kind"] not in drawing.occupants.kinds:
             place = next((top for top in places if points[top][0] == points[place][0]), place)
-        if place in places:
+        if place in places and not form.sent:
             self.activate(places[place])
 
     def place(self, drawing: Drawing) -> str | None:
@@ -111,45 +133,83 @@ class Pointer:
         if self.form.decision["actions"] and isinstance(value, Mapping):
             value = value.get(field["name"] if field else "action")
         self.row = next((n for n, c in enumerate(self.choices) if c.value == value), self.row)
+        self.is_shown = self._is_aimed = True
 
     # Input
+
+    def takes_letter(self, letter: str, drawings: list[Drawing]) -> bool:
+        """Whether a letter begins the name of a square on offer, and so is not a command."""
+        return any(name.startswith(letter) for name in self._squares(drawings))
+
+    def _squares(self, drawings: list[Drawing]) -> dict[str, int]:
+        """The places on offer that have names such as `e4`, each with its row."""
+        grid = self._grid(drawings)
+        names = {self.choices[r].label.plain: r for r in self.places(grid).values()} if grid else {}
+        return {name.lower(): row for name, row in names.items() if _SQUARE.fullmatch(name)}
 
     def press(self, key: str, drawings: list[Drawing]) -> bool:
         """Whether the key meant anything."""
         form, choice = self.form, self.choice
         if choice is None:
             return False
-        if not key.isdigit():
-            self._digits = ""
-        grid = self._grid(drawings)
+        typed, self.typed = self.typed, ""
+        grid, squares = self._grid(drawings), self._squares(drawings)
+        is_digit = key.isascii() and key.isdigit()
+        if key == "backspace" and typed and not form.gathers:
+            self._type(typed[:-1], squares)
+        elif key == "escape" and typed:
+            pass
+        elif key == "enter" and typed and form.gathers != "split":
+            self.activate(self._typed_row(typed, squares))
+        elif len(key) == 1 and key.isalpha() and typed in squares:  # as in `e2e4`
+            self.activate(squares[typed])
+            if not form.sent and self.takes_letter(key, drawings):
+                self.typed = key
+        elif len(key) == 1 and key.isalpha() and self.takes_letter(key, drawings):
+            self.typed = key
+        elif is_digit and typed[:1].isalpha():
+            self._type(typed + key, squares)
+        elif key == "minus" and form.is_number and any(c.key[0] == "-" for c in self.choices):
+            self.typed = "-"
+        elif is_digit and (not grid or self._is_keyed(key)):
+            self._digit(typed, key)
+        elif not self.is_shown and (key == "enter" or key in _DIRECTIONS):
+            self.is_shown = True
+        elif not self._steer(key, grid):
+            return False
+        self.settle()
+        return True
+
+    def _steer(self, key: str, grid: Drawing | None) -> bool:
+        form, choice, count = self.form, self.choices[self.row], len(self.choices)
         if key in _DIRECTIONS and grid:
             places = self.places(grid)
-            self.row = places[grid.toward(self.place(grid) or "", *_DIRECTIONS[key], places)]
+            here = self.place(grid)
+            self.row = places[grid.toward(here, *_DIRECTIONS[key], places) if here else grid.middle(places)]
         elif key in _STEPS and choice.does == "add":
             self._set_copies(form.chosen.count(choice.piece) + _STEPS[key])
+        elif form.is_range and (step := {**_STEPS, "up": 1, "down": -1}.get(key)):
+            self.row = max(min(self.row + step, count - 1), 0)
         elif key in _DIRECTIONS:
-            self.row = (self.row + sum(_DIRECTIONS[key])) % len(self.choices)
+            self.row = (self.row + sum(_DIRECTIONS[key])) % count
         elif key in ("plus", "minus"):  # for squares that the arrows cannot reach
-            self.row = (self.row + _STEPS[key]) % len(self.choices)
+            self.row = (self.row + _STEPS[key]) % count
         elif key in ("home", "end"):
-            self.row = 0 if key == "home" else len(self.choices) - 1
-        elif key in ("enter", "space"):
+            self.row = 0 if key == "home" else count - 1
+        elif key == "enter" or (key == "space" and choice.does == "add"):
             self.activate(self.row)
         elif key == "backspace" and form.chosen:
             form.gather(form.chosen[:-1])
         elif key in ("escape", "backspace"):
             form.back()
-        elif key.isdigit() and key.isascii() and (not grid or choice.label.plain.isdigit()):
-            self._digit(key)
         else:
             return False
-        self.settle()
         return True
 
     def activate(self, row: int, step: int = 0) -> None:
         """`step` is from a click on a row's plus or minus."""
         form, self.row = self.form, min(row, len(self.choices) - 1)
-        choice = self.choices[self.row]
+        choice, self.is_shown = self.choices[self.row], True
         if step:
             self._set_copies(form.chosen.count(choice.piece) + step)
         elif choice.does == "add" and self._is_ticked and choice.value in form.chosen:
@@ -169,38 +229,55 @@ class Pointer:
     def _set_copies(self, copies: int) -> None:
         form, value = self.form, self.choices[self.row].piece
         assert form.field is not None
-        held = form.chosen.count(value)
+        held, is_greedy = form.chosen.count(value), copies >= _ALL
         most = held + form.field["high"] - len(form.chosen)
         if form.field["form"] != "split":
             most = min(most, form.field["options"].count(value))
+        if copies > held and (why := self.choices[self.row].blocked):
+            raise IllegalMove(why)
         copies = max(min(copies, most), 0)
         others = [item for item in form.chosen if item != value]
-        form.gather(
-            form.chosen + [value] * (copies - held) if copies >= held else others + [value] * copies
-        )
+        if copies <= held:
+            return form.gather(others + [value] * copies)
+        legal, most = held, copies  # "all that is left" stops at the most that the rules allow
+        while legal < most:
+            trial = copies if most == copies else (legal + most + 1) // 2
+            try:
+                form.gather(form.chosen + [value] * (trial - legal))
+                legal = trial
+            except IllegalMove:
+                if not is_greedy:
+                    raise
+                most = trial - 1
 
-    def _numbers(self) -> list[str]:
-        """What to type for each row. Numbers and a die's pips stand for themselves."""
-        field, labels = self.form.field, [choice.label.plain for choice in self.choices]
-        if field and self.form.theme.is_die(field["kind"]) and not self.form.whole:
-            faces = ["0" if c.does == "done" else str(c.piece) for c in self.choices]
-            labels = faces if len(set(faces)) == len(faces) else labels
-        if all(label.isdigit() for label in labels):
-            return labels
-        return [str(row + 1) for row in range(len(labels))]
+    def _is_keyed(self, digit: str) -> bool:
+        """On a board, only Pass and the columns have keys."""
+        named = (c for c in self.choices if c.does == "pass" or c.label.plain == c.key)
+        return any(choice.key.startswith(digit) for choice in named)
 
-    def _digit(self, digit: str) -> None:
-        form, numbers = self.form, self._numbers()
+    def _digit(self, typed: str, digit: str) -> None:
+        keys, longer = [choice.key for choice in self.choices], typed + digit
         if self.form.gathers == "split" and self.choices[self.row].does == "add":
-            self._digits = (self._digits + digit)[-7:]
-            return self._set_copies(int(self._digits))
-        longer = self._digits + digit
-        self._digits = longer if any(n.startswith(longer) for n in numbers) else digit
-        if self._digits in numbers:
-            self.row = numbers.index(self._digits)
-            if all(len(number) == 1 for number in numbers) and not form.sent:
-                self._digits = ""
-                self.activate(self.row)
+            self._set_copies(int(longer[-7:]))
+            self.typed = longer[-7:]
+        elif all(len(key) == 1 for key in keys) or (longer == "0" and not self.form.is_number and "0" in keys):
+            self.activate(self._typed_row(digit, {}))
+        else:
+            goes_on = self.form.is_number or any(key.startswith(longer) for key in keys)
+            self._type(longer[:20] if goes_on else digit, {})
+
+    def _type(self, typed: str, squares: dict[str, int]) -> None:
+        self.typed = typed
+        with suppress(IllegalMove):
+            self.row, self.is_shown = self._typed_row(typed, squares), True
+
+    def _typed_row(self, typed: str, squares: dict[str, int]) -> int:
+        rows = squares | {choice.key: row for row, choice in enumerate(self.choices)}
+        if typed in rows:
+            return rows[typed]
+        if self.form.is_number:
+            raise IllegalMove(f"Choose a number {self.form.range_words()}.")
+        raise IllegalMove(f"{typed} is not lit." if squares else f"There is no choice {typed}.")
 
     @property
     def _is_ticked(self) -> bool:
@@ -218,7 +295,9 @@ class Pointer:
             return [("enter", "↑↓ Enter", "tick"), ("escape", "Esc", "clear")]
         if self.form.gathers:
             return [("enter", "Enter", "add"), ("left", "←", "remove")]
-        back = [("escape", "Esc", "back")] * bool(self.form.partial)
+        back = [("escape", "Esc", "back")] * self.form.is_begun
+        if self.form.is_range:
+            return [("enter", "digits Enter", "choose"), *back]
         return [("enter", "↑↓ Enter", "choose"), *back]
 
     def lines(self, console: Console, width: int, most: int, drawings: list[Drawing]) -> list[Text]:
@@ -229,24 +308,43 @@ class Pointer:
         top = [line for text in head if text for line in text_of(text).wrap(console, width)][
             : most - 2
         ]
-        if choice and self._grid(drawings):
-            here = text_of(("▸ ", ACCENT), choice.label, ("  arrows and Enter, or click", FAINT))
-            return [*top, _clickable(here, self.row)]
+        if choice and (self._grid(drawings) or form.is_range):
+            return [*top, *self._entry_line(choice, console, width, bool(self._squares(drawings)))]
         needed = sum(1 + (cell_len(c.label.plain) > width - 4) for c in self.choices[:9])
         roomy = max(most - len(top) - min(needed, 8), 1 if most - len(top) > 3 else 0)
-        notes = {c.about or c.blocked or "" for c in self.choices if c.does != "done"}
-        notes = {c.about for c in self.choices} if form.gathers else notes
+        notes = {note for c in self.choices if c.does != "done" for note in (c.about, c.blocked or "")}
         kept = max(min(max(-(-len(n) * 11 // 10 // width) for n in notes or [""]), roomy, 4), 0)
-        note = list(_note(form, choice).wrap(console, width)) if choice else []
+        note = list(_note(form, choice).wrap(console, width)) if choice and self.is_shown else []
+        if len(note) > kept > 0:
+            note[kept - 1].truncate(width - 2)
+            note[kept - 1].append(" …", FAINT)
         foot = (note + [Text()] * kept)[:kept]  # of one height, so that the rows keep still
         room = max(most - len(top) - len(foot), 1)
         return [*top, *self._window(console, width, room), *foot]
 
+    def _entry_line(self, choice: Choice, console: Console, width: int, named: bool) -> list[Text]:
+        """In place of a list: the place or number that Enter would choose, and how to change it."""
+        how = "arrows or click, then Enter"
+        if named or self.form.is_range:
+            how = "type it, or use the arrows" if named else f"type a number {self.form.range_words()}"
+        words = Phrase((self.typed, "bold"), (" ", "reverse")) if self.typed else choice.label
+        here = text_of(("▸ ", ACCENT), words, (f"  {how}", FAINT))
+        lines = list(_clickable(here, self.row).wrap(console, width))
+        passes = (n for n, other in enumerate(self.choices) if other.does == "pass")
+        return lines + [self._entry(row, width) for row in passes]
+
     def _window(self, console: Console, width: int, room: int) -> list[Text]:
         """Short choices go in columns if they would not fit in one."""
-        count, numbers = len(self.choices), self._numbers()
+        count, titles = len(self.choices), self._group_titles()
         widest = max((cell_len(choice.label.plain) for choice in self.choices), default=0)
-        size = widest + len(str(count)) + 5
+        if titles and count + len(titles) <= room:
+            lines = []
+            for row in range(count):
+                lines += [titles[row]] if row in titles else []
+                lines.append(self._entry(row, min(widest, width - 20)))
+            return lines
+        margin = min(max((title.cell_len + 1 for title in titles.values()), default=0), width // 3)
+        size = margin + widest + len(str(count)) + 5
         columns = 1 if count <= room or self.form.gathers else max(width // size, 1)
         columns = min(columns, -(-count // room) or 1)
         page = room * columns
@@ -259,10 +357,8 @@ class Pointer:
         )
         shown = range(first, min(first + page, count))
         tall = -(-len(shown) // columns)
-        if columns == 1 and not self.form.gathers:
-            entries = [
-                (self._entry(row, numbers[row], width), len(numbers[-1]) + 3) for row in shown
-            ]
+        if columns == 1 and not self.form.gathers and not titles:
+            entries = [(self._entry(row, width), len(str(count)) + 3) for row in shown]
             wrapped = [
                 line for entry, indent in entries for line in hung(console, entry, indent, width)
             ]
@@ -270,7 +366,9 @@ class Pointer:
                 return wrapped
         lines = [Text() for _ in range(tall)]
         for row in shown:
-            entry = self._entry(row, numbers[row], min(widest, width - 20))
+            entry = text_of(self.choices[row].group) if row == first else titles.get(row, Text())
+            entry.truncate(margin, overflow="ellipsis", pad=True)
+            entry = Text.assemble(entry, self._entry(row, min(widest, width - margin - 13)))
             entry.truncate(width // columns, overflow="ellipsis", pad=True)
             lines[(row - first) % tall].append_text(entry)
         if count > page:
@@ -279,10 +377,16 @@ class Pointer:
             lines.append(more)
         return lines
 
-    def _entry(self, row: int, number: str, widest: int) -> Text:
-        form, choice, here = self.form, self.choices[row], row == self.row
-        unnumbered = form.gathers == "split" or number == choice.label.plain
-        number = "" if unnumbered else f"{number:>{len(str(len(self.choices)))}}) "
+    def _group_titles(self) -> dict[int, Text]:
+        """The title of each group, by its first row."""
+        groups = [Phrase(), *(choice.group for choice in self.choices)]
+        starts = ((row, now) for row, (was, now) in enumerate(pairwise(groups)) if now != was)
+        return {row: text_of(title, style=FAINT) for row, title in starts if title}
+
+    def _entry(self, row: int, widest: int) -> Text:
+        form, choice, here = self.form, self.choices[row], row == self.row and self.is_shown
+        unnumbered = form.gathers == "split" or choice.key == choice.label.plain.replace(",", "")
+        number = "" if unnumbered else f"{choice.key:>{1 + (len(self.choices) > 10)}}) "
         label = (
             Text(choice.label.plain, FAINT)
             if choice.blocked and choice.does != "add"
@@ -314,5 +418,6 @@ class Pointer:
 
 def _note(form: Form, choice: Choice) -> Text:
     blocked = choice.blocked if choice.does == "action" or form.chosen else None
-    words = reason(blocked) if blocked and choice.does != "add" else choice.about
+    is_told = blocked and (choice.does != "add" or choice.piece not in form.chosen)
+    words = reason(blocked) if blocked and is_told else choice.about
     return Text(form.theme.words(words).plain, f"italic {FAINT}")
