@@ -53,7 +53,8 @@ def screen_seconds(child):
 
 def measure(save, presses):
     screen, keys = pyte.Screen(80, 24), random.Random(1)
-    stream, times = pyte.ByteStream(screen), {"arrow": [], "Enter": [], "bots thinking": []}
+    stream = pyte.ByteStream(screen)
+    times = {"arrow": [], "Enter": [], "reading on": [], "bots thinking": []}
     child = pexpect.spawn(
         sys.executable,
         ["-m", "rulewright", "resume", str(save)],
@@ -70,6 +71,8 @@ def measure(save, presses):
                 break
             if "Your move" in shown:
                 sort, key = keys.choice([("arrow", "\x1b[B"), ("arrow", "\x1b[C"), ("Enter", "\r")])
+            elif "Read on" in shown or "Meanwhile" in shown:
+                sort, key = "reading on", " "
             elif "Waiting" in shown:
                 sort, key, scrolled = (
                     "bots thinking",
@@ -78,6 +81,9 @@ def measure(save, presses):
                 )
             else:
                 continue
+            if sort == "Enter":  # any sooner, it would be refused as meant for the last question
+                while read_update(child, stream, 0.3):
+                    pass
             used, pressed = screen_seconds(child), time.perf_counter()
             child.send(key)
             if ended := read_update(child, stream, 0.3 if sort == "arrow" else 2):

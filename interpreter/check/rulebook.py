@@ -13,7 +13,7 @@ from ..loading.bundle import Bundle
 from ..model.expr import Call, Expr
 from ..model.strategies import Playbook
 from ..model.tree import Move, Return, Routine, Shuffle, Swap, statements_in
-from ..model.types import FLAG, NUMBER
+from ..model.types import FLAG, NUMBER, Type
 from ..syntax import nodes as ast
 from ..syntax.parser import parse_declarations
 from . import settings
@@ -62,6 +62,7 @@ class Rules:
     effects: EffectFinder = field(default_factory=EffectFinder)
     routines: dict[str, Routine] = field(default_factory=dict)  # setup, play, score and the like
     score_parts: list[tuple[str, Routine]] = field(default_factory=list)
+    ranking: list[tuple[str, bool, Routine]] = field(default_factory=list)  # see _ranking
     teams: dict[str, Routine] = field(default_factory=dict)
     secret_teams: set[str] = field(default_factory=set)
     endings: list[Condition] = field(default_factory=list)
@@ -203,6 +204,8 @@ def _check_routines(rules: Rules) -> None:
                     rules.routines[name] = routine
                 if name == "score" and not definition.scope.is_module:
                     rules.score_parts = _score_parts(definition, checker)
+                if name == "winners" and routine and not definition.scope.is_module:
+                    rules.ranking = _ranking(definition, checker)
     for team in checker.teams:
         with checker.recovering():
             if routine := _plain_instance(team, checker):
@@ -228,18 +231,41 @@ def _score_parts(score: Definition, checker: Checker) -> list[tuple[str, Routine
         cx = Context(checker, score.scope, pure="a score")
         seat = cx.bind(player.name, written_type(player.type, cx))
         body = Return(term.span, ex.typed(term, cx, NUMBER))
-        named = term.value if isinstance(term, ast.Negate) else term
-        while (
-            isinstance(named, ast.Call)
-            and named.callee.is_word("count")
-            and len(named.arguments) == 1
-        ):
-            named = named.arguments[0]
-        named = named.callee if isinstance(named, ast.Call) else named
-        named = named.name if isinstance(named, ast.Field) else named
-        label = named.text.replace("_", " ") if isinstance(named, ast.Name) else term.span.text
-        parts.append((label, Routine("score", term.span, True, [seat], NUMBER, [body])))
+        routine = Routine("score", term.span, True, [seat], NUMBER, [body])
+        parts.append(
+            (
+                _label(term.value if isinstance(term, ast.Negate) else term) or term.span.text,
+                routine,
+            )
+        )
     return parts
+
+
+def _label(named: ast.Node) -> str:
+    """The rule, variable or zone that a number counts, or "" if it is a calculation."""
+    while (
+        isinstance(named, ast.Call) and named.callee.is_word("count") and len(named.arguments) == 1
+    ):
+        named = named.arguments[0]
+    named = named.callee if isinstance(named, ast.Call) else named
+    named = named.name if isinstance(named, ast.Field) else named
+    return named.text.replace("_", " ") if isinstance(named, ast.Name) else ""
+
+
+def _ranking(winners: Definition, checker: Checker) -> list[tuple[str, bool, Routine]]:
+    """What `winners` ranks by, in order: a label, whether most is best, and a player's figure."""
+    found: list[tuple[str, bool, Routine]] = []
+    node = winners.body
+    while isinstance(node, ast.WithMost | ast.WithLeast):
+        cx = Context(checker, winners.scope, pure="a score")
+        seat = cx.bind("it", Type(checker.player))
+        key = ex.value(node.key, cx, NUMBER)
+        if key.type != NUMBER:
+            return []
+        routine = Routine("rank", node.span, True, [seat], NUMBER, [Return(node.span, key.expr)])
+        found.insert(0, (_label(node.key), isinstance(node, ast.WithMost), routine))
+        node = node.items
+    return found
 
 
 def _check_condition(node: ast.Node, cx: Context, rules: Rules) -> None:

@@ -30,8 +30,10 @@ def run(arguments: argparse.Namespace) -> int:
         ) from None
     patience = _SCRIPT_PATIENCE if seating.is_piped() else _PATIENCE
     try:
-        with RemoteConnection(address, arguments.name[:100], patience) as connection:
-            run_table(connection, arguments.plain, arguments.ascii, arguments.log)
+        with RemoteConnection(
+            address, arguments.name[:100], patience, is_reading=True
+        ) as connection:
+            run_table(connection, seating.display_of(arguments))
     except CannotJoin as error:
         raise Refusal(str(error)) from None
     except OSError:

@@ -43,7 +43,9 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         from ..terminal.tui.replay import ReplayScreen
 
-        ReplayScreen(replay, arguments.ascii or needs_ascii(), arguments.log).show()
+        ReplayScreen(
+            replay, arguments.ascii or needs_ascii(), arguments.log, arguments.speed
+        ).show()
     if saved.damage:
         raise Refusal(f"{path}: {saved.damage} That was all that could be recovered.")
     return 0

@@ -342,6 +342,7 @@ class Program:
     examples: list[Label] = field(default_factory=list)
     named: dict[str, Function] = field(default_factory=dict)  # score, winners, estimate, ended...
     score_parts: list[tuple[str, Function]] = field(default_factory=list)
+    ranking: list[tuple[str, bool, Function]] = field(default_factory=list)  # as in Rules
     teams: dict[str, Function] = field(default_factory=dict)
     viewers: dict[Store, Function] = field(default_factory=dict)  # for `seen by`
     returns: set[Local] = field(default_factory=set)  # locals that hold a label to Resume

@@ -87,6 +87,15 @@ class BoardData(TypedDict):
     tiling: NotRequired[TilingData]
 
 
+class Outline(TypedDict):
+    """The shape of a game, for a player who is new to it."""
+
+    phases: list[str]  # those that `play` runs, in order
+    actions: list[str]  # the labels on its longest menu
+    endings: list[str]  # the reasons for which it may end
+    by_score: bool  # whether the highest score wins, with no more said
+
+
 class Description(TypedDict):
     """A game's fixed facts, from which a table can draw it without the rulebook."""
 
@@ -101,6 +110,7 @@ class Description(TypedDict):
     boards: list[BoardData]
     help: dict[str, str]
     scored: NotRequired[list[str]]  # the zones and variables that the score reads
+    outline: NotRequired[Outline]
     has_headlines: NotRequired[bool]  # whether any `say` is marked as one
 
 

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from typing import cast
 
+from ..base.text import capitalised
 from ..check.context import Board
 from ..compile import ir
-from ..model.expr import Store
+from ..model.expr import Call, Store
 from ..model.geometry import Lattice
+from ..model.tree import expressions_in
 from ..model.types import Kind
-from .data import BoardData, Description, KindData, MemberData, StoreData
+from .data import BoardData, Description, KindData, MemberData, Outline, StoreData
 from .engine import Engine
-from .values import encode
+from .values import encode, spoken
 
 
 def _kind(kind: Kind) -> KindData:
@@ -93,6 +95,27 @@ def _place(members: list[MemberData], board: Board, lattice: Lattice) -> None:
             member["attributes"][part] = [names[number] for number in numbers[value]]
 
 
+def _outline(engine: Engine) -> Outline:
+    rules = engine.rules
+    inside = [
+        part for part in expressions_in(rules.routines["play"].body) if isinstance(part, Call)
+    ]
+    phases = [c.routine.name for c in inside if not (c.routine.is_rule or c.routine.from_module)]
+    menu = max((q.written.actions for q in engine.questions.values()), key=len, default=[])
+    labels = [
+        "".join(map(str, a.label.pieces))
+        if a.label.pieces and not a.label.values
+        else capitalised(spoken(a.name or ""))
+        for a in menu
+    ]
+    return {
+        "phases": list(dict.fromkeys(phases)),
+        "actions": labels if len(labels) > 1 else [],
+        "endings": [e.text for e in rules.endings if e.text not in e.span.text.split('"')[0]],
+        "by_score": rules.routines["winners"].from_module,
+    }
+
+
 def describe(engine: Engine) -> Description:
     """What `Game.description` gives."""
     checker, header = engine.checker, engine.rules.bundle.header
@@ -120,6 +143,7 @@ def describe(engine: Engine) -> Description:
         "stores": [_store(store) for store in engine.stores],
         "boards": boards,
         "scored": [store.name for store in engine.stores if store in scored],
+        "outline": _outline(engine),
         "has_headlines": any("headline" in notice.ends for notice in engine.program.notices),
         "help": {d.name: d.span.prose for d in checker.definitions if d.span.prose and not d.owner},
     }

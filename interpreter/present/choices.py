@@ -33,6 +33,11 @@ class Choice:
     is_idle: bool = False  # an action that does nothing
 
     @property
+    def is_square(self) -> bool:
+        """Whether it has a name such as `e4`, which is quicker to type than to look up."""
+        return bool(re.fullmatch("[A-Za-z][0-9]+", self.label.plain))
+
+    @property
     def piece(self) -> Item:
         """The one piece or value that it stands for, or None if it is several."""
         items = items_of(self.value)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NotRequired, TypedDict
 
-from ..machine.data import Item, Move, Part, ViewData
+from ..machine.data import Item, Move, Part, VariableData, ViewData, ZoneData
 
 
 class ChatLine(TypedDict):
@@ -12,6 +12,23 @@ class ChatLine(TypedDict):
 
     seat: int | None
     text: str
+
+
+class Criterion(TypedDict):
+    """One step in ranking the players, such as the score or a tie-break."""
+
+    label: str
+    most: bool  # False if the least is best
+    values: list[int]  # by seat
+
+
+class Outcome(TypedDict):
+    """What the end of a game lays open to every seat."""
+
+    zones: list[ZoneData]  # those that were secret from anyone
+    variables: list[VariableData]
+    ranking: list[Criterion]  # empty unless `winners` ranks the players
+    history: list[list[int]]  # each seat's score, at even steps through the game
 
 
 class Snapshot(TypedDict):
@@ -24,6 +41,7 @@ class Snapshot(TypedDict):
     chat: list[ChatLine]
     notice: str  # a standing warning, such as a save that failed
     stopped: str | None  # why play cannot go on, if it cannot
+    outcome: NotRequired[Outcome]  # once the game is over
 
 
 class Field(TypedDict):

@@ -124,7 +124,9 @@ class _Selection:
         self.field["addable"] = encode(tuple(addable), self.type)
         barred = [x for x in dict.fromkeys(self.options) if x not in addable]
         names = encode(tuple(barred), self.type)
-        self.field["barred"] = [(n, self._bar(chosen, x)) for n, x in zip(names, barred, strict=True)]
+        self.field["barred"] = [
+            (n, self._bar(chosen, x)) for n, x in zip(names, barred, strict=True)
+        ]
         self.field["whole"] = None if chosen else self._whole()
 
     def _bar(self, chosen: Items, item: int) -> str:

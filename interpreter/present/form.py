@@ -100,11 +100,14 @@ class Form:
 
     def range_words(self) -> str:
         """The numbers on offer, as in `from 4 to 99`."""
-        numbers = sorted(n for n in (self.field or {}).get("options", ()) if isinstance(n, int))
+        assert self.field is not None
+        numbers = sorted(n for n in self.field["options"] if isinstance(n, int))
         steps = {after - before for before, after in pairwise(numbers)}
         if len(steps) != 1 or len(numbers) < 3:
             shown = [f"{n:,}" for n in numbers]
-            return "among " + ", ".join([*shown[:FEW], "…", shown[-1]] if shown[FEW + 1 :] else shown)
+            return "among " + ", ".join(
+                [*shown[:FEW], "…", shown[-1]] if shown[FEW + 1 :] else shown
+            )
         stride = f", in steps of {max(steps):,}" * (steps != {1})
         return f"from {numbers[0]:,} to {numbers[-1]:,}{stride}"
 
@@ -235,7 +238,7 @@ class Form:
                 for v in self.whole
             ]
         options, addable = list(dict.fromkeys(field["options"])), set(field["addable"])
-        barred = {option: why for option, why in field.get("barred", ())}
+        barred = dict(field.get("barred", ()))
         choices = [
             Choice(
                 "add" if self.gathers else "value",
@@ -294,7 +297,8 @@ class Form:
             if (after := self.connection.field(further)) is None and not may_send:
                 break
             skipped.add(field["name"])
-            partial, field, filled = further, after, [*filled, field]
+            filled.append(field)
+            partial, field = further, after
         selections = sum(isinstance(value, list) for value in partial.values())
         if field is None and not (self.reviews and selections > 1):
             return self._send(partial)

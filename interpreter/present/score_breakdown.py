@@ -1,50 +1,98 @@
-"""Where the points came from, when the score is one running total and so has no terms to show."""
+"""Where the points came from, in words that the players have met in the game."""
 
 from __future__ import annotations
 
 import re
 from collections import Counter
-from functools import lru_cache
 
 from ..base.source import Span
-from ..machine.data import (
-    Value,
-)
-from ..machine.internal import engine_of, subject_of, values_of
+from ..machine.data import Value
+from ..machine.internal import engine_of, subject_of
 from ..machine.views.view import View
+from ..model.tree import statements_in
+from .story.passages import period
 
-_MOST_SOURCES = 5
-_HEADING = re.compile(r"\s*(?:(?:phase|change) +(?:\w+\.)?(\w+)|(play|setup) *:)")
-
-
-@lru_cache(maxsize=256)
-def _phase_of(span: Span) -> str:
-    above = reversed(span.source.text.split("\n")[: span.line])
-    found = next(filter(None, map(_HEADING.match, above)), None)
-    return (found[1] or found[2]) if found else "other"
+_MOST_SOURCES = 8
+_Row = tuple[str, list[int]]  # a label, and each seat's points
 
 
-def by_phase(view: View) -> list[list[tuple[str, int]]] | None:
-    """Each seat's final score, divided among the phases that gave it."""
+def score_sources(view: View) -> list[list[tuple[str, int]]]:
+    """The terms of each seat's final score. A running total is divided among its causes."""
+    terms = [
+        (column[0][0], [points for _, points in column])
+        for column in zip(*view.score_parts, strict=False)
+    ]
+    rows = [row for term in terms for row in _divided(view, term, is_alone=len(terms) == 1)]
+    return [
+        [(label, points[seat]) for label, points in rows] + list(parts[len(terms) :])
+        for seat, parts in enumerate(view.score_parts)
+    ]
+
+
+def _worded(view: View, label: str) -> str:
+    """A term that is a calculation is called after the last thing that it names."""
+    if not re.fullmatch(r"[\w ]+", label) or label.isdigit():
+        names = re.findall(r"[^\W\d]\w{2,}", label)
+        label = names[-1].replace("_", " ") if names else "to start with"
+    stores = engine_of(view.game).stores
+    return next((s.label for s in stores if s.name == label.replace(" ", "_")), label)
+
+
+def _divided(view: View, term: _Row, is_alone: bool) -> list[_Row]:
+    label, scores = _worded(view, term[0]), term[1]
     totals: dict[str, list[Value]] = {}
     for variable in view.variables:
         if variable.kind == "Number" and variable.index == (variable.owner,):
             totals.setdefault(variable.name, []).append(variable.value)
-    scores = list(view.scores or ())
-    name = next((name for name, values in totals.items() if values == scores), None)
-    earned: list[Counter[str]] = [Counter() for _ in scores]
+    name = term[0].replace(" ", "_")
+    changes = _changes(view, name) if totals.get(name) == list(scores) else []
+    is_explained = any(cause for cause, *_ in changes)
+    if not changes or not (is_explained or is_alone):
+        return [(label, scores)]
     weight: Counter[str] = Counter()
+    for cause, _, _, points in changes:
+        weight[cause] += abs(points) * bool(cause)
+    causes = {cause for cause, size in weight.most_common(_MOST_SOURCES) if size}
+    rounds = {when for _, when, *_ in changes}
+    by_round = not is_explained and "" not in rounds and 1 < len(rounds) <= _MOST_SOURCES
+    rows: dict[str, list[int]] = {}
+    for cause, when, seat, points in changes:
+        sign = "other " * is_explained + ("gains" if points > 0 else "losses")
+        title = cause if cause in causes else when if by_round else sign
+        rows.setdefault(title, [0] * len(scores))[seat] += points
+    rest = [score - sum(row[seat] for row in rows.values()) for seat, score in enumerate(scores)]
+    start = next(s["initial"] for s in view.game.description["stores"] if s["name"] == name)
+    found = sorted(rows.items(), key=lambda row: row[0].startswith("other "))
+    if not any(rest):
+        return found
+    return [("to start with", rest), *found] if set(rest) == {start} else [*found, ("other", rest)]
+
+
+def _changes(view: View, name: str) -> list[tuple[str, str, int, int]]:
+    """Each change to a total: its cause and its round, if they have words; its seat; its size."""
+    notices, actions = engine_of(view.game).program.notices, _action_labels(view)
+    found, when = [], ""
     for event in view.events:
-        place = event.data["place"] if event.kind == "set" else None
-        if place and place["name"] == name and [type(i) for i in place["index"]] == [int]:
-            _, old, new, *_ = values_of(event)
-            phase = _phase_of(engine_of(view.game).program.notices[subject_of(event)].span)
-            earned[place["index"][0]][phase] += new - old
-            weight[phase] += abs(new - old)
-    phases = [phase for phase, points in weight.most_common(_MOST_SOURCES) if points]
-    parts = [[(phase, gains[phase]) for phase in phases] for gains in earned]
-    rests = [score - sum(n for _, n in own) for own, score in zip(parts, scores, strict=True)]
-    start = next((s["initial"] for s in view.game.description["stores"] if s["name"] == name), 0)
-    for own, rest in zip(parts, rests, strict=True):
-        own += [("at the start" if set(rests) == {start} else "other", rest)] * bool(rest)
-    return parts if phases else None
+        data = event.to_data() if event.kind == "set" else None
+        if data is None or data["kind"] != "set":
+            continue
+        when, place = period(data) or when, data["place"]
+        old, new, (seat, *_) = data.get("old"), data["value"], place["index"] or [None]
+        if place["name"] == name and type(old) is type(new) is type(seat) is int and old != new:
+            assert isinstance(old, int) and isinstance(new, int) and isinstance(seat, int)
+            cause = data.get("source") or actions.get(notices[subject_of(event)].span, "")
+            found.append((cause, when, seat, new - old))
+    first = re.sub(r"\d+$", lambda n: str(int(n[0]) - 1), next((w for _, w, *_ in found if w), ""))
+    return [(cause, when or first, seat, points) for cause, when, seat, points in found]
+
+
+def _action_labels(view: View) -> dict[Span, str]:
+    """For each statement that is written inside an action, that action's label."""
+    questions = engine_of(view.game).questions.values()
+    return {
+        statement.span: "".join(map(str, action.label.pieces))
+        for question in questions
+        for action in question.written.actions
+        if not action.label.values
+        for statement in statements_in(action.body)
+    }

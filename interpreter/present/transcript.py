@@ -10,7 +10,7 @@ from ..machine.events import Event
 from ..machine.internal import knowledge_of
 from ..machine.log import Log
 from ..machine.views.view import View
-from .score_breakdown import by_phase
+from .score_breakdown import score_sources
 
 
 class Transcripts:
@@ -27,6 +27,6 @@ class Transcripts:
         data = view.to_data(since=len(told))
         told.extend(data["events"])
         self._kept[view.seat], data["events"] = (events, told), told
-        if view.over and all(len(parts) <= 1 for parts in view.score_parts):
-            data["score_parts"] = by_phase(view) or data["score_parts"]
+        if view.over:
+            data["score_parts"] = score_sources(view)
         return data

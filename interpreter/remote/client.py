@@ -30,6 +30,7 @@ from .rate_limit import RateLimit
 
 UNREADABLE = "The host sent something that this table cannot show."
 _NO_LINK = Refusal(type="refusal", id=0, reason="The host cannot be reached just now.")
+_SEAT_KEPT = "You may leave, or wait here in case it is opened again."
 _OPEN_SECONDS, _REPLY_SECONDS, _HINT_SECONDS, _RETRY_SECONDS = 10, 10, 30, 1
 
 
@@ -42,7 +43,10 @@ class RemoteConnection(Connection):
 
     has_chat = True
 
-    def __init__(self, address: Address, name: str = "", patience: float = 600) -> None:
+    def __init__(
+        self, address: Address, name: str = "", patience: float = 600, is_reading: bool = False
+    ) -> None:
+        self._is_reading, self._is_closed = is_reading, False
         self.address, self._name, self._patience = address, name, patience
         self._latest: Snapshot | None = None
         self._seen = 0  # events in the snapshot that the player was last shown
@@ -75,14 +79,17 @@ class RemoteConnection(Connection):
             if self._latest is None:
                 self._failure = why
                 return self.news.set()
+            self._is_closed |= why == protocol.FAREWELL
+            why = protocol.FAREWELL if self._is_closed and not is_final else why
+            notice = f"{why} {_SEAT_KEPT if self._is_closed else 'Reconnecting…'}"
             is_over = self._latest["view"]["over"] or self._latest["stopped"]
             self._lost_at = self._lost_at or time.monotonic()
             if is_over:
                 self._show({**self._latest, "question": None, "notice": why})
             elif is_final or time.monotonic() - self._lost_at > self._patience:
                 self._show({**self._latest, "question": None, "notice": "", "stopped": why})
-            elif self._latest["question"] or not self._latest["notice"].endswith("Reconnecting…"):
-                self._show({**self._latest, "question": None, "notice": f"{why} Reconnecting…"})
+            elif self._latest["question"] or not self._latest["notice"].endswith(notice[-9:]):
+                self._show({**self._latest, "question": None, "notice": notice})
             for awaited in list(self._awaited.values()):
                 awaited.put(_NO_LINK)
             if is_over or self._latest["stopped"]:
@@ -124,7 +131,9 @@ class RemoteConnection(Connection):
 
     def _follow(self, link: ClientConnection) -> None:
         hello = {"version": protocol.VERSION, "code": self.address.code, "name": self._name}
-        link.send(protocol.write("join", **hello))
+        link.send(
+            protocol.write("join", **hello, **({"reading": True} if self._is_reading else {}))
+        )
         welcome = protocol.read_from_host(link.recv(_OPEN_SECONDS))
         if welcome["type"] != "welcome" or welcome["version"] != protocol.VERSION:
             raise protocol.Malformed
@@ -135,7 +144,7 @@ class RemoteConnection(Connection):
             message = protocol.read_from_host(link.recv())
             if message["type"] == "update":
                 table = protocol.updated(table, message)
-                self._link, self._lost_at = link, 0
+                self._link, self._lost_at, self._is_closed = link, 0, False
                 self._show(_consistent(table, self.description["players"]))
             elif (message["type"] == "reply" or message["type"] == "refusal") and (
                 awaited := self._awaited.pop(message["id"], None)
@@ -180,6 +189,13 @@ class RemoteConnection(Connection):
     def submit(self, value: Move, question: str) -> None:
         """Sends a move, and waits for the host to accept it."""
         self._ask("answer", question=question, seen=self._seen, value=value)
+
+    def ready(self) -> None:
+        """Tells the host. One of release 1 refuses, since its clock waits for no reader."""
+        was_reading, self._is_reading = self._is_reading, False
+        with suppress(IllegalMove):
+            if was_reading:
+                self._ask("ready")
 
     def hint(self) -> Hint:
         """Asks the host's search bot."""

@@ -79,6 +79,10 @@ class HostSeat(LocalConnection):
             snapshot["notice"] += f" To seat a bot, {self._chat_key.format(cure)}."
         return snapshot
 
+    def ready(self) -> None:
+        """Lets the clock start, as far as the host is concerned."""
+        self.table.ready(self.seat)
+
     def undo(self) -> None:
         """Takes back a move, under the same rules as a guest."""
         self.table.undo(self.seat)

@@ -54,6 +54,7 @@ class HostedTable:
         if own_seat is not None:
             self.codes.pop(own_seat, None)
         self.present: set[int] = set()
+        self._reading: set[int] = set()  # those present who have yet to close the opening
         self.told_of_end: set[int] = set()
         self.on_news: Callable[[str], None] = lambda text: None
         self.dismiss: Callable[[int, str], None] = lambda seat, why: None  # set by the server
@@ -97,12 +98,13 @@ class HostedTable:
         with self._lock:
             return [seat for seat in self.session.humans if seat not in self.present]
 
-    def arrive(self, seat: int, name: str = "") -> None:
-        """A guest who comes back takes the seat over from its bot."""
+    def arrive(self, seat: int, name: str = "", is_reading: bool = False) -> None:
+        """A guest who comes back takes the seat over from its bot. A reader will be `ready`."""
         with self._lock:
             session, name = self.session, self._without_codes(name, seat).strip()
             is_new, was_bot = seat not in self.present, session.seats[seat] != HUMAN
             self.present.add(seat)
+            self._reading = self._reading | {seat} if is_reading else self._reading - {seat}
             if name or was_bot:
                 session.reseat(seat, HUMAN, name or None)
             if is_new:
@@ -110,6 +112,13 @@ class HostedTable:
                 self._announce(f"{session.names[seat]} {verb}.")
             self._has_come.add(seat)
             self._start_clock_if_ready()
+
+    def ready(self, seat: int) -> None:
+        """Notes that a seat has read the opening, so that the clock may start."""
+        with self._lock:
+            self._reading.discard(seat)
+            self._start_clock_if_ready()
+            self.session.tell()
 
     def leave(self, seat: int) -> None:
         """Notes that a seat's guest has gone. The seat waits for them."""
@@ -138,7 +147,7 @@ class HostedTable:
             self.leave(seat)
 
     def _start_clock_if_ready(self) -> None:
-        if self.session.paused and not self.missing:
+        if self.session.paused and not (self.missing or self._reading & self.present):
             self.session.paused = False
             self._announce("Everyone is here, and the clock is running.")
 
@@ -165,6 +174,9 @@ class HostedTable:
                 names = ", ".join(session.names[absent] for absent in missing)
                 lead = "The clock is stopped, waiting for" if session.paused else "Not here:"
                 notes.append(f"{lead} {names}.")
+            elif session.paused and (readers := sorted(self._reading & self.present)):
+                names = ", ".join(session.names[reader] for reader in readers)
+                notes.append(f"The clock is stopped. Still reading the rules: {names}.")
             if session.paused:
                 snapshot["question"] = None
         snapshot["notice"] = " ".join(filter(None, notes))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Literal, NotRequired, TypedDict
 
 from ..machine.data import Description, EventData, Item, Move, Value, ViewData
-from ..present.data import ChatLine
+from ..present.data import ChatLine, Outcome
 
 
 class Join(TypedDict):
@@ -14,6 +14,7 @@ class Join(TypedDict):
     version: int
     code: str
     name: str
+    reading: NotRequired[bool]  # a `ready` will follow
 
 
 class AnswerRequest(TypedDict):
@@ -46,7 +47,7 @@ class SayRequest(TypedDict):
 class BareRequest(TypedDict):
     """A request with nothing to add to its type."""
 
-    type: Literal["hint", "undo"]
+    type: Literal["hint", "undo", "ready"]
     id: int
 
 
@@ -77,6 +78,7 @@ class Update(TypedDict):
     chat: NotRequired[list[ChatLine]]
     notice: NotRequired[str]
     stopped: NotRequired[str | None]
+    outcome: NotRequired[Outcome]
 
 
 class Reply(TypedDict):

@@ -29,6 +29,7 @@ PING_SECONDS, SILENCE_SECONDS = 5, 20
 # Why a host closes a connection. After a code from 4000 up, a guest does not try again.
 TABLE_CLOSED, TOO_LARGE, TRY_LATER = 1001, 1009, 1013
 MALFORMED, WRONG_CODE, WRONG_VERSION, FLOODING, SEAT_TAKEN = 4000, 4001, 4002, 4003, 4004
+FAREWELL = "The host has closed the table."
 
 # websockets would log tracebacks over the table, and at its debug level the seats' codes.
 SILENT = logging.Logger("rulewright.remote", logging.CRITICAL + 1)
@@ -142,7 +143,7 @@ def changes(old: Snapshot | None, new: Snapshot) -> dict[str, object]:
 
 def updated(old: Snapshot | None, update: Update) -> Snapshot:
     """The reverse of `changes`."""
-    if not old and not update.keys() >= Update.__annotations__.keys():
+    if not old and not update.keys() >= Update.__annotations__.keys() - {"outcome"}:
         raise Malformed
     new = cast(
         Snapshot,

@@ -137,7 +137,7 @@ class Server:
             seat = self._seat_for(hello)
             if link in self._strangers:
                 self._strangers.remove(link)
-            await self._seat(_Guest(self, link, seat), hello["name"])
+            await self._seat(_Guest(self, link, seat), hello)
         except Dismissal as dismissal:
             await _close(link, *dismissal.args)
         except protocol.OtherVersion:
@@ -158,14 +158,14 @@ class Server:
             raise Dismissal(protocol.TRY_LATER, why)
         return seat
 
-    async def _seat(self, guest: _Guest, name: str) -> None:
+    async def _seat(self, guest: _Guest, hello: Join) -> None:
         """The newer connection wins, since the older may be dead without anyone knowing."""
         seat = guest.seat
         self._dismiss(seat, "Your seat has been joined from another terminal.")
         self._guests[seat] = guest
         try:
             async with self._seat_locks[seat]:  # keeps a seat's comings and goings in order
-                await self.work(self.table.arrive, seat, name)
+                await self.work(self.table.arrive, seat, hello["name"], hello.get("reading", False))
             await guest.attend()
         finally:
             if self._guests.get(seat) is guest:
@@ -223,7 +223,7 @@ class _Guest:
             async with asyncio.timeout(_CLOSE_SECONDS):
                 if self._sent:
                     await self._update()
-        await _close(self.link, protocol.TABLE_CLOSED, "The host has closed the table.")
+        await _close(self.link, protocol.TABLE_CLOSED, protocol.FAREWELL)
 
     def _start(self, job: Coroutine[None, None, None]) -> asyncio.Task[None]:
         def finished(task: asyncio.Task[None]) -> None:
@@ -298,6 +298,8 @@ class _Guest:
                     return table.field(seat, request["partial"], request["chosen"])
                 case "answer":
                     table.answer(seat, request["value"], request["question"], request["seen"])
+                case "ready":
+                    table.ready(seat)
                 case "undo":
                     table.undo(seat)
                 case "say" if self.allowed.chat.take():

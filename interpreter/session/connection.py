@@ -31,6 +31,10 @@ class Connection(FormTarget, Protocol):
             self.news.clear()
         return has_news
 
+    def ready(self) -> None:
+        """The player has read the opening. A hosted clock waits for this."""
+        return None
+
     def hint(self) -> Hint:
         """May take a second or two, so the full screen calls it from a thread."""
 

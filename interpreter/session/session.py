@@ -21,8 +21,9 @@ from ..machine.internal import engine_of, is_under_cover, knowledge_of, position
 from ..machine.position import is_covered
 from ..machine.state import State
 from ..machine.views.view import View
-from ..present.data import ChatLine, Field, Hint, Snapshot
+from ..present.data import ChatLine, Field, Hint, Outcome, Snapshot
 from ..present.fields import annotate, is_vast, next_field, refusals_in_words
+from ..present.outcome import Moments, outcome_of
 from ..present.transcript import Transcripts
 from . import pacing, undo
 from .autosave import Saved, SaveFile
@@ -62,6 +63,8 @@ class Session:
         self.notice = ""
         self._answers: Counter[int] = Counter()
         self._history: list[tuple[int, State]] = []  # before each answer at a person's seat
+        self._moments = Moments()
+        self._outcome: Outcome | None = None
         self._views: dict[int, View] = {}
         self._data: dict[int, ViewData] = {}
         self._transcripts = Transcripts()
@@ -78,6 +81,7 @@ class Session:
         for state, entry in zip(saved.states, saved.inputs, strict=False):
             if "seat" in entry and "value" in entry:
                 self._answers[entry["seat"]] += 1
+                self._moments.add(state, len(self._history))
                 if self.seats[entry["seat"]] == HUMAN:
                     self._history.append((entry["seat"], state))
 
@@ -138,7 +142,7 @@ class Session:
         with self.lock:
             asked = seat is not None and self.is_asked(seat)
             culprit = "bot" if isinstance(self.fault, BotError) else "rule"
-            return Snapshot(
+            snapshot = Snapshot(
                 view=self._view_data(seat),
                 question=self._question(seat) if asked and seat is not None else None,
                 names=self.names[:],
@@ -149,6 +153,10 @@ class Session:
                 if self.fault is None
                 else f"A {culprit} failed, so the game has stopped.",
             )
+            if self.state.over:
+                self._outcome = self._outcome or outcome_of(self.state, self._moments.states)
+                snapshot["outcome"] = self._outcome
+            return snapshot
 
     def _view_data(self, seat: int | None) -> ViewData:
         if seat is None:
@@ -208,6 +216,7 @@ class Session:
                 if reason and not self.is_open:
                     raise IllegalMove(f"You cannot take that back: {reason}.")
                 del self._history[place:]
+                self._moments.forget_after(place)
                 self.state, self.fault = before.copy(), None
                 self._answers[mover] += 1
                 self._changed()
@@ -219,7 +228,7 @@ class Session:
         if text := printable(text[:_CHAT_LENGTH]).strip():
             with self.lock:
                 self._chat = [*self._chat[1 - _CHAT_LINES :], {"seat": seat, "text": text}]
-                self._tell()
+                self.tell()
 
     def reseat(self, seat: int, kind: str | None = None, name: str | None = None) -> None:
         """Hands a seat to a bot or back to a person, or renames it."""
@@ -238,6 +247,7 @@ class Session:
             self.state.apply(seat, value)
         except GameFault as fault:
             return self._fail(fault)
+        self._moments.add(before, len(self._history))
         if self.seats[seat] == HUMAN:
             self._history.append((seat, before))
         self._answers[seat] += 1
@@ -248,14 +258,15 @@ class Session:
         self.fault = (
             GameFault(fault.args[0], self.state.seed) if type(fault) is GameFault else fault
         )
-        self._tell()
+        self.tell()
 
     def _changed(self) -> None:
-        self._views, self._data, self._forced = {}, {}, {}
+        self._views, self._data, self._forced, self._outcome = {}, {}, {}, None
         self.write()
-        self._tell()
+        self.tell()
 
-    def _tell(self) -> None:
+    def tell(self) -> None:
+        """Wakes whoever is waiting for news."""
         self._news.set()
         for listener in self.listeners:
             listener()
@@ -273,7 +284,7 @@ class Session:
                 notice = f"The game is not being saved: {error.strerror or error}."
             if notice != self.notice:
                 self.notice = notice
-                self._tell()
+                self.tell()
 
     @property
     def is_saved(self) -> bool:

@@ -7,11 +7,13 @@ import os
 import sys
 import time
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from itertools import count
 from unittest.mock import patch
 
 import pexpect
 import pyte
 from rulewright.commands.main import main
+from rulewright.present.pace.guard import KeyGuard
 from rulewright.present.scene import Scene
 from rulewright.present.theme import Theme
 from rulewright.session.local import LocalConnection
@@ -98,11 +100,13 @@ def answer(session, seat, value):
     session.submit(seat, value, session.snapshot(seat)["question"])
 
 
-def on_screen(session, script, size=(80, 24), ascii_only=False, **settings):
-    """Runs `await script(app, pilot)` at the full-screen table."""
+def on_screen(session, script, size=(80, 24), ascii_only=False, speed="instant", **settings):
+    """Runs `await script(app, pilot)` at the full-screen table. No key there comes too soon."""
     from rulewright.terminal.tui.table import FullScreenTable
 
-    return piloted(FullScreenTable(LocalConnection(session, **settings), ascii_only), script, size)
+    app = FullScreenTable(LocalConnection(session, **settings), ascii_only, speed=speed)
+    app.guard = KeyGuard(count(step=10).__next__)
+    return piloted(app, script, size)
 
 
 def piloted(app, script, size=(80, 24)):
@@ -176,6 +180,7 @@ class Terminal:
             assert self._read() and time.monotonic() < deadline, f"No {words!r} in:\n{self.text()}"
 
     def send(self, keys):
+        time.sleep(0.3)  # as a person would; a quicker key is taken to be for the last question
         self.child.send(keys)
 
     def status(self):

@@ -16,6 +16,7 @@ from ...remote.hosted_game import HostedTable
 from ...terminal.launch import has_terminal, run_table
 from ...terminal.plain.lines import Lines
 from ...terminal.plain.printer import Printer
+from .seating import display_of
 
 _POLL = 0.1  # seconds
 
@@ -51,7 +52,7 @@ def serve(console: HostConsole) -> None:
             ended = time.monotonic()
             if session.state.over:
                 out = Printer(session.game.description)
-                out.result(out.scene(session.snapshot(None)))
+                out.result(session.snapshot(None))
         try:
             if lines is None or _is_in_background():
                 time.sleep(_POLL)
@@ -80,9 +81,9 @@ def sit(console: HostConsole, seat: int, arguments: argparse.Namespace) -> None:
     if full_screen and not _wait_for_guests(console, seat):
         return
     table.on_news = lambda text: None  # from here on it is in the table's chat
-    table.arrive(seat)
+    table.arrive(seat, is_reading=True)
     chat_key = "press c and type {}" if full_screen else "type: say {}"
-    run_table(HostSeat(console, seat, chat_key), arguments.plain, arguments.ascii, arguments.log)
+    run_table(HostSeat(console, seat, chat_key), display_of(arguments))
 
 
 def _wait_for_guests(console: HostConsole, seat: int) -> bool:

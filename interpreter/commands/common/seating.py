@@ -13,6 +13,7 @@ from ...base import shell
 from ...base.text import printable
 from ...machine.errors import BotError, GameFault
 from ...machine.internal import bundle_of, knowledge_of
+from ...present.pace.speed import SPEEDS
 from ...present.story.entry import LEVELS, Level
 from .arguments import Refusal, UsageError, checked_bot, load_game, warn_of_shadowing
 
@@ -20,17 +21,28 @@ if TYPE_CHECKING:
     from ...machine.game import Game
     from ...session.autosave import Saved
     from ...session.session import Session
+    from ...terminal.launch import Display
 
 HUMAN, DEFAULT_BOT = "human", "search"
 
 
 def add_display(parser: argparse.ArgumentParser) -> None:
-    """Adds `--plain`, `--ascii` and `--log`."""
+    """Adds `--plain`, `--ascii`, `--log` and `--speed`."""
     parser.add_argument("--plain", action="store_true", help="line by line, not full screen")
     parser.add_argument("--ascii", action="store_true", help="draw with ASCII only")
     parser.add_argument(
         "--log", choices=LEVELS, default="story", help="how much is told; by default, the story"
     )
+    parser.add_argument(
+        "--speed", choices=SPEEDS, default="normal", help="how fast it is told; a pipe never waits"
+    )
+
+
+def display_of(arguments: argparse.Namespace) -> Display:
+    """What the flags of `add_display` ask for."""
+    from ...terminal.launch import Display
+
+    return Display(arguments.plain, arguments.ascii, arguments.log, arguments.speed)
 
 
 def add_seats(parser: argparse.ArgumentParser, default: str, is_hosted: bool = False) -> None:
@@ -208,7 +220,7 @@ def sit_down(session: Session, arguments: argparse.Namespace) -> None:
 
     with closing(session):
         if session.humans:
-            run_table(LocalConnection(session), arguments.plain, arguments.ascii, arguments.log)
+            run_table(LocalConnection(session), display_of(arguments))
         else:
             _watch(session, arguments.ascii, arguments.log)
 
@@ -231,7 +243,7 @@ def _watch(session: Session, ascii_only: bool, level: Level) -> None:
     scene = out.scene(snapshot)
     out.table(scene, snapshot)
     if session.state.over:
-        out.result(scene)
+        out.result(snapshot)
         print(f"Seed {session.state.seed}.")
 
 

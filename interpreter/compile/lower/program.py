@@ -77,6 +77,7 @@ class Lowering(FlowLowering):
             if name in rules.routines:
                 program.named[name] = self.function(rules.routines[name])
         program.score_parts = [(label, self.function(part)) for label, part in rules.score_parts]
+        program.ranking = [(label, most, self.function(key)) for label, most, key in rules.ranking]
         program.teams = {name: self.function(team) for name, team in rules.teams.items()}
         program.viewers = {s: self.function(s.seen_by) for s in rules.checker.stores if s.seen_by}
         if rules.invariants and not rules.examples:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 from rich import box
 from rich.console import Console, RenderableType
@@ -12,7 +13,9 @@ from rich.text import Text
 
 from ...machine.data import Description, EventData
 from ...present.data import Snapshot
+from ...present.ending import ending_of, laid_open
 from ...present.exhibits import cards_to_read
+from ...present.opening import opening
 from ...present.phrase import ACCENT, FAINT
 from ...present.scene import Scene
 from ...present.story.entry import Level
@@ -25,6 +28,7 @@ from ..render.ascii import to_ascii
 from ..render.cards import told
 from ..render.layout import panels_of
 from ..render.log import log_lines
+from ..render.pages import opening_page, result_page
 from ..render.sections import Detail, Painted
 from ..render.styles import spaced, terminal_colour, text_of
 
@@ -44,7 +48,8 @@ class Printer:
     ) -> None:
         self.theme = Theme(description, ascii_only or needs_ascii(), terminal_colour)
         self.console = Console(highlight=False, markup=False, emoji=False)
-        self.level = level
+        self.level, self.written = level, 0  # lines
+        self._gathered: list[str] | None = None
         self._printed: dict[str, str] = {}
         self._narrators: dict[tuple[int | None, Level], Narrator] = {}
         self._held: list[EventData] = []
@@ -58,7 +63,23 @@ class Printer:
 
     def print(self, *things: RenderableType, end: str = "\n") -> None:
         """Writes each thing, and flushes."""
-        print(self.render(*things, end=end), end="", flush=True)
+        self.write(self.render(*things, end=end))
+
+    def write(self, text: str) -> None:
+        """Writes what has been rendered already."""
+        if self._gathered is not None:
+            return self._gathered.append(text)
+        self.written += text.count("\n")
+        print(text, end="", flush=True)
+
+    @contextmanager
+    def gathered(self) -> Iterator[list[str]]:
+        """Collects what would be written, so that its height is known before it is shown."""
+        self._gathered = []
+        try:
+            yield self._gathered
+        finally:
+            self._gathered = None
 
     def lines(self, lines: Iterable[Text]) -> None:
         """Writes the lines, if there are any."""
@@ -74,13 +95,18 @@ class Printer:
     def scene(self, snapshot: Snapshot, exhaustive: bool = False) -> Scene:
         """A snapshot's scene. From here on, its names are used and its seat is "you"."""
         self.theme.names, self.theme.me = snapshot["names"], snapshot["view"]["seat"]
-        return Scene(self.theme, snapshot["view"], exhaustive)
+        return Scene(self.theme, laid_open(snapshot), exhaustive)
 
     def banner(self) -> None:
         """Writes the game's title and summary."""
         about = self.theme.description
         title = Text(heading(about["title"]), f"bold {ACCENT}")
         self.print(title, text_of(self.theme.words(about["summary"] or "")))
+
+    def opening(self) -> None:
+        """Writes how to win, and how a turn goes."""
+        if topics := [topic for topic in opening(self.theme) if topic.title]:
+            self.print(Text(), opening_page(topics), Text())
 
     def story(self, events: Sequence[EventData], more_soon: bool = False) -> list[Text]:
         """The lines for the next events. With `more_soon`, an unfinished entry is held back."""
@@ -127,6 +153,8 @@ class Printer:
         ):
             self.print(Text.assemble(line, style=FAINT))
 
-    def result(self, scene: Scene) -> None:
-        """Writes the winners and the scores."""
-        self.panel("Game over", panels.result(scene))
+    def result(self, snapshot: Snapshot, is_personal: bool = True) -> None:
+        """Writes who won and why. Unless it `is_personal`, nobody is called "you"."""
+        self.theme.names = snapshot["names"]
+        self.theme.me = snapshot["view"]["seat"] if is_personal else None
+        self.panel("Game over", result_page(self.theme, ending_of(self.theme, snapshot)))

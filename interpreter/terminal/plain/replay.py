@@ -11,6 +11,7 @@ from ...machine.data import EventData
 from ...machine.internal import carry_knowledge
 from ...machine.state import State
 from ...present.data import Snapshot
+from ...present.outcome import outcome_of
 from ...present.phrase import FAINT
 from ...present.story.entry import Level
 from ...present.story.log import unread
@@ -53,7 +54,7 @@ class Replay:
         """How things stood at this step."""
         state = self.states[self.step]
         view = state.open_view() if self.seat is None else state.view(self.seat)
-        return Snapshot(
+        snapshot = Snapshot(
             view=self._transcripts.view_data(view),
             question=None,
             names=self.names,
@@ -62,12 +63,16 @@ class Replay:
             notice="",
             stopped=None,
         )
+        if state.over:
+            snapshot["outcome"] = outcome_of(state, self.states[:-1])
+        return snapshot
 
 
 def replay_plain(replay: Replay, ascii_only: bool, level: Level = "story") -> None:
     """A pipe gets the whole game at once."""
     out = Printer(replay.description, ascii_only, level)
     out.banner()
+    out.opening()
     keyboard = Lines() if sys.stdin and sys.stdin.isatty() and sys.stdout.isatty() else None
     if keyboard:
         out.print(Text("Enter shows the next move. Or type: look, back, end, quit.", FAINT))
@@ -96,6 +101,6 @@ def replay_plain(replay: Replay, ascii_only: bool, level: Level = "story") -> No
             out.table(out.scene(replay.snapshot()), replay.snapshot())
     out.table(scene, snapshot)
     if snapshot["view"]["over"]:
-        out.result(scene)
+        out.result(snapshot)
     else:
         out.print("The saved game stops here.")

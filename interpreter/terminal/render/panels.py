@@ -6,10 +6,9 @@ from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from ...present.phrase import ACCENT, FAINT, GOOD, WARNING, Phrase, joined
+from ...present.phrase import ACCENT, FAINT, WARNING, Phrase
 from ...present.scene import Scene
-from ...present.teams import teams_of
-from ...present.theme import Theme, clock_face, heading, label_of, reason, spoken
+from ...present.theme import Theme, clock_face, heading, label_of, reason
 from .styles import spaced, text_of
 
 
@@ -51,59 +50,6 @@ def clock_line(scene: Scene) -> Text:
     return spaced(faces, "  ")
 
 
-def verdict(scene: Scene) -> Text:
-    """Who won, in a sentence."""
-    theme, winners = scene.theme, scene.view["winners"]
-    names = [theme.one("Player", seat) for seat in winners]
-    teams, players = scene.view.get("teams", {}), len(scene.view["scores"] or ())
-    if players == 1 and not winners:
-        return Text("You lose." if theme.me == 0 else "The game wins.", "bold")
-    if any(len(seats) == players > 1 for seats in teams.values()) and len(winners) in (0, players):
-        who = "Everyone" if theme.me is None else "You all"
-        said = f"{who} {'win' if winners else 'lose'}{'s' * (theme.me is None)}"
-        return Text.assemble((f"{said}!", f"bold {GOOD}") if winners else (f"{said}.", "bold"))
-    if not winners:
-        return Text("Nobody wins.", "bold")
-    for name in (name for name, seats in teams.items() if list(seats) == list(winners)):
-        if theme.me in winners:
-            return Text.assemble((f"Your team, {spoken(name)}, wins!", f"bold {GOOD}"))
-        return text_of(f"Team {spoken(name)} wins: ", joined(names), ".", style="bold")
-    if list(winners) == [theme.me]:
-        return Text.assemble(("You win!", f"bold {GOOD}"))
-    if len(names) == 1:
-        return text_of(names[0], " wins.", style="bold")
-    return text_of(joined(names[:-1]), " and ", names[-1], " share the win.", style="bold")
-
-
-def result(scene: Scene) -> RenderableType:
-    """Who won, why the game ended, and where the points came from."""
-    theme, view, scores = scene.theme, scene.view, scene.view["scores"] or ()
-    labels = [*dict.fromkeys(label for parts in view["score_parts"] for label, _ in parts)]
-    labels = labels if len(labels) > 1 else []
-    table = Table(box=None, padding=(0, 1), header_style=FAINT)
-    teams = [teams_of(scene, seat) for seat in range(len(scores))]
-    table.add_column()
-    if any(teams):
-        table.add_column(Text("team"), overflow="fold")
-    table.add_column(Text("score"), justify="right", style="bold")
-    for label in labels:
-        table.add_column(Text(spoken(label)), justify="right", overflow="fold")
-    table.add_column()
-    for seat in sorted(range(len(scores)), key=lambda seat: -scores[seat]):
-        parts = view["score_parts"][seat] if labels else ()
-        points = [sum(n for name, n in parts if name == label) for label in labels]
-        table.add_row(
-            text_of(theme.one("Player", seat)),
-            *[Text(teams[seat])] * any(teams),
-            *(Text(f"{n:,}") for n in (scores[seat], *points)),
-            Text("★ winner" if seat in view["winners"] else "", ACCENT),
-        )
-    why = theme.words(f" {view['ending'].rstrip('.')}." if view["ending"] else "")
-    prose = theme.description["help"]
-    notes = [Text(theme.words(prose[n]).plain, FAINT) for n in ("score", "winners") if n in prose]
-    return Group(Text.assemble(verdict(scene), text_of(why)), table, *notes)
-
-
 def rules(theme: Theme, scene: Scene) -> RenderableType:
     """The rules of the phases in progress, innermost first, and of each action on offer."""
     prose, view = theme.description["help"], scene.view
@@ -118,7 +64,7 @@ def rules(theme: Theme, scene: Scene) -> RenderableType:
         add(name, prose[name])
     for action in view["decision"]["actions"] if view["decision"] else ():
         if action["help"] or action["blocked_by"]:
-            blocked = f"\n\nNot now; {reason(why)}" if (why := action["blocked_by"]) else ""
+            blocked = f"\n\nNot now. {reason(why)}" if (why := action["blocked_by"]) else ""
             add(action["label"], (action["help"] + blocked).strip())
     add(theme.description["title"], theme.description["summary"] or "")
     for name in ("play", "score", "winners"):

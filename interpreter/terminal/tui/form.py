@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 from contextlib import suppress
 from itertools import pairwise
@@ -23,7 +22,6 @@ from ..render.panels import hung
 from ..render.styles import text_of
 
 _DIRECTIONS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
-_SQUARE = re.compile("[A-Za-z][0-9]+")
 _ALL = 10**9
 _STEPS = {
     "right": 1,
@@ -99,7 +97,9 @@ class Pointer:
     def click(self, drawing: Drawing, place: str) -> None:
         """Any square of a column will do for it. At a menu, a place chooses its action too."""
         form, kinds = self.form, drawing.occupants.kinds
-        if action := form.action_that_offers(lambda f: f["kind"] in kinds and place in f["options"]):
+        if action := form.action_that_offers(
+            lambda f: f["kind"] in kinds and place in f["options"]
+        ):
             form.take(action)
             self.settle()
         places, points = self.places(drawing), drawing.occupants.points
@@ -144,8 +144,8 @@ class Pointer:
     def _squares(self, drawings: list[Drawing]) -> dict[str, int]:
         """The places on offer that have names such as `e4`, each with its row."""
         grid = self._grid(drawings)
-        names = {self.choices[r].label.plain: r for r in self.places(grid).values()} if grid else {}
-        return {name.lower(): row for name, row in names.items() if _SQUARE.fullmatch(name)}
+        rows = self.places(grid).values() if grid else ()
+        return {self.choices[r].label.plain.lower(): r for r in rows if self.choices[r].is_square}
 
     def press(self, key: str, drawings: list[Drawing]) -> bool:
         """Whether the key meant anything."""
@@ -161,7 +161,7 @@ class Pointer:
             pass
         elif key == "enter" and typed and form.gathers != "split":
             self.activate(self._typed_row(typed, squares))
-        elif len(key) == 1 and key.isalpha() and typed in squares:  # as in `e2e4`
+        elif len(key) == 1 and key.islower() and typed in squares:  # as in `e2e4`
             self.activate(squares[typed])
             if not form.sent and self.takes_letter(key, drawings):
                 self.typed = key
@@ -185,7 +185,9 @@ class Pointer:
         if key in _DIRECTIONS and grid:
             places = self.places(grid)
             here = self.place(grid)
-            self.row = places[grid.toward(here, *_DIRECTIONS[key], places) if here else grid.middle(places)]
+            self.row = places[
+                grid.toward(here, *_DIRECTIONS[key], places) if here else grid.middle(places)
+            ]
         elif key in _STEPS and choice.does == "add":
             self._set_copies(form.chosen.count(choice.piece) + _STEPS[key])
         elif form.is_range and (step := {**_STEPS, "up": 1, "down": -1}.get(key)):
@@ -260,7 +262,9 @@ class Pointer:
         if self.form.gathers == "split" and self.choices[self.row].does == "add":
             self._set_copies(int(longer[-7:]))
             self.typed = longer[-7:]
-        elif all(len(key) == 1 for key in keys) or (longer == "0" and not self.form.is_number and "0" in keys):
+        elif all(len(key) == 1 for key in keys) or (
+            longer == "0" and not self.form.is_number and "0" in keys
+        ):
             self.activate(self._typed_row(digit, {}))
         else:
             goes_on = self.form.is_number or any(key.startswith(longer) for key in keys)
@@ -312,7 +316,9 @@ class Pointer:
             return [*top, *self._entry_line(choice, console, width, bool(self._squares(drawings)))]
         needed = sum(1 + (cell_len(c.label.plain) > width - 4) for c in self.choices[:9])
         roomy = max(most - len(top) - min(needed, 8), 1 if most - len(top) > 3 else 0)
-        notes = {note for c in self.choices if c.does != "done" for note in (c.about, c.blocked or "")}
+        notes = {
+            note for c in self.choices if c.does != "done" for note in (c.about, c.blocked or "")
+        }
         kept = max(min(max(-(-len(n) * 11 // 10 // width) for n in notes or [""]), roomy, 4), 0)
         note = list(_note(form, choice).wrap(console, width)) if choice and self.is_shown else []
         if len(note) > kept > 0:
@@ -326,7 +332,11 @@ class Pointer:
         """In place of a list: the place or number that Enter would choose, and how to change it."""
         how = "arrows or click, then Enter"
         if named or self.form.is_range:
-            how = "type it, or use the arrows" if named else f"type a number {self.form.range_words()}"
+            how = (
+                "type it, or use the arrows"
+                if named
+                else f"type a number {self.form.range_words()}"
+            )
         words = Phrase((self.typed, "bold"), (" ", "reverse")) if self.typed else choice.label
         here = text_of(("▸ ", ACCENT), words, (f"  {how}", FAINT))
         lines = list(_clickable(here, self.row).wrap(console, width))

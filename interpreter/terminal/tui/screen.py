@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from rich.console import Group, RenderableType
 from rich.segment import Segment
@@ -16,6 +16,7 @@ from textual.widgets import Input, Static
 from ...machine.data import Description
 from ...machine.log import as_log
 from ...present.data import Snapshot
+from ...present.ending import ending_of, laid_open
 from ...present.phrase import ACCENT, FAINT, WARNING
 from ...present.scene import Scene
 from ...present.story import log as story
@@ -26,13 +27,16 @@ from ..render.canvas import Canvas
 from ..render.layout import SECTIONS, Sections, panels_of
 from ..render.lines import segments
 from ..render.log import log_lines
+from ..render.pages import result_page
 from ..render.sections import Detail, Painted
 from ..render.styles import spaced, terminal_colour, text_of
-from .widgets import GAME_OVER, BaseApp, Page, Pane, Row, Scroll, rows_of, rule
+from .widgets import BaseApp, Page, Pane, Row, Scroll, hanging, rows_of, rule
 
 _LOG_ROWS = 4  # the fewest
 _TALL = 30  # rows; from here the right side has room for the other seats
 _LEVEL_KEYS = {"headlines": "d: story", "story": "d: detail", "detail": "d: headlines"}
+_SECTIONS = ("you", "table", "seats")  # in order of their claim to room
+_LEVEL_KEYS = {"headlines": ": story", "story": ": detail", "detail": ": headlines"}
 Key = tuple[str, str, str]  # as Textual names it, as the player sees it, and what it does
 
 
@@ -48,6 +52,8 @@ class TableScreen(BaseApp):
         self.drawings: list[boards.Drawing] = []
         self.message = Text()  # an error or a hint, until the next key
         self.story, self.chat = Scroll(), Scroll()
+        self.read: dict[int | None, int] = {}  # by seat: the lines of its story that it has read
+        self.log_rows, self.log_capacity, self._log_width = _LOG_ROWS, 12, 40  # as last drawn
         names = ("top", "board", "under", "side", "log", "chat", "form", "keys")
         self.panes = {name: Pane(name) for name in names}
         self._stories: dict[int | None, story.Story[Text]] = {}  # by seat
@@ -73,6 +79,11 @@ class TableScreen(BaseApp):
 
     # For subclasses
 
+    @property
+    def is_holding(self) -> bool:
+        """Whether the story is being told, and so has first claim to the room."""
+        return False
+
     def form_lines(self, width: int, most: int) -> tuple[Text, list[Text]]:
         """The form's title, and at most so many lines."""
         raise NotImplementedError
@@ -80,6 +91,10 @@ class TableScreen(BaseApp):
     def own_keys(self) -> list[Key]:
         """The keys to list at the foot, before those that every screen has."""
         return []
+
+    def shown_key(self, key: str) -> str:
+        """What to press for a command just now."""
+        return key
 
     def press(self, key: str) -> None:
         """Responds to a key, by its name in Textual."""
@@ -96,15 +111,26 @@ class TableScreen(BaseApp):
         elif key == "d":
             self.level = LEVELS[(LEVELS.index(self.level) + 1) % len(LEVELS)]
             self.take(self.snapshot)
+            self.read[self.game_theme.me] = len(self.story.lines)
         elif key == "L" and self.chat.lines:
             self.push_screen(Page("Chat", self.chat.lines, at_end=True))
         elif key in ("pageup", "pagedown"):
             self._scroll_log(-4 if key == "pageup" else 4)
 
-    def show_result(self) -> None:
-        """Opens the page of scores."""
-        if self.scene is not None:
-            self.push_screen(Page(GAME_OVER, [Text(), panels.result(self.scene), Text()]))
+    def show_result(self, admits: Callable[[str], bool] = lambda key: True) -> None:
+        """Opens the last page. Only a key that it `admits` closes it."""
+        if self.snapshot is not None:
+            page = result_page(self.game_theme, ending_of(self.game_theme, self.snapshot))
+            self.push_screen(Page("Game over", [page], leaving="see the table", admits=admits))
+
+    def unread_rows(self) -> int:
+        """How many rows of the log have come since the player's last key, up to a screenful."""
+        read = self.read.get(self.game_theme.me, 0)
+        return self.story.height(self.console, self._log_width, read, self.size.height + 1)
+
+    def rows_for(self, lines: Sequence[Text]) -> int:
+        """How many rows of the log these would take."""
+        return sum(len(hanging(self.console, line, self._log_width)) for line in lines)
 
     def place_clicked(self, drawing: boards.Drawing, place: str) -> None:
         """Responds to a click on a board."""
@@ -166,7 +192,7 @@ class TableScreen(BaseApp):
             for name in ("board", "under", "side", "log", "form"):
                 self.panes[name].put([])
             return
-        view, game_theme = snapshot["view"], self.game_theme
+        view, game_theme = laid_open(snapshot), self.game_theme
         game_theme.names, game_theme.me = snapshot["names"], view["seat"]
         self.scene = Scene(game_theme, view)
         self.drawings = boards.drawings(self.scene, 0)
@@ -178,7 +204,12 @@ class TableScreen(BaseApp):
         if self.story.lines is not told.lines:
             self.story = Scroll()
         self.story.lines, known = told.lines, len(told.lines)
+        read = min(self.read.get(game_theme.me, 0), known)
+        seen = [line.plain for line in told.lines[max(read - _LOG_ROWS, 0) : read]]
         told.follow(as_log(view["events"]))
+        while seen and [line.plain for line in told.lines[read - len(seen) : read]] != seen:
+            seen, read = seen[:-1], read - 1  # the last entry has grown
+        self.read[game_theme.me] = read if known else self.read.get(game_theme.me, 0)
         self.story.shift(min(known - len(told.lines), 0) if self.story.back else 0)
         self.chat.lines = [
             text_of(story.chat_line(game_theme, entry)) for entry in snapshot["chat"]
@@ -261,12 +292,23 @@ class TableScreen(BaseApp):
         chat = [self._line(rule("Chat", width, "L: all"), width), *chat] if chat else []
         self.panes["chat"].put(chat)
         left = height - len(form) - len(chat) - typing
+        self._log_width = width
+        self.log_capacity = max(height - len(chat) - brief - 4, height * 3 // 5 - len(chat), 1)
+        unread = self.unread_rows()
+        claim = min(unread, self.log_capacity) + 1 if self.is_holding else 0
         share = max(left - max(_LOG_ROWS + 2, left * 2 // 5), min(brief, left - _LOG_ROWS + 1))
-        side = self._stack(sections, width, share)
-        tall = max(min(len(side), left - 2), 0)
+        side = self._stack(sections, width, min(share, left - claim))
+        tall = max(min(len(side), left - max(claim, 2)), 0)
         self.panes["side"].put(side, tall)
-        note = f"{self.story.back} newer: PgDn" if self.story.back else _LEVEL_KEYS[self.level]
-        log = self.story.rows(self.console, width, left - tall - 1)
+        self.log_rows = left - tall - 1
+        note = (
+            "more above: PgUp"
+            if unread > self.log_rows
+            else self.shown_key("d") + _LEVEL_KEYS[self.level]
+        )
+        note = f"{self.story.back} newer: PgDn" if self.story.back else note
+        read = self.read.get(self.game_theme.me, 0) if unread else 0
+        log = self.story.rows(self.console, width, self.log_rows, read)
         self.panes["log"].put([self._line(rule("Log", width, note), width), *log], left - tall)
 
     def _top(self, width: int) -> Text:
@@ -282,9 +324,10 @@ class TableScreen(BaseApp):
         keys = [*self.own_keys(), *(common if self.scene else []), ("q", "q", "quit")]
         entries = []
         for key, shown, meaning in keys:
+            key, shown = (self.shown_key(key),) * 2 if key == shown else (key, shown)
             entry = Text.assemble((shown, f"bold {ACCENT}"), (f" {meaning}", FAINT))
             entry.stylize(Style(meta={"key": key}))
             entries.append(entry)
         while len(entries) > 2 and sum(entry.cell_len + 2 for entry in entries) - 2 > width:
-            del entries[-2 if entries[-2].plain == "l log" else 0]
+            del entries[-2 if entries[-2].plain.endswith(" log") else 0]
         return spaced(entries, "  ")

@@ -13,84 +13,156 @@ from textual.widgets import Input, Static
 
 from ...base.text import printable
 from ...machine.errors import IllegalMove
-from ...present.data import Hint
+from ...present.data import Hint, Snapshot
+from ...present.ending import verdict
 from ...present.form import Form
+from ...present.opening import is_newcomer, opening
+from ...present.pace.guard import TOO_SOON, KeyGuard
+from ...present.pace.playback import Playback
+from ...present.pace.speed import Speed
 from ...present.phrase import ACCENT, FAINT, GOOD, WARNING, joined
 from ...present.story.entry import Level
-from ...present.theme import reason
+from ...present.theme import heading, reason
 from ...session.connection import Connection
 from ..plain.printer import Printer
-from ..render import panels
 from ..render.boards import Drawing
+from ..render.pages import opening_page
 from ..render.styles import text_of
 from .form import Pointer
-from .screen import Key, TableScreen
+from .paced import PacedScreen
+from .screen import Key
 from .widgets import Page
 from .writing import Writer
 
+_CLICK = "click"  # as the name of a key
 _POLL = 0.04  # seconds
 _SWITCH = 0.0005  # how long a thinking bot may keep the screen's thread waiting, in seconds
 
 
-class FullScreenTable(TableScreen):
+class FullScreenTable(PacedScreen):
     """Plays a connection with keyboard and mouse."""
 
     def __init__(
-        self, connection: Connection, ascii_only: bool = False, level: Level = "story"
+        self,
+        connection: Connection,
+        ascii_only: bool = False,
+        level: Level = "story",
+        speed: Speed = "normal",
     ) -> None:
-        super().__init__(connection.description, ascii_only, level)
-        self.connection = connection
-        self.pointer: Pointer | None = None
+        super().__init__(connection.description, ascii_only, level, speed)
+        self.connection, self.guard = connection, KeyGuard()
+        self._pointer: Pointer | None = None
+        self._playbacks: dict[int | None, Playback] = {}  # by seat
         self._holder: int | None = None  # who has said that they are at a shared keyboard
         self._awaited: int | None = None  # who the cover is waiting for
         self._hinting = False
         self._hints: list[tuple[Pointer, Hint | Exception]] = []  # from the hint's thread
-        self._has_ended = False
+        self._key = ""  # the one that is being obeyed
+        self._has_begun = self._has_ended = False
+
+    @property
+    def pointer(self) -> Pointer | None:
+        """The form, unless the player has yet to read what came before it."""
+        return None if self.is_holding else self._pointer
 
     def on_mount(self) -> None:
-        """Shows the game, and starts polling for news."""
+        """Shows the opening over the table. Neither bots nor clock start until it is closed."""
         self.panes["form"].clicked = self._form_clicked
         self.panes["form"].wheeled = lambda rows: self._guarded(self._wheel, rows)
         self.catch_up()
-        self.call_after_refresh(self.set_interval, _POLL, self._poll)
+        view, theme = self.connection.snapshot()["view"], self.game_theme
+        is_timed = view["real_clock"] and not view["over"]
+        if is_timed or (self.speed != "instant" and is_newcomer(view)):
+            title, leaving = heading(theme.description["title"]), "start" + " the clock" * is_timed
+            page = Page(title, [opening_page(opening(theme))], leaving=leaving)
+            self.push_screen(page, lambda _: self._begin(after_key=True))
+        else:
+            self.call_after_refresh(self._begin)
+
+    def _begin(self, after_key: bool = False) -> None:
+        self._has_begun = True
+        if after_key:
+            self.guard.answered("enter")
+        self.connection.ready()
+        self.set_interval(_POLL, self._poll)
 
     def _poll(self) -> None:
         if self._hints:
             self._show_hint(*self._hints.pop())
-        if self.connection.wait(0):
+        if self.connection.wait(0) or (self.is_due and not isinstance(self.screen, Page)):
             self.catch_up()
 
-    def catch_up(self) -> None:
-        """Shows the latest snapshot, keeping a half-filled form if its question is still due."""
-        connection, snapshot = self.connection, self.connection.snapshot()
-        if snapshot["question"] is None and (others := connection.others_due()):
-            connection.sit(others[0])
-            snapshot = connection.snapshot()
-        view, question = snapshot["view"], snapshot["question"]
-        ended = view["over"] or bool(snapshot["stopped"])
-        if connection.is_shared() and self._holder != view["seat"] and not ended:
-            self.game_theme.names = snapshot["names"]
-            return self._cover(view["seat"] if question else None)
-        if snapshot == self.snapshot:
-            return
-        old, self.pointer = self.pointer if view["seat"] == self.game_theme.me else None, None
+    def catch_up(self, at_once: bool = False) -> None:
+        """Shows as much of the game as is due, and hands the keyboard on once that is read."""
+        connection, latest = self.connection, self.connection.snapshot()
+        view, is_shared = latest["view"], connection.is_shared()
+        is_seated = not is_shared or self._holder == view["seat"]
+        if is_seated or view["over"] or latest["stopped"]:
+            self._show(latest, at_once)
+        if not (latest["question"] or self.is_holding) and (others := connection.others_due()):
+            if not (is_shared and is_seated and self.has_news and self.waits):
+                connection.sit(others[0])
+                return self.catch_up()
+            self.is_full = True
+            self.draw()
+        elif not (is_seated or view["over"] or latest["stopped"]):
+            self.game_theme.names = latest["names"]
+            self._cover(view["seat"] if latest["question"] else None)
+
+    def _show(self, latest: Snapshot, at_once: bool) -> None:
+        view, seat = latest["view"], latest["view"]["seat"]
+        is_moved = self.scene is not None and seat != self.game_theme.me
+        is_new = seat not in self._playbacks or (is_moved and not self.connection.is_shared())
+        is_told = is_new and (is_moved or not is_newcomer(view))  # so nothing is played back
+        unread = len(self.story.lines) - self.read.get(self.game_theme.me, 0)
+        if is_new:
+            self._playbacks[seat] = Playback(self.game_theme, view["events"] if is_told else ())
+        self.playback, old = self._playbacks[seat], None if is_moved else self._pointer
+        was_holding = self.is_holding
+        if (snapshot := self.follow(latest, at_once)) == self.snapshot:
+            return self.draw() if self.is_holding != was_holding else None
         self._show_cover(False)
         self.take(snapshot)
+        if is_told:
+            self.read[seat] = max(len(self.story.lines) - unread, 0)
+        self._ask(snapshot, old)
+        if snapshot["view"]["over"] and not self._has_ended:
+            self._close_pages()
+            self._note_arrival()
+            self.show_result(self.guard.admits)
+        self._has_ended = snapshot["view"]["over"]
+        self.draw()
+        is_fresh = self._pointer not in (None, old) and not self.playback.is_hurried
+        if is_fresh and self.waits and self.has_news and self.unread_rows() > self.log_rows:
+            self.is_full = True
+            self.draw()
+
+    def _ask(self, snapshot: Snapshot, old: Pointer | None) -> None:
+        """Keeps a half-filled form if its question is still due."""
+        view, question, self._pointer = snapshot["view"], snapshot["question"], None
         with suppress(IllegalMove):  # the question was withdrawn meanwhile
             if view["decision"] and old and not old.form.sent and old.form.question == question:
+                old.form.scene = self.scene
                 old.form.refresh(view["decision"])
                 old.settle()
-                self.pointer = old
+                self._pointer = old
             elif view["decision"] and question:
-                form = Form(connection, self.game_theme, view["decision"], question)
-                form.reviews, self.pointer = True, (Writer if form.longest_word else Pointer)(form)
-                if view["race_seconds"] is not None:
+                form = Form(
+                    self.connection, self.game_theme, view["decision"], question, self.scene
+                )
+                form.reviews = True
+                self._pointer = (Writer if form.longest_word else Pointer)(form)
+                self._note_arrival()
+                if view["race_seconds"] is not None and self._has_begun:
                     self._close_pages()
-        if view["over"] and not self._has_ended and self.scene:
-            self._close_pages()
-            self.show_result()
-        self._has_ended = view["over"]
-        self.draw()
+        if old and not old.form.sent and self._pointer is not old and not self._key:
+            self.guard.withdrawn()
+
+    def _note_arrival(self) -> None:
+        if self._key:
+            self.guard.answered(self._key)
+        elif self._has_begun:
+            self.guard.asked()
 
     def _close_pages(self) -> None:
         while isinstance(self.screen, Page):
@@ -101,7 +173,7 @@ class FullScreenTable(TableScreen):
     def _cover(self, seat: int | None) -> None:
         self._close_pages()
         self.take(None)
-        self.pointer, self.message, self._holder, self._awaited = None, Text(), None, seat
+        self._pointer, self.message, self._holder, self._awaited = None, Text(), None, seat
         words = Text("The bots are thinking…", FAINT)
         if seat is not None:
             name = Text(
@@ -131,30 +203,60 @@ class FullScreenTable(TableScreen):
             act(*arguments)
         except IllegalMove as error:
             self.message = Text(self.game_theme.words(reason(str(error))).plain, WARNING)
-        if self.pointer and self.pointer.form.sent:
-            self.story.back, self.snapshot, self.message = 0, None, Text()
+        if self._pointer and self._pointer.form.sent:
+            self.guard.answered(self._key)
+            self.mark_read()
+            self.snapshot, self.message = None, Text()
             self.catch_up()
+
+    def _input(self, key: str, act: Callable[..., object], *arguments: object) -> None:
+        """Obeys a key or a click, unless it could answer a question that it was not meant for."""
+        could_answer = key in ("enter", "y", _CLICK) or key.isdigit() or self.guard.is_surprised
+        if could_answer and self.pointer and not self.guard.admits(key):
+            self.message = Text(TOO_SOON, FAINT)
+        elif not self.guard.is_surprised:
+            self._key = key
+            self._guarded(act, *arguments)
+            self._key = ""
 
     def press(self, key: str) -> None:
         """Lifts the cover, or gives the key to the form and then to the table's commands."""
         if self.scene is None and key == "enter" and self._awaited is not None:
             self._holder = self._awaited
-            self.catch_up()
+            self._input(key, self.catch_up)
         elif self.scene is None:
             super().press(key)
         else:
-            self._guarded(self._obey, key)
+            self._input(key, self._obey, key)
+
+    def _read_on(self, key: str) -> None:
+        """Space goes on from a full log, or else fills it. Escape goes to the end."""
+        at_once = not self.is_full
+        if key == "escape":
+            self.playback.skip()
+            self.is_full = self.has_news = False
+        elif self.is_full:
+            self.mark_read()
+        self.guard.answered(key)
+        self.catch_up(at_once)
 
     def _obey(self, key: str) -> None:
         connection = self.connection
+        if self.is_holding and key in ("space", "enter", "escape"):
+            return self._read_on(key)
         if self.pointer and self.pointer.press(key, self.drawings):
             return
+        key = key.lower() if len(key) == 1 and key != "L" else key  # a capital is never a square
+        if key == "s":
+            self.change_speed()
+            return self.catch_up()
         if key == "h" and self.pointer:
             self._ask_hint(self.pointer)
         elif key == "y" and self.pointer:
             self.pointer.form.follow_hint()
         elif key == "u":
             connection.undo()
+            self.mark_read()
             self.catch_up()
             self.message = Text("Taken back.", GOOD)
         elif key == "n" and (others := connection.others_due()):
@@ -179,13 +281,15 @@ class FullScreenTable(TableScreen):
         if self.pointer and "turn" in meta:
             self.pointer.row = min(meta["turn"], len(self.pointer.choices) - 1)
         elif self.pointer and "row" in meta:
-            self._guarded(self.pointer.activate, meta["row"], meta["step"])
+            self._input(_CLICK, self.pointer.activate, meta["row"], meta["step"])
+        elif self.is_holding:
+            self._input(_CLICK, self._read_on, _CLICK)
         self.draw()
 
     def place_clicked(self, drawing: Drawing, place: str) -> None:
         """Chooses the place, if the form offers it."""
         if self.pointer:
-            self._guarded(self.pointer.click, drawing, place)
+            self._input(_CLICK, self.pointer.click, drawing, place)
 
     def light(self, drawing: Drawing) -> None:
         """Lights the places that the form offers."""
@@ -263,15 +367,24 @@ class FullScreenTable(TableScreen):
         """The form's keys, and the commands that apply just now."""
         if self.scene is None:
             return [("enter", "Enter", "I am here")] * (self._awaited is not None)
+        if self.is_holding:
+            return self.holding_keys() + [("c", "c", "chat")] * self.connection.has_chat
         keys = [*self.pointer.keys(), ("h", "h", "hint")] if self.pointer else []
         keys += [("u", "u", "undo")] * (not self.scene.view["real_clock"])
         keys += [("n", "n", "next player")] * bool(self.connection.others_due())
         return keys + [("c", "c", "chat")] * self.connection.has_chat
 
+    def shown_key(self, key: str) -> str:
+        """A command takes a capital while its letter would begin the name of a square."""
+        is_taken = len(key) == 1 and self.pointer and self.pointer.takes_letter(key, self.drawings)
+        return key.upper() if is_taken else key
+
     def form_lines(self, width: int, most: int) -> tuple[Text, list[Text]]:
         """The form, or else the result or who is awaited."""
         assert self.scene is not None and self.snapshot is not None
         game_theme, view = self.game_theme, self.scene.view
+        if self.is_holding:
+            return self.holding_lines("your move" if self._pointer else "pass the keyboard on")
         if self.pointer:
             several = self.snapshot["seats"].count("human") > 1
             title = (
@@ -281,7 +394,7 @@ class FullScreenTable(TableScreen):
             )
             return Text(title), self.pointer.lines(self.console, width, most, self.drawings)
         if view["over"]:
-            title, words = "Game over", panels.verdict(self.scene)
+            title, words = "Game over", text_of(verdict(game_theme, view))
             words += Text(" Enter shows the scores, and q leaves.", FAINT)
         elif self.snapshot["stopped"]:
             title, words = (
@@ -294,14 +407,13 @@ class FullScreenTable(TableScreen):
         return Text(title), list(words.wrap(self.console, width))
 
 
-def play_full_screen(connection: Connection, ascii_only: bool, level: Level = "story") -> None:
+def play_full_screen(connection: Connection, ascii_only: bool, level: Level, speed: Speed) -> None:
     """Plays until the player leaves. The result is printed again, to stay in the scrollback."""
     interval = sys.getswitchinterval()
     sys.setswitchinterval(_SWITCH)
     try:
-        FullScreenTable(connection, ascii_only, level).show()
+        FullScreenTable(connection, ascii_only, level, speed).show()
     finally:
         sys.setswitchinterval(interval)
     if (snapshot := connection.snapshot())["view"]["over"]:
-        out = Printer(connection.description, ascii_only)
-        out.result(out.scene(snapshot))
+        Printer(connection.description, ascii_only).result(snapshot)

@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 
 from rich.console import Console, Group, RenderableType
 from rich.segment import Segment
+from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.app import App, ComposeResult
@@ -36,7 +37,7 @@ _THEME = Theme(
     surface="#1b212b",
     panel="#263040",
 )
-GAME_OVER = "Game over"
+_READ = Style(color=FAINT)
 Row = list[Segment]
 
 
@@ -173,20 +174,33 @@ class Scroll:
         """Scrolls towards the newest sentence, or back if negative."""
         self.back = max(min(self.back - lines, len(self.lines) - 1), 0)
 
-    def rows(self, console: Console, width: int, height: int) -> list[Row]:
-        """The rows that are in sight."""
+    def rows(self, console: Console, width: int, height: int, read: int = 0) -> list[Row]:
+        """The rows that are in sight. Those of the first `read` sentences are dimmed."""
         rows: list[Row] = []
         known, self._wrapped = self._wrapped, {}
-        for line in reversed(self.lines[: len(self.lines) - self.back]):
+        for place in reversed(range(len(self.lines) - self.back)):
             if len(rows) >= height:
                 break
+            line = self.lines[place]
             key = (id(line), width)  # the line is kept with its rows, so its id stays its own
-            self._wrapped[key] = known.get(key) or (line, _hanging(console, line, width))
-            rows[:0] = self._wrapped[key][1]
+            self._wrapped[key] = known.get(key) or (line, hanging(console, line, width))
+            own = self._wrapped[key][1]
+            rows[:0] = [[*Segment.apply_style(row, _READ)] for row in own] if place < read else own
         return rows[-height:] if height > 0 else []
 
+    def height(self, console: Console, width: int, start: int, most: int) -> int:
+        """How many rows the sentences from `start` on take, counted no further than `most`."""
+        count = 0
+        for line in reversed(self.lines[max(start, len(self.lines) - most) :]):
+            key = (id(line), width)
+            self._wrapped[key] = self._wrapped.get(key) or (line, hanging(console, line, width))
+            if (count := count + len(self._wrapped[key][1])) >= most:
+                break
+        return count
 
-def _hanging(console: Console, line: Text, width: int) -> list[Row]:
+
+def hanging(console: Console, line: Text, width: int) -> list[Row]:
+    """A sentence of the log, wrapped so that its later rows are indented."""
     indent = len(line.plain) - len(line.plain.lstrip(" "))
     first, *rest = rows_of(console, line[indent:], width - 2) or [[]]
     return [[Segment(" " * indent), *first], *([Segment("  "), *row] for row in rest)]
@@ -197,15 +211,25 @@ class Page(ModalScreen[None]):
 
     AUTO_FOCUS = "VerticalScroll"
 
-    def __init__(self, title: str, parts: Sequence[RenderableType], at_end: bool = False) -> None:
+    def __init__(
+        self,
+        title: str,
+        parts: Sequence[RenderableType],
+        at_end: bool = False,
+        leaving: str = "",
+        admits: Callable[[str], bool] = lambda key: True,
+    ) -> None:
+        """A page that opens by itself says what `leaving` it does, and there `q` quits."""
         super().__init__()
         self.heading, self.parts, self.at_end = title, parts, at_end
+        self._leaving, self._admits = leaving, admits
 
     def compose(self) -> ComposeResult:
         """A box that scrolls."""
         with VerticalScroll() as page:
             page.border_title = Text(self.heading, "bold")
-            page.border_subtitle = "↑↓ scroll · Esc close"
+            keys = f"Enter {self._leaving} · q quit" if self._leaving else "Esc close"
+            page.border_subtitle = f"↑↓ scroll · {keys}"
             yield Static(Group(*self.parts))
 
     def on_mount(self) -> None:
@@ -214,13 +238,14 @@ class Page(ModalScreen[None]):
             self.query_one(VerticalScroll).scroll_end(animate=False)
 
     def on_key(self, event: events.Key) -> None:
-        """Most keys close it. On the result, `q` leaves the game."""
-        if event.key == "q" and self.heading == GAME_OVER:
+        """Most keys close it."""
+        if event.key == "q" and self._leaving:
             self.app.exit()
         elif event.key in ("escape", "enter", "tab", "question_mark", "l", "L", "q", "space"):
             event.stop()
             event.prevent_default()
-            self._close()
+            if self._admits(event.key):
+                self._close()
 
     def on_click(self, event: events.Click) -> None:
         """A click outside the box closes it."""
