@@ -11,6 +11,9 @@ pexpect, pyte = pytest.importorskip("pexpect"), pytest.importorskip("pyte")
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs a pty")
 
 
+INSTANT = ("--speed", "instant")
+
+
 class Terminal:
     def __init__(self, room, *words):
         self.screen = pyte.Screen(80, 24)
@@ -42,16 +45,19 @@ class Terminal:
 
 
 def test_the_addresses_stay_in_sight_until_the_guest_is_at_the_same_table(room):
-    host = Terminal(room, "host", SMUGGLERS, "--port", "0", "--seats", "human,human,random")
+    host = Terminal(
+        room, "host", SMUGGLERS, "--port", "0", "--seats", "human,human,random", *INSTANT
+    )
     (address,) = (word for word in host.shows("Press Enter").split() if "ws://" in word)
-    guest = Terminal(room, "join", address, "--name", "Ann")
+    guest = Terminal(room, "join", address, "--name", "Ann", *INSTANT)
     for terminal in (guest, host):
         terminal.shows("Raise your bribe?")
     guest.chat("South, then?")
     host.shows("Ann: South, then?")
-    guest.child.send("\r")
+    guest.child.send("1")
     guest.shows("bribe 1")
     assert "bribe 1" not in host.text()
     assert host.quit() == 0
     guest.shows("The host has closed the table.")
+    assert "Reconnecting" not in guest.text()
     assert guest.quit() == 0

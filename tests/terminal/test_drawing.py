@@ -5,6 +5,7 @@ import pytest
 import rulewright
 from rich.cells import cell_len
 from rich.console import Console
+from rulewright.present.ending import ending_of
 from rulewright.present.form import Form
 from rulewright.present.positions import points_of
 from rulewright.present.theme import Theme
@@ -13,6 +14,7 @@ from rulewright.terminal.render import boards, panels
 from rulewright.terminal.render.ascii import to_ascii
 from rulewright.terminal.render.layout import SECTIONS, Sections
 from rulewright.terminal.render.sections import Detail
+from rulewright.terminal.render.pages import result_page
 from support.games import NAMES, game_from, loaded, random_states
 from support.terminal import scene_of, session_of, write_game
 
@@ -110,17 +112,18 @@ def test_the_result_says_where_points_came_from():
     body = (
         'each player has:\n    gold: Number = 4\n    fame: Number = 3\nplay:\n    end game "Dusk"\n'
     )
-    scene = scene_of(game_from(body + "score p: p.gold + p.fame").start(1))
-    verdict, header, first, _ = drawn(panels.result(scene), 80)
-    assert "share the win. Dusk." in verdict and header.split() == ["score", "gold", "fame"]
-    assert first.split()[3:6] == ["7", "4", "3"]
+    session = session_of(body + "score p: p.gold + p.fame")
+    theme = Theme(session.game.description)
+    page = drawn(result_page(theme, ending_of(theme, session.snapshot(0))), 80)
+    assert "share the win. Dusk." in page[0]
+    assert [line.split() for line in page[-2:]] == [["Gold", "4", "4"], ["Fame", "3", "3"]]
 
 
-def test_a_running_total_is_divided_among_the_phases_that_gave_it():
+def test_a_running_total_is_divided_among_its_causes():
     body = """
     each player has:
         points: Number = 1
-    phase harvest(p: Player): p.points += 4
+    phase harvest(p: Player): p.points += 4 for "harvests"
     phase pay_tax(p: Player):
         p.points -= 3
     play:
@@ -130,7 +133,7 @@ def test_a_running_total_is_divided_among_the_phases_that_gave_it():
     score p: p.points
     """
     parts = session_of(body).snapshot(0)["view"]["score_parts"]
-    assert parts[1] == [("harvest", 8), ("pay_tax", -3), ("at the start", 1)]
+    assert parts[1] == [("to start with", 1), ("harvests", 8), ("other losses", -3)]
 
 
 def test_a_lone_action_is_the_question():

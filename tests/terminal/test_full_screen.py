@@ -38,9 +38,9 @@ def test_every_form_by_keyboard():
         await pilot.press("1", "2", "down", "right")
         assert "7 of 20 left" in text_of(app)
         await pilot.press("down", "end", "enter", "enter")
-        await pilot.press("3")
-        assert "Needs: your points is above 3" in text_of(app)
-        await pilot.press("1", "1", "1", "6", "2", "6")
+        await pilot.press("2")
+        assert "Only if your points are above 3" in text_of(app)
+        await pilot.press("1", "1", "1", "0", "2", "0")
         assert "is this right?" in text_of(app) and not session.state.over
         await pilot.press("enter")
         await until(app, pilot, "Game over")
@@ -156,6 +156,7 @@ def test_a_thinking_bot_stops_neither_the_screen_nor_the_clock(monkeypatch):
     monkeypatch.setattr(session, "_think", lambda *_: release.wait(30) and None)
 
     async def script(app, pilot):
+        await pilot.press("enter")  # the clock starts after the opening
         await until(app, pilot, "Fuse 0:59")
         await pilot.press("question_mark")
         await until(app, pilot, "Rules")
@@ -218,6 +219,7 @@ def test_every_game_plays_to_the_end(name):
     session = session_of(game, ("human", *["random"] * (game.players - 1)))
 
     async def script(app, pilot):
+        await pilot.press("escape")
         for presses in range(20_000):
             if session.finished:
                 break
@@ -225,7 +227,7 @@ def test_every_game_plays_to_the_end(name):
             app._poll()
             if presses % 40 == 0:
                 await pilot.pause()
-        await until(app, pilot, "score")
+        await until(app, pilot, "Game over")
 
     on_screen(session, script)
     assert session.state.over

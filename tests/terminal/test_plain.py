@@ -51,12 +51,12 @@ def test_a_bad_answer_is_asked_again(tmp_path, line):
 
 def test_an_illegal_selection_says_what_it_needs(tmp_path):
     given, out = answers(tmp_path, "1\napple apple banana\n")
-    assert len(given) == 1 and "count(distinct(picked)) is 3" in out
+    assert len(given) == 1 and "Only if the number of different picked is 3" in out
 
 
 def test_a_blocked_action_says_why(tmp_path):
     given, out = answers(tmp_path, "1\n1\n1 2 3 4 5\n1\nboast\n")
-    assert len(given) == 4 and "Needs: your points is above 3" in out
+    assert len(given) == 4 and "Only if your points are above 3" in out
 
 
 def test_help_hint_undo_and_quit(tmp_path):

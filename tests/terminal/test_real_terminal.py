@@ -14,6 +14,8 @@ def test_the_picker_leads_to_a_game_that_survives_a_kill(tmp_path, monkeypatch):
         screen.send("\x1b[A")  # up, round to the last
         screen.expect("Take turns to mark")
         screen.send("h\r")
+        screen.expect("How to win")
+        screen.send("\r")
         screen.expect("Player 1: your move")
         screen.send("\r")
         screen.expect("Player 2: your move")
@@ -28,7 +30,7 @@ def test_ascii_without_colour_and_ctrl_c():
     with terminal(
         "play", "island-influence", "--seats", "human,random,random", **settings
     ) as screen:
-        screen.expect("Your move")
+        screen.expect("How to win")
         screen.send("\x03")
         assert screen.status() == 0 and "rulewright resume" in screen.text()
     assert screen.written.isascii() and b"??" not in screen.written
@@ -37,7 +39,13 @@ def test_ascii_without_colour_and_ctrl_c():
 
 def test_no_secret_stays_in_the_scrollback(tmp_path):
     with terminal(
-        "play", write_game(tmp_path, SECRETS), "--seats", "human,human", "--plain"
+        "play",
+        write_game(tmp_path, SECRETS),
+        "--seats",
+        "human,human",
+        "--plain",
+        "--speed",
+        "instant",
     ) as screen:
         for player, secret in ((1, "quokka"), (2, "narwhal")):
             screen.expect(f"Player {player}, press Enter")
@@ -54,6 +62,8 @@ def test_no_secret_stays_in_the_scrollback(tmp_path):
 
 def test_the_clock_runs_out_while_a_prompt_waits(tmp_path):
     game = write_game(tmp_path, RACE.replace("60 seconds", "2 seconds"))
-    with terminal("play", game, "--plain") as screen:
+    with terminal("play", game, "--plain", "--speed", "instant") as screen:
+        screen.expect("Press Enter to start the clock")
+        screen.send("\r")
         screen.expect("The fuse burns down")
         assert screen.status() == 0
