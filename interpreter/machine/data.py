@@ -91,7 +91,7 @@ class Outline(TypedDict):
     """The shape of a game, for a player who is new to it."""
 
     phases: list[str]  # those that `play` runs, in order
-    actions: list[str]  # the labels on its longest menu
+    actions: list[str]  # the labels on its longest menu, if that has three or more
     endings: list[str]  # the reasons for which it may end
     by_score: bool  # whether the highest score wins, with no more said
 

@@ -110,7 +110,7 @@ def _outline(engine: Engine) -> Outline:
     ]
     return {
         "phases": list(dict.fromkeys(phases)),
-        "actions": labels if len(labels) > 1 else [],
+        "actions": labels if len(labels) > 2 else [],
         "endings": [e.text for e in rules.endings if e.text not in e.span.text.split('"')[0]],
         "by_score": rules.routines["winners"].from_module,
     }

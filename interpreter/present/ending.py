@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..machine.data import ViewData
 from .data import Criterion, Outcome, Snapshot
-from .phrase import GOOD, Phrase, joined
+from .phrase import FAINT, GOOD, Phrase, joined
 from .scene import Scene, SceneCell
 from .story import english
 from .teams import teams_of
@@ -160,7 +160,12 @@ def _secrets(theme: Theme, view: ViewData, outcome: Outcome) -> list[tuple[Phras
     cells = [cell for cell in scene.cells if not cell.is_blank and not cell.is_spent]
 
     def facts(held: list[SceneCell], skip: int) -> Phrase:
-        return joined((Phrase(f"{name}: ", what) for name, what in scene.rows(held, skip)), " · ")
+        rows = (Phrase(f"{name}: ", what) for name, what in scene.rows(held, skip))
+        lone = [cell for cell in held if len(cell.values) == 1]  # such as a goal or a role
+        texts = [
+            text for cell in lone[:1] if (text := theme.hint(cell.kind, cell.values[0], "text"))
+        ]
+        return joined([joined(rows, " · "), *(Phrase(text, style=FAINT) for text in texts)], "\n")
 
     common = [
         cell

@@ -48,7 +48,7 @@ def _goal(theme: Theme) -> list[Phrase]:
         source = f" It comes from {', '.join(counted)}." * bool(counted and not said)
         said.append(f"The highest score wins.{source}")
     if outline and (endings := outline["endings"]):
-        said.append(f"The end: {'; or '.join(_lowered(e.rstrip('.')) for e in endings)}.")
+        said.append(f"The game ends: {'; or '.join(_lowered(e.rstrip('.')) for e in endings)}.")
     return [theme.words(" ".join(said).replace("\n\n", " "))] if said else []
 
 

@@ -13,6 +13,7 @@ from ..model.tree import statements_in
 from .story.passages import period
 
 _MOST_SOURCES = 8
+_DANGLING = re.compile(r"( (from|for|of|in|on|at|to|with|by|the|a))+$")  # before a filled-in value
 _Row = tuple[str, list[int]]  # a label, and each seat's points
 
 
@@ -80,7 +81,9 @@ def _changes(view: View, name: str) -> list[tuple[str, str, int, int]]:
         old, new, (seat, *_) = data.get("old"), data["value"], place["index"] or [None]
         if place["name"] == name and type(old) is type(new) is type(seat) is int and old != new:
             assert isinstance(old, int) and isinstance(new, int) and isinstance(seat, int)
-            cause = data.get("source") or actions.get(notices[subject_of(event)].span, "")
+            cause = _DANGLING.sub("", data.get("source", "")) or actions.get(
+                notices[subject_of(event)].span, ""
+            )
             found.append((cause, when, seat, new - old))
     first = re.sub(r"\d+$", lambda n: str(int(n[0]) - 1), next((w for _, w, *_ in found if w), ""))
     return [(cause, when or first, seat, points) for cause, when, seat, points in found]
