@@ -10,11 +10,11 @@ from rulewright.present.form import Form
 from rulewright.present.positions import points_of
 from rulewright.present.theme import Theme
 from rulewright.session.local import LocalConnection
-from rulewright.terminal.render import boards, panels
+from rulewright.terminal.render import boards
 from rulewright.terminal.render.ascii import to_ascii
 from rulewright.terminal.render.layout import SECTIONS, Sections
-from rulewright.terminal.render.sections import Detail
 from rulewright.terminal.render.pages import result_page
+from rulewright.terminal.render.sections import Detail
 from support.games import NAMES, game_from, loaded, random_states
 from support.terminal import scene_of, session_of, write_game
 

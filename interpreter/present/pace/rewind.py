@@ -81,6 +81,7 @@ class _Cells:
         order = {member: n for n, member in enumerate(self._theme.members.get(zone["kind"], ()))}
         pieces = tuple(sorted(held.elements(), key=lambda piece: order.get(str(piece), 0)))[:size]
         top = (*reversed(back), *zone["top"][len(away) :]) if zone["top"] and is_seen else ()
+        pieces = top if top and zone["top"] == zone["pieces"] else pieces  # a deck that lies open
         is_complete = zone["complete"] and size in (None, len(pieces))
         self.zones[key] = {
             **zone,

@@ -34,8 +34,6 @@ from .widgets import BaseApp, Page, Pane, Row, Scroll, hanging, rows_of, rule
 
 _LOG_ROWS = 4  # the fewest
 _TALL = 30  # rows; from here the right side has room for the other seats
-_LEVEL_KEYS = {"headlines": "d: story", "story": "d: detail", "detail": "d: headlines"}
-_SECTIONS = ("you", "table", "seats")  # in order of their claim to room
 _LEVEL_KEYS = {"headlines": ": story", "story": ": detail", "detail": ": headlines"}
 Key = tuple[str, str, str]  # as Textual names it, as the player sees it, and what it does
 
