@@ -55,6 +55,8 @@ class Paraphrase:
                 return self.noun(node.value)
             case ast.Number():
                 return f"{int(node.text):,}"
+            case ast.String() if "{" not in node.text:
+                return f'"{node.text}"'
             case ast.Name():
                 option = self._engine.rules.options.get(node.text)
                 if type(option) is int:

@@ -65,7 +65,7 @@ def test_a_line_is_the_word_and_stays_text(tmp_path, word):
 
 @pytest.mark.parametrize(
     ("line", "why"),
-    [("OPENSESAME", "needs"), ("x" * 81, "80 characters"), ("/plugh", "no such command")],
+    [("OPENSESAME", "Only if"), ("x" * 81, "80 characters"), ("/plugh", "no such command")],
 )
 def test_a_refused_word_is_asked_for_again(tmp_path, line, why):
     answers, out = played(tmp_path, WORDS, f"{line}\n{'x' * 80}\n")
@@ -81,7 +81,7 @@ def test_typing_on_the_full_screen():
 
     async def script(app, pilot):
         await pilot.press(*"opensesame", "enter")
-        assert "needs" in text_of(app) and "xyzzy" not in text_of(app)
+        assert "Only if" in text_of(app) and "xyzzy" not in text_of(app)
         await pilot.press(*["backspace"] * 10, *"qhu?", "space")  # not commands here
         app.post_message(events.Paste("[b]é"))
         await until(app, pilot, "> qhu? [b]é")
