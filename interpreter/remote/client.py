@@ -191,10 +191,10 @@ class RemoteConnection(Connection):
         self._ask("answer", question=question, seen=self._seen, value=value)
 
     def ready(self) -> None:
-        """Tells the host. One of release 1 refuses, since its clock waits for no reader."""
+        """Tells a host that has a clock. One of release 1 refuses, since it waits for no reader."""
         was_reading, self._is_reading = self._is_reading, False
         with suppress(IllegalMove):
-            if was_reading:
+            if was_reading and self.snapshot()["view"]["real_clock"]:
                 self._ask("ready")
 
     def hint(self) -> Hint:
