@@ -115,6 +115,8 @@ def test_a_hosts_control_codes_are_never_shown(join):
 
     def poison(fields):
         for key, value in fields.items():
+            if isinstance(value, dict):
+                continue
             if key in ("title", "summary", "text", "label", "help", "reason", "notice", "ending"):
                 fields[key] = f"{value}{nasty}"
             elif key in ("parts", "prompt"):

@@ -181,7 +181,7 @@ class PlainTable:
             return self._hand_over(snapshot)
         news = self._tell(snapshot)
         if question is None:
-            if not self._has_drawn:
+            if not self._has_drawn and not (self.is_typed and _only_bots_are_due(snapshot)):
                 self._draw(snapshot)
             self._withdraw()
             self._say_who_is_awaited(snapshot)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import pairwise
 
 from rich.cells import cell_len
-from rich.console import Console
+from rich.console import Console, OverflowMethod
 from rich.style import Style
 from rich.text import Text
 
@@ -319,6 +319,7 @@ class Pointer:
         notes = {
             note for c in self.choices if c.does != "done" for note in (c.about, c.blocked or "")
         }
+        notes = {c.about for c in self.choices} if form.gathers else notes
         kept = max(min(max(-(-len(n) * 11 // 10 // width) for n in notes or [""]), roomy, 4), 0)
         note = list(_note(form, choice).wrap(console, width)) if choice and self.is_shown else []
         if len(note) > kept > 0:
@@ -375,11 +376,12 @@ class Pointer:
             if count <= page and len(wrapped) <= room:
                 return wrapped
         lines = [Text() for _ in range(tall)]
+        overflow: OverflowMethod = "crop" if self.form.gathers == "split" else "ellipsis"  # a bar
         for row in shown:
             entry = text_of(self.choices[row].group) if row == first else titles.get(row, Text())
             entry.truncate(margin, overflow="ellipsis", pad=True)
-            entry = Text.assemble(entry, self._entry(row, min(widest, width - margin - 13)))
-            entry.truncate(width // columns, overflow="ellipsis", pad=True)
+            entry = Text.assemble(entry, self._entry(row, min(widest, width - margin - 14)))
+            entry.truncate(width // columns, overflow=overflow, pad=True)
             lines[(row - first) % tall].append_text(entry)
         if count > page:
             more = Text(f"  ↓ {count - len(shown)} more", FAINT)
@@ -399,7 +401,7 @@ class Pointer:
         number = "" if unnumbered else f"{choice.key:>{1 + (len(self.choices) > 10)}}) "
         label = (
             Text(choice.label.plain, FAINT)
-            if choice.blocked and choice.does != "add"
+            if choice.blocked and (choice.does != "add" or choice.piece not in form.chosen)
             else text_of(choice.label)
         )
         if choice.blocked and choice.does == "action":
@@ -428,6 +430,5 @@ class Pointer:
 
 def _note(form: Form, choice: Choice) -> Text:
     blocked = choice.blocked if choice.does == "action" or form.chosen else None
-    is_told = blocked and (choice.does != "add" or choice.piece not in form.chosen)
-    words = reason(blocked) if blocked and is_told else choice.about
+    words = reason(blocked) if blocked and choice.does != "add" else choice.about
     return Text(form.theme.words(words).plain, f"italic {FAINT}")

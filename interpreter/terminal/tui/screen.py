@@ -293,7 +293,7 @@ class TableScreen(BaseApp):
         self._log_width = width
         self.log_capacity = max(height - len(chat) - brief - 4, height * 3 // 5 - len(chat), 1)
         unread = self.unread_rows()
-        claim = min(unread, self.log_capacity) + 1 if self.is_holding else 0
+        claim = min(unread + 1, left) if self.is_holding else 0
         share = max(left - max(_LOG_ROWS + 2, left * 2 // 5), min(brief, left - _LOG_ROWS + 1))
         side = self._stack(sections, width, min(share, left - claim))
         tall = max(min(len(side), left - max(claim, 2)), 0)
