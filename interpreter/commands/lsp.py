@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import importlib.util
 import sys
 
@@ -24,5 +25,6 @@ def run(arguments: argparse.Namespace) -> int:
 
     if sys.stdin.isatty():
         print("This is for an editor to start: see docs/editors.md. Ctrl-D stops.", file=sys.stderr)
+    gc.freeze()  # spares each collection a walk through the libraries
     server.start_io()
     return 0

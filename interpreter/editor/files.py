@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -18,7 +18,7 @@ from ..base.text import decode, tidied
 from ..loading.file_loader import FileLoader, loader_at
 from ..loading.header import header_lines
 from ..syntax import nodes as ast
-from ..syntax.parser import SyntaxMistakes, parse_declarations
+from .cache import CachingLoader, parsed, shared_source
 from .positions import FileText
 
 _LIBRARY_USER = "---\nlanguage: 1\ntitle: Library\nplayers: 4\n---\nplay: nothing\nscore p: 0\nuse "
@@ -41,7 +41,6 @@ class Files:
     unsaved: Mapping[Path, str] = field(default_factory=dict)
     codec: PositionCodec = field(default_factory=PositionCodec)
     _read: dict[Path, FileText] = field(default_factory=dict, init=False)
-    _parsed: dict[Path, list[ast.Node]] = field(default_factory=dict, init=False)
 
     def changed(self, texts: Mapping[Path, str]) -> Files:
         """The files as they would be with these texts."""
@@ -61,18 +60,16 @@ class Files:
 
     def source(self, path: Path) -> Source:
         """One file by itself, as the checker would see it."""
-        return Source(str(path), tidied(self[path].text))
+        return shared_source(str(path), tidied(self[path].text))
 
-    def declarations(self, path: Path) -> list[ast.Node]:
+    def declarations(self, path: Path) -> Sequence[ast.Node]:
         """Those of one file that can be read, whatever is wrong with the others."""
-        if path not in self._parsed:
-            source = self.source(path)
-            try:
-                _, closing = header_lines(source) or (0, 0)
-                self._parsed[path] = parse_declarations(source, closing + 1)
-            except RulebookError as error:
-                self._parsed[path] = error.declarations if isinstance(error, SyntaxMistakes) else []
-        return self._parsed[path]
+        source = self.source(path)
+        try:
+            _, closing = header_lines(source) or (0, 0)
+            return parsed(source, closing + 1).declarations
+        except RulebookError:
+            return []
 
     def is_game(self, path: Path) -> bool:
         """Whether it is a game or variant, and not a module, examples or a table."""
@@ -92,7 +89,7 @@ class Files:
             for name, root in loader.roots.items():
                 if path.is_relative_to(root):
                     loader.texts[f"{name}/{path.relative_to(root).as_posix()}"] = text
-        return loader, key
+        return CachingLoader(loader.texts, loader.roots), key
 
     def likely_readers(self, path: Path) -> list[Path]:
         """The games nearby that mention this file, or mention one that does. Nearest first."""

@@ -16,7 +16,7 @@ from ..base.source import Source, Span
 from ..base.text import nowhere, printable, quoted
 from ..syntax import nodes as ast
 from ..syntax.lexer import TokenBudget
-from ..syntax.parser import SyntaxMistakes, parse_declarations
+from ..syntax.parser import SyntaxMistakes
 from .cells import Cell
 from .file_loader import FileLoader, key_beside, loader_for
 from .header import FrontMatter, Header, header_allowance, header_lines, read_front_matter
@@ -249,11 +249,11 @@ class _Loader:
     def fill(self, document: Document, key: str, first_line: int, home: str) -> None:
         """Parses a file and loads what it names. `home` is the rulebook that led to it."""
         try:
-            document.declarations = parse_declarations(document.source, first_line, self.words)
+            document.declarations = self.loader.parse(document.source, first_line, self.words)
         except SyntaxMistakes as error:
             if len(self.mistakes) > 3 * limits.MISTAKES:
                 raise
-            document.declarations = error.declarations
+            document.declarations = list(error.declarations)
             self.mistakes += error.diagnostics
             self.gaps += error.gaps
         for node in document.declarations:

@@ -18,6 +18,9 @@ from ..base.diagnostics import Diagnostic, RulebookError, did_you_mean, mistake
 from ..base.resources import data_folder
 from ..base.source import Source, Span
 from ..base.text import clean_source, code_page_warning, decode, nowhere, quoted
+from ..syntax.lexer import TokenBudget
+from ..syntax.nodes import Node
+from ..syntax.parser import parse_declarations
 from .catalogue import bundled_paths, is_game_path
 from .header import header_lines
 from .tables.headings import Reading
@@ -110,6 +113,10 @@ class FileLoader:
         if encoding == "cp1252":
             self.warnings += code_page_warning(self.sources[key])
         return self.sources[key]
+
+    def parse(self, source: Source, first_line: int, budget: TokenBudget) -> list[Node]:
+        """The declarations of a file that was read. An editor's loader remembers them."""
+        return parse_declarations(source, first_line, budget)
 
     def read_sheet(self, key: str, reading: Reading, span: Span, within: str) -> Source:
         """One sheet of a workbook, as CSV. A save keeps that text, and not the workbook."""
