@@ -16,8 +16,7 @@ from .positions import Edit, FileText
 _MOST_TRIED = 4  # for one message; each costs a check of the game
 _FRAGMENT = re.compile(r"(?P<verb>\w+ )?`(?P<code>[^`]+)`")
 _PLACEHOLDER = re.compile(r"\.\.\.|\b[A-Z]{4,}\b")
-# Before these, a hint quotes what is wrong, or only shows what such a line looks like.
-_NO_CURE = re.compile(r"(like this:|such as|not|[Rr]emove|own) $")
+_COMMANDS = ("mean ", "write ", "add ", "line ")  # after other words, it may be only a sample
 
 
 def use_line(files: Files, path: Path, module: str) -> Edit:
@@ -47,13 +46,19 @@ def _cures(found: Diagnostic, files: Files, path: Path) -> Iterator[tuple[str, E
         yield "Use double quotes", (start, end, f'"{written[1:-1]}"')
     elif found.code == "unclosed-quote":
         yield 'Add `"`', (end, end, '"')
+    elif found.code == "comment-style" and written.startswith("//"):
+        yield "Write `#`", (start, start + len("//"), "#")
+    elif found.code == "apostrophe":
+        return  # its hint rewrites more than the sign
     elif found.code == "bad-indent":
         yield from _lined_up(hint, text, start)
     elif hint.startswith("Remove it"):
-        yield f"Remove `{written}`", (start, end, "")
+        is_spaced = text.text[start - 1 : start] == text.text[end : end + 1] == " "
+        yield f"Remove `{written}`", (start, end + is_spaced, "")
     for match in _FRAGMENT.finditer(hint):
-        code = match["code"]
-        if _PLACEHOLDER.search(code) or _NO_CURE.search(hint[: match.start("code") - 1]):
+        code, is_command = match["code"], (match["verb"] or "").lower() in _COMMANDS
+        keeps_words = set() < _words(written) <= _words(code)
+        if _PLACEHOLDER.search(code) or not (is_command or keeps_words):
             continue
         if code.startswith("use "):
             yield f"Add `{code}`", use_line(files, path, code.removeprefix("use "))
@@ -67,6 +72,10 @@ def _cures(found: Diagnostic, files: Files, path: Path) -> Iterator[tuple[str, E
         elif code != written and found.code != "missing-comma":
             is_path = found.code == "missing-file" and written.startswith('"')
             yield f"Write `{code}`", (start, end, f'"{code}"' if is_path else code)
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text))
 
 
 def _lined_up(hint: str, text: FileText, start: int) -> Iterator[tuple[str, Edit]]:

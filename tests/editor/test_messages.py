@@ -73,6 +73,7 @@ async def test_columns_hold_with_emoji_joined_accents_and_windows_line_ends(edit
         (MAIN, "card.cost", "card.cots", "unknown-field"),
         (MAIN, "players: 2-3", "playres: 2-3", "unknown-setting"),
         (MAIN, "(p: Player):\n    let", "(p: Player)\n    let", "missing-colon"),
+        (MAIN, "draw 1 from", "draw 1 card from", "extra-word"),
         (MAIN, "red, blue", "red blue", "missing-comma"),
         (MAIN, "it.colour == red)", "it.colour == red", "unclosed-bracket"),
         (MAIN, "    p.points +=", "     p.points +=", "bad-indent"),
