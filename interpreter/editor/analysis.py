@@ -18,7 +18,7 @@ from ..compile.lower.program import lower
 from ..loading.bundle import Bundle, BundleError, bundle_from_loader
 from ..syntax import nodes as ast
 from ..verify.counts import MistakesByCount, example_groups
-from .files import Files
+from .files import Files, is_inside
 from .index import Index
 from .recorder import Recorder
 
@@ -123,7 +123,7 @@ class Analysis:
 
     def diagnostics(self) -> list[Diagnostic]:
         """What the passes so far have found."""
-        if not self.bundle:
+        if not self.bundle or is_inside(self.game, "stdlib"):  # which has only a stand-in game
             return list(self.unread)
         errors = self._counted.diagnostics()
         known, own = {str(found.span) for found in errors}, own_sources(self.bundle)

@@ -68,8 +68,12 @@ class Workspace:
         if self.files.is_game(path):
             return self.analysis(path)
         likely = map(self.analysis, self.files.likely_readers(path))
-        found = next((analysis for analysis in likely if path in analysis.paths), None)
-        return found or (self.analysis(path) if is_rules(path) else None)
+        broken = None  # a game whose mistake may be all that keeps it from reading the file
+        for analysis in likely:
+            if path in analysis.paths:
+                return analysis
+            broken = broken or (analysis if analysis.unread else None)
+        return (broken or self.analysis(path)) if is_rules(path) else None
 
     def mention(self, uri: str, position: lsp.Position) -> tuple[Analysis, Mention] | None:
         """The name at a position, with its game."""

@@ -151,7 +151,8 @@ class _Loader:
             return bundle
         failure = BundleError(dict.fromkeys(self.mistakes))
         failure.paths = tuple(self.loader.paths)
-        if not any(found.code in _NOT_WORTH_CHECKING for found in self.mistakes):
+        is_hopeless = any(found.code in _NOT_WORTH_CHECKING for found in self.mistakes)
+        if not is_hopeless and len(self.gaps) <= limits.MISTAKES:
             failure.draft = bundle
         raise failure
 
@@ -277,10 +278,12 @@ class _Loader:
                     reading = Reading.of_chart(node, clause)
                     if table := self.table(key, clause.path.text, clause.path.span, reading):
                         document.tables[clause] = table
-        for node in list(document.declarations):
+        written, document.declarations = document.declarations, []
+        for node in written:
             if any(isinstance(p, ast.Table) and p not in document.tables for p in node.children):
-                document.declarations.remove(node)
                 self.leave_gap(node)
+            else:
+                document.declarations.append(node)
 
     def module(self, name: ast.Name, home: str) -> Document:
         if (name.text, home) not in self.module_keys:

@@ -2,6 +2,7 @@
 
 import pytest
 from lsprotocol import types as lsp
+from rulewright.base.resources import data_folder
 from support.editor import FILES, GAME, applied, covered
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -52,6 +53,17 @@ async def test_examples_and_modules_are_judged_by_the_game_that_reads_them(edito
     )
     editor.write("taxes.rules", "rule levy = (1\n")
     await editor.messages("taxes.rules", "unclosed-bracket")
+
+
+async def test_examples_and_the_library_are_not_taken_for_games_without_a_header(editor):
+    library = data_folder("stdlib") / "voting.rules"
+    editor.replace("players: 2-3", "players: many")
+    editor.write("examples.rules", FILES["examples.rules"])
+    editor.write(library.as_uri(), library.read_text(encoding="utf-8"))
+    editor.write("stray.rules", "play: nothing\n")
+    await editor.messages("stray.rules", "missing-header")
+    assert not await editor.messages(library.as_uri())
+    assert not editor.client.diagnostics.get(editor.uri("examples.rules"))
 
 
 async def test_text_that_was_never_saved_is_checked(editor):
