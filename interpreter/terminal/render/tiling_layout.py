@@ -94,7 +94,7 @@ def _shift(board: Layout, width: int, focus: str | None) -> int:
     near = (
         x
         for cell, (x, _) in board.cells
-        if any(place.name == focus for place in (cell, *cell.corners, *cell.edges, *cell.sides))
+        if focus in (cell.name, *(part.name for part in (*cell.corners, *cell.edges, *cell.sides)))
     )
     return -max(min(next(near, board.width // 2) - width // 2, board.width - width), 0)
 
