@@ -131,7 +131,8 @@ class Setting(TypedDict, total=False):
     """How an event stands to the seats, and to the events before it."""
 
     by: int  # who rolled or drew
-    fresh: bool  # a round of the table ended just before it
+    fresh: bool  # a go, or a round of the table, ended just before it
+    turn: int  # whose go starts with it
     within: bool  # a `say` that stands in for this event and the one before may follow
     covers: int  # of a `say`: how many events before it, quiet ones included, it stands in for
 

@@ -12,6 +12,8 @@ from .types import Kind, Type
 
 End = Literal["top", "bottom"]
 
+NATURAL_END = "Play is complete"  # why a game ends that runs to its last line
+
 
 @dataclass(eq=False)
 class Sentence:
@@ -118,6 +120,7 @@ class Turns(Repeat):
     order: Expr
     eligible: Expr
     written: Span  # the list
+    start: Assign  # the statement of `body` that says whose turn it is
 
 
 @dataclass(eq=False)

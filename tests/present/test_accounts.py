@@ -21,7 +21,7 @@ NINE = [
     "south-pacific-adventures",
     "trade-commission",
 ]
-TOTALS = {"points": "points?", "money": "money", "goodwill": "goodwill", "chips": "chips?"}
+TOTALS = {"points": "points?", "money": "dollars?", "goodwill": "goodwill", "chips": "chips?"}
 SIGNS = {"gain": 1, "+": 1, "lose": -1, "pay": -1, "-": -1}
 
 

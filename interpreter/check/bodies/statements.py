@@ -378,8 +378,9 @@ def _turns(node: ast.Turns, cx: Context) -> list[Statement]:
             Assign(span, place, advance),
         ]
     item = operators.bind_item(node.name, items, inner)
-    body += [Assign(span, item, op("at", order, place)), *block(node.body, inner)]
-    loop = Turns(span, body, source, eligible, node.items.span)
+    start = Assign(span, item, op("at", order, place))
+    body += [start, *block(node.body, inner)]
+    loop = Turns(span, body, source, eligible, node.items.span, start)
     return [Assign(span, order, source), Assign(span, place, ZERO), loop]
 
 

@@ -1,11 +1,23 @@
-"""Marks in the log the blocks that a `say` stands in for, and the ends of rounds of the table."""
+"""Marks in the log the blocks that a `say` stands in for, and the turns that players take."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 
 from ...base.source import Span
-from ...model.tree import For, If, Say, Sealed, Statement, Turns
+from ...model.expr import Expr, Local
+from ...model.tree import (
+    Decide,
+    For,
+    If,
+    Routine,
+    Say,
+    Sealed,
+    Statement,
+    Turns,
+    calls_in,
+    statements_in,
+)
 from .. import ir
 
 Emit = Callable[[ir.Instruction], None]
@@ -28,16 +40,45 @@ def goes_round(statement: Statement) -> bool:
     return isinstance(statement, Turns) or (isinstance(statement, Sealed) and not statement.alone)
 
 
+def _asks(body: list[Statement], seen: set[Routine]) -> bool:
+    """Whether a player may have something to decide in it, or in a phase not yet `seen`."""
+    if any(isinstance(statement, Decide) for statement in statements_in(body)):
+        return True
+    called = {call.routine for call in calls_in(body)} - seen
+    seen |= called
+    return any(_asks(routine.body, seen) for routine in called)
+
+
 def pause(after: Statement) -> ir.Instruction:
     """Marks that what follows is no part of the last player's go."""
     return ir.Traced([ir.Emit(ir.Notice("cue", after.span, ends=("pause",)), ())])
 
 
+def turn(first: Statement, seat: Expr) -> ir.Instruction:
+    """Marks the start of a player's go."""
+    return ir.Traced([ir.Emit(ir.Notice("cue", first.span, ends=("turn",)), (seat,))])
+
+
 class Cues:
-    """`blocks` has the start of the block that each `say ..., instead` stands in for."""
+    """`blocks` has the start of the block that each `say ..., instead` stands in for.
+
+    `turns` has the statements with which a go starts, and whose go it is.
+    """
 
     def __init__(self) -> None:
         self.blocks: dict[Say, Span] = {}
+        self.turns: dict[Statement, Local] = {}
+
+    def note_turns(self, loop: Statement) -> None:
+        """Finds where each go of a loop over players starts. A deal has no goes."""
+        if isinstance(loop, For):
+            seat, go = loop.item, loop.body
+        elif isinstance(loop, Turns) and isinstance(loop.start.target, Local):
+            seat, go = loop.start.target, loop.body[loop.body.index(loop.start) + 1 :]
+        else:
+            return
+        if seat.type.kind.is_player and not seat.secret and _asks(go, set()):
+            self.turns[go[0]] = seat
 
     def open(self, body: list[Statement], answers: bool, emit: Emit) -> Statement | None:
         """Marks a block's start if need be, and gives the statement after which to close it."""

@@ -39,7 +39,7 @@ from ...model.expr import (
 from ...model.tree import Routine, Statement
 from ...model.types import NUMBER
 from .. import ir
-from .cues import Cues, goes_round, pause
+from .cues import Cues, goes_round, pause, turn
 from .expressions import CHEAP, ValueLowering, charge, temporary
 from .nesting import Depths
 
@@ -137,8 +137,13 @@ class FlowLowering(ValueLowering):
         last = self.cues.open(body, answers, self.emit)
         for statement in body:
             self.grow(statement.span)
+            if seat := self.cues.turns.get(statement):
+                self.emit(turn(statement, self.value(seat)))
+            is_round = goes_round(statement) and self.interrupts(statement)
+            if is_round and not self.sealed:
+                self.cues.note_turns(statement)
             self.statement(statement)
-            if goes_round(statement) and self.interrupts(statement):
+            if is_round:
                 self.emit(pause(statement))
             if statement is last:
                 self.cues.close(body, self.emit)

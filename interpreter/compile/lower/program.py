@@ -151,7 +151,7 @@ class Lowering(FlowLowering):
         self.emit(ir.Assign(Get(rules.checker.playing), YES))
         super().value(expr)
         decisions.checkpoint(self)
-        self._end(Const(rules.checker.intern(NATURAL_END)))
+        self._end(Const(rules.checker.intern(tree.NATURAL_END)))
         return ZERO
 
     def _end(self, reason: Expr) -> None:

@@ -1,4 +1,4 @@
-"""Follows the log's cues: who rolled, where a round ends and what a `say` stands in for."""
+"""Follows the log's cues: who rolled, whose go it is and what a `say` stands in for."""
 
 from __future__ import annotations
 
@@ -16,14 +16,15 @@ class Cues(NamedTuple):
 
     actor: tuple[Span, int] | None = None  # the line that rolls or draws, and who does
     blocks: tuple[tuple[Span, int], ...] = ()  # the open ones, with the first event of each
-    pause: int = -1  # the first event after the last round of the table
+    pause: int = -1  # the first event after the last go or round of the table
+    turn: int | None = None  # whose go starts with that event
 
     def after(self, cue: ir.Notice, values: list[int], count: int) -> Cues:
         """Takes in a cue."""
         if "by" in cue.ends:
             return self._replace(actor=(cue.span, values[0]))
-        if "pause" in cue.ends:
-            return self._replace(pause=count)
+        if "pause" in cue.ends or "turn" in cue.ends:
+            return self._replace(pause=count, turn=values[0] if values else None)
         # A block that play has left early is never closed, so old ones lapse.
         others = tuple(b for b in self.blocks if b[0] is not cue.span and count - b[1] < PASSAGE)
         opened = ((cue.span, count - ("answers" in cue.ends)),) * ("open" in cue.ends)
@@ -49,6 +50,8 @@ class Cues(NamedTuple):
     def about(self, notice: ir.Notice, count: int) -> Setting:
         """What the cues say of an event."""
         setting: Setting = {"fresh": True} if count == self.pause else {}
+        if setting and self.turn is not None:
+            setting["turn"] = self.turn
         if self.actor and self.actor[0] is notice.span and notice.kind in ("move", "chance"):
             setting["by"] = self.actor[1]
         if not self.blocks:

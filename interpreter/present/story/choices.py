@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from ...machine.data import ChoiceEvent, Item, Picked, Value, items_of
@@ -21,6 +22,7 @@ _GAP = re.compile(
 )
 _MAKING = ("build ", "call ", "hold ", "make ", "start ")  # their objects are not what is chosen
 _GIVING = ("commit", "give", "lend", "offer", "pass", "pledge", "promise", "sell", "send", "show")
+_HOLDERS = ("controller", "holder", "keeper", "owner")
 _GOALS = {"destination", "end", "goal", "target", "to"}
 
 
@@ -57,6 +59,7 @@ def told(
     if event["passed"]:
         return ([] if asked["aside"] else [clause(seat, "pass")]), effects
     picks = [_pick(event, *pair, wording) for pair in event.get("values", {}).items()]
+    picks += _revealed(event, effects, wording)
     if asked["typed"] and event["action"] is None and picks:
         return [clause(seat, "write ", Phrase('"', picks[0].words, '"'))], _rest(
             seat, picks, effects, wording
@@ -80,9 +83,25 @@ def told(
     return [Clause(seat, parts)], _rest(seat, picks, effects, wording)
 
 
+def _revealed(event: ChoiceEvent, effects: list[Effect], wording: Wording) -> list[_Pick]:
+    """A card that was chosen in secret, and then played for all to see."""
+    kinds, known = event["asked"]["kinds"], event.get("values", {})
+    unknown = [name for name in kinds if name not in known]
+    move = next(iter(effects), None)
+    if len(unknown) != 1 or not isinstance(move, Transfer) or move.drawn or move.count != 1:
+        return []
+    is_own = wording.owner(move.source) == event["seat"]
+    if not (move.pieces and is_own and wording.store(move.source)["kind"] == kinds[unknown[0]]):
+        return []
+    return [_pick(event, unknown[0], move.pieces[0], wording)]
+
+
 def _answered(question: str, pick: _Pick, seat: int) -> tuple[str | Phrase, ...] | None:
     """`Bet on which colour?` becomes `bet on green`."""
-    order = english.imperative(re.split(r"[?.:]", question)[0])
+    opening = re.split(r"[?.:]", question)[0]
+    if role := re.fullmatch(r"(?:Who|Which|What) (?:is|will be) (your .*|the .*)", opening):
+        return "choose ", pick.words, f" as {role[1]}"
+    order = english.order_asked(opening)
     if not order or not (gap := _GAP.search(order)):
         return None
     before, after, noun = order[: gap.start()], order[gap.end() :], (gap["noun"] or "").strip()
@@ -92,8 +111,10 @@ def _answered(question: str, pick: _Pick, seat: int) -> tuple[str | Phrase, ...]
         return before, "your own" if pick.value == seat else whose, after
     if gap["word"] == "where":
         return before, "at ", pick.words, after
-    if gap[0].startswith("how") and isinstance(pick.value, int):
+    if gap[0].startswith("how") and type(pick.value) is int:
         return before, Phrase(english.amount(pick.value, noun).strip()), after
+    if pick.kind == "Player" and pick.value == seat:
+        return before, "yourself", after
     is_numbered = pick.words.plain.isdigit() and noun
     return before, Phrase(f"{noun} " if is_numbered else "", pick.words), after
 
@@ -168,17 +189,22 @@ def _action(
                 parts += [" ", wording.value(wording.store(move.source)["kind"], move.pieces)]
         parts += [" from ", spots[0].words, " to ", spots[1].words]
     elif order and len(spots) == 1:
+        if " " not in order and (piece := _placed(seat, spots[0], effects, wording)):
+            parts.append(f" {'an' if piece[0] in 'aeiou' else 'a'} {piece}")
         parts += [" to " if has_word(spots[0].name, _GOALS) else " at ", spots[0].words]
     left = [p for p in left if not (order and p in spots and len(spots) <= 2)]
     is_one = len(left) == 1 and not isinstance(left[0].value, list)
     if (
         is_one
         and left[0].kind != "Number"
-        and len(parts) > 1
+        and (len(parts) > 1 or left[0].kind == "Player")
+        and " " in Phrase(*parts).plain
         and str(parts[0]).startswith(_GIVING)
         and " to " not in label
     ):
         parts += [" to ", left[0].words]
+    elif parts == [order] and " " not in str(order) and left and all(map(_running, left)):
+        parts += [Phrase(" ", _running(pick) or "") for pick in left]
     elif len(left) == 1 and (
         len(event["asked"]["kinds"]) == 1 or (is_one and left[0].kind != "Number")
     ):
@@ -188,6 +214,22 @@ def _action(
         parts.append(Phrase(" (", joined(named, "; "), ")"))
     effects = [e for e in effects if not _is_in_label(e, label.lower(), seat, wording)]
     return [Clause(seat, tuple(parts))], _rest(seat, picks, effects, wording)
+
+
+def _running(pick: _Pick) -> Phrase | None:
+    """A parameter as words that can follow a verb: `12 dice`, `showing [6]` or `to Fiji`."""
+    name = spoken(pick.name)
+    if pick.kind == "Number" and isinstance(pick.value, int):
+        return Phrase(english.amount(pick.value, name)) if english.is_plural(name) else None
+    is_link = re.fullmatch(rf"{english.PREPOSITIONS}|showing|using|keeping", name)
+    return Phrase(name, " ", pick.words) if is_link else None
+
+
+def _placed(seat: int, spot: _Pick, effects: list[Effect], wording: Wording) -> str:
+    """What a seat has on a square once it has chosen that square, such as a `stone`."""
+    changes = (e for e in effects if isinstance(e, Change) and e.place["index"] == [spot.value])
+    mine = (e for e in changes if wording.store(e.place)["kind"] == "Player" and e.new == seat)
+    return next((wording.label(e.place) for e in mine if e.place["name"] not in _HOLDERS), "")
 
 
 def _is_in_label(effect: Effect, label: str, seat: int, wording: Wording) -> bool:
@@ -200,6 +242,9 @@ def _is_in_label(effect: Effect, label: str, seat: int, wording: Wording) -> boo
         return (
             (kind, effect.new) == ("Player", seat) and not effect.place["index"] and name in label
         )
+    if isinstance(effect, Transfer) and effect.pieces is None:  # "lays a card", and which is secret
+        is_inward = wording.owner(effect.source) == seat == wording.owner(effect.target)
+        return is_inward and effect.count == 1 and not effect.drawn and " a card" in label
     if (
         not isinstance(effect, Transfer)
         or not effect.pieces
@@ -273,5 +318,10 @@ def _rest(seat: int, picks: list[_Pick], effects: list[Effect], wording: Wording
                 taken = list((Counter(items_of(effect.old)) - Counter(new)).elements())
                 is_echo = mentions(added or taken * isinstance(effect.new, list), chosen)
                 is_echo |= effect.new == [] and mentions(effect.place["index"][1:], chosen)
+            if wording.spot(effect.place) and isinstance(effect.old, str) and len(chosen) > 2:
+                if effect.new is None:  # the piece that was chosen has become another
+                    is_echo = effect.place["index"] == chosen[:1]
+                elif is_echo:
+                    rest.append(replace(effect, new=None))
         rest += [] if is_echo else [effect]
     return rest

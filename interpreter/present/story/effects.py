@@ -134,7 +134,10 @@ def _move(effects: list[Effect], move: Transfer, wording: Wording) -> None:
                 break
     for same in earlier:
         alike = (same.pieces is None, same.by) == (move.pieces is None, move.by)
-        if alike and (same.source, same.target) == (move.source, move.target) and same.count:
+        owner = wording.owner(move.target)
+        is_dealt = move.drawn and same.drawn and owner is not None  # where they go is not told
+        is_along = same.target == move.target or (is_dealt and wording.owner(same.target) == owner)
+        if alike and same.source == move.source and is_along and same.count:
             same.pieces = same.pieces and same.pieces + (move.pieces or [])
             same.count = move.count and same.count + move.count
             return
@@ -159,6 +162,7 @@ def is_tidying(effect: Effect, wording: Wording) -> bool:
         is_event &= wording.store(effect.place)["initial"] is True
         store = wording.store(effect.place)
         is_counter = store["kind"] == "Number" and store["visibility"] == "public"
+        is_counter &= wording.owner(effect.place) is None
         is_blank = effect.new in ([], None) or (
             effect.new == 0 == store["initial"] and store["kind"] in ("Number", "Flag")
         )

@@ -13,16 +13,16 @@ from ..phrase import Phrase
 VERBS = frozenset(
     """abandon abstain accept accuse acquire activate add adopt advance agree aim announce
     answer appoint approve arrest ask assign attack auction back ban bank barter bet bid block
-    bluff borrow break bribe bring build burn bury buy call cancel capture carry cash cast
+    bluff borrow break bribe bring build burn bury buy call campaign cancel capture carry cash cast
     castle catch challenge change charge check choose claim clear climb close collect come
     commit complete concede continue convert copy cover craft cross cut deal decide declare
-    decline defend deliver demand deploy deposit destroy dig discard divide do donate double
-    doubt draft draw drive drop eat elect end enter equip escape exchange expand explore feed
+    decline defend deliver demand deploy deposit destroy dig discard ditch divide do donate double
+    doubt draft draw drift drive drop eat elect end enter equip escape exchange expand explore feed
     fight file fill find finish fire fish flee flip fly fold follow force found gain gather get
     give go grow guard guess hang harvest heal hide hire hit hold hunt ignore improve inspect
     invest join jump keep kill knock land launch lay lead leave lend let lift load lock look
     lose lower make march mark meld mine move muster name nominate object offer open order pass
-    pay peek pick place plant play pledge post pray press produce promise promote propose
+    pay peek pick place plant play pledge point post pray press produce promise promote propose
     protect pull push put raid raise recruit redeal refile refill refuse reject release remove
     repair repay replace reroll rescue research reserve resign rest retire retreat return reveal
     ride rob roll rotate row run sacrifice sail save say score scout search see select sell send
@@ -39,6 +39,10 @@ _UNCHANGING = frozenset(
     should sold spent stole stood threw took went will won would wrote""".split()  # noqa: SIM905
 )
 _LATER_VERB = re.compile(r"((?:\band|\bor|\bthen|\bbut|,) )(?!(?:and|or|then|but)\b)([a-z]+)\b")
+_QUESTION = re.compile(
+    r"(?P<gap>(?:Which|What|Whom|Whose|Where|How many|How much)\b.*?) (?:do|will|would) you "
+    r"(?:(?:like|want|wish) to )?(?P<rest>[a-z].*)"
+)
 _OPENS_CLAUSE = re.compile(r"(^|[.!?:;,] |\b(and|because|but|if|so|that|then|when|while) )$")
 
 
@@ -73,7 +77,7 @@ def verb_of(participle: str) -> str | None:
 
 def is_plural(noun: str) -> bool:
     """A guess, from its ending."""
-    return bool(re.search(r"[^asui]s$", noun))
+    return bool(re.search(r"[^asui]s$|^dice$", noun))
 
 
 def counted(count: int, noun: str) -> str:
@@ -83,6 +87,8 @@ def counted(count: int, noun: str) -> str:
 
 def amount(count: int, name: str) -> str:
     """`1 point`, `2 points` or `2 gold`, from the name of a total."""
+    if count == 1 and name == "dice":
+        return "1 die"
     return f"{count:,} {_base(name) if count == 1 and is_plural(name) else name}"
 
 
@@ -94,9 +100,17 @@ def imperative(label: str) -> str | None:
     return first[0].lower() + label[first.end() :].rstrip(".?!:")
 
 
+def order_asked(question: str) -> str | None:
+    """`Which tile do you take` becomes `take which tile`."""
+    found = _QUESTION.fullmatch(question)
+    if not found or found["rest"].partition(" ")[0] in ("be", "have", "think", "like", "want"):
+        return imperative(question)
+    return f"{found['rest']} {found['gap'][0].lower()}{found['gap'][1:]}"
+
+
 def of_another(words: str, opens: bool, plural: bool) -> str:
     """Words that were addressed to "you", said of someone else. `opens` if a verb is first."""
-    words = re.sub(r"\byour\b", "their", words)
+    words = re.sub(r"\byour\b", "their", re.sub(r"\byourself\b", "themselves", words))
     if plural:
         return words
     words = _LATER_VERB.sub(lambda m: m[1] + (_with_s(m[2]) if m[2] in VERBS else m[2]), words)
@@ -117,7 +131,10 @@ def addressed(parts: Sequence[Part], me: int | None) -> list[Part]:
             continue
         is_subject &= not _OPENS_CLAUSE.search(before)
         word, found = "", re.match(r" ((?:\w+ly |also |now |still )?)([a-z]+)", after)
-        if me is None or part != me:
+        is_object = n > 0 and not _OPENS_CLAUSE.search(before) and not after.startswith("'s")
+        if is_object and part == parts[0] and isinstance(part, int):
+            word = "yourself" if part == me else "themselves"
+        elif me is None or part != me:
             word = "your" if not isinstance(part, int) and part[0] == me else ""
         elif after.startswith("'s"):
             word, told[n + 1] = "your", after[2:]

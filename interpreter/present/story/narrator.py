@@ -8,6 +8,7 @@ from copy import copy
 from dataclasses import replace
 
 from ...machine.data import EventData, Place, SayEvent, items_of
+from ...model.tree import NATURAL_END
 from ..phrase import ACCENT, FAINT, Phrase, joined
 from ..theme import Theme
 from . import choices, detail, english, outcomes, votes
@@ -62,7 +63,8 @@ class Narrator:
             is_same = event["added"] and before == self._count
             return None if is_same else votes.tally(event, covered, self._wording)
         if event["kind"] == "end":
-            words = Phrase("The game ends: ", self.theme.words(event["reason"]), style="bold")
+            why = (": ", self.theme.words(event["reason"])) * (event["reason"] != NATURAL_END)
+            words = Phrase("The game ends", *why, style="bold")
         else:
             words = Phrase(period(event) or "", style=f"bold {ACCENT}")
         return Entry(english.sentence(words), (event,), is_headline=True, is_result=True)
@@ -72,8 +74,9 @@ class Narrator:
         wording, me = self._wording, self.theme.me
         words, named = wording.said(event["parts"]), {p for p in event["parts"] if type(p) is int}
         effects = net([e for e in covered if e["kind"] not in ("choice", "vote")], wording)
-        owed = [effect for effect in effects if self._is_owed(effect, words.plain, named)]
-        gains = [e for e in owed if gain(e, wording) and subjects(e, wording) == named]
+        owed = [e for e in effects if self._is_owed(e, words.plain, named)]
+        owed = [e for e in owed if not is_tidying(e, wording)]
+        gains = [e for e in owed if outcomes.is_sum(e, wording) and subjects(e, wording) == named]
         if gains:
             sums = joined(outcomes.signed(e, wording) for e in gains if isinstance(e, Change))
             words = Phrase(words.before(len(words.plain.rstrip("."))), ": ", sums, ".")
@@ -90,9 +93,7 @@ class Narrator:
             (*covered, event),
             sequel=tuple(wording.sentences(rest)),
             cards=self._cards(effects),
-            is_indented=not (
-                is_headline or any(e["kind"] == "choice" and e["action"] for e in covered)
-            ),
+            is_indented=not (is_headline or _is_a_go(event, covered)),
             is_headline=is_headline or is_scored,
             is_result=is_headline or is_scored,
             concerns_me=is_mine and me not in actors,
@@ -134,15 +135,19 @@ class Narrator:
                     told.pop()  # "plays a card", and then which
                 is_bare = first["action"] and not (effects or first.get("values"))
                 opening = chosen if is_bare else []
-                told += [] if first["passed"] and (has_acted or told) else chosen
-            told += outcomes.clauses(effects, actor, wording)
+                is_idle = not (has_acted or told or _has_own(effects, actor, wording))
+                told += chosen if is_idle or not first["passed"] else []
+            after = outcomes.clauses(effects, actor, wording)
+            if after and told and (after[0].seat, (_verb(after[0]),)) == told[-1][:2]:
+                told.pop()  # "pays", and then what
+            told += after
         if not told:
             return None, []
         own = [c for c in told if c.seat == actor is not None]
         sequel = _by_seat([c for c in told if c.seat != actor or actor is None])
         if actor is not None and all(c.is_note for c in own) and any(c.seat is None for c in told):
             own, sequel = [], told
-        words, *after = wording.sentences(own) + wording.sentences(sequel)
+        words, *more = wording.sentences(own) + wording.sentences(sequel)
         is_scored = any(gain(effect, wording) for effect in happened)
         is_lucky = any(
             isinstance(e, Luck) or (isinstance(e, Transfer) and e.drawn) for e in happened
@@ -157,9 +162,9 @@ class Narrator:
         entry = Entry(
             words,
             tuple(passage.events),
-            sequel=tuple(after),
+            sequel=tuple(more),
             cards=self._cards(happened),
-            is_indented=not own and actor is None,
+            is_indented=not own,
             is_headline=is_scored,
             is_result=is_scored or is_lucky or actor is None,
             concerns_me=is_mine and not has_chosen,
@@ -195,8 +200,24 @@ def _steps(passage: Passage, wording: Wording) -> list[tuple[EventData, list[Eff
         ]
         counted += [counter.place for counter in counters]
         effects = [e for e in effects if not is_tidying(e, wording)]
-        steps.append((step[0], [e for e in effects if not _is_spelled_out(e, effects)]))
+        if steps and step[0]["kind"] != "choice":  # it leads up to a choice
+            effects = [e for e in effects if not _is_allowance(e, wording)]
+        later = [*effects, *(e for e in (steps[-1][1] if steps else ()) if isinstance(e, Transfer))]
+        steps.append((step[0], [e for e in effects if not _is_spelled_out(e, later)]))
     return steps[::-1]
+
+
+def _is_a_go(line: SayEvent, covered: list[EventData]) -> bool:
+    """Whether a line tells a player's go, and not a consequence or one answer among many."""
+    chosen = [event for event in covered if event["kind"] == "choice"]
+    starts_go = "turn" in (*covered, line)[0].get("setting", {})
+    if not chosen or any(event["action"] for event in chosen):
+        return starts_go or bool(chosen)
+    return not starts_go and line["parts"][0] == chosen[0]["seat"]
+
+
+def _has_own(effects: list[Effect], actor: int | None, wording: Wording) -> bool:
+    return any(c.seat == actor and not c.is_note for c in outcomes.clauses(effects, actor, wording))
 
 
 def _names(event: EventData, seat: int) -> bool:
@@ -204,6 +225,14 @@ def _names(event: EventData, seat: int) -> bool:
         return False
     kinds, values = event["asked"]["kinds"], event.get("values", {})
     return any(kinds[name] == "Player" and value == seat for name, value in values.items())
+
+
+def _is_allowance(effect: Effect, wording: Wording) -> bool:
+    """Whether it could be a count that is made ready for a go, such as the actions left."""
+    if not isinstance(effect, Change) or effect.place["index"] or effect.reason:
+        return False
+    is_count = wording.store(effect.place)["kind"] == "Number"
+    return is_count and not wording.scored & {effect.place["name"]}
 
 
 def _verb(deed: Clause) -> str:

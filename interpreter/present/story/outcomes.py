@@ -9,14 +9,17 @@ from typing import cast
 
 from ...machine.data import EventData, Part, ZoneEvent, items_of
 from ..phrase import Phrase, joined
-from ..theme import label_of
 from . import english
 from .effects import Change, Effect, Luck, Transfer, gain
 from .wording import Clause, Wording, clause, has_word
 
 _PAWNS = {"at", "boat", "car", "location", "pawn", "piece", "position", "ship", "space", "square"}
+_LOSSES = {"casualties", "dead", "fallen", "graveyard", "lost"}
+_RIGHTS = {"advantage", "control", "initiative", "lead", "priority", "token", "turn"}
+_LOCATIONS = ("Location", "Place", "Room")
 _STATE = re.compile(r"^(all|at|in|off|on|out)\b|^(alive|asleep|awake|bust|dead|free|ready|safe)$")
 _LONGEST_LIST = 13  # kinds of piece that are named; more are only counted
+_LAID_OUT = 7  # from so many draws at once, a layout is not told piece by piece
 _MOST_CARDS = 3  # whose texts are told at once
 
 
@@ -24,8 +27,17 @@ def clauses(effects: Sequence[Effect], actor: int | None, wording: Wording) -> l
     """A clause for each effect. Pieces that cross a board together share one."""
     found: list[Clause] = []
     journeys: dict[str, int] = {}  # where each piece's clause is
+    layout = [e for e in effects if isinstance(e, Transfer) and _is_laid_out(e, wording)]
+    grown = {wording.owner(e["place"]) for e in _unseen_changes(effects) if _growth(e) > 0}
     for effect in effects:
-        if isinstance(effect, Transfer):
+        if len(layout) >= _LAID_OUT and effect in layout:
+            if effect is layout[0]:
+                kind, count = (
+                    wording.store(effect.target)["kind"],
+                    sum(e.count or 0 for e in layout),
+                )
+                found.append(clause(None, wording.unseen(kind, count), " are laid out"))
+        elif isinstance(effect, Transfer):
             start, end = wording.spot(effect.source), wording.spot(effect.target)
             if not (start and end):
                 found.append(_transfer(effect, actor, wording))
@@ -41,10 +53,24 @@ def clauses(effects: Sequence[Effect], actor: int | None, wording: Wording) -> l
         elif isinstance(effect, Luck):
             found.append(_luck(effect, wording))
         elif effect["kind"] == "change" and "value" not in effect:
-            found += _secret_change(cast(ZoneEvent, effect), wording)
-        else:
+            change = cast(ZoneEvent, effect)
+            if _growth(change) >= 0 or wording.owner(change["place"]) not in grown:
+                found += _secret_change(change, wording)
+        elif effect["kind"] != "show" or effect["value"] != [] or not _is_for_all(effect):
             found.append(_shown(effect, wording))
     return found
+
+
+def _is_laid_out(move: Transfer, wording: Wording) -> bool:
+    return move.drawn and bool(move.target["index"]) and wording.owner(move.target) is None
+
+
+def _unseen_changes(effects: Sequence[Effect]) -> list[ZoneEvent]:
+    return [cast(ZoneEvent, e) for e in effects if isinstance(e, dict) and "before" in e]
+
+
+def _growth(change: ZoneEvent) -> int:
+    return change.get("count", 0) - change.get("before", 0)
 
 
 def _pieces(move: Transfer, wording: Wording) -> Phrase:
@@ -65,8 +91,11 @@ def _transfer(move: Transfer, actor: int | None, wording: Wording) -> Clause:
     if wording.theme.is_die(kind) and wording.store(move.source)["unlimited"]:
         roller = next((seat for seat in (taker, move.by, actor) if seat is not None), None)
         return clause(roller, "The dice show " if roller is None else "roll ", what)
+    if taker is not None and giver in (None, taker) and has_word(move.target["name"], _LOSSES):
+        spot = wording.spot(move.source)
+        return clause(taker, "lose ", what, *((" at ", spot) if spot else ()))
     if taker is not None and move.drawn and giver in (None, taker):
-        is_bag = wording.theme.is_token(kind) and not wording.is_supply(move.source)
+        is_bag = wording.is_token(kind) and not wording.is_supply(move.source)
         return clause(taker, "draw ", what, *(" from ", wording.place(move.source, taker)) * is_bag)
     if taker is not None and giver is None:
         is_plain = wording.is_supply(move.source) or wording.store(move.source)["quiet"]
@@ -77,9 +106,9 @@ def _transfer(move: Transfer, actor: int | None, wording: Wording) -> Clause:
             return clause(taker, "take ", what, " from ", wording.who(giver))
         return clause(giver, "give ", what, " to ", wording.who(taker))
     target = wording.place(move.target, giver)
-    into = " on " if wording.spot(move.target) else " in "
+    into = wording.within(move.target)
     if giver is not None and wording.is_supply(move.target):
-        return clause(giver, "pay " if wording.theme.is_token(kind) else "return ", what)
+        return clause(giver, "pay " if wording.is_token(kind) else "return ", what)
     if giver is not None and wording.is_discards(move.target):
         return clause(giver, "discard ", what)
     if giver is not None and giver == taker and (deed := english.verb_of(move.target["name"])):
@@ -97,14 +126,25 @@ def _transfer(move: Transfer, actor: int | None, wording: Wording) -> Clause:
     if actor is not None and wording.spot(move.target):
         return clause(actor, "put ", what, into, target)
     verb = "goes" if move.count == 1 else "go"
-    origin = () if wording.is_supply(move.source) else (" from ", wording.place(move.source))
+    is_plain = wording.is_supply(move.source) or wording.is_discards(move.target)
+    origin = () if is_plain else (" from ", wording.place(move.source))
     return clause(None, what, f" {verb}", *origin, " to ", target)
+
+
+def is_sum(effect: Effect, wording: Wording) -> bool:
+    """Whether it is a seat's gain or loss of something that can be counted, as `2 points` is."""
+    if not (isinstance(effect, Change) and gain(effect, wording)):
+        return False
+    place, name = effect.place, wording.label(effect.place)
+    is_amount = english.is_plural(name) or not (" " in name or name in english.VERBS)
+    is_own = wording.owner(place) is not None and len(place["index"]) == 1
+    return is_own and (is_amount or wording.is_money(place))
 
 
 def signed(change: Change, wording: Wording) -> Phrase:
     """`+4 points`."""
     size = gain(change, wording)
-    words = english.amount(abs(size), label_of(wording.store(change.place)))
+    words = english.amount(abs(size), wording.label(change.place))
     return Phrase("+" if size > 0 else "-", words, *_why(change.reason, wording))
 
 
@@ -114,16 +154,10 @@ def _why(reason: list[Part], wording: Wording) -> tuple[Phrase, ...]:
 
 def _change(change: Change, actor: int | None, wording: Wording) -> Clause:
     place, new = change.place, change.new
-    store, seat, name = wording.store(place), wording.owner(place), label_of(wording.store(place))
+    store, seat, name = wording.store(place), wording.owner(place), wording.label(place)
     kind, value = store["kind"], wording.value(store["kind"], new)
     size, spot = gain(change, wording), wording.spot(place)
-    is_amount = english.is_plural(name) or not (" " in name or name in english.VERBS)
-    if (
-        seat is not None
-        and size
-        and len(place["index"]) == 1
-        and (is_amount or wording.is_money(place))
-    ):
+    if is_sum(change, wording):
         is_payment = (
             seat == actor
             and wording.is_money(place)
@@ -138,10 +172,13 @@ def _change(change: Change, actor: int | None, wording: Wording) -> Clause:
         return _flag(seat, name, new)
     if seat is not None and kind in wording.boards and new and has_word(place["name"], _PAWNS):
         return clause(seat, "move to ", value)
+    if seat is not None and name in ("state", "status") and isinstance(new, str):
+        return clause(seat, "are now ", value)
     if seat is not None:
         return Clause(seat, (wording.name(place), ": ", value, *_why(change.reason, wording)), True)
     if kind == "Player" and isinstance(new, int):
-        return clause(new, "take ", spot) if spot else clause(new, "become ", wording.place(place))
+        verb = "get " if has_word(place["name"], _RIGHTS) else "become "
+        return clause(new, "take ", spot) if spot else clause(new, verb, wording.place(place))
     if spot and new is None and isinstance(change.old, int) and kind == "Player":
         return clause(change.old, f"lose your {name} at ", spot)
     if spot and new is None and actor is not None:
@@ -150,12 +187,15 @@ def _change(change: Change, actor: int | None, wording: Wording) -> Clause:
         holder = wording.one(store["indexes"][0], place["index"][0])
         return clause(None, holder, " is " if new else " is no longer ", name.removeprefix("is "))
     subject, plural = wording.place(place), english.is_plural(name)
+    if new is True and not place["index"] and re.search(r" \w+(ed|en)$", name):
+        return clause(None, name)
     if isinstance(new, bool):
         return clause(None, subject if place["index"] else name, ": ", value)
     if isinstance(new, int):
         label = subject if place["index"] else name
         return clause(None, label, ": now ", value, *_why(change.reason, wording))
-    at = "at " if kind in wording.boards and new and has_word(place["name"], _PAWNS) else ""
+    is_pawn = kind in wording.boards and has_word(place["name"], _PAWNS)
+    at = "at " if new and (is_pawn or kind in _LOCATIONS and name != kind.lower()) else ""
     return clause(None, subject, f" {'are' if plural else 'is'} now {at}", value)
 
 
@@ -191,8 +231,9 @@ def _secret_change(event: ZoneEvent, wording: Wording) -> list[Clause]:
     place = event["place"]
     seat, kind = wording.owner(place), wording.store(place)["kind"]
     if "count" in event:
-        size = Phrase(wording.name(place), ": ", wording.unseen(kind, event["count"]))
-        return [] if seat is None else [Clause(seat, (size,), True)]
+        size = wording.unseen(kind, event["count"])
+        where = f"{wording.within(place)}your "
+        return [] if seat is None else [clause(seat, "have ", size, where, wording.name(place))]
     ways = (("gain", event.get("gained")), ("lose", event.get("lost")))
     moved = [(verb, wording.value(kind, pieces)) for verb, pieces in ways if pieces]
     if seat is None:
@@ -200,9 +241,15 @@ def _secret_change(event: ZoneEvent, wording: Wording) -> list[Clause]:
     return [clause(seat, f"{verb} ", what) for verb, what in moved]
 
 
+def _is_for_all(event: EventData) -> bool:
+    return list(event["parts"][:2]) == ["Everyone", " saw "]
+
+
 def _shown(event: EventData, wording: Wording) -> Clause:
     parts = list(event["parts"])
-    if event["kind"] == "show" and " saw " in parts:
+    if _is_for_all(event) and not isinstance(whose := parts[2], str | int):
+        parts[:3] = [whose[0], " shows their"]
+    elif event["kind"] == "show" and " saw " in parts:
         several = 1 < len(event["to"]) < len(wording.theme.names)
         parts[parts.index(" saw ")] = " see " if several else " sees "
     return clause(None, wording.said(parts))

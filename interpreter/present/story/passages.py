@@ -86,14 +86,15 @@ def divide(events: Sequence[EventData]) -> list[Passage]:
     held: dict[int, list[EventData]] = {}
     starts: dict[int, int] = {}
     passages: list[Passage] = []
-    is_fresh = False
+    is_fresh, turn = False, None
     for n, event in enumerate(events):
-        is_fresh |= event.get("setting", {}).get("fresh", False)
+        if (setting := event.get("setting", {})).get("fresh"):
+            is_fresh, turn = True, setting.get("turn")
         if event["kind"] == "choice" and event["quiet"] and n not in absorbed:
             # A secret or forced choice is told by its effects, which are the chooser's doing.
             if is_fresh or not passages or not passages[-1].takes(event, event["seat"]):
                 passages.append(Passage(n, event["seat"]))
-            is_fresh = False
+            is_fresh, turn = False, None
         if event["quiet"]:
             continue
         if n in absorbed:
@@ -102,13 +103,15 @@ def divide(events: Sequence[EventData]) -> list[Passage]:
             continue
         if _stands_alone(event):
             passages.append(Passage(starts.get(n, n), None, event, held.pop(n, [])))
+            turn = None
             continue
-        actor = event["seat"] if event["kind"] == "choice" else event.get("setting", {}).get("by")
-        is_fresh &= bool(passages) and passages[-1].actor is not None  # a deal is one passage
+        actor = event["seat"] if event["kind"] == "choice" else setting.get("by", turn)
+        # A deal is one passage.
+        is_fresh &= turn is not None or (bool(passages) and passages[-1].actor is not None)
         if is_fresh or not passages or not passages[-1].takes(event, actor):
             passages.append(Passage(n, actor))
         passages[-1].events.append(event)
-        is_fresh = False
+        is_fresh, turn = False, None
     return [passage for passage in passages if passage.lead or passage.events]
 
 
@@ -119,9 +122,14 @@ def settled(events: Sequence[EventData]) -> int:
     while last > 0 and _may_join(passages[last - 1]):
         last -= 1
     cut = min((passage.start for passage in passages[last:]), default=0)
-    while 0 < cut < len(events) and events[cut].get("setting", {}).get("within"):
+    while 0 < cut < len(events) and _is_tied_back(events, cut):
         cut -= 1
     return cut
+
+
+def _is_tied_back(events: Sequence[EventData], n: int) -> bool:
+    """Whether the event before is needed to tell this one. A quiet one may start a go."""
+    return events[n].get("setting", {}).get("within", False) or events[n - 1]["quiet"]
 
 
 def _may_join(passage: Passage) -> bool:

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from ...machine.data import EventData, VoteEvent
 from ..phrase import ACCENT, Phrase, joined
+from ..theme import spoken
 from . import english
 from .entry import Bar, Entry
-from .wording import Wording
+from .wording import Wording, has_word
+
+_VOTES = {"ballot", "election", "poll", "vote", "votes", "voting"}
 
 
 def tally(event: VoteEvent, ballots: list[EventData], wording: Wording) -> Entry:
@@ -28,6 +31,8 @@ def tally(event: VoteEvent, ballots: list[EventData], wording: Wording) -> Entry
         for row in rows
     )
     topic = Phrase(' on "', theme.words(event["question"]), '"') if event["question"] else ""
+    if not (topic or has_word(event["name"], _VOTES)):
+        topic = Phrase(" on the ", spoken(event["name"]))
     if event["added"]:
         totals = joined(Phrase(bar.label, f" {bar.votes:,}") for bar in bars)
         words, bars = english.sentence("With extra votes: ", totals, ", a tie" * is_tied), ()

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import chain, groupby
+from math import ceil
 from typing import NamedTuple
 
 from ...machine.data import Item, Part, Place, StoreData, Value, items_of
@@ -15,6 +16,8 @@ from . import english
 
 _MONEY = {"cash", "chips", "coins", "credits", "dollars", "gold", "money", "points", "score"}
 _SUPPLIES = {"bank", "box", "reserve", "stock", "supply"}
+_SURFACES = {"agenda", "board", "map", "mat", "offer", "shelf", "table", "track", "tray"}
+_MOST_DEEDS = 4  # in one sentence
 _DISCARDS = {"archive", "defeated", "discard", "discarded", "discards", "spent", "trash", "used"}
 
 
@@ -92,6 +95,18 @@ class Wording:
         """Whether pieces go there when they are done with."""
         return has_word(place["name"], _DISCARDS) or self.store(place)["quiet"]
 
+    def label(self, place: Place) -> str:
+        """What players know it as."""
+        return label_of(self.store(place))
+
+    def within(self, place: Place) -> str:
+        """The word for being there: `in` or `on`, with spaces round it."""
+        return " on " if self.spot(place) or has_word(place["name"], _SURFACES) else " in "
+
+    def is_token(self, kind: str) -> bool:
+        """Whether its pieces can be counted by name, as `2 white` can and `2 crate of 5` cannot."""
+        return self.theme.is_token(kind) and not self.theme.kinds[kind]["combined"]
+
     def who(self, seat: int, whose: bool = False) -> Phrase:
         """A seat's name, or "you"."""
         name = self.theme.title("Player", seat) + "'s" * whose
@@ -126,7 +141,9 @@ class Wording:
         return english.listed([self._counted(kind, *pair) for pair in counts])
 
     def _counted(self, kind: str, piece: Item, copies: int) -> Phrase:
-        if copies == 1 and self.theme.is_token(kind):
+        if not self.is_token(kind):
+            return Phrase(f"{copies:,} × " * (copies > 1), self.one(kind, piece))
+        if copies == 1:
             title = self.theme.title(kind, piece)
             if english.is_plural(title):
                 return Phrase((english.amount(1, title), self.theme.style(kind, piece)))
@@ -186,14 +203,22 @@ class Wording:
                 runs[-1][0].append(seat)
             else:
                 runs.append(([seat], own))
-        return [self._sentence(seats, own) for seats, own in runs]
+        return [self._sentence(seats, part) for seats, own in runs for part in _divided(own)]
+
+    def _agreeing(self, words: str, opens: bool, seats: list[int], plural: bool) -> Phrase:
+        """Words that were addressed to "you", said of these seats."""
+        me = self.theme.me
+        words = words if seats == [me] else english.of_another(words, opens, plural)
+        if me is not None:  # a label names its seats as the machine does
+            words = re.sub(rf"\bPlayer {me + 1}\b('s)?", lambda m: "your" if m[1] else "you", words)
+        return self.theme.words(words)
 
     def _sentence(self, seats: list[int], clauses: list[Clause]) -> Phrase:
         if not seats:
             return english.sentence(*clauses[0].parts)
         everyone = len(seats) == len(self.theme.names) > 2
         subject = Phrase("everyone") if everyone else english.listed([self.who(s) for s in seats])
-        is_me, plural = seats == [self.theme.me], len(seats) > 1 and not everyone
+        plural = len(seats) > 1 and not everyone
         deeds: list[list[Phrase]] = []  # those in a row with one verb share it
         notes = joined((Phrase(*c.parts) for c in clauses if c.is_note), "; ")
         verb: object = None
@@ -203,9 +228,7 @@ class Wording:
                 parts[0],
             )
             agreeing = [
-                self.theme.words(part if is_me else english.of_another(part, n == 0, plural))
-                if isinstance(part, str)
-                else part
+                self._agreeing(part, n == 0, seats, plural) if isinstance(part, str) else part
                 for n, part in enumerate(parts)
             ]
             if is_repeat:
@@ -216,7 +239,26 @@ class Wording:
             whose = self.who(seats[0], True) if len(seats) == 1 else Phrase("for ", subject, ",")
             return english.sentence(whose, " ", notes)
         done = _in_turn([_in_turn(run, ", and ") for run in deeds], ", then ")
+        if notes and done.plain.endswith(")"):
+            return english.sentence(
+                subject, " ", done.before(len(done.plain) - 1), "; ", notes, ")"
+            )
         return english.sentence(subject, " ", done, *(" (", notes, ")") * bool(notes))
+
+
+def _divided(clauses: list[Clause]) -> list[list[Clause]]:
+    """One seat's clauses, in sentences of about equal length. What is done again is counted."""
+    deeds: list[Clause] = []
+    for deed, same in groupby(c for c in clauses if not c.is_note):
+        times = len(list(same))
+        again = () if times == 1 else (Phrase(" twice" if times == 2 else f" {times} times"),)
+        is_sum = any(re.search(r"\d", Phrase(part).plain) for part in deed.parts)
+        deeds += [deed] * times if is_sum else [deed._replace(parts=(*deed.parts, *again))]
+    runs = [list(run) for _, run in groupby(deeds, key=lambda c: c.parts[0])]
+    size = ceil(len(runs) / ceil(len(runs) / _MOST_DEEDS)) if runs else 1
+    parts = [list(chain(*runs[n : n + size])) for n in range(0, len(runs), size)] or [[]]
+    parts[-1] += [c for c in clauses if c.is_note]
+    return parts
 
 
 def _in_turn(deeds: list[Phrase], joint: str) -> Phrase:
