@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ...base.source import Span
+from ...check.analysis.effects import calls_in
 from ...model.expr import Expr, Local
 from ...model.tree import (
     Decide,
@@ -15,7 +16,6 @@ from ...model.tree import (
     Sealed,
     Statement,
     Turns,
-    calls_in,
     statements_in,
 )
 from .. import ir
