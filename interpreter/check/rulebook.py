@@ -12,7 +12,7 @@ from ..base.stack import deep_stack
 from ..loading.bundle import Bundle
 from ..model.expr import Call, Expr
 from ..model.strategies import Playbook
-from ..model.tree import Move, Return, Routine, Shuffle, Swap, statements_in
+from ..model.tree import NATURAL_END, Move, Return, Routine, Shuffle, Swap, statements_in
 from ..model.types import FLAG, NUMBER, Type
 from ..syntax import nodes as ast
 from ..syntax.parser import parse_declarations
@@ -29,7 +29,6 @@ from .listener import Listener
 from .playbook import check_playbook
 from .secrecy.rules import check_secrets, reads_secret
 
-NATURAL_END = "Play is complete"
 _NEEDED = (
     ({"play"}, "how it is played", "Add a `play:` block."),
     ({"score", "winners"}, "who wins", "Add `score p: ...`, or `winners: ...`."),

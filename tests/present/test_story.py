@@ -1,11 +1,14 @@
 """The story of small games, with and without lines of the rulebook's own."""
 
+import random
+import re
 from itertools import islice
 
 import pytest
 import rulewright
 from rulewright.machine.log import Log
 from rulewright.present.story import english
+from rulewright.present.story.entry import LEVELS
 from rulewright.present.story.log import Story
 from rulewright.present.story.narrator import Narrator
 from rulewright.terminal.render.log import log_lines
@@ -229,13 +232,110 @@ def test_a_rulebooks_line_says_you_where_its_verbs_can_agree(parts, told):
     assert rulewright.machine.values.tell(english.addressed(parts, 0)) == told
 
 
-@pytest.mark.parametrize("name", ["island-influence", "pistols-and-planks"])
+@pytest.mark.parametrize("name", ["island-influence", "pistols-and-planks", "river-barons"])
 def test_a_story_that_is_followed_move_by_move_is_the_story_told_at_once(name):
     story = None
     for state in islice(random_states(loaded(name), 1), 60):
         story = story or Story(theme_of(state, 0), "story", log_lines)
         story.follow(Log(events_of(state, 0)))
     assert [line.plain for line in story.lines] == lines_of(state)
+
+
+def test_what_opens_a_go_is_told_with_it_and_a_closing_pass_is_not():
+    body = """
+    kind Card: ace, king
+    deck stock of Card: 2 of ace
+    actions: Number
+    each player has:
+        pile hand of Card
+    play:
+        for p in players:
+            draw 1 from stock to p.hand
+            actions = 2
+            repeat 2 times:
+                p may rest "Rest":
+                    say "{p} rests by the fire.", instead
+    winners: players
+    """
+    told = lines_of(played(body, {"action": "rest"}, None, {"action": "rest"}, None))
+    assert [line for line in told if "Actions" not in line][:4] == [
+        "You draw ace.",
+        "You rest by the fire.",
+        "Player 2 draws ace.",
+        "Player 2 rests by the fire.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("decision", "answer", "told"),
+    [
+        ('chooses q from players "Whom do you follow?"', 0, "Player 2 follows you."),
+        ('chooses q from players "Back which player?"', 1, "Player 2 backs themselves."),
+        ('chooses q from players "Who is your heir?"', 0, "Player 2 chooses you as their heir."),
+        ('chooses bid from 0..3 "How many tricks will you take?"', 2, "Player 2 bids 2."),
+        (
+            'may bid(dice from 1..3, showing from 1..6) "Bid": nothing',
+            {"action": "bid", "dice": 1, "showing": 4},
+            "Player 2 bids 1 die showing 4.",
+        ),
+        (
+            'may accuse "Call {first(players)} a liar": nothing',
+            {"action": "accuse"},
+            "Player 2 calls you a liar.",
+        ),
+    ],
+)
+def test_a_choice_is_told_in_the_words_of_its_question_or_label(decision, answer, told):
+    state = played(f"\nplay:\n    last(players) {decision}\nwinners: players\n", answer)
+    assert lines_of(state) == [told, "The game ends."]
+
+
+def test_a_piece_that_is_promoted_is_not_told_as_taken():
+    moves = ["a2a4", "b7b5", "a4b5", "h7h6", "b5b6", "h6h5", "b6c7", "h5h4"]
+    state = loaded("chess").start(seed=1)
+    for move in moves:
+        state.apply(state.waiting[0], {"action": "move", "piece": move[:2], "to": move[2:]})
+    state.apply(0, {"action": "promote", "pawn": "c7", "to": "b8", "becomes": "white_queen"})
+    told = lines_of(state)
+    assert told[2] == "You move White pawn from a4 to b5 and take Black pawn off b5."
+    assert told[8:] == ["You promote from c7 to b8 (White queen) and take Black knight off b8."]
+
+
+def test_games_that_differ_only_in_secrets_have_the_same_story():
+    body = """
+    kind Card: ace, king, queen
+    pile stock of Card, hidden: each
+    each player has:
+        pile hand of Card, private
+        pile sleeve of Card, private
+        plots: Number, private
+    play:
+        for p in players:
+            draw 1 from stock to p.hand
+        for p in players:
+            secretly p:
+                p chooses 0..2 marks from players
+                for rival in marks:
+                    p chooses malice from 1..3
+                    p.plots += malice * roll(6)
+            p chooses card from p.hand "Hide which card?"
+            move card from p.hand to p.sleeve
+            say "{p} plots.", instead
+        last(players) chooses n from 1..2
+    winners: players
+    """
+    game, own, others = game_from(body), set(), set()
+    for seed, plots in enumerate([[[]], [[1], 2], [[0, 1], 3, 1]]):
+        state = game.start(seed=seed)
+        for answer in plots:
+            state.apply(0, answer)
+        state.apply(0, state.decision(0).sample(random.Random(0)))
+        own.add(tuple(lines_of(state, 0)))
+        held = next(z.pieces[0] for z in state.view(1).zones if (z.name, z.owner) == ("hand", 1))
+        others.add(
+            tuple(re.sub(held, "it", repr(entries_of(state, 1, lv)), flags=re.I) for lv in LEVELS)
+        )
+    assert len(own) == 3 and len(others) == 1
 
 
 def test_the_events_of_an_older_host_are_told_one_by_one():

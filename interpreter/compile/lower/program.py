@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Literal
 
 from ...base.stack import deep_stack
-from ...check.rulebook import NATURAL_END, Rules
+from ...check.rulebook import Rules
 from ...model import tree
 from ...model.expr import (
     EMPTY,

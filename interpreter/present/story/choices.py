@@ -163,7 +163,8 @@ def _action(
     parts: list[str | Phrase] = (
         [order] if order else ["choose ", Phrase('"', wording.theme.words(label), '"')]
     )
-    if order and picks and not effects and not any(p.kind == "Number" for p in picks):
+    is_plain = any(p.kind == "Number" or p.kind in wording.boards for p in picks)
+    if order and picks and not (effects or is_plain):  # a proposal, which may yet come to nothing
         parts = [
             "choose to ",
             Phrase(
@@ -219,8 +220,8 @@ def _action(
 def _running(pick: _Pick) -> Phrase | None:
     """A parameter as words that can follow a verb: `12 dice`, `showing [6]` or `to Fiji`."""
     name = spoken(pick.name)
-    if pick.kind == "Number" and isinstance(pick.value, int):
-        return Phrase(english.amount(pick.value, name)) if english.is_plural(name) else None
+    if pick.kind == "Number" and isinstance(pick.value, int) and english.is_plural(name):
+        return Phrase(english.amount(pick.value, name))
     is_link = re.fullmatch(rf"{english.PREPOSITIONS}|showing|using|keeping", name)
     return Phrase(name, " ", pick.words) if is_link else None
 
@@ -283,7 +284,7 @@ def _rest(seat: int, picks: list[_Pick], effects: list[Effect], wording: Wording
         None,
         *(p.value for p in picks if p.kind == "Player" and isinstance(p.value, int)),
     }
-    unmoved, rest = [Counter(items_of(pick.value)) for pick in picks], []
+    unmoved, rest = [Counter(items_of(pick.value)) for pick in picks], list[Effect]()
     has_placed = False
     for effect in effects:
         is_echo = False

@@ -127,7 +127,9 @@ def _move(effects: list[Effect], move: Transfer, wording: Wording) -> None:
             left = Counter(first.pieces)
             left.subtract(move.pieces)
             is_roll = wording.theme.is_die(wording.store(first.target)["kind"])
-            if min(left.values()) >= 0 and not is_roll:  # the pieces only passed through
+            if min(left.values()) >= 0 and not (
+                is_roll or move.drawn
+            ):  # the pieces only passed through
                 first.pieces, first.count = list(left.elements()), left.total()
                 move.source, move.drawn = first.source, first.drawn
                 move.by = holder if first.drawn else move.by
@@ -137,7 +139,9 @@ def _move(effects: list[Effect], move: Transfer, wording: Wording) -> None:
         owner = wording.owner(move.target)
         is_dealt = move.drawn and same.drawn and owner is not None  # where they go is not told
         is_along = same.target == move.target or (is_dealt and wording.owner(same.target) == owner)
-        if alike and same.source == move.source and is_along and same.count:
+        is_cleared = wording.is_discards(move.target) and holder is None and not move.drawn
+        is_cleared &= wording.owner(same.source) is None and not wording.spot(move.source)
+        if alike and (same.source == move.source or is_cleared) and is_along and same.count:
             same.pieces = same.pieces and same.pieces + (move.pieces or [])
             same.count = move.count and same.count + move.count
             return

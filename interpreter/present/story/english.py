@@ -40,8 +40,8 @@ _UNCHANGING = frozenset(
 )
 _LATER_VERB = re.compile(r"((?:\band|\bor|\bthen|\bbut|,) )(?!(?:and|or|then|but)\b)([a-z]+)\b")
 _QUESTION = re.compile(
-    r"(?P<gap>(?:Which|What|Whom|Whose|Where|How many|How much)\b.*?) (?:do|will|would) you "
-    r"(?:(?:like|want|wish) to )?(?P<rest>[a-z].*)"
+    r"(?P<gap>(?:Which|What|Whom|Whose|Where|How many|How much)\b.*?) "
+    r"(?:(?:do|would) you (?:like|want|wish) to|do you) (?P<rest>[a-z].*)"
 )
 _OPENS_CLAUSE = re.compile(r"(^|[.!?:;,] |\b(and|because|but|if|so|that|then|when|while) )$")
 

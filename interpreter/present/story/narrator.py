@@ -27,6 +27,7 @@ class Narrator:
         self.theme, self._wording = theme, Wording(theme)
         self._explained: frozenset[tuple[str, str]] = frozenset()
         self._count: list[object] = []  # the totals of the last vote
+        self._mover: int | None = None  # the last to act, if their go has not ended
 
     def preview(self, events: Sequence[EventData]) -> list[Entry]:
         """Tells events that will be told again, and so remembers nothing of them."""
@@ -40,6 +41,8 @@ class Narrator:
         shared: list[Clause] = []  # those of the last entry, if another seat's could join them
         for passage in divide(list(events)):
             deeds: list[Clause] = []
+            if self._only_ends_go(passage):
+                continue
             if passage.lead:
                 entry = self._lead(passage.lead, passage.events)
             else:
@@ -49,11 +52,28 @@ class Narrator:
             if deeds and shared and len(both := self._wording.sentences(shared + deeds)) == 1:
                 last, deeds = entries.pop(), shared + deeds
                 entry = replace(last, words=both[0], events=last.events + entry.events)
+            elif shared and _passed_into(entries[-1], passage):
+                entry = replace(
+                    entry, events=entries.pop().events + entry.events, is_indented=False
+                )
             elif entries and _repeats_round(entries[-1], entry):
                 entry = replace(entry, events=entries.pop().events + entry.events, is_headline=True)
             entries.append(entry)
             shared = deeds
         return [entry for entry in entries if entry.is_headline or self.level == "story"]
+
+    def _only_ends_go(self, passage: Passage) -> bool:
+        """Whether it is just the pass of a seat that has done all that it wished to."""
+        mover = self._mover
+        events: list[EventData] = (
+            [*passage.events, passage.lead] if passage.lead else passage.events
+        )
+        for event in events:
+            if event.get("setting", {}).get("fresh"):
+                mover = self._mover = None
+            if event["kind"] == "choice":
+                self._mover = None if event["passed"] else event["seat"]
+        return len(events) == 1 and mover is not None and _passer(events) == mover
 
     def _lead(self, event: EventData, covered: list[EventData]) -> Entry | None:
         if event["kind"] == "say":
@@ -205,6 +225,20 @@ def _steps(passage: Passage, wording: Wording) -> list[tuple[EventData, list[Eff
         later = [*effects, *(e for e in (steps[-1][1] if steps else ()) if isinstance(e, Transfer))]
         steps.append((step[0], [e for e in effects if not _is_spelled_out(e, later)]))
     return steps[::-1]
+
+
+def _passer(events: Sequence[EventData]) -> int | None:
+    """The seat, if the only choice among these events is a pass."""
+    chosen = [event for event in events if event["kind"] == "choice"]
+    return chosen[0]["seat"] if len(chosen) == 1 and chosen[0]["passed"] else None
+
+
+def _passed_into(last: Entry, passage: Passage) -> bool:
+    """Whether a seat only passed to reach a later part of its go, which a line now tells."""
+    line, seat = passage.lead, _passer(last.events)
+    if not line or line["kind"] != "say" or seat is None or line["parts"][:1] != [seat]:
+        return False
+    return not any(event.get("setting", {}).get("fresh") for event in (*passage.events, line))
 
 
 def _is_a_go(line: SayEvent, covered: list[EventData]) -> bool:

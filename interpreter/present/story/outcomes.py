@@ -53,9 +53,8 @@ def clauses(effects: Sequence[Effect], actor: int | None, wording: Wording) -> l
         elif isinstance(effect, Luck):
             found.append(_luck(effect, wording))
         elif effect["kind"] == "change" and "value" not in effect:
-            change = cast(ZoneEvent, effect)
-            if _growth(change) >= 0 or wording.owner(change["place"]) not in grown:
-                found += _secret_change(change, wording)
+            if _growth(effect) >= 0 or wording.owner(effect["place"]) not in grown:
+                found += _secret_change(effect, wording)
         elif effect["kind"] != "show" or effect["value"] != [] or not _is_for_all(effect):
             found.append(_shown(effect, wording))
     return found
@@ -189,7 +188,7 @@ def _change(change: Change, actor: int | None, wording: Wording) -> Clause:
     subject, plural = wording.place(place), english.is_plural(name)
     if new is True and not place["index"] and re.search(r" \w+(ed|en)$", name):
         return clause(None, name)
-    if isinstance(new, bool):
+    if isinstance(new, bool) or (isinstance(new, list) and " " in name):
         return clause(None, subject if place["index"] else name, ": ", value)
     if isinstance(new, int):
         label = subject if place["index"] else name

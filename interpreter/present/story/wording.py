@@ -19,6 +19,7 @@ _SUPPLIES = {"bank", "box", "reserve", "stock", "supply"}
 _SURFACES = {"agenda", "board", "map", "mat", "offer", "shelf", "table", "track", "tray"}
 _MOST_DEEDS = 4  # in one sentence
 _DISCARDS = {"archive", "defeated", "discard", "discarded", "discards", "spent", "trash", "used"}
+_DISCARDS |= {"muck", "scrapyard", "sunk"}
 
 
 class Clause(NamedTuple):
