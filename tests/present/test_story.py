@@ -185,7 +185,7 @@ def test_a_vote_is_tallied_once_and_a_tie_and_its_breaking_are_told():
     winners: players
     """
     assert lines_of(played(body, "left", "right", "right"), 1)[:4] == [
-        "The vote is level:",
+        "The vote on the course is level:",
         "  left  █ 1 (Player 1)",
         "  right █ 1 (you)",
         "Player 1 breaks the tie in favour of right.",
@@ -258,7 +258,7 @@ def test_what_opens_a_go_is_told_with_it_and_a_closing_pass_is_not():
     winners: players
     """
     told = lines_of(played(body, {"action": "rest"}, None, {"action": "rest"}, None))
-    assert [line for line in told if "Actions" not in line][:4] == [
+    assert told[:4] == [
         "You draw ace.",
         "You rest by the fire.",
         "Player 2 draws ace.",
@@ -308,7 +308,7 @@ def test_games_that_differ_only_in_secrets_have_the_same_story():
     each player has:
         pile hand of Card, private
         pile sleeve of Card, private
-        plots: Number, private
+        plots: 0..36, private
     play:
         for p in players:
             draw 1 from stock to p.hand

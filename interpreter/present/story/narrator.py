@@ -220,7 +220,8 @@ def _steps(passage: Passage, wording: Wording) -> list[tuple[EventData, list[Eff
         ]
         counted += [counter.place for counter in counters]
         effects = [e for e in effects if not is_tidying(e, wording)]
-        if steps and step[0]["kind"] != "choice":  # it leads up to a choice
+        is_opening = bool(steps) or "turn" in step[0].get("setting", {})
+        if is_opening and all(event["kind"] not in ("choice", "chance") for event in step):
             effects = [e for e in effects if not _is_allowance(e, wording)]
         later = [*effects, *(e for e in (steps[-1][1] if steps else ()) if isinstance(e, Transfer))]
         steps.append((step[0], [e for e in effects if not _is_spelled_out(e, later)]))

@@ -133,7 +133,8 @@ def _is_tied_back(events: Sequence[EventData], n: int) -> bool:
 
 
 def _may_join(passage: Passage) -> bool:
-    """Bare choices may yet share a sentence or a tally, and a `say` may repeat a new round."""
+    """Bare choices may yet share a sentence or a tally, and a `say` take in a round or a pass."""
     if passage.lead:
         return passage.lead["kind"] != "say"
-    return all(event["kind"] == "choice" for event in passage.events)
+    chosen = [event for event in passage.events if event["kind"] == "choice"]
+    return len(chosen) == len(passage.events) or [event["passed"] for event in chosen] == [True]
