@@ -54,6 +54,17 @@ def test_scoring_is_gathered_and_the_library_is_not_quoted():
     assert "Gives the players" not in as_markdown(island())
 
 
+def test_phases_are_told_in_the_order_in_which_they_happen():
+    body = """
+        phase settle(n: Number): nothing
+        phase bid gives Number: return roll(6)
+        play: settle(bid)
+        score p: 0
+    """
+    text = under("How to play", manual(game_from(body)))
+    assert text.index("### Bid") < text.index("### Settle")
+
+
 def test_only_examples_with_prose_appear_unasked():
     assert under("How to play", island()).count("> **Example.") == 2
     everything = as_markdown(manual(loaded("island-influence", 4), all_examples=True))

@@ -61,6 +61,7 @@ def test_no_construct_is_printed_as_code():
         "Carry out “Scuffle”.",  # though only a line of the log hangs on its answer
         "Now Player 1's points are 4.",
         "is 1 in 6.",
+        "the total cost of the cards in your laid whose colour is red or blue",
     ],
 )
 def test_a_line_without_prose_is_put_into_words(said):

@@ -81,7 +81,7 @@ def items(node: ast.Expression, cx: Context, determiner: Determiner = "the", nam
             return _headed(noun, determiner) if noun != "item" else "one of each"
     said, store = values.noun(node, cx), types.store_of(node, cx)
     whole = said.text
-    if not said.plural and (store or cx.meaning(node)):
+    if not said.plural and (store or cx.meaning(node) or types.board_of(node, cx)):
         return f"{_headed(noun, determiner)} in {whole}"
     if isinstance(node, ast.Add | ast.Otherwise | ast.Conditional | ast.ListOver):
         return f"{_headed(noun, determiner)} among ({whole})"

@@ -167,16 +167,30 @@ def _other(node: ast.Expression, cx: Context) -> str:
             return listed(said) or "nothing"
         case ast.ListOver():
             each, inner = lists.for_each(node.generator, cx, "each")
+            if part := _own_part(node.generator, inner):
+                return f"the {part} of {each}"
             return f"{say(node.generator.value, inner)}, for {each}"
         case ast.CallOver() if is_function(node, "sum", cx):
             each, inner = lists.for_each(node.generator, cx, "each")
-            return f"{say(node.generator.value, inner)}, added up for {each}"
+            if part := _own_part(node.generator, inner):
+                (only,) = node.generator.clauses
+                return f"the total {part} of {lists.items(only.items, cx, name=only.name.text)}"
+            return f"the total, over {each}, of {operand(node.generator.value, inner)}"
         case ast.CallOver() if not types.is_flag(node, cx):
             as_list = ast.ListOver(node.span, node.generator)
             return say(ast.Call(node.span, node.callee, (as_list,)), cx)
         case ast.Supposing():
             return f"{say(node.value, cx)}, as it would be after {named_phase(node.phase, cx)}"
     return f"whether {conditions.clause(node, cx)}"
+
+
+def _own_part(generator: ast.Generator, inner: Context) -> str:
+    """The `cost` of `card.cost for card in hand`, if it is as simple as that."""
+    part, (first, *more) = generator.value, generator.clauses
+    if more or not isinstance(part, ast.Field) or not part.holder.is_word(first.name.text):
+        return ""
+    owner, _, name = say(part, inner).partition("'s ")
+    return name if owner == say(part.holder, inner) else ""
 
 
 def _several(node: ast.Of, cx: Context) -> str:
@@ -343,6 +357,8 @@ def _member(kind: Kind, given: Sequence[ast.Expression], said: list[str], cx: Co
     names = list(kind.combined or kind.attributes)
     if "owner" in kind.attributes and len(said) == 3:
         names = ["owner", "column", "row"]
+        if said[1].isdigit() and said[2].isdigit() and 0 < int(said[1]) <= 26:
+            return whose(noun(given[0], cx), f"{chr(ord('a') + int(said[1]) - 1)}{said[2]}")
     for member in kind.members:
         facts = (value(member.attributes.get(n), kind.attributes[n].kind) for n in names)
         if list(facts)[: len(said)] == said:

@@ -12,7 +12,7 @@ from ...machine import values
 from ...model.types import Datum, Kind
 
 _NUMERALS = (
-    *("none", "one/once", "two/twice", "three/third", "four/fourth", "five/fifth", "six/sixth"),
+    *("none", "once", "two/twice", "three/third", "four/fourth", "five/fifth", "six/sixth"),
     *("seven/seventh", "eight/eighth", "nine/ninth", "ten/tenth", "eleven", "twelve"),
 )
 _PLURALS = {"die": "dice", "person": "people", "man": "men", "wolf": "wolves", "foot": "feet"}
@@ -88,6 +88,14 @@ def first_sentences(prose: str, room: int) -> str:
 def setting(value: int | bool | str) -> str:
     """An option's value, as a rulebook writes it."""
     return ("no", "yes")[value] if isinstance(value, bool) else str(value)
+
+
+def option_title(name: str, option: Option) -> str:
+    """Its help, after its name if that adds anything: `Komi (given to the second player)`."""
+    about = option.help.rstrip(".")
+    if not about or any(word[:4] in about.lower() for word in lower(name).split()):
+        return about or spoken(name)
+    return f"{spoken(name)} ({about[0].lower()}{about[1:]})"
 
 
 def mentions(prose: str, chosen: int | bool | str) -> bool:

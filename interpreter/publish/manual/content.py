@@ -19,7 +19,7 @@ from ...present.theme import Theme
 from ..components import Component, components
 from ..document.parts import Manual, Paragraph, Part, Section, filled, led, section
 from ..english.context import is_library, prose_of
-from ..english.words import first_sentences, player_range, sentence, setting, spoken
+from ..english.words import first_sentences, option_title, player_range, sentence, setting
 from . import outcome, table
 from .differences import differences
 from .members import member_texts
@@ -79,7 +79,7 @@ def manual(game: Game, all_examples: bool = False) -> Manual:
         section(
             "Set-up",
             *table.laid_out(teller, pieces),
-            *(_told(setup, asides) if is_set_up else []),
+            *(_told(setup, asides) if is_set_up else asides[setup.definition]),
             *boards.values(),
             section("The table when play begins" if opening else "The table", *position),
         ),
@@ -105,7 +105,7 @@ def _opening(rules: Rules) -> Iterator[Part]:
         counts += f" This copy is for {rules.players}."
     yield Paragraph(f"{counts} {header.credit}".strip())
     changed = [
-        f"{sentence(option.help or spoken(name))[:-1]}: {setting(rules.options[name])},"
+        f"{option_title(name, option)}: {setting(rules.options[name])},"
         f" instead of {setting(option.default)}"
         for name, option in header.options.items()
         if rules.options[name] != option.default
@@ -129,12 +129,14 @@ def _aim(course: _Course) -> Iterator[Part]:
 
 
 def _examples(course: _Course, everything: bool) -> dict[Definition | None, list[Part]]:
-    """Each example stands under the last phase that it plays."""
-    homes = {t.definition for whole in (course.setup, course.play) for t in whole.walk() if t.parts}
-    homes.add(course.scoring.definition)
+    """Each example follows the last phase that it plays, and all which that leads to."""
+    homes = {course.scoring.definition: course.scoring.definition}
+    for topic in (*course.setup.walk(), *course.play.walk()):
+        if told := [each for each in topic.walk() if each.parts]:
+            homes[topic.definition] = told[-1].definition
     found = defaultdict[Definition | None, list[Part]](list)
     for used, aside in worked_examples(course.teller, everything):
-        found[next((each for each in used if each in homes), None)].append(aside)
+        found[next((homes[each] for each in used if each in homes), None)].append(aside)
     return found
 
 

@@ -98,12 +98,14 @@ def contents(store: Store, noun: str, held: Callable[[int], Sequence[Datum]]) ->
         return _in_all(store, noun, held, list(by_holder.values()))
     if len(groups) == 1:
         return "".join(f"each: {text}" if text not in ("", "0", "no") else text for text in groups)
-    usual = max(reversed(groups), key=lambda text: (not text, len(groups[text])))
+    usual = max(reversed(groups), key=lambda text: (len(groups[text]), not text))
     if len(groups) > _MOST_GROUPS:
         return "each has its own"
     if store.is_zone and sum(map(len, groups)) > _LONGEST and _sizes(store, held):
         return f"each: its own {amount(_sizes(store, held), noun)}"
-    named = [f"{listed(places)}: {text}" for text, places in groups.items() if text != usual]
+    named = [
+        f"{listed(places)}: {text or 'none'}" for text, places in groups.items() if text != usual
+    ]
     rest = f"{listed(groups[usual])}: " if len(groups[usual]) < 3 else "the others: "
     return "; ".join([*named, rest + (usual or "none")])
 

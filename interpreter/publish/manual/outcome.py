@@ -104,7 +104,7 @@ def sources(teller: Teller, phases: Sequence[Topic]) -> list[Part]:
     """If the score counts a player's own number: what the phases that change it say of it."""
     score, parts = teller.special("score"), list[Part]()
     cx = values.opened(score, score.parameter_names, teller.cx)
-    fields = (node for node in in_order(*bodies_of(score)) if isinstance(node, ast.Field))
+    fields = (node for body in bodies_of(score) for node in _added_up(body))
     for store in dict.fromkeys(types.store_of(node, cx) for node in fields):
         if not store or store.is_zone or store.type.kind.name != "Number":
             continue
@@ -117,6 +117,12 @@ def sources(teller: Teller, phases: Sequence[Topic]) -> list[Part]:
         if points:
             parts += [Paragraph(f"What changes your {name} during play:"), Points(points)]
     return parts
+
+
+def _added_up(node: ast.Node) -> list[ast.Field]:
+    if isinstance(node, ast.Add | ast.Subtract | ast.Multiply | ast.Brackets):
+        return [field for child in node.children for field in _added_up(child)]
+    return [node] if isinstance(node, ast.Field) else []
 
 
 def _sentences(parts: Sequence[Part]) -> list[str]:

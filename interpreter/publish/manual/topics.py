@@ -23,9 +23,20 @@ from ..english.context import (
     own_prose,
     prose_of,
 )
-from ..english.words import listed, lower, mentions, noun_of, one, plural, sentence, setting, spoken
+from ..english.words import (
+    listed,
+    lower,
+    mentions,
+    noun_of,
+    one,
+    option_title,
+    plural,
+    sentence,
+    setting,
+)
 
 Body = ast.Block | ast.Expression
+_TIMED = ast.Timed | ast.Race | ast.Vote | ast.Spend
 SETTING = "In this game:"
 
 
@@ -71,6 +82,13 @@ def bodies_of(definition: Definition) -> list[Body]:
 def in_order(*roots: ast.Node) -> list[ast.Node]:
     """These nodes and all inside them, as they are written."""
     return sorted(ast.every_node(*roots), key=lambda node: (node.span.line, node.span.column))
+
+
+def _as_played(node: ast.Node) -> Iterator[ast.Node]:
+    """As they are written, except that what a call is given comes before the call."""
+    yield node
+    for child in (*node.arguments, node.callee) if isinstance(node, ast.Call) else node.children:
+        yield from _as_played(child)
 
 
 class Teller:
@@ -135,20 +153,24 @@ class Teller:
 
     def _settings(self, lines: Sequence[ast.Node], said: str) -> Iterator[Part]:
         """Prose cannot know an option's value, which is added unless the words have it."""
-        for name in (node.text for node in in_order(*lines) if isinstance(node, ast.Name)):
+        nodes = in_order(*lines)
+        said = said and " ".join(
+            [said, *(own_prose(n) for n in nodes if isinstance(n, ast.Statement))]
+        )
+        timers = {node.seconds for node in nodes if isinstance(node, _TIMED)}  # a menu gives these
+        for name in (n.text for n in nodes if isinstance(n, ast.Name) and n not in timers):
             if (option := self._options.pop(name, None)) and said:
                 chosen = self.rules.options[name]
                 is_known = mentions(said, chosen) or (chosen == option.default and not chosen)
                 if not is_known:
-                    text = f"{(option.help or spoken(name)).rstrip('.')}: {setting(chosen)}."
-                    yield Paragraph(text, SETTING)
+                    yield Paragraph(f"{option_title(name, option)}: {setting(chosen)}.", SETTING)
 
     def _owed(self) -> list[Definition]:
         return [d for d in self.mentioned if isinstance(d, Definition) and d not in self._told]
 
     def used_in(self, node: ast.Node, cx: Context) -> list[Definition]:
-        """The rules and phases that some lines name, in their order."""
-        nodes = in_order(node)
+        """The rules and phases that some lines name, in the order in which they are reached."""
+        nodes = list(_as_played(node))
         fields = {part.name for part in nodes if isinstance(part, ast.Field)}
         locals_ = {
             part.name.text
