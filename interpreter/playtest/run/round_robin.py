@@ -43,7 +43,8 @@ def plan(main: Series, entrants: Sequence[str], games: int | None, allowance: in
         lineups = [(order * players)[:players] for order in orders]
     every = [replace(main, bots=lineup) for lineup in lineups]
     halves = 1 if is_apart else 1 + players % 2
-    each = -(-games // halves) if games else min(sizing.sample_size(every, allowance), main.games)
+    each = -(-(games or main.games) // halves)
+    each = each if games else min(sizing.sample_size(every, allowance), each)
     cycle = 1 if is_apart else players if players % 2 else 2  # as often in every seat
     each = -(-each // cycle) * cycle
     # A seed of their own, or the two halves of a pair would share their luck and count it twice.
