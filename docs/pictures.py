@@ -52,13 +52,18 @@ def screen_of(state, size):
             sys.executable, words, dimensions=size[::-1], env={**os.environ, **settings}
         )
         try:
-            while "Your move" not in "".join(screen.display):
-                stream.feed(child.read_nonblocking(65536, 60))
-            while child.expect([pexpect.TIMEOUT, "(?s).+"], timeout=1):
-                stream.feed(child.after)
+            stream.feed(child.read_nonblocking(65536, 60))
+            for _ in range(100):
+                while child.expect([pexpect.TIMEOUT, "(?s).+"], timeout=2):
+                    stream.feed(child.after)
+                shown = "".join(screen.display)
+                if any(words in shown for words in ("How to win", "Read on", "Meanwhile")):
+                    child.send(" ")
+                elif "Your move" in shown:
+                    return screen
+            raise TimeoutError("\n".join(screen.display))
         finally:
             child.close(force=True)
-    return screen
 
 
 def _colour(name, default):

@@ -17,6 +17,7 @@ from .fields import FEW
 from .grouping import option_groups
 from .phrase import FAINT, Phrase, joined
 from .reasons import UNEXPLAINED
+from .relevant import facts_behind
 from .scene import Scene
 from .theme import Theme, spoken
 
@@ -140,6 +141,15 @@ class Form:
 
     def _action(self) -> ActionData:
         return next(a for a in self.decision["actions"] if a["name"] == self.partial["action"])
+
+    def facts(self, pointed: Choice | None = None) -> list[Phrase]:
+        """What the answer turns on: the cards named so far, and what a chosen player holds."""
+        picked = [(field["kind"], self.partial.get(field["name"])) for field in self._filled]
+        if pointed and self.field and self.field["kind"] == "Player":
+            picked.insert(0, ("Player", pointed.piece))
+        single = [(kind, value) for kind, value in picked if not isinstance(value, list)]
+        question = self.theme.sentence(self.decision["prompt"]).plain
+        return facts_behind(self.scene, question, single) if self.scene else []
 
     def so_far(self) -> Phrase:
         """The earlier parameters, such as one side of an offer."""

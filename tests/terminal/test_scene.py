@@ -14,7 +14,7 @@ from rulewright.terminal.render.layout import Sections
 from rulewright.terminal.render.lines import clipped, wrapped
 from rulewright.terminal.render.sections import Detail
 from support.games import game_from, loaded
-from support.terminal import scene_of, write_game
+from support.terminal import on_screen, scene_of, session_of, text_of, write_game
 
 TURNS = (
     "\nplay:\n    repeat 3 times:\n        for p in players:\n            p chooses n from 1..2\n"
@@ -203,3 +203,17 @@ def test_nothing_is_cut_without_a_mark_and_wrapping_loses_nothing():
         lines = [each.plain for each in wrapped(line, width, 2, is_list=True)]
         assert "".join(lines).replace(" ", "") == line.plain.replace(" ", "")
         assert max(map(cell_len, lines)) <= width
+
+
+def test_the_form_tells_what_the_chosen_partner_holds():
+    body = WARES + "each player has:\n    pile cart of Ware: saw\nplay:\n    for p in players:\n"
+    body += "        p chooses:\n            trade(partner from players, n from 1..2): nothing\n"
+    session = session_of(body + "            rest: nothing\n" + END, ("human", "human"))
+
+    async def script(app, pilot):
+        await pilot.press("1")
+        assert "Player 2: cart saw" not in text_of(app)
+        await pilot.press("2")
+        assert "Player 2: cart saw" in text_of(app)
+
+    on_screen(session, script)

@@ -37,7 +37,7 @@ class _Hanging:
 
 def question_lines(form: Form) -> list[RenderableType]:
     """The prompt, the choices, and how to answer."""
-    parts: list[RenderableType] = [text_of(form.title(), style="bold")]
+    parts: list[RenderableType] = [*map(text_of, form.facts()), text_of(form.title(), style="bold")]
     if form.longest_word:
         return [*parts, Text("Type it. Commands take a slash here, as in /hint or /quit.", FAINT)]
     if so_far := form.so_far():

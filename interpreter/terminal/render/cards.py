@@ -8,7 +8,7 @@ from rich.cells import cell_len
 
 from ...present.exhibits import CHANGED, Bunch, Card, Exhibit
 from ...present.phrase import ACCENT, FAINT, WARNING, Phrase, joined
-from .lines import Block, Overflow, beside, clipped, padded, shelved, size, widest, wrapped
+from .lines import Block, beside, clipped, padded, prose, shelved, size, widest, wrapped
 from .styles import LINE
 
 _PIPS = {
@@ -121,11 +121,6 @@ def _facts(card: Card, price_label: str) -> str:
     return ", ".join([f"{price_label} {card.price}"] * bool(card.price) + list(card.facts))
 
 
-def _prose(line: Phrase, width: int, indent: int) -> Block:
-    first, *rest = wrapped(line, width, indent)
-    return [first, *map(Overflow, rest)]
-
-
 def told(card: Card, price_label: str, width: int, label: Phrase | None = None) -> Block:
     """A card as a line of text, or several, after a bullet or else the label of where it is."""
     facts = Phrase(_facts(card, price_label), style=ACCENT)
@@ -134,7 +129,7 @@ def told(card: Card, price_label: str, width: int, label: Phrase | None = None) 
     mark = CHANGED if card.gained > 0 else Phrase(("▪" * (not label), LINE))
     mark = Phrase(label or "", mark)
     parts = (mark, name_of(card), state, facts, Phrase(card.text, style=_TEXT))
-    return _prose(joined(filter(None, parts), " "), width, 2)
+    return prose(joined(filter(None, parts), " "), width, 2)
 
 
 def boxed(cards: Sequence[Card], price_label: str, width: int, across: int = 0) -> list[Block]:
@@ -181,7 +176,7 @@ def market(exhibit: Exhibit, width: int) -> Block:
     for card in exhibit.cards:
         row = Phrase(_pile(card, longest), " ", (card.price.rjust(price), ACCENT), _left(card, 5))
         text = Phrase(card.text or ", ".join(card.facts), style=_TEXT)
-        lines += _prose(Phrase(row, " ", text), width, min(size(row) + 1, width // 2))
+        lines += prose(Phrase(row, " ", text), width, min(size(row) + 1, width // 2))
     return lines
 
 

@@ -91,6 +91,17 @@ def wrapped(line: Phrase, width: int, indent: int = 0, is_list: bool = False) ->
     return [*lines, line]
 
 
+def prose(line: Phrase, width: int, indent: int = 2) -> Block:
+    """Wrapped so that it can be `trimmed`."""
+    first, *rest = wrapped(line, width, indent)
+    return [first, *map(Overflow, rest)]
+
+
+def noted(notes: Sequence[Phrase], width: int, rows: int) -> Block:
+    """The first few notes in at most so many rows, with the longest cut short."""
+    return trimmed([line for note in notes[:rows] for line in prose(note, width)], rows, width)
+
+
 def flowed(facts: Iterable[Phrase], width: int, indent: int = 0, gap: int = 2) -> Block:
     """Several facts to a line, each kept whole if it can be. Later lines are indented."""
     lines: Block = []

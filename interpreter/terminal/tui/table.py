@@ -26,6 +26,7 @@ from ...present.theme import heading, reason
 from ...session.connection import Connection
 from ..plain.printer import Printer
 from ..render.boards import Drawing
+from ..render.lines import noted
 from ..render.pages import opening_page
 from ..render.styles import text_of
 from .form import Pointer
@@ -392,7 +393,11 @@ class FullScreenTable(PacedScreen):
                 if several
                 else "Your move"
             )
-            return Text(title), self.pointer.lines(self.console, width, most, self.drawings)
+            facts = noted(self.pointer.form.facts(self.pointer.choice), width, max(most // 4, 2))
+            lines = self.pointer.lines(
+                self.console, width, max(most - len(facts), 7), self.drawings
+            )
+            return Text(title), [*map(text_of, facts), *lines]
         if view["over"]:
             title, words = "Game over", text_of(verdict(game_theme, view))
             words += Text(" Enter shows the scores, and q leaves.", FAINT)
