@@ -17,7 +17,7 @@ import pyte
 import rulewright
 from PIL import Image, ImageDraw, ImageFont
 
-PICTURES = {"island-influence": (120, 40), "rubber-duck-invasion": (120, 40)}
+PICTURES = {"island-influence": 0.7, "rubber-duck-invasion": 0.5}  # and how far each has got
 WIDE, TALL, SIZE = 9, 18, 15  # of a cell and of its letters, in pixels
 GROUND, INK = "#14181f", "#dde2ea"
 MONO, BOLD, ITALIC, SIGNS = (
@@ -26,7 +26,7 @@ MONO, BOLD, ITALIC, SIGNS = (
 )
 
 
-def mid_game(name, share=0.5):
+def mid_game(name, share):
     """A game of random moves, stopped about so far through where the first seat has a choice."""
     game, rng, states = rulewright.load(name), random.Random(1), []
     state = game.start(seed=1)
@@ -86,7 +86,7 @@ def picture(screen):
         pen.text((left + WIDE / 2, top + SIZE - 1), cell.data, ink, font, anchor="ms")
         if cell.underscore:
             pen.line((left, top + TALL - 2, left + WIDE - 1, top + TALL - 2), ink)
-    return image.quantize(dither=Image.Dither.NONE)
+    return image
 
 
 def main():
@@ -95,10 +95,11 @@ def main():
         wanted = [(game, size, f"{game}-{size[0]}") for game in sys.argv[2:] for size in sizes]
     else:
         folder = Path(__file__).parent / "images"
-        wanted = [(game, size, game) for game, size in PICTURES.items()]
+        wanted = [(game, (120, 40), game) for game in PICTURES]
     folder.mkdir(parents=True, exist_ok=True)
     for game, size, name in wanted:
-        picture(screen_of(mid_game(game), size)).save(folder / f"{Path(name).name}.png")
+        state = mid_game(game, PICTURES.get(game, 0.5))
+        picture(screen_of(state, size)).save(folder / f"{Path(name).name}.png", optimize=True)
 
 
 if __name__ == "__main__":

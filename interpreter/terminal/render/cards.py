@@ -123,12 +123,11 @@ def _facts(card: Card, price_label: str) -> str:
 
 def told(card: Card, price_label: str, width: int, label: Phrase | None = None) -> Block:
     """A card as a line of text, or several, after a bullet or else the label of where it is."""
-    facts = Phrase(_facts(card, price_label), style=ACCENT)
-    facts = Phrase(facts, (".", ACCENT)) if facts and card.text else facts
-    state = Phrase("(", card.state, ")", style=WARNING) if card.state else ""
+    state, facts = Phrase(card.state, style=WARNING), _facts(card, price_label)
+    aside = joined(filter(None, (state, Phrase(facts, style=ACCENT))), "; ")
     mark = CHANGED if card.gained > 0 else Phrase(("▪" * (not label), LINE))
     mark = Phrase(label or "", mark)
-    parts = (mark, name_of(card), state, facts, Phrase(card.text, style=_TEXT))
+    parts = (mark, name_of(card), aside and Phrase("(", aside, ")"), Phrase(card.text, style=_TEXT))
     return prose(joined(filter(None, parts), " "), width, 2)
 
 
