@@ -21,13 +21,14 @@ def word(key: int, counter: int) -> int:
 
 
 @cache
-def _name_key(name: str) -> int:
+def name_key(name: str) -> int:
+    """What a stream's name adds to its key."""
     return reduce(word, name.encode(), 0)
 
 
 def stream_key(seed: int, name: str) -> int:
     """The key of the stream that this name has in the game with this seed."""
-    return word(_name_key(name) ^ word(0, seed), 0)
+    return word(name_key(name) ^ word(0, seed), 0)
 
 
 def below(key: int, counter: int, limit: int) -> int:

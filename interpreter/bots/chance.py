@@ -22,6 +22,16 @@ def key_for(seed: int, view: View) -> int:
     return reduce(word, parts, stream_key(seed, "bot"))
 
 
+def nth_key(seed: int, seat: int, choices: int) -> int:
+    """The key of a seat's move once it has made that many choices. It needs no View."""
+    return word(word(stream_key(seed, "bot"), seat), choices)
+
+
+def move_key(seed: int, view: View) -> int:
+    """`nth_key` for a View. Bots that also play in a playtest's C code draw on this."""
+    return nth_key(seed, view.seat or 0, knowledge_of(view).choices)
+
+
 class Draws:
     """Reads one stream. It has the methods of `random.Random` that a View's dealer uses."""
 

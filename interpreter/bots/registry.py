@@ -11,7 +11,7 @@ from ..machine.decisions.solver import Solver
 from ..machine.internal import knowledge_of, solver_of
 from ..machine.views.view import View
 from .candidates import candidates, every_answer
-from .chance import Draws, key_for
+from .chance import Draws, key_for, nth_key
 from .search.policies import GREEDY_ITERATIONS, greedy, search
 from .search.sequential_halving import Budget
 
@@ -37,8 +37,7 @@ class BotKind(NamedTuple):
 
 def random_answer(seed: int, solver: Solver, seat: int, choices: int) -> Answer:
     """The random bot's answer once its seat has made that many choices. It needs no View."""
-    key = rng.word(rng.word(rng.stream_key(seed, "bot"), seat), choices)
-    return solver.sample(Draws(key).bits)
+    return solver.sample(Draws(nth_key(seed, seat, choices)).bits)
 
 
 def _random(view: View, decision: Decision, seed: int, budget: Budget) -> Answer:

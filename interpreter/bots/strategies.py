@@ -9,7 +9,7 @@ from ..machine.decisions.answers import Answer
 from ..machine.game import Game
 from ..machine.internal import engine_of, unseen_of
 from ..machine.views.view import View
-from .chance import Draws, key_for
+from .chance import Draws, move_key
 
 
 def strategy_named(spec: str, games: Iterable[Game]) -> str | None:
@@ -26,5 +26,5 @@ def bot_behind(spec: str, game: Game) -> str:
 
 def preferred(name: str, view: View, question: ir.Question, seed: int) -> Answer | None:
     """The strategy's answer, from the View alone, or None if it has no preference."""
-    bits = Draws(key_for(seed, view)).bits
+    bits = Draws(move_key(seed, view)).bits
     return engine_of(view.game).playbook.prefers(name, question, unseen_of(view).slots, bits)

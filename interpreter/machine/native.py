@@ -49,15 +49,19 @@ class Library:
     """A game's compiled C. Calls release the GIL, so threads may share it, each with a machine."""
 
     def __init__(
-        self, program: ir.Program, extra: str = "", heard: Mapping[int, int] | None = None
+        self,
+        program: ir.Program,
+        extra: str = "",
+        heard: Mapping[int, int] | None = None,
+        traced: bool = False,
     ) -> None:
         try:
-            source = native_source.write(program, extra, heard=heard)
+            source = native_source.write(program, extra, heard=heard, traced=traced)
         except (RecursionError, TooLarge):
             raise BuildFailed(_TOO_LARGE) from None
         if source.numbers > _LARGEST_MACHINE:
             raise BuildFailed(_TOO_LARGE)
-        self.dll, self.faults = build.build(source.text), source.faults
+        self.dll, self.faults, self.marked = build.build(source.text), source.faults, source.marked
         self.fingerprint = digest(f"{source.text}{program.initial}".encode())  # of all that plays
         for name, (result, *arguments) in _SIGNATURES.items():
             function = getattr(self.dll, name)

@@ -21,6 +21,8 @@ _CHECKPOINT_SECONDS = 10  # the most that is lost if the process is killed
 
 _networks: weakref.WeakKeyDictionary[Tables, dict[float | None, Network]]
 _networks = weakref.WeakKeyDictionary()
+_adopted: weakref.WeakKeyDictionary[Game, dict[float | None, Network]]
+_adopted = weakref.WeakKeyDictionary()
 
 
 def _name(tables: Tables, effort: float | None) -> str:
@@ -29,8 +31,17 @@ def _name(tables: Tables, effort: float | None) -> str:
     return f"{_FOLDER}/{digest(facts.encode())[:40]}"
 
 
+def adopt(game: Game, effort: float | None, weights: bytes) -> None:
+    """Takes a network that was learned elsewhere, as a playtest's workers do."""
+    if effort not in (found := _adopted.setdefault(game, {})):
+        found[effort] = network = Network()
+        network.load(weights)
+
+
 def known(game: Game, effort: float | None = None) -> Network | None:
     """The network, if it has been learned already. Raises Unavailable."""
+    if adopted := _adopted.get(game, {}).get(effort):
+        return adopted
     found = _networks.setdefault(tables := tables_of(game), {})
     if effort not in found:
         name = f"{_name(tables, effort)}.weights"

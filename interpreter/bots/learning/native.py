@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import threading
 import weakref
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from ctypes import c_float, c_int, c_int64, c_uint64, c_void_p
@@ -57,7 +58,8 @@ def _text(name: str) -> str:
     return (resources.files(__package__) / "c" / name).read_text("utf-8")
 
 
-def _declare(dll: ctypes.CDLL, signatures: _Signatures) -> None:
+def declare(dll: ctypes.CDLL, signatures: _Signatures) -> None:
+    """Tells ctypes the types of a library's functions."""
     for name, (result, *arguments) in signatures.items():
         function = getattr(dll, name)
         function.restype, function.argtypes = result, arguments
@@ -73,7 +75,7 @@ def _network_source() -> str:
 @cache
 def network_library() -> ctypes.CDLL:
     """The network and its training, which are the same for every game. Raises BuildFailed."""
-    _declare(dll := build.build(_network_source()), _NETWORK)
+    declare(dll := build.build(_network_source()), _NETWORK)
     return dll
 
 
@@ -83,16 +85,24 @@ def _free(dll: ctypes.CDLL, tables: list[int]) -> None:
 
 
 class Tables:
-    """One game in C, as c/table.h offers it. `extra` is further C, which may use all of that."""
+    """One game in C, as c/table.h offers it. `extra` is further C, which may use all of that.
 
-    def __init__(self, engine: Engine, extra: str = "") -> None:
+    With `watched`, it is built for a playtest: with the playbook, invariants and marks on the
+    blocks that ran, and with at least that many values of those notices.
+    """
+
+    def __init__(
+        self, engine: Engine, extra: str = "", watched: Mapping[int, int] | None = None
+    ) -> None:
         with deep_stack():
             self.declared = declared = declarations_of(engine)
         parts = [_text("network.h"), declared.sizes, _text("table.h"), declared.tables]
         source = "\n".join([*parts, *map(_text, _PLAYING), extra])
-        self.library = Library(engine.program, source, declared.heard)
+        program = engine.program if watched is None else engine.playbook.program
+        heard = Counter(declared.heard) | Counter(watched)
+        self.library = Library(program, source, heard, traced=watched is not None)
         self.dll, self._fresh = self.library.dll, self.library.pack(engine.fresh_slots())
-        _declare(self.dll, _GAME)
+        declare(self.dll, _GAME)
         self._idle: list[int] = []
         weakref.finalize(self, _free, self.dll, self._idle)
 

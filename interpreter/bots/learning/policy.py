@@ -10,7 +10,7 @@ from ...machine.decisions.decision import Decision
 from ...machine.game import Game
 from ...machine.native import Unfit, tell_once
 from ...machine.views.view import View
-from ..chance import key_for
+from ..chance import move_key
 from ..search.policies import search
 from ..search.sequential_halving import Budget
 from . import recipe
@@ -41,7 +41,7 @@ def learned(view: View, decision: Decision, seed: int, budget: Budget) -> Answer
     if network := _network(view.game, budget.effort):
         tables = tables_of(view.game)
         try:
-            with seated(view, tables, key_for(seed, view)) as table:
+            with seated(view, tables, move_key(seed, view)) as table:
                 action = tables.dll.view_decide(table, network.address, recipe.SHARPNESS)
                 if action >= 0:
                     return answer_at(view, tables, table, action)
@@ -61,7 +61,7 @@ def odds(view: View, effort: float | None) -> dict[Answer, float] | None:
     chances, action = (ctypes.c_float * _MOST_PICKS)(), ctypes.c_int()
     waiting: list[tuple[tuple[int, ...], float]] = [((), 1.0)]
     try:
-        with seated(view, tables, key_for(0, view)) as table:
+        with seated(view, tables, move_key(0, view)) as table:
             for places, chance in waiting:
                 path = (ctypes.c_int * len(places))(*places)
                 asked = (table, network.address, recipe.SHARPNESS, path, len(places))

@@ -49,16 +49,22 @@ def learn_in_sight(
     return network, latest
 
 
+def network_for(game: Game, effort: float | None, jobs: int | None = None) -> Network | None:
+    """As `learn_in_sight`, but if the game cannot be learned it says why, and gives None."""
+    from ...bots.learning.native import Unavailable
+    from ...bots.learning.policy import say_why_not
+
+    try:
+        return learn_in_sight(game, effort, jobs)[0]
+    except Unavailable as reason:
+        say_why_not(reason)
+        return None
+
+
 def learn_for(game: Game, specs: Iterable[str], jobs: int | None = None) -> None:
     """Learns what these seats need, so that no move has to wait for it."""
     from ...bots.players import efforts_in
     from ...bots.strategies import bot_behind
 
     for effort in efforts_in(bot_behind(spec, game) for spec in specs):
-        from ...bots.learning.native import Unavailable
-        from ...bots.learning.policy import say_why_not
-
-        try:
-            learn_in_sight(game, effort, jobs)
-        except Unavailable as reason:
-            say_why_not(reason)
+        network_for(game, effort, jobs)

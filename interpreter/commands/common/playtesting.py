@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from ... import bots
@@ -26,7 +27,7 @@ from ...loading.bundle import Bundle
 from ...playtest.output.outline import Outline
 from ...playtest.output.page import page
 from ...playtest.run import rows, runner, sizing
-from ...playtest.run.batches import thinks
+from ...playtest.run.batches import Weights, efforts, thinks, watcher_of
 from ...playtest.run.experiment import Series, Version, fill_seats
 from ...playtest.run.workers import Processes, ThisProcess, Workers, WorkersFailed
 from ...playtest.stats.schema import Report
@@ -41,7 +42,7 @@ from .arguments import (
     at_least,
     checked_bot,
 )
-from .learning import learn_for
+from .learning import network_for
 from .report_files import CsvFile, writing
 
 _MAX_DECISIONS = 10_000
@@ -190,24 +191,28 @@ def _interrupts() -> Iterator[Callable[[], bool]]:
             signal.signal(signal.SIGINT, before)
 
 
-def _build(every: Sequence[Series], jobs: int) -> None:
-    """Compiles the native code before the workers start, so that each finds it in the cache."""
-    games = list(dict.fromkeys(v.game for s in every if thinks(s) for v in s.versions))
-    if games and sys.stderr.isatty():
+def _prepare(every: Sequence[Series], jobs: int, plays_here: bool) -> Weights:
+    """Learns what the bots need, and compiles native code so that each worker finds it cached."""
+    searched = {v.game: None for s in every if thinks(s) for v in s.versions}
+    watched = {v.game: None for s in every if sizing.is_native(s) for v in s.versions}
+    if plays_here and (searched or watched) and sys.stderr.isatty():
         print("Preparing the bots…", end="\r", file=sys.stderr, flush=True)
+    needed = {(v, effort): None for s in every for v in s.versions for effort in efforts(s, v)}
     with ThreadPoolExecutor(jobs) as pool:
-        list(pool.map(bots.prepare, games))
-    for series in every:
-        for version in series.versions:
-            learn_for(version.game, series.bots, jobs)
+        builds: list[Iterator[object]] = []
+        if plays_here:
+            builds = [pool.map(watcher_of, watched), pool.map(bots.prepare, searched)]
+        networks = {key: network_for(key[0].game, key[1], jobs) for key in needed}
+        list(chain(*builds))
+    return {key: network.save() for key, network in networks.items() if network}
 
 
 def _workers(
-    every: Sequence[Series], arguments: argparse.Namespace, should_stop: Callable[[], bool]
+    every: Sequence[Series], jobs: int | None, weights: Weights, should_stop: Callable[[], bool]
 ) -> Workers:
-    is_small = sum(sizing.cost(series) * series.games for series in every) < _WORTH_SHARING
-    jobs = arguments.jobs or (1 if is_small else min(all_cores(), _MOST_JOBS))
-    return ThisProcess(should_stop) if jobs == 1 else Processes(jobs)
+    is_small = sum(map(sizing.work, every)) < _WORTH_SHARING
+    jobs = jobs or (1 if is_small else min(all_cores(), _MOST_JOBS))
+    return ThisProcess(should_stop) if jobs == 1 else Processes(jobs, weights)
 
 
 def play(every: Sequence[Series], arguments: argparse.Namespace, with_rows: int) -> runner.Run:
@@ -215,19 +220,22 @@ def play(every: Sequence[Series], arguments: argparse.Namespace, with_rows: int)
     if arguments.cluster and any(OWN_BOT.fullmatch(bot) for s in every for bot in s.bots):
         raise UsageError("A bot's file is on this computer only. Use --jobs in place of --cluster.")
     with ExitStack() as stack:
-        workers: Workers | None = None
+        cluster = None
         if arguments.cluster is not None:
             from ...playtest.run.cluster import Cluster
 
             try:
-                workers = stack.enter_context(closing(Cluster(arguments.cluster, _remark)))
+                cluster = stack.enter_context(closing(Cluster(arguments.cluster, _remark)))
             except WorkersFailed as failure:
                 raise Refusal(str(failure)) from None
-        else:
-            _build(every, arguments.jobs or all_cores())
+        weights = _prepare(every, arguments.jobs or all_cores(), plays_here=not cluster)
+        if cluster and weights:
+            cluster.share(weights)
         write = _row_writer(every, arguments.csv, stack)
         should_stop = stack.enter_context(_interrupts())
-        workers = workers or stack.enter_context(closing(_workers(every, arguments, should_stop)))
+        workers = cluster or stack.enter_context(
+            closing(_workers(every, arguments.jobs, weights, should_stop))
+        )
         games = sum(series.games * len(series.versions) for series in every)
         is_printing = arguments.csv == _STANDARD_OUTPUT and sys.stdout.isatty()
         advance = stack.enter_context(progress_bar(games, hidden=is_printing))

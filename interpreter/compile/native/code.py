@@ -142,12 +142,19 @@ class CodeWriter:
             case ir.Traced() if any(map(self._is_heard, ir.instructions_in(step.body))):
                 with self.c.under("if (m->listener)"):
                     self.code(step.body)
+            case ir.Visit() if self.unit.traced:
+                self.unit.marked.add(step.block)
+                self.c.line(f"m->visited[{step.block}] = 1;")
             case ir.Emit() if self.unit.heard and self._is_heard(step):
                 self._tell(step.notice.number, step.values[: self.unit.heard[step.notice.number]])
         if isinstance(cell := _target(step), Get):
             self.c.line(f"rw_forget(m, spoilt_by_{self.unit.field(cell.store)});")
 
     def _is_heard(self, step: ir.Instruction) -> bool:
+        if isinstance(step, ir.Do) and isinstance(step.value, Call):
+            return self.unit.traced and step.value.routine is self.c.program.named.get("invariants")
+        if isinstance(step, ir.Visit):
+            return self.unit.traced
         return isinstance(step, ir.Emit) and step.notice.number in (self.unit.heard or ())
 
     def _tell(self, notice: int, values: tuple[Expr, ...]) -> None:

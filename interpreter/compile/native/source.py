@@ -33,6 +33,7 @@ class NativeSource:
     text: str
     faults: list[Fault]
     numbers: int  # about how many 64-bit numbers a Machine struct holds
+    marked: set[int]  # the blocks that it can mark as visited
 
 
 @deep_stack()
@@ -41,14 +42,18 @@ def write(
     extra: str = "",
     guarded: bool = False,
     heard: Mapping[int, int] | None = None,
+    traced: bool = False,
 ) -> NativeSource:
     """A game's C code, followed by `extra`, which may use native/runtime/questions.h.
 
     `guarded` is for tests with sanitizers. `heard` is for code that follows events and builds
     answers pick by pick: it names the notices that go to the machine's `listener`, each with how
     many of its values. The listener is also given the complement of each Fork's and Join's number.
+    With `traced`, a machine that has a listener also tests invariants and marks blocks `visited`.
     """
-    return _Assembly(program, guarded, bool(extra), heard).source(extra)
+    assembly = _Assembly(program, guarded, bool(extra), heard)
+    assembly.unit.traced = traced
+    return assembly.source(extra)
 
 
 def _switch(heading: str, on: str, cases: dict[int, str]) -> str:
@@ -118,7 +123,8 @@ class _Assembly:
             *asks,
         ]
         held = sum(self._cells(each) * self._size(each) for each in self.holders)
-        return NativeSource("\n".join([*parts, ""]), unit.faults, held + sum(unit.scratch))
+        text = "\n".join([*parts, ""])
+        return NativeSource(text, unit.faults, held + sum(unit.scratch), unit.marked)
 
     def _cells(self, holder: Store | Local) -> int:
         return holder.cells if isinstance(holder, Store) else 1
@@ -203,6 +209,7 @@ class _Assembly:
             f"struct Machine {{ State s; {own}",
             "void (*before_chance)(Machine *, int stream); void *owner;",
             "void (*listener)(Machine *, int notice, const RwValue *); void *audience;",
+            *([f"char visited[{len(self.program.blocks) + 1}];"] if self.unit.traced else []),
             *inside,
             "num spare[RW_LIST]; };",
             *(f"static {array}" for array in outside),

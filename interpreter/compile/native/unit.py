@@ -75,6 +75,8 @@ class Unit:
         self.guarded = guarded  # each array stands alone, so that a sanitizer sees its ends
         self.hooks = hooks  # the code calls `before_chance`, if that is set, ahead of each roll
         self.heard: Mapping[int, int] | None = None  # see `source.write`
+        self.traced = False  # likewise
+        self.marked: set[int] = set()  # the blocks that this code can mark as visited
         self.filter_cache = FilterCache(shapes)
         self.indexes: dict[tuple[Store, Packing], ValueIndex] = {}
         self.types: list[str] = []

@@ -2,22 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from ... import bots
 from ...base.stack import deep_stack
 from ...bots.own import OWN_BOT
-from ...bots.players import built_in
+from ...bots.players import built_in, efforts_in
 from ...bots.registry import KINDS
 from ...bots.strategies import bot_behind
+from ...machine.game import Game
 from ...machine.internal import engine_of
-from .experiment import Series
+from .experiment import Series, Version
 from .measures import measure
-from .observer import Observer, Stopped
+from .observer import Observer, Record, Stopped
 from .rows import Row, row
 from .tally import Pairs, Tally
+
+if TYPE_CHECKING:
+    from .native.watcher import Watcher
+
+Weights = Mapping[tuple[Version, float | None], bytes]  # the learned networks, by their effort
 
 
 @dataclass
@@ -49,6 +57,7 @@ class Batch:
     numbers: range
     wants_rows: bool
     labels: tuple[str, ...] = ()  # of the measures that have columns in the rows
+    is_native: bool = False  # play it in C if that can be built; the games are the same
 
 
 observer_of = lru_cache(maxsize=256)(Observer)
@@ -72,38 +81,89 @@ def thinks(series: Series) -> bool:
     return any(map(iteration_time, engines(series)))
 
 
+def efforts(series: Series, version: Version) -> list[float | None]:
+    """The efforts with which the series' bots must learn one of its versions."""
+    return efforts_in(bot_behind(spec, version.game) for spec in series.bots)
+
+
+def has_bots_in_c(series: Series) -> bool:
+    """Whether whole games can be played with no call to Python."""
+    return all(spec == "random" or efforts_in([spec]) for spec in engines(series))
+
+
+@lru_cache(maxsize=64)
+def watcher_of(game: Game) -> Watcher | None:
+    """The game's Observer in C, which is built the first time, or None if it cannot be."""
+    from ...bots.learning.native import Unavailable
+    from .native.watcher import Watcher
+
+    try:
+        return Watcher(game, observer_of(game))
+    except Unavailable:
+        return None
+
+
+def _ready(batch: Batch, version: Version, weights: Weights) -> Watcher | None:
+    """Prepares one version's bots, and gives its Watcher if the batch is to be played in C."""
+    series, game = batch.series, version.game
+    for effort in efforts(series, version):
+        if found := weights.get((version, effort)):
+            from ...bots.learning.cache import adopt
+
+            adopt(game, effort, found)
+    if thinks(series):
+        bots.prepare(game)
+    engine_of(game).traced.visited[:] = bytes(len(engine_of(game).program.blocks))
+    watcher = watcher_of(game) if batch.is_native else None
+    return watcher if watcher and watcher.seat(series) else None
+
+
+def _play(
+    series: Series, at: int, watcher: Watcher | None, number: int, should_stop: Callable[[], bool]
+) -> Record:
+    if watcher:
+        return watcher.play(series, number, should_stop)
+    assert not series.barred
+    version, seed, seats = series.versions[at], series.game_seed(number), series.seats(number)
+    try:
+        play = observer_of(version.game).play
+        return play(seed, seats, series.max_decisions, should_stop, number < series.traced)
+    except bots.BotError as error:
+        again = version.replay(seats, seed)
+        raise bots.BotError(f"{error}\n  To see it again: {again}") from error
+
+
+def _add(batch: Batch, totals: Totals, number: int, records: list[Record]) -> None:
+    measured = [measure(record) if record.result else None for record in records]
+    for at, (record, measures) in enumerate(zip(records, measured, strict=True)):
+        totals.tallies[at].add(number, record, measures)
+        if at:
+            totals.pairs[at - 1].add([records[0].fault, record.fault], measured[0], measures)
+        if batch.wants_rows:
+            version = batch.series.versions[at]
+            totals.rows.append(row(version, number, record, measures, batch.labels))
+
+
 @deep_stack()
-def play_batch(batch: Batch, should_stop: Callable[[], bool] = lambda: False) -> Totals:
+def play_batch(
+    batch: Batch, should_stop: Callable[[], bool] = lambda: False, weights: Weights | None = None
+) -> Totals:
     """Plays a batch. If told to stop, it gives the totals of the games finished so far."""
     series, totals = batch.series, Totals.empty(batch.series)
-    games = [version.game for version in series.versions]
-    for game in games:
-        if thinks(series):
-            bots.prepare(game)
-        engine_of(game).traced.visited[:] = bytes(len(engine_of(game).program.blocks))
-    for number in batch.numbers:
-        seed, seats = series.game_seed(number), series.seats(number)
-        try:
+    watchers = [_ready(batch, version, weights or {}) for version in series.versions]
+    alone = watchers[0] if len(watchers) == 1 and not batch.wants_rows else None
+    with suppress(Stopped):
+        for number in batch.numbers:
             if should_stop():
                 break
-            records = []
-            for game in games:
-                records.append(
-                    observer_of(game).play(seed, seats, series.max_decisions, should_stop)
-                )
-        except Stopped:
-            break
-        except bots.BotError as error:
-            again = series.versions[len(records)].replay(seats, seed)
-            raise bots.BotError(f"{error}\n  To see it again: {again}") from error
-        measured = [measure(record) if record.result else None for record in records]
-        for at, (record, measures) in enumerate(zip(records, measured, strict=True)):
-            totals.tallies[at].add(number, record, measures)
-            if at:
-                totals.pairs[at - 1].add([records[0].fault, record.fault], measured[0], measures)
-            if batch.wants_rows:
-                totals.rows.append(row(series.versions[at], number, record, measures, batch.labels))
-    for game, tally in zip(games, totals.tallies, strict=True):
-        visited, blocks = engine_of(game).traced.visited, engine_of(game).program.blocks
-        tally.ran = {(s.source.name, s.line, s.column) for s, n in blocks.items() if visited[n]}
+            if alone and number >= series.traced:  # no record is needed, so C keeps the count too
+                alone.add(series, range(number, batch.numbers.stop), totals.tallies[0], should_stop)
+                break
+            records = [_play(series, *each, number, should_stop) for each in enumerate(watchers)]
+            _add(batch, totals, number, records)
+    for version, watcher, tally in zip(series.versions, watchers, totals.tallies, strict=True):
+        engine = engine_of(version.game)
+        marks = [engine.traced.visited, *([watcher.visited] if watcher else [])]
+        blocks = engine.program.blocks.items()
+        tally.ran = {(s.source.name, s.line, s.column) for m in marks for s, n in blocks if m[n]}
     return totals

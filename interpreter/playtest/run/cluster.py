@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import pickle
 import sys
 import time
 import warnings
@@ -16,7 +17,8 @@ from types import ModuleType
 from ...base.folders import digest
 from ...base.shell import install_command
 from ...base.text import printable
-from .batches import Batch, Totals, play_batch
+from ...compile.native import build
+from .batches import Batch, Totals, Weights, play_batch
 from .workers import Pending, Workers, WorkersFailed
 
 _CONNECT_SECONDS = 10
@@ -32,10 +34,16 @@ def _fingerprint() -> str:
     return digest("".join(sorted(texts)).encode())
 
 
-def _play(batch: Batch, fingerprint: str) -> Totals:
+def _play(batch: Batch, fingerprint: str, weights: list[Weights]) -> Totals:
     if fingerprint != _fingerprint():
         raise WorkersFailed(f"A worker has a different Rulewright. {_SAME_VERSION}")
-    return play_batch(batch)
+    try:
+        return play_batch(batch, weights=weights[0])
+    except (
+        build.BuildFailed
+    ) as failure:  # another bot in the learned one's place would skew the report
+        message = f"A worker cannot run the learned bot. {failure} {build.cure()}"
+        raise WorkersFailed(message) from None
 
 
 class Cluster(Workers):
@@ -48,6 +56,7 @@ class Cluster(Workers):
             cure = f"To install it, run: {install_command('dask[distributed]')}"
             raise WorkersFailed(f"--cluster needs Dask. {cure}") from None
         self._dask: ModuleType = distributed
+        self._weights: object = [{}]
         self._address, self._remark = printable(address), remark
         self._threads, self._counted = -1, -_RECOUNT_SECONDS
         self._compared, self._mismatch = set[str](), ""
@@ -109,10 +118,17 @@ class Cluster(Workers):
             self._threads, self._counted = threads, time.monotonic()
         return 8 * self._threads
 
+    def share(self, weights: Weights) -> None:
+        """Sends the learned networks once. The scheduler keeps them for workers that join later."""
+        with warnings.catch_warnings(action="ignore"):  # of their size
+            self._weights = self._client.submit(pickle.loads, pickle.dumps([weights]), pure=False)
+
     def submit(self, batch: Batch) -> Pending:
         """Sends the batch to the scheduler."""
         try:
-            future: Pending = self._client.submit(_play, batch, _fingerprint(), pure=False)
+            future: Pending = self._client.submit(
+                _play, batch, _fingerprint(), self._weights, pure=False
+            )
         except Exception:
             if self._client.status != "running":
                 raise self._lost() from None

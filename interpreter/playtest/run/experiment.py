@@ -11,8 +11,9 @@ from ...base import rng, shell
 from ...base.diagnostics import RulebookError
 from ...loading.bundle import Bundle, bundle_from_files
 from ...machine.game import Game
+from .usage import Use
 
-_SEED_BITS = 40
+SEED_BITS = 40
 
 
 @dataclass(frozen=True)
@@ -75,10 +76,17 @@ class Series:
     games: int  # of each version
     seed: int
     max_decisions: int
+    traced: int = 0  # the games, from the first, whose course is recorded as well
+    barred: frozenset[Use] = frozenset()  # what the first bot avoids; only native code can
+
+    @property
+    def key(self) -> int:
+        """The stream from which the games' seeds come."""
+        return rng.stream_key(self.seed, "playtest")
 
     def game_seed(self, number: int) -> int:
         """The seed of one game. It is hashed, so that neighbouring series share no game."""
-        return rng.word(rng.stream_key(self.seed, "playtest"), number) >> 64 - _SEED_BITS
+        return rng.word(self.key, number) >> 64 - SEED_BITS
 
     def seats(self, number: int) -> tuple[str, ...]:
         """The bot in each seat for one game. They move on one seat with each game."""

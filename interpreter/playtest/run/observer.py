@@ -26,7 +26,8 @@ from ...verify.trials import bot_seed
 from .roles import Role, Roles, turn_order
 from .usage import DRAWN, Usage, Use, card_uses
 
-_ESTIMATE_EVERY = 16  # decisions between runs of the rulebook's `estimate`
+ESTIMATE_EVERY = 16  # decisions between runs of the rulebook's `estimate`
+SNAPSHOTS = 16  # of a traced game, at most, and then its end
 
 
 class Stopped(Exception):
@@ -63,6 +64,36 @@ class Record:
     taken: list[Counter[Use]] = field(default_factory=list)  # by seat
     emptied: set[str] = field(default_factory=set)
     measured: dict[str, tuple[int, ...]] = field(default_factory=dict)  # at the end, by seat
+    # Only of a traced game, each with how many decisions came before it:
+    takings: list[tuple[int, int, Use]] = field(default_factory=list)  # and the seat
+    snapshots: list[tuple[int, Slots]] = field(default_factory=list)  # in play, evenly spaced
+
+
+def cut_short(site: ir.Site, decisions: int) -> FaultSite:
+    """The fault of a game that was still waiting at this site after so many decisions."""
+    message = f"The game had not ended after {decisions:,} decisions."
+    return FaultSite.at(site.span, message, endless=True)
+
+
+class _Trace:
+    """Notes a game's course in its record. Snapshots thin out as the game goes on."""
+
+    def __init__(self, record: Record) -> None:
+        self._record, self._stride = record, 1
+        self._taken = [Counter[Use]() for _ in record.seats]
+
+    def note_takings(self) -> None:
+        record = self._record
+        for seat, (before, now) in enumerate(zip(self._taken, record.taken, strict=True)):
+            record.takings += ((record.decisions, seat, use) for use in (now - before).elements())
+            before |= now
+
+    def note_position(self, slots: Slots) -> None:
+        decisions, kept = self._record.decisions, self._record.snapshots
+        if not kept or decisions >= kept[-1][0] + self._stride:
+            if len(kept) == SNAPSHOTS:
+                kept[:], self._stride = kept[::2], 2 * self._stride
+            kept.append((decisions, slots))
 
 
 def _sole_ends(points: Sequence[int], teams: Lineup) -> tuple[int | None, int | None]:
@@ -99,13 +130,13 @@ class Observer:
     def __init__(self, game: Game) -> None:
         engine = engine_of(game)
         self._game, self._engine, program = game, engine, engine.program
-        self._roles, self._usage = Roles(engine), Usage(engine)
-        self.actions = self._usage.actions
+        self.roles, self.usage = Roles(engine), Usage(engine)
+        self.actions = self.usage.actions
         self._playing = program.base[engine.checker.playing]
-        self._basis = program.named.get(lead_basis(game) or "")
-        self._by_score = lead_basis(game) == "score"
+        self.basis = lead_basis(game)
+        self._basis = program.named.get(self.basis or "")
         self._choices = {notice.number for notice in program.notices if notice.kind == "choice"}
-        self._moves = {n.number: _move(n) for n in program.notices if n.kind == "move"}
+        self.moves = {n.number: _move(n) for n in program.notices if n.kind == "move"}
 
     def play(
         self,
@@ -113,18 +144,21 @@ class Observer:
         seats: tuple[str, ...],
         max_decisions: int,
         should_stop: Callable[[], bool] = lambda: False,
+        is_traced: bool = False,
     ) -> Record:
         """Plays one game between the bots in `seats`. Raises Stopped if `should_stop` says so."""
         record = Record(seed, seats)
         record.offered = [Counter() for _ in seats]
         record.taken = [Counter() for _ in seats]
         try:
-            self._play(record, max_decisions, should_stop)
+            self._play(record, max_decisions, should_stop, _Trace(record) if is_traced else None)
         except GameFault as fault:
             record.fault = FaultSite.at(fault.span, fault.message, fault.endless)
         return record
 
-    def _play(self, record: Record, max_decisions: int, should_stop: Callable[[], bool]) -> None:
+    def _play(
+        self, record: Record, most: int, should_stop: Callable[[], bool], trace: _Trace | None
+    ) -> None:
         bots = [create(spec, bot_seed(record.seed, seat)) for seat, spec in enumerate(record.seats)]
         state, choices = self._game.start(record.seed), [0] * len(bots)
         read: Chain[LogEntry] = None
@@ -134,29 +168,36 @@ class Observer:
             if position.log is not read:
                 self._read_log(position.log, read, record, choices)
                 read = position.log
+            if trace:
+                trace.note_takings()
             if position.result:
                 record.measured, record.result = state.measures, position.result
-                if self._by_score:
+                if trace:
+                    record.snapshots.append((record.decisions, position.slots))
+                if self.basis == "score":
                     record.standings.append(
                         _sole_ends(position.result.scores, position.result.teams)
                     )
                 return
             if should_stop():
                 raise Stopped
-            waiting = state.waiting
-            seat = waiting[0]
+            seat = state.waiting[0]
             branch, slots, site = question_for(state, seat)
-            if record.decisions >= max_decisions:
-                message = f"The game had not ended after {max_decisions:,} decisions."
-                record.fault = FaultSite.at(site.span, message, endless=True)
+            if site.is_cover:  # no decision: it only hides who has one
+                apply_answer(state, branch, slots, site, (0, ()))
+                continue
+            if record.decisions >= most:
+                record.fault = cut_short(site, most)
                 return
             if position.slots[self._playing]:
                 if judged is None:
                     record.emptied.clear()  # a pile that setup deals out has not run out
-                    record.roles += self._roles.find(position.slots)
-                    record.roles += turn_order(seat, len(bots)) if len(waiting) == 1 else ()
+                    record.roles += self.roles.find(position.slots)
+                    record.roles += turn_order(seat, len(bots)) if branch is None else ()
                 self._note_standings(position.slots, record, is_new=position.slots is not judged)
                 judged = position.slots
+                if trace:
+                    trace.note_position(judged)
             solver = Solver(self._engine, site, slots[:])
             if bots[seat].name == "random":
                 # The same answer as the bot's own, which is seeded by the choices in its View.
@@ -166,9 +207,11 @@ class Observer:
             else:
                 answer = self._think(bots[seat], state, seat, solver)
             try:  # noqa: SIM105 (this is the hot path)
-                self._usage.note(solver, answer, record.offered[seat], record.taken[seat])
+                self.usage.note(solver, answer, record.offered[seat], record.taken[seat])
             except GameFault:
                 pass  # the fault is in an option that was not taken, so the game goes on
+            if trace:
+                trace.note_takings()
             record.decisions += 1
             apply_answer(state, branch, slots, site, answer)
 
@@ -195,10 +238,10 @@ class Observer:
         elif self._basis:
             standings.append(standings[-1])
         estimate = self._engine.program.named.get("estimate")
-        if estimate and record.decisions % _ESTIMATE_EVERY == 0:
+        if estimate and record.decisions % ESTIMATE_EVERY == 0:
             # Only bots read it, and without this its lines would be reported as dead.
             with suppress(Halted):
-                call(estimate, slots[:], record.decisions // _ESTIMATE_EVERY % len(record.seats))
+                call(estimate, slots[:], record.decisions // ESTIMATE_EVERY % len(record.seats))
 
     def _read_log(
         self, log: Chain[LogEntry], since: Chain[LogEntry], record: Record, choices: list[int]
@@ -207,7 +250,7 @@ class Observer:
             for event in events:
                 if event[0] in self._choices:
                     choices[event[1]] += 1
-                elif move := self._moves.get(event[0]):
+                elif move := self.moves.get(event[0]):
                     number, _, end, pieces, _, _, emptied = event
                     if move.supply and emptied and pieces:
                         record.emptied.add(move.supply)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import chain
+from typing import NamedTuple
 
 from ...compile.python.code import Slots
 from ...machine.engine import Engine
@@ -29,45 +31,56 @@ def turn_order(first: int, players: int) -> Iterator[tuple[int, Role]]:
     return (((first + n) % players, (TURN_ORDER, _ordinal(n + 1))) for n in range(players))
 
 
+class _Holding(NamedTuple):
+    """A store that each player has. The slots are the first seat's, and the others' follow."""
+
+    slots: list[int]
+    is_zone: bool
+    needs_one: bool  # it is a role only if everyone holds exactly one piece
+    roles: list[Role | None]  # by value
+
+
+def _holding(store: Store, engine: Engine) -> _Holding:
+    name, kind = spoken(store.name), store.type.kind
+    roles: list[Role | None] = [None, (name, "")]
+    if kind is not FLAG.kind:
+        roles = [(name, member.title) for member in kind.members]
+    needs_one = store.is_zone and store.shape != "slot"
+    return _Holding(engine.addresses(store, 0), store.is_zone, needs_one, roles)
+
+
+def _office(store: Store, cell: int) -> Role:
+    index = zip(store.indexes, index_of(store, cell), strict=True)
+    return spoken(store.name), ", ".join(kind.members[value].title for kind, value in index)
+
+
 class Roles:
     """The stores that may give a role: those that name a player, and each player's own."""
 
     def __init__(self, engine: Engine) -> None:
-        self._engine = engine
         stores = [s for s in engine.stores if not s.unlimited and s.type.kind.is_finite]
-        self._offices = [
-            store
+        self.offices = [
+            (engine.program.base[store] + cell, _office(store, cell))
             for store in stores
             if store.type.kind.is_player and not store.is_zone and not store.type.many
             if store.owner_position is None and store.cells <= MOST_VALUES
+            for cell in range(store.cells)
         ]
-        self._holdings = [
-            store
+        self.holdings = [
+            _holding(store, engine)
             for store in stores
             if len(store.indexes) == 1 and store.owner_position == 0
             if not store.type.kind.is_player and (store.is_zone or not store.type.many)
         ]
+        self._seats = range(engine.rules.players)
 
     def find(self, slots: Slots) -> Iterator[tuple[int, Role]]:
         """Each seat that has a role, with the role."""
-        for store in self._offices:
-            for cell in range(store.cells):
-                if (seat := self._engine.contents(store, cell, slots)) is not None:
-                    index = zip(store.indexes, index_of(store, cell), strict=True)
-                    which = ", ".join(kind.members[value].title for kind, value in index)
-                    yield seat, (spoken(store.name), which)
-        for store in self._holdings:
-            yield from self._holders(store, slots)
-
-    def _holders(self, store: Store, slots: Slots) -> Iterator[tuple[int, Role]]:
-        held = [self._engine.contents(store, seat, slots) for seat in range(store.cells)]
-        if store.is_zone:
-            if store.shape != "slot" and any(len(pieces) != 1 for pieces in held):
-                return
-            held = [pieces[0] if pieces else None for pieces in held]
-        for seat, value in enumerate(held):
-            if store.type.kind is FLAG.kind:
-                if value:
-                    yield seat, (spoken(store.name), "")
-            elif value is not None:
-                yield seat, (spoken(store.name), store.type.kind.members[value].title)
+        yield from ((slots[at], role) for at, role in self.offices if slots[at] is not None)
+        for starts, is_zone, needs_one, roles in self.holdings:
+            cells = ([slots[at + seat] for at in starts] for seat in self._seats)
+            held = [list(chain(*parts)) if is_zone else parts for parts in cells]
+            if not needs_one or all(len(pieces) == 1 for pieces in held):
+                for seat, values in enumerate(held):
+                    if values and values[0] is not None and (role := roles[values[0]]):
+                        yield seat, role

@@ -10,7 +10,7 @@ from itertools import islice
 from .batches import Batch, Totals
 from .experiment import Series
 from .rows import Row, measure_labels
-from .sizing import batch_size
+from .sizing import batch_size, is_native
 from .workers import Pending, Workers, WorkersFailed
 
 
@@ -39,12 +39,12 @@ class _Task:
 def _batches(every: Sequence[Series], with_rows: int) -> Iterator[tuple[int, Batch]]:
     """The series advance side by side, so that a run which is cut short has some of each."""
     sizes, done = [batch_size(series) for series in every], [0] * len(every)
-    labels = measure_labels(every)
+    labels, in_c = measure_labels(every), list(map(is_native, every))
     while left := [place for place, series in enumerate(every) if done[place] < series.games]:
         place = min(left, key=lambda at: done[at] / every[at].games)
         numbers = range(done[place], min(done[place] + sizes[place], every[place].games))
         done[place] = numbers.stop
-        yield place, Batch(every[place], numbers, place < with_rows, labels)
+        yield place, Batch(every[place], numbers, place < with_rows, labels, in_c[place])
 
 
 def run(

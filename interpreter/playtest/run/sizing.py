@@ -9,17 +9,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from .batches import engines, iteration_time, observer_of, thinks
+from .batches import efforts, engines, has_bots_in_c, iteration_time, observer_of, thinks
 from .experiment import Series, Version
 
 ALLOWANCE, SKILL_ALLOWANCE, _BATCH = 45_000_000, 10_000_000, 300_000  # microseconds
 _GAME, _MOVE, _THOUGHT = 150, 200, 1_000  # a random game, a random move, and a thinking bot's View
 _THOUGHTFUL_GAME = 25_000  # added for each game with thinking bots: short games have costly moves
+_LEARNED_MOVE, _LONGEST_LEARNED = 12, 1_500  # in C; random play may drag on as theirs will not
+_WORTH_BUILDING, _FASTER_IN_C = 4_000_000, 300  # microseconds in Python, and a factor
 _PILOT_GAMES, _PILOT_DECISIONS = 12, 2_000
 _SAMPLES = (20, 30, 40, 60, 80, 100, 120, 150, 200, 300, 400, 600, 800, 1_000, 1_500, 2_000)
 # About as quick as greedy, whose short sight stalls some games and so gives false findings.
 USUAL_BOT, _FEWEST_FOR_IT = "search:60", 60
-_FEWEST_BATCHES = 64
+_FEWEST_BATCHES, _FEWEST_NATIVE_BATCHES = 64, 8
 
 
 @lru_cache(maxsize=256)
@@ -39,11 +41,30 @@ def _move_cost(spec: str, engine: str) -> int:
     return _MOVE if spec == "random" else _THOUGHT + iteration_time(engine)
 
 
+def _needs_c(series: Series) -> bool:
+    return has_bots_in_c(series) and bool(series.barred or efforts(series, series.versions[-1]))
+
+
 def cost(series: Series) -> int:
-    """The estimated microseconds for one seed, played in every version."""
+    """The estimated microseconds for one seed in every version, with no C unless it is needed."""
+    if _needs_c(series):
+        lengths = (min(_length(v, series.max_decisions), _LONGEST_LEARNED) for v in series.versions)
+        return sum(_GAME + _LEARNED_MOVE * length for length in lengths)
     move = sum(map(_move_cost, series.bots, engines(series))) // len(series.bots)
     game = _THOUGHTFUL_GAME if thinks(series) else _GAME
     return sum(game + move * _length(v, series.max_decisions) for v in series.versions)
+
+
+def is_native(series: Series) -> bool:
+    """Whether to play it in C. A few random games are over sooner than the C can be built."""
+    is_long = cost(series) * series.games > _WORTH_BUILDING * len(series.versions)
+    return _needs_c(series) or (is_long and has_bots_in_c(series))
+
+
+def work(series: Series) -> int:
+    """As `cost`, but for all its games, and in C if that is where they will be played."""
+    is_quicker = is_native(series) and not _needs_c(series)
+    return cost(series) * series.games // (_FASTER_IN_C if is_quicker else 1) + 1
 
 
 def sample_size(every: Sequence[Series], allowance: int = ALLOWANCE) -> int:
@@ -60,4 +81,5 @@ def usual_bot(every: Sequence[Series]) -> str:
 
 def batch_size(series: Series) -> int:
     """Games in a batch: a fraction of a second's work, but few enough to share out evenly."""
-    return max(min(_BATCH // cost(series), series.games // _FEWEST_BATCHES), 1)
+    fewest = _FEWEST_NATIVE_BATCHES if is_native(series) else _FEWEST_BATCHES
+    return max(min(_BATCH * series.games // work(series), series.games // fewest), 1)

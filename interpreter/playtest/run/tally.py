@@ -12,7 +12,7 @@ from .observer import FaultSite, Record
 from .roles import Role
 from .usage import DRAWN, Use
 
-_DISTRIBUTED: tuple[Measure, ...] = ("length", "winning score", "margin", "spread", "lead changes")
+DISTRIBUTED: tuple[Measure, ...] = ("length", "winning score", "margin", "spread", "lead changes")
 Line = tuple[str, int, int]  # a file, and where in it a block starts
 MOST_DRAWN = 100  # players who drew more pieces are counted with those who drew this many
 PRODUCTS = tuple(combinations_with_replacement(range(4), 2))
@@ -72,10 +72,8 @@ class Tally:
         for key, value in measures.values.items():
             self.sums[key] += value
             self.squares[key] += value * value
-        for name in _DISTRIBUTED:
-            value = measures.values[name,]
-            self.seen[name, _rounded(value)] += 1
-            self._stretch(name, value, value)
+        for name in DISTRIBUTED:
+            self.see(name, measures.values[name,], 1)
         for key, (won, held) in measures.rates.items():
             self.won[key] += won
             self.held[key] += held
@@ -104,6 +102,11 @@ class Tally:
                 self.drew[drawn] += 1
                 self.drew_and_won[drawn] += share
                 self.drew_card.update((card, drawn) for card in cards)
+
+    def see(self, name: Measure, value: int, games: int) -> None:
+        """Adds games to the distribution of a measure."""
+        self.seen[name, _rounded(value)] += games
+        self._stretch(name, value, value)
 
     def _add_fault(self, fault: FaultSite, games: int, first: int) -> None:
         before, earliest = self.faults.get(fault, (0, first))

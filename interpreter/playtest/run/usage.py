@@ -59,11 +59,11 @@ class Usage:
     """Counts the actions and cards that the decisions of one game offer, and those taken."""
 
     def __init__(self, engine: Engine) -> None:
-        self._entries: dict[ir.Site, list[_Entry]] = {}
+        self.entries: dict[ir.Site, list[_Entry]] = {}
         for site in engine.sites:
             if isinstance(site, ir.Question):
                 entries = (_entry(engine, site, place) for place in range(len(site.actions)))
-                self._entries[site] = [
+                self.entries[site] = [
                     entry for entry in entries if (entry.use or entry.cards) and not site.is_cover
                 ]
 
@@ -72,7 +72,7 @@ class Usage:
         """Every action that the author wrote, so that a report can name those never offered."""
         return {
             entry.use
-            for entries in self._entries.values()
+            for entries in self.entries.values()
             for entry in entries
             if entry.use and not entry.action.written.span.source.name.startswith("stdlib/")
         }
@@ -81,7 +81,7 @@ class Usage:
         self, solver: Solver, answer: Answer, offered: Counter[Use], taken: Counter[Use]
     ) -> None:
         """Counts one decision. A card counts once in it, however many copies there are."""
-        for place, action, use, cards in self._entries[solver.site]:
+        for place, action, use, cards in self.entries[solver.site]:
             is_taken = place == answer[0]
             if is_taken:
                 solver.asker.fill(solver.slots, answer)

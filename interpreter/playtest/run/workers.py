@@ -13,7 +13,7 @@ from concurrent import futures
 from concurrent.futures.process import BrokenProcessPool
 from typing import Protocol
 
-from .batches import Batch, Totals, play_batch
+from .batches import Batch, Totals, Weights, play_batch
 
 POLL_SECONDS = 0.2  # between checks for Ctrl-C
 
@@ -70,9 +70,17 @@ class ThisProcess(Workers):
         return future
 
 
-def _start_worker() -> None:
+_received: list[Weights] = []  # in a worker process
+
+
+def _play(batch: Batch) -> Totals:
+    return play_batch(batch, weights=_received[0])
+
+
+def _start_worker(weights: Weights) -> None:
     """Ctrl-C is the parent's business, and a worker must not outlive a parent that is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    _received.append(weights)
     threading.Thread(target=_follow_parent, daemon=True).start()
 
 
@@ -87,11 +95,11 @@ class Processes(Workers):
 
     _LOST = "A worker process died, perhaps for lack of memory. Try fewer --jobs."
 
-    def __init__(self, jobs: int) -> None:
+    def __init__(self, jobs: int, weights: Weights | None = None) -> None:
         self._jobs, self._others = jobs, set(multiprocessing.active_children())
         # A fork would copy the locks of the progress bar's thread, held or not.
         context = multiprocessing.get_context("spawn")
-        self._pool = futures.ProcessPoolExecutor(jobs, context, _start_worker)
+        self._pool = futures.ProcessPoolExecutor(jobs, context, _start_worker, (weights or {},))
 
     def width(self) -> int:
         """Several batches a process, so that none waits for work."""
@@ -103,7 +111,7 @@ class Processes(Workers):
         mask = getattr(signal, "pthread_sigmask", lambda how, signals: ())
         before = mask(getattr(signal, "SIG_BLOCK", 0), [signal.SIGINT])
         try:
-            return self._pool.submit(play_batch, batch)
+            return self._pool.submit(_play, batch)
         except BrokenProcessPool:
             raise WorkersFailed(self._LOST) from None
         finally:
