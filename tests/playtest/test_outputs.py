@@ -10,6 +10,7 @@ from html.parser import HTMLParser
 import pytest
 import rulewright
 from rulewright import bots
+from rulewright.machine.internal import question_for
 from rulewright.playtest.run.observer import Observer
 from rulewright.verify.trials import bot_seed
 from support.games import NAMES, game_from, loaded
@@ -37,7 +38,8 @@ def test_the_quick_random_bot_moves_as_the_one_with_a_view(name, monkeypatch):
     monkeypatch.setattr(game, "start", lambda seed: watched)
     record = Observer(game).play(5, ("random",) * game.players, 150)
     while not state.over and decisions < 150:
-        seat, decisions = state.waiting[0], decisions + 1
+        seat = state.waiting[0]
+        decisions += not question_for(state, seat)[2].is_cover
         state.apply(seat, bots.create("random", bot_seed(5, seat)).choose(state.view(seat)))
     assert record.decisions == decisions and watched == state
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ctypes
 import weakref
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import ExitStack
 from ctypes import c_char, c_float, c_int, c_int8, c_int32, c_int64, c_uint64, c_void_p
 from importlib import resources
@@ -106,7 +106,7 @@ class Watcher:
         self._sums = (c_int64 * (self._dll.sums_size() // 8 + 1))()
         blocks = c_char * len(self._engine.program.blocks)
         self._visited = blocks.from_address(self._dll.watcher_visited(self._address))
-        self._entrants: Sequence[_Entrant] = ()  # which C points into
+        self._entrants = (_Entrant * 0)()  # which C points into
 
     def seat(self, series: Series) -> bool:
         """Readies the series' bots, unless they cannot learn, and forgets which blocks ran."""
