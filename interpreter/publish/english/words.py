@@ -90,10 +90,10 @@ def setting(value: int | bool | str) -> str:
     return ("no", "yes")[value] if isinstance(value, bool) else str(value)
 
 
-def option_title(name: str, option: Option) -> str:
-    """Its help, after its name if that adds anything: `Komi (given to the second player)`."""
+def option_title(name: str, option: Option, prose: str = "") -> str:
+    """Its help, after its name if only the prose has that: `Komi (given to the second player)`."""
     about = option.help.rstrip(".")
-    if not about or any(word[:4] in about.lower() for word in lower(name).split()):
+    if not about or lower(name) in about.lower() or lower(name) not in prose.lower():
         return about or spoken(name)
     return f"{spoken(name)} ({about[0].lower()}{about[1:]})"
 

@@ -109,10 +109,11 @@ def sources(teller: Teller, phases: Sequence[Topic]) -> list[Part]:
         if not store or store.is_zone or store.type.kind.name != "Number":
             continue
         name, points = lower(store.label), []
-        telling = re.compile(rf"\b(scor|{re.escape(name.removesuffix('s'))})", re.IGNORECASE)
+        stems = "|".join(re.escape(each.removesuffix("s")) for each in (name, lower(store.name)))
+        telling = re.compile(rf"\b(scor|{stems})", re.IGNORECASE)
         for topic in (t for t in phases if t.parts and _changes(t.definition, store)):
             said = _sentences([*topic.parts, *topic.terms]) if prose_of(topic.definition) else []
-            text = " ".join(filter(telling.search, said))
+            text = " ".join([*filter(telling.search, said)] or said[:1])
             points.append(Point(text or "See the rules above.", f"{topic.title}."))
         if points:
             parts += [Paragraph(f"What changes your {name} during play:"), Points(points)]

@@ -13,9 +13,9 @@ from ...model.types import Kind, Member
 from ...present.theme import Theme
 from ..components import Component, face
 from ..document.parts import Paragraph, Part, Table, paragraphs, section
-from ..english.words import allowed_values, listed, plural, setting, spoken, value
+from ..english.words import allowed_values, plural, setting, spoken, value
 from ..pictures.pieces import wording_of
-from .table import MOST_NAMED, gallery, is_full_set, is_own, is_pictured_first
+from .table import MOST_NAMED, gallery, is_full_set, is_own, is_pictured_first, sorts_of
 
 
 def reference(
@@ -67,7 +67,7 @@ def _members(kind: Kind, theme: Theme, texts: Mapping[Member, str]) -> Table:
         [member.title, *(value(member.attributes.get(name), k) for name, k in columns.items())]
         for member in members.values()
     ]
-    is_named = len(listed((row[0] for row in rows), "or")) <= MOST_NAMED  # among the components
+    is_named = len(sorts_of(kind)) <= MOST_NAMED  # among the components
     return Table(["Name", *map(spoken, columns)], rows if columns or not is_named else [])
 
 

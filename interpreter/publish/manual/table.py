@@ -39,6 +39,12 @@ def is_own(kind: Kind, rules: Rules) -> bool:
     return bool(kind.span) and not is_made and not is_way and not kind.board
 
 
+def sorts_of(kind: Kind) -> str:
+    """`wood ^ or mere ~`: its members, with any symbols that pictures use for them."""
+    members = (kind.members[number] for number in kind.values)
+    return listed((f"{m.title} {m.display.get('symbol', '')}".strip() for m in members), "or")
+
+
 def _copies(face: Face, component: Component) -> str:
     if component.form == "die":
         return f"on {face.copies} sides" if face.copies != 1 else ""
@@ -149,7 +155,7 @@ def box(teller: Teller, theme: Theme, pieces: Sequence[Component], shown: set[st
         parts.append(Paragraph(f"To keep track of these: {names}.", "Paper or spare counters."))
     terms = []
     for kind in (k for k in kinds.values() if k.name not in named and is_own(k, rules)):
-        sorts = listed((kind.members[number].title for number in kind.values), "or")
+        sorts = sorts_of(kind)
         sorts = f"({sorts})" if len(sorts) <= MOST_NAMED else "(see “Reference”)"
         if kind.combined and "Reference" in sorts:
             sorts = f"({listed(one(lower(name)) for name in kind.combined)})"

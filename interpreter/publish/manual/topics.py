@@ -163,7 +163,9 @@ class Teller:
                 chosen = self.rules.options[name]
                 is_known = mentions(said, chosen) or (chosen == option.default and not chosen)
                 if not is_known:
-                    yield Paragraph(f"{option_title(name, option)}: {setting(chosen)}.", SETTING)
+                    yield Paragraph(
+                        f"{option_title(name, option, said)}: {setting(chosen)}.", SETTING
+                    )
 
     def _owed(self) -> list[Definition]:
         return [d for d in self.mentioned if isinstance(d, Definition) and d not in self._told]

@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import combinations, takewhile
+from itertools import combinations, groupby
 from typing import NamedTuple
 
 from ...machine.data import BoardData
@@ -54,12 +54,12 @@ def map_picture(
 
 
 def _in_common(meanings: list[str]) -> str:
-    """Of many meanings for one sign, only the words with which they all start."""
+    """Of many meanings for one sign, only the words that they all have."""
     if len(whole := " / ".join(meanings)) < 120 or len(meanings) == 1:
         return whole
-    columns = zip(*(meaning.split() for meaning in meanings), strict=False)
-    start = [words[0] for words in takewhile(lambda words: len(set(words)) == 1, columns)]
-    return " ".join([*start, "…"]) if start else ""
+    shared = set.intersection(*(set(meaning.split()) for meaning in meanings))
+    words = (word if word in shared else "…" for word in meanings[0].split())
+    return " ".join(word for word, _ in groupby(words)) if len(shared) > 2 else ""
 
 
 def _is_numbered(title: str) -> bool:
@@ -133,7 +133,7 @@ def _standing(place: str, spot: _Spot, occupants: Occupants) -> Iterator[Shape]:
         size = min(spot.size, 2.8)
         words = written(signs, in_words="\n" in spot.label and len(signs) == 1)
         half = complex(width_of(words, size, True) / 2 + 0.9, 0.72 * size)
-        centre = spot.centre + complex(0, spot.half.imag + half.imag - 0.7)
+        centre = spot.centre + complex(0, 0.9 * spot.half.imag + half.imag)
         yield Box(_pair(centre - half), *_pair(2 * half), colour_of(signs), half.imag, 0.5)
         yield from fitted(words, _pair(centre), _pair(2 * half), size, bold=True)
 
