@@ -210,7 +210,7 @@ def _is_blank(cell: SceneCell, skip: int) -> bool:
 def exhibit_of(scene: Scene, cells: list[SceneCell], skip: int) -> Exhibit:
     """The cells of one store. `skip` leaves out that many leading indexes."""
     theme, first = scene.theme, cells[0]
-    filled = [cell for cell in cells if not _is_blank(cell, skip)]
+    filled = [cell for cell in cells if cell.is_in_the_middle or not _is_blank(cell, skip)]
     looks = {_look(scene, cell) for cell in filled}
     look = looks.pop() if len(looks) == 1 else "words"
     is_indexed, bunches, parts = len(first.index) > skip, [], []

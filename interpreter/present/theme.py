@@ -19,7 +19,7 @@ _STONES = re.compile(r"(^|_)(stone|disc|disk|counter)s?(_|$)")
 CHESSMEN = dict(zip("♔♕♖♗♘♙♚♛♜♝♞♟", "KQRBNPkqrbnp", strict=True))  # with their letters
 _SEAT = re.compile(r"\bPlayer (\d{1,2})\b")
 _HINTS = ("x", "y", "colour", "symbol", "text")
-_SORTS = ("sort", "category", "type")  # attributes whose values speak for themselves
+_SORTS = ("sort", "category", "type", "terrain")  # attributes whose values speak for themselves
 _NUMERALS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _SIGNS = {
     "==": "is",
@@ -334,8 +334,11 @@ class Theme:
         if list(self.kinds[kind]["attributes"]) == ["columns", "rows"]:
             return ()  # a direction, whose name says it all
         facts, text = [], self.hint(kind, value, "text")
+        is_place = any(board["kind"] == kind for board in self.description["boards"])
         for name, holds in self.kinds[kind]["attributes"].items():
             held = member["attributes"][name]
+            if is_place and text and holds in (kind, "Flag"):
+                continue  # the map shows where a place leads, and its text what happens there
             if held is None or (not held and holds != "Player") or name in (*_HINTS, *but):
                 continue
             if holds == "Text" and isinstance(held, list):

@@ -8,12 +8,12 @@ from rich.console import Console, ConsoleOptions, RenderResult
 from rich.segment import SegmentLines
 
 from ...machine.data import BoardData, items_of
-from ...present.phrase import ACCENT, FAINT, Phrase
+from ...present.phrase import ACCENT, FAINT, GOOD, Phrase
 from ...present.positions import points_of
 from ...present.scene import Scene
 from .canvas import Canvas, Spot
 from .grids import draw_grid, has_chessmen, word_width
-from .lines import Block, clipped, flowed, segments, wrapped
+from .lines import Block, clipped, flowed, prose, segments, trimmed
 from .maps import draw_map
 from .signs import DrawnOccupants
 from .styles import CHANGED, CURSOR, LIT
@@ -64,7 +64,9 @@ class Drawing:
             lighting = self._emphasis, self.lit, self.cursor
             return draw_tiling(console, self.occupants, room, *lighting)
         if size := self.board["size"]:
-            return draw_grid(console, self.occupants, size, room, self._emphasis, self.cursor), []
+            grid = draw_grid(console, self.occupants, size, room, self._emphasis, self.cursor)
+            is_offered = any(not self.occupants.signs.get(place) for place in self.lit)
+            return grid, [Phrase(("+", GOOD), (" a choice", FAINT))] * is_offered
         return draw_map(console, self.occupants, self.board, room, self._emphasis)
 
     def _changes(self) -> list[Phrase]:
@@ -106,7 +108,9 @@ class Drawing:
             if text := occupants.theme.hint(kind, occupants.here, "text"):
                 name = occupants.theme.one(kind, occupants.here)
                 key = [*key, clipped(Phrase(name, ": ", (text, FAINT)), width)]
-        lines = wrapped(occupants.about(place), width) + key if place else key
+        about = prose(occupants.about(place), width) if place else []
+        spare = max(kept - len(key), self.is_regular)  # on a map, the form describes a choice too
+        lines = (about if pointed else trimmed(about, spare, width)[:spare]) + key
         if len(lines) > kept:
             lines = [*lines[: kept - 1], clipped(Phrase(lines[kept - 1], " …"), width)]
         return (lines + [Phrase()] * kept)[:kept]

@@ -23,8 +23,8 @@ _STEPS = (
     ("you", Detail.EXPLAINED, True),
     ("seats", Detail.FLOWING, False),
     ("units", Detail.EXPLAINED, True),
-    ("table", Detail.EXPLAINED, True),
     ("you", Detail.EXPLAINED, False),
+    ("table", Detail.EXPLAINED, True),
     ("table", Detail.EXPLAINED, False),
     ("units", Detail.EXPLAINED, False),
     ("you", Detail.DRAWN, False),
@@ -56,7 +56,7 @@ def _cut(lines: Block, rows: int, width: int) -> Block:
     if len(lines) <= rows:
         return lines
     room = width - size(_MORE)
-    last = lines[rows - 1]
+    last = part(lines[rows - 1], 0, len(lines[rows - 1].plain.rstrip("… ")))
     if size(last) > room:  # it ends with a whole fact, if it can
         end = last.plain.rfind("  ", 3, room + 2) if rows > 1 else room
         last = part(last, 0, end) if end > 0 else clipped(last, room)
