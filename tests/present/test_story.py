@@ -357,7 +357,6 @@ def test_the_detail_is_one_flag_word_or_key_away(tmp_path):
     session.submit(0, TRADE, session.snapshot(0)["question"])
 
     async def script(app, pilot):
-        await pilot.press("enter")
         before = text_of(app)
         await pilot.press("d")
         return before, text_of(app)

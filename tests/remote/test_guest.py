@@ -2,6 +2,7 @@
 
 import io
 import json
+import random
 import re
 import socket
 from contextlib import suppress
@@ -9,9 +10,12 @@ from contextlib import suppress
 import pytest
 from rulewright import IllegalMove
 from rulewright.commands.main import main
+from rulewright.present.story.narrator import Narrator
+from rulewright.present.theme import Theme
 from rulewright.remote.address import Address
 from rulewright.remote.client import RemoteConnection
 from support.remote import GRAB, RAISE, SNAP, sample, stand_in, until
+from support.story import entries_of
 from websockets.exceptions import ConnectionClosed
 
 TYPED = "say Shall we go south?\nundo\nhint\nraise\npass\nsouth\n1\n"
@@ -184,6 +188,20 @@ def test_what_is_not_an_address_is_wrong_usage(join, text):
 def test_an_address_reads_back_as_it_was_written():
     for text in ("ws://127.0.0.1:7853/abc", "ws://[::1]:80/abc", "wss://example.org:443/abc"):
         assert str(Address.read(text)) == text
+
+
+def test_a_guest_is_told_the_story_that_its_seat_would_be_told_at_the_host(room):
+    session = room.host("island-influence").session
+    for _ in range(40):
+        seat = session.state.waiting[0]
+        session.state.apply(seat, session.state.decision(seat).sample(random.Random(seat)))
+    with RemoteConnection(room.address(0)) as guest:
+        events = until(lambda: guest.snapshot()["view"]["events"])
+        theme = Theme(guest.description)
+    theme.me = 0
+    told = Narrator(theme).tell(list(events))
+    assert [entry.plain for entry in told] == [e.plain for e in entries_of(session.state)]
+    assert any(entry.plain.startswith("You ") for entry in told)
 
 
 def test_an_answer_is_to_the_table_that_the_player_was_shown(room):

@@ -52,9 +52,12 @@ def _pick(event: ChoiceEvent, name: str, value: Picked, wording: Wording) -> _Pi
 
 
 def told(
-    event: ChoiceEvent, effects: list[Effect], wording: Wording
+    event: ChoiceEvent, effects: list[Effect], wording: Wording, goes_on: bool
 ) -> tuple[list[Clause], list[Effect]]:
-    """The choice as a clause, or none if its effects say it all, and the effects left to tell."""
+    """The choice as a clause, or none if its effects say it all, and the effects left to tell.
+
+    `goes_on` says that the seat makes another choice straight after it.
+    """
     seat, asked = event["seat"], event["asked"]
     if event["passed"]:
         return ([] if asked["aside"] else [clause(seat, "pass")]), effects
@@ -68,7 +71,7 @@ def told(
         verb = "vote " if picks[0].kind == "Flag" else "vote for "
         return [clause(seat, verb, picks[0].words)], effects
     if event["action"] is not None:
-        return _action(event, picks, effects, wording)
+        return _action(event, picks, effects, wording, goes_on)
     if not picks:
         return [clause(seat, "choose in secret")], effects
     pick = picks[0]
@@ -148,7 +151,7 @@ def _is_evident(pick: _Pick, effects: list[Effect]) -> bool:
 
 
 def _action(
-    event: ChoiceEvent, picks: list[_Pick], effects: list[Effect], wording: Wording
+    event: ChoiceEvent, picks: list[_Pick], effects: list[Effect], wording: Wording, goes_on: bool
 ) -> tuple[list[Clause], list[Effect]]:
     label = tell(event["asked"]["label"]) or spoken(event["action"] or "")
     order, seat = english.imperative(label), event["seat"]
@@ -164,7 +167,9 @@ def _action(
         [order] if order else ["choose ", Phrase('"', wording.theme.words(label), '"')]
     )
     is_plain = any(p.kind == "Number" or p.kind in wording.boards for p in picks)
-    if order and picks and not (effects or is_plain):  # a proposal, which may yet come to nothing
+    if (
+        order and picks and not (effects or is_plain or goes_on)
+    ):  # a proposal, which may yet come to nothing
         parts = [
             "choose to ",
             Phrase(

@@ -142,10 +142,11 @@ class Narrator:
         happened: list[Effect] = []
         has_acted = any(e["kind"] == "choice" and not e["passed"] for e in passage.events)
         opening: list[Clause] = []  # an action that so far has done nothing
-        for first, effects in _steps(passage, wording):
+        steps = _steps(passage, wording)
+        for first, effects in steps:
             happened += effects
             if first["kind"] == "choice":
-                chosen, effects = choices.told(first, effects, wording)
+                chosen, effects = choices.told(first, effects, wording, first is not steps[-1][0])
                 if (
                     opening
                     and chosen
