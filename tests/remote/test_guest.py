@@ -193,8 +193,11 @@ def test_an_address_reads_back_as_it_was_written():
 def test_a_guest_is_told_the_story_that_its_seat_would_be_told_at_the_host(room):
     session = room.host("island-influence").session
     for _ in range(40):
+        while session.step():  # moves that leave no choice
+            pass
         seat = session.state.waiting[0]
-        session.state.apply(seat, session.state.decision(seat).sample(random.Random(seat)))
+        answer = session.state.decision(seat).sample(random.Random(seat))
+        session.submit(seat, answer, session.snapshot(seat)["question"])
     with RemoteConnection(room.address(0)) as guest:
         events = until(lambda: guest.snapshot()["view"]["events"])
         theme = Theme(guest.description)
