@@ -13,7 +13,7 @@ from ..check.analysis.warnings import find_warnings, own_sources
 from ..check.context import Definition
 from ..check.declarations.table_schemas import schema_mistakes
 from ..check.listener import Listener
-from ..check.rulebook import Rules, check_leniently
+from ..check.rulebook import Rules, check_leniently, example_nodes
 from ..compile.lower.program import lower
 from ..loading.bundle import Bundle, BundleError, bundle_from_loader
 from ..syntax import nodes as ast
@@ -71,6 +71,12 @@ class Analysis:
     def source_at(self, path: Path) -> Source | None:
         """The file with this path, if the game has read it."""
         return next((source for source, at in self._paths.items() if at == path), None)
+
+    def example_at(self, path: Path, line: int) -> ast.Example | None:
+        """The example that starts in this line, unless the game cannot be read in full."""
+        source = self.source_at(path)
+        nodes = example_nodes(self.bundle) if self.bundle and not self.unread else []
+        return next((n for n in nodes if (n.span.source, n.span.line) == (source, line)), None)
 
     def prefer(self, path: Path, line: int) -> None:
         """Puts first the pass that checks this line, if it is in an example."""

@@ -13,7 +13,7 @@ from .analysis import Analysis
 from .workspace import Workspace
 
 _PAUSE = 0.03  # seconds in which the next key may come, before checking starts
-_BREATH = 0.001  # between passes, so that waiting requests are read and answered
+BREATH = 0.001  # between passes, so that waiting requests are read and answered
 _FAULT = "Rulewright could not check this. That is a fault in Rulewright, not in your game."
 
 
@@ -57,7 +57,7 @@ class Publisher:
             so_far = self.workspace.messages(analysis).get(uri, [])
             self._found.setdefault(analysis.game, {})[uri] = so_far
             self._publish()
-            await asyncio.sleep(_BREATH)
+            await asyncio.sleep(BREATH)
         self._found[analysis.game] = {uri: []} | self.workspace.messages(analysis)
         self._publish()
 

@@ -14,7 +14,6 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from ..base.diagnostics import RulebookError
-from ..check.rulebook import example_nodes
 from ..loading.bundle import WORKBOOKS
 from ..loading.tables.reading import SUFFIXES
 from ..machine.examples import run_examples
@@ -28,7 +27,7 @@ from .hover import hover
 from .index import Mention
 from .outline import outline
 from .positions import Edit
-from .publisher import Publisher
+from .publisher import BREATH, Publisher
 from .signatures import signature_help
 from .workspace import Workspace
 
@@ -200,52 +199,41 @@ def _outline(ls: Server, params: lsp.DocumentSymbolParams) -> list[lsp.DocumentS
     return outline(ls.games.files, path) if is_rules(path) else []
 
 
-def _examples(ls: Server, uri: str) -> list[tuple[lsp.Range, lsp.Command]]:
-    """Where each example of a file is, and the command that runs it."""
-    path = ls.games.path(uri)
-    nodes = ls.games.files.declarations(path) if is_rules(path) else []
-    return [
-        (
-            ls.games.files[path].range(n.span),
-            lsp.Command("Run example", RUN_EXAMPLE, arguments=[uri, n.span.line]),
-        )
-        for n in nodes
-        if isinstance(n, ast.Example)
-    ]
+def _runners(ls: Server, uri: str) -> list[lsp.CodeLens]:
+    """For each example of a file, the command that runs it."""
+    path, lenses = ls.games.path(uri), []
+    for node in ls.games.files.declarations(path) if is_rules(path) else ():
+        if isinstance(node, ast.Example):
+            start = ls.games.files[path].range(node.span).start
+            run = lsp.Command("Run example", RUN_EXAMPLE, arguments=[uri, node.span.line])
+            lenses.append(lsp.CodeLens(lsp.Range(start, start), run))
+    return lenses
 
 
 @server.feature(lsp.TEXT_DOCUMENT_CODE_LENS)
 def _lenses(ls: Server, params: lsp.CodeLensParams) -> list[lsp.CodeLens]:
-    found = _examples(ls, params.text_document.uri)
-    return [lsp.CodeLens(lsp.Range(at.start, at.start), command) for at, command in found]
+    return _runners(ls, params.text_document.uri)
 
 
 @server.feature(lsp.TEXT_DOCUMENT_CODE_ACTION)
-def _actions(ls: Server, params: lsp.CodeActionParams) -> list[lsp.CodeAction | lsp.Command]:
-    uri, (first, last) = params.text_document.uri, (params.range.start.line, params.range.end.line)
-    path, actions = ls.games.path(uri), list[lsp.CodeAction | lsp.Command]()
-    if analysis := ls.games.game_of(path) if params.context.diagnostics else None:
-        codes = {shown.code for shown in params.context.diagnostics}
-        here = []
-        for _ in range(2):  # the message may be older than the last edit
-            messages = ((d, *ls.games.message(d, analysis)) for d in analysis.diagnostics())
-            here = [
-                (found, shown)
-                for found, at, shown in messages
-                if at == uri == ls.games.uri(analysis.path_of(found.span.source))
-                and shown.code in codes
-                and first <= shown.range.end.line
-                and shown.range.start.line <= last
-            ]
-            if not here:
-                analysis.finish()
-        for found, shown in here[:_MOST_MENDED]:
+async def _actions(ls: Server, params: lsp.CodeActionParams) -> list[lsp.CodeAction | lsp.Command]:
+    uri, path = params.text_document.uri, ls.games.path(params.text_document.uri)
+    actions: list[lsp.CodeAction | lsp.Command] = []
+    for lens in [] if params.context.only else _runners(ls, uri):
+        if lens.command and lens.range.start.line == params.range.start.line:
+            actions.append(lens.command)
+    text = ls.games.files[path].text
+    for shown in params.context.diagnostics[:_MOST_MENDED]:
+        await asyncio.sleep(BREATH)  # trying cures takes time, and typing comes first
+        if ls.games.files[path].text != text:
+            return []
+        analysis = ls.games.game_of(path) if shown.source == "rulewright" else None
+        if analysis and (found := ls.games.behind(shown, path, analysis)):
             for title, edit in quick_fixes(analysis, found):
-                kind, made = lsp.CodeActionKind.QuickFix, ls.edit({path: [edit]})
-                actions.append(lsp.CodeAction(title, kind, [shown], edit=made))
-    for at, command in _examples(ls, uri):
-        if at.start.line == first and not params.context.only:
-            actions.append(command)
+                made = ls.edit({path: [edit]})
+                actions.append(
+                    lsp.CodeAction(title, lsp.CodeActionKind.QuickFix, [shown], edit=made)
+                )
     return actions
 
 
@@ -254,25 +242,19 @@ async def _run_example(ls: Server, uri: str, line: int) -> bool:
     """Says how it went, and marks the line that failed until the next edit."""
     path = ls.games.path(uri)
     analysis = ls.games.game_of(path)
-    bundle = analysis.bundle if analysis else None
-    source = analysis.source_at(path) if analysis else None
-    nodes = example_nodes(bundle) if bundle else []
-    node = next((n for n in nodes if n.span.source is source and n.span.line == line), None)
     passed, said = False, "There is no example here that can be run. Mend the mistakes first."
-    if analysis and bundle and node and not analysis.unread:
+    if analysis and analysis.bundle and (node := analysis.example_at(path, line)):
         try:
-            (outcome,) = await asyncio.to_thread(run_examples, bundle, node)
+            (outcome,) = await asyncio.to_thread(run_examples, analysis.bundle, node)
         except RulebookError as error:
-            said = f"{said} {error.diagnostics[0].message}"
+            said = f"The example was not run. {error.diagnostics[0].message}"
         else:
-            passed, said = True, f'"{outcome.title}" passed.'
+            passed, said = not outcome.failure, f'"{outcome.title}" passed.'
             if failure := outcome.failure:
-                passed, said = (
-                    False,
-                    f'"{outcome.title}" failed at line {failure.span.line}. {failure.message}',
-                )
+                said = f'"{outcome.title}" failed at line {failure.span.line}. {failure.message}'
                 analysis.failed_examples[node.span] = failure
                 ls.publisher.refresh()
     level = lsp.MessageType.Info if passed else lsp.MessageType.Error
-    ls.window_show_message(lsp.ShowMessageParams(level, said))
+    # VS Code would make a link of `[words](command:...)`.
+    ls.window_show_message(lsp.ShowMessageParams(level, said.replace("](", "] (")))
     return passed

@@ -111,6 +111,18 @@ class Workspace:
             source="rulewright",
         )
 
+    def behind(self, shown: lsp.Diagnostic, path: Path, analysis: Analysis) -> Diagnostic | None:
+        """The mistake that the editor shows in a file, if it is still there."""
+        while True:
+            for found in analysis.diagnostics():
+                if found.code == shown.code and analysis.path_of(found.span.source) == path:
+                    where = self.location(found.span, analysis).range
+                    if where.start.line == shown.range.start.line and found.hint in shown.message:
+                        return found
+            if analysis.is_finished:
+                return None
+            analysis.step()
+
     def messages(self, analysis: Analysis) -> dict[str, list[lsp.Diagnostic]]:
         """By URI. The game's own file also points to each other file that has a mistake."""
         own = self.uri(analysis.game)

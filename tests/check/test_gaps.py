@@ -6,7 +6,7 @@ import re
 import pytest
 from rulewright.base.diagnostics import RulebookError
 from rulewright.check.rulebook import check
-from rulewright.loading.bundle import BundleError, bundle_from_files, load_bundle
+from rulewright.loading.bundle import BundleError, bundle_from_files, bundle_from_text, load_bundle
 from support.mistakes import review
 
 GAME = """\
@@ -87,20 +87,33 @@ def damaged(line, rng):
     return rng.choice([line[:at], added, line[: word.start()] + line[word.end() :], f"  {line}"])
 
 
-@pytest.mark.parametrize("game", ["kuhn-poker", "pistols-and-planks"])
-def test_a_damaged_line_in_a_sound_game_leads_to_no_other_mistake(game):
-    files, rng, drafts = load_bundle(game).files, random.Random(game), 0
+def drafts_without_false_mistakes(files, rng, tries):
+    """A name that the damage has taken out of its line is rightly unknown."""
     files = {key: "" if "examples" in key else text for key, text in files.items()}
     lines = files[files["main"]].partition("\nexample ")[0].split("\n")
     code = [at for at in range(lines.index("---", 1) + 1, len(lines)) if lines[at].strip("# ")]
-    for at in rng.sample(code, 15):
-        text = "\n".join([*lines[:at], damaged(lines[at], rng), *lines[at + 1 :]])
+    drafts = 0
+    for at in rng.choices(code, k=tries):
+        line = damaged(lines[at], rng)
+        gone = {word for word in re.findall(r"\w+", lines[at]) if word not in line}
+        text = "\n".join([*lines[:at], line, *lines[at + 1 :]])
         try:
             bundle_from_files(files | {files["main"]: text})
         except BundleError as error:
             drafts += 1
             try:
                 check(error.draft)
-            except RulebookError as false:
-                pytest.fail(f"{error}\nled to\n{false}")
-    assert drafts >= 3
+            except RulebookError as more:
+                assert [str(d) for d in more.diagnostics if d.span.text not in gone] == [], line
+    return drafts
+
+
+def test_a_damaged_line_in_a_sound_game_leads_to_no_other_mistake():
+    files = bundle_from_text(GAME.replace("1 + yes", "1"), files=CARDS).files
+    assert drafts_without_false_mistakes(files, random.Random(1), 40) >= 15
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", ["hearts", "pistols-and-planks", "trade-commission"])
+def test_nor_does_one_in_a_bundled_game(game):
+    assert drafts_without_false_mistakes(load_bundle(game).files, random.Random(game), 30) >= 8

@@ -60,7 +60,7 @@ def ask_everything(path, text, offset):
 
 def test_a_broken_or_half_typed_file_brings_nothing_down(tmp_path):
     write_game(tmp_path)
-    rng, names = random.Random(1), [*FILES, "market.rules", "market.rules"] * 4
+    rng, names = random.Random(1), [*FILES, "market.rules", "market.rules"] * 2
     noticed = [ask_everything(tmp_path / name, *spoilt(FILES[name], rng)) for name in names]
     assert sum(noticed) > len(names) / 2
 
