@@ -96,7 +96,7 @@ class _Playbook:
         mistakes, texts = len(self.checker.diagnostics), len(self.checker.text.members)
         tops, supposed = len(self.checker.tops_read), len(self.checker.suppositions)
         cx.pure = f"a {node.rule}"
-        seat = cx.bind(node.player.text, Type(self.checker.player))
+        seat = cx.bind(node.player, Type(self.checker.player))
         cx.routine = routine = Routine(name, node.span, True, [seat])
         try:
             if isinstance(node, ast.Strategy):
@@ -199,7 +199,7 @@ class _Playbook:
                 strategy.preferences.setdefault(step, []).extend(own)
         elif name in BOTS:
             strategy.fallback = f"{name}:{int(budget.text)}" if budget else name
-        elif name in self.failed and self.checker.diagnostics:
+        elif name in self.failed and (self.checker.diagnostics or self.checker.gaps):
             raise already_reported()
         else:
             cure = f"Name a strategy that is written above, or {one_of(list(BOTS))}."

@@ -19,7 +19,7 @@ from ..syntax.parser import parse_declarations
 from . import settings
 from .analysis import cycles
 from .analysis.effects import EffectFinder
-from .bodies import calls, copies, examples, routines, suppositions
+from .bodies import calls, copies, examples, routines, statements, suppositions
 from .bodies import expressions as ex
 from .context import Checker, Context, Definition, GivenUp, Scope
 from .declarations import stores
@@ -140,7 +140,9 @@ def _checked(
         for invariant in [] if with_examples else rules.invariants:
             with checker.recovering():
                 settings.refuse_if_impossible(invariant.test, invariant.text, invariant.span)
-        if not (with_examples or checker.diagnostics):
+        read = {document.source for document in declarer.documents}
+        has_gaps = any(gap.span.source in read for gap in bundle.gaps)
+        if not (with_examples or checker.diagnostics or has_gaps):
             for ending in (*(ending.text for ending in rules.endings), NATURAL_END):
                 checker.intern(ending)  # so that a measure can name it
             check_playbook(rules, declarer)
@@ -309,6 +311,8 @@ def _check_as_a_whole(rules: Rules) -> None:
             checker.report(diagnostic)
     rules.effects.play = rules.routines.get("play")
     roots = [rules.routines[name] for name in ("setup", "play") if name in rules.routines]
+    if checker.gaps and any(statements.has_gap(routine.body) for routine in rules.graph):
+        return  # a step that could not be checked may be the one that reveals a secret
     check_secrets(roots, rules.graph, checker, rules.effects)
     copies.offer_once(rules.graph, checker)
     for name, team in rules.teams.items():

@@ -26,5 +26,6 @@ def run(arguments: argparse.Namespace) -> int:
     if sys.stdin.isatty():
         print("This is for an editor to start: see docs/editors.md. Ctrl-D stops.", file=sys.stderr)
     gc.freeze()  # spares each collection a walk through the libraries
-    server.start_io()
+    with open(sys.stdout.fileno(), "wb", closefd=False) as output:  # the server closes its stream
+        server.start_io(stdout=output)
     return 0

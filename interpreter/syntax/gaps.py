@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import bisect
+import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -70,11 +71,12 @@ def _gap(lines: Sequence[Line], broken: Sequence[Line]) -> Gap:
     is_shallow = any(line.indent <= under for line in broken)
     openings = [*broken, head] if is_shallow else broken
     heads = [line for line in openings if not line.indent and line.tokens[0].text not in RESERVED]
-    names = [token for line in heads for token in line.tokens[:2]]
+    texts = (" ".join(token.text for token in line.tokens[:4]) for line in heads)
+    names = [word for text in texts for word in re.findall(r"\w+", text)[:2]]
     return Gap(
         between(head.tokens[0].span, lines[-1].tokens[-1].span),
         is_shallow,
-        frozenset(token.text for token in names if token.kind == "NAME"),
+        frozenset(names),
         frozenset(word for line in lines for word in _spellings(line.tokens)),
         any(map(_brings_names, openings)),
     )

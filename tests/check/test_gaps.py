@@ -80,6 +80,13 @@ def test_examples_are_checked_too():
     assert errors(text) == [(17, "unfinished-line"), (24, "wrong-type")]
 
 
+@pytest.mark.parametrize(("body", "code"), [("1 +", "unfinished-line"), ("yes", "wrong-type")])
+def test_a_mistake_in_the_only_member_with_a_rule_of_its_own(body, code):
+    kind = f"kind Coin:\n    rule worth = 1\n    penny:\n        rule worth = {body}"
+    text = GAME.replace("rule wrong = 1 + yes", kind).replace("count(p.hand)", "penny.worth")
+    assert errors(text) == [(20, code)]
+
+
 def damaged(line, rng):
     at = rng.randrange(len(line) - len(line.lstrip()), len(line))
     word = rng.choice(list(re.finditer(r"\w+|\S", line)))
@@ -88,7 +95,7 @@ def damaged(line, rng):
 
 
 def drafts_without_false_mistakes(files, rng, tries):
-    """A name that the damage has taken out of its line is rightly unknown."""
+    """A name that the damage has taken out of its line is rightly missed where it is used."""
     files = {key: "" if "examples" in key else text for key, text in files.items()}
     lines = files[files["main"]].partition("\nexample ")[0].split("\n")
     code = [at for at in range(lines.index("---", 1) + 1, len(lines)) if lines[at].strip("# ")]
@@ -104,7 +111,8 @@ def drafts_without_false_mistakes(files, rng, tries):
             try:
                 check(error.draft)
             except RulebookError as more:
-                assert [str(d) for d in more.diagnostics if d.span.text not in gone] == [], line
+                for found in more.diagnostics:
+                    assert any(word in found.span.source_line for word in gone), f"{line}\n{found}"
     return drafts
 
 

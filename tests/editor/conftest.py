@@ -19,6 +19,7 @@ async def client(lsp_client: pytest_lsp.LanguageClient):
     await lsp_client.initialize_session(lsp.InitializeParams(capabilities))
     yield
     await lsp_client.shutdown_session()
+    assert lsp_client._server.returncode == 0
 
 
 @pytest_asyncio.fixture(loop_scope="session")

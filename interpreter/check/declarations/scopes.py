@@ -89,7 +89,7 @@ class Declarer:
         shaping = (self._doubt_members, self._combine, self._remove, self._finish_grid)
         self._visit(*naming, *shaping, self._gather_changes, self._read_attributes)
         changed: dict[str, Setting] = {}
-        if not self.checker.diagnostics:
+        if not (self.checker.diagnostics or self.checker.gaps):
             with self.checker.recovering():
                 cx = Context(self.checker, self.game)
                 changed = member_settings.apply(attributes, self.span, self.bounds, cx)

@@ -203,6 +203,9 @@ class _Tracer(AudienceTracer):
             vars(known).update(vars(onward[0]))
 
     def _if(self, step: tree.If, known: SecrecyFacts) -> None:
+        if not step.arms:  # the members' own versions of a rule all had mistakes
+            self.block(step.otherwise, known)
+            return
         branches, rest = [], known
         for arm in step.arms:
             if self.public(arm.test, rest, arm.span, "This test"):
