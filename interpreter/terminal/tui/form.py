@@ -326,6 +326,10 @@ class Pointer:
             note[kept - 1].truncate(width - 2)
             note[kept - 1].append(" …", FAINT)
         foot = (note + [Text()] * kept)[:kept]  # of one height, so that the rows keep still
+        if self.typed and form.gathers != "split":
+            foot = [Text.assemble(("> ", ACCENT), self.typed, ("  then Enter", FAINT)), *foot[1:]]
+        elif not foot and any(len(c.key) > 1 for c in self.choices):
+            foot = [Text("Type a number, then Enter.", FAINT)]
         room = max(most - len(top) - len(foot), 1)
         return [*top, *self._window(console, width, room), *foot]
 
