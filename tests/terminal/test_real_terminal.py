@@ -2,6 +2,7 @@ import re
 import signal
 
 import rulewright
+from rulewright.loading.catalogue import bundled, by_category
 from support.terminal import RACE, SECRETS, command, terminal, write_game
 
 COLOUR = re.compile(rb"[34]8;[25];")
@@ -11,7 +12,10 @@ def test_the_picker_leads_to_a_game_that_survives_a_kill(tmp_path, monkeypatch):
     monkeypatch.setenv("RULEWRIGHT_SAVES", str(tmp_path))
     with terminal() as screen:
         screen.expect("Choose a game")
-        screen.send("\x1b[A")  # up, round to the last
+        groups = [[game.name for game in games] for games in by_category(bundled()).values()]
+        place = next(n for n, names in enumerate(groups) if "tic-tac-toe" in names)
+        ups = len(groups[place]) - groups[place].index("tic-tac-toe")
+        screen.send("\t" * (place + 1) + "\x1b[A" * ups)  # back from the next category
         screen.expect("Take turns to mark")
         screen.send("h\r")
         screen.expect("How to win")

@@ -59,6 +59,7 @@ class FullScreenTable(PacedScreen):
         self._hinting = False
         self._hints: list[tuple[Pointer, Hint | Exception]] = []  # from the hint's thread
         self._key = ""  # the one that is being obeyed
+        self._was_writing = False  # the rest of a withdrawn word must not be taken for commands
         self._has_begun = self._has_ended = False
 
     @property
@@ -158,6 +159,7 @@ class FullScreenTable(PacedScreen):
                     self._close_pages()
         if old and not old.form.sent and self._pointer is not old and not self._key:
             self.guard.withdrawn()
+            self._was_writing = isinstance(old, Writer)
 
     def _note_arrival(self) -> None:
         if self._key:
@@ -212,10 +214,10 @@ class FullScreenTable(PacedScreen):
 
     def _input(self, key: str, act: Callable[..., object], *arguments: object) -> None:
         """Obeys a key or a click, unless it could answer a question that it was not meant for."""
-        could_answer = key in ("enter", "y", _CLICK) or key.isdigit() or self.guard.is_surprised
+        could_answer = key in ("enter", "y", _CLICK) or key.isdigit()
         if could_answer and self.pointer and not self.guard.admits(key):
             self.message = Text(TOO_SOON, FAINT)
-        elif not self.guard.is_surprised:
+        elif not (self._was_writing and self.guard.is_surprised):
             self._key = key
             self._guarded(act, *arguments)
             self._key = ""
