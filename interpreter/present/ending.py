@@ -151,6 +151,7 @@ def _sources(view: ViewData, seats: list[int]) -> list[tuple[str, list[int]]]:
         for label, points in parts:
             totals.setdefault(spoken(label), Counter())[seat] += points
     rows = [(label, [by_seat[seat] for seat in seats]) for label, by_seat in totals.items()]
+    rows = [(label, points) for label, points in rows if any(points)]
     return rows if len(rows) > 1 else []
 
 

@@ -14,6 +14,7 @@ from .story.passages import period
 
 _MOST_SOURCES = 8
 _DANGLING = re.compile(r"( (from|for|of|in|on|at|to|with|by|the|a))+$")  # before a filled-in value
+_JOINING = ("then", "else", "otherwise", "rounded", "down", "empty", "none", "yes")
 _Row = tuple[str, list[int]]  # a label, and each seat's points
 
 
@@ -33,7 +34,8 @@ def score_sources(view: View) -> list[list[tuple[str, int]]]:
 def _worded(view: View, label: str) -> str:
     """A term that is a calculation is called after the last thing that it names."""
     if not re.fullmatch(r"[\w ]+", label) or label.isdigit():
-        names = re.findall(r"[^\W\d]\w{2,}", label)
+        words = (word for word in re.findall(r"[^\W\d]\w{2,}", label) if word not in _JOINING)
+        names = re.findall(r"\b\w\.([^\W\d]\w+)", label) or list(words)
         label = names[-1].replace("_", " ") if names else "to start with"
     stores = engine_of(view.game).stores
     return next((s.label for s in stores if s.name == label.replace(" ", "_")), label)
