@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..machine.data import ViewData
+from ..model.tree import NATURAL_END
 from .data import Criterion, Outcome, Snapshot
 from .phrase import FAINT, GOOD, Phrase, joined
 from .scene import Scene, SceneCell
@@ -65,7 +66,8 @@ def ending_of(theme: Theme, snapshot: Snapshot) -> Ending:
         score == 1 if s in winners else score in (0, -1) for s, score in enumerate(scores)
     )
     has_scores = has_moved or not is_mark
-    reasons = [english.sentence(theme.words(view["ending"]))] if view["ending"] else []
+    why = "" if view["ending"] == NATURAL_END else view["ending"]
+    reasons = [english.sentence(theme.words(why))] if why else []
     by_score = [Criterion(label="score", most=True, values=list(scores))] * has_scores
     reasons += _ranked(theme, view, outcome["ranking"] or by_score)
     if theme.me is not None and theme.me not in winners and (team := teams_of(scene, theme.me)):
