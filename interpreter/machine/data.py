@@ -109,6 +109,7 @@ class Description(TypedDict):
     stores: list[StoreData]
     boards: list[BoardData]
     help: dict[str, str]
+    answering: NotRequired[list[str]]  # the phases that give a value, and so are no stage of play
     scored: NotRequired[list[str]]  # the zones and variables that the score reads
     outline: NotRequired[Outline]
     has_headlines: NotRequired[bool]  # whether any `say` is marked as one

@@ -142,6 +142,7 @@ def describe(engine: Engine) -> Description:
         "kinds": kinds,
         "stores": [_store(store) for store in engine.stores],
         "boards": boards,
+        "answering": [d.name for d in checker.definitions if d.gives and not d.is_rule],
         "scored": [store.name for store in engine.stores if store in scored],
         "outline": _outline(engine),
         "has_headlines": any("headline" in notice.ends for notice in engine.program.notices),

@@ -21,9 +21,13 @@ class Phrase:
         for part in parts:
             if isinstance(part, Phrase):
                 runs += part.runs
-            else:
-                runs.append((part, "") if isinstance(part, str) else part)
-        self.runs = tuple([(words, f"{style} {own}".strip()) for words, own in runs if words])
+            elif isinstance(part, str):
+                runs += [(part, "")] if part else []
+            elif part[0]:
+                runs.append((part[0], part[1].strip()))
+        if style:
+            runs = [(words, f"{style} {own}".strip()) for words, own in runs]
+        self.runs = tuple(runs)
 
     @property
     def plain(self) -> str:

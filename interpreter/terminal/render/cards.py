@@ -136,7 +136,10 @@ def boxed(cards: Sequence[Card], price_label: str, width: int, across: int = 0) 
     names = [Phrase(name_of(card), style="bold") for card in cards]
     has_text = any(card.text for card in cards)
     facts = [_facts(card, price_label) for card in cards]
-    least = max(min(widest(names), _WIDEST - 2) + 2, _NARROWEST * (has_text or any(facts)))
+    least = max(
+        min(widest(names) + 2, _WIDEST, max(width // 2, _NARROWEST)),
+        _NARROWEST * (has_text or any(facts)),
+    )
     across = max(min(width // least, across or len(cards)), 1)
     inside = (min(width // across, _WIDEST) if has_text or any(facts) else min(least, width)) - 2
     bodies = [

@@ -31,10 +31,10 @@ def hung(console: Console, text: Text, indent: int, width: int) -> list[Text]:
 
 
 def phase_line(scene: Scene) -> Text:
-    """The innermost phases in progress, less those that the rulebook does not explain."""
-    prose = scene.theme.description["help"]
-    named = [name for name in scene.view["phases"] if name != "play" and name in prose]
-    phases = [name for name in named if not name.startswith(("is_", "has_"))][-2:]
+    """The innermost stages of play that the rulebook explains."""
+    about = scene.theme.description
+    unnamed = {"play", *about.get("answering", ())}
+    phases = [p for p in scene.view["phases"] if p in about["help"] and p not in unnamed][-2:]
     return Text("Game over" if scene.view["over"] else " › ".join(map(heading, phases)))
 
 

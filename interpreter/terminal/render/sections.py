@@ -90,7 +90,7 @@ def _holder(holder: Holder, width: int, detail: Detail) -> Block:
     if detail == Detail.BRIEF:  # what is least needed is the first to be cut
         shown.sort(key=lambda exhibit: exhibit.claim)
     drawn = [exhibit for exhibit in shown if _is_drawn(exhibit, detail)]
-    facts = [fact(exhibit, detail) for exhibit in shown if exhibit not in drawn]
+    facts = [fact(exhibit, detail) for exhibit in shown if not _is_drawn(exhibit, detail)]
     title = [Phrase(holder.title, ":", style="bold")] * bool(holder.title)
     lines = flowed([*title, *facts], width, 2 * bool(title), 2 + (width > 45))
     if (
