@@ -352,7 +352,11 @@ class CodeWriter:
                     self.c.line(f"if (m->before_chance) m->before_chance(m, {site.stream});")
                 length, read = self.c.numbers.indexed(site.options)
                 drawn = self.c.variable(f"rw_index(m, rw_draw(&m->random, {length}), {length})")
-                self.c.line(f"{self.c.text_at(site.into)} = {read.replace('@', drawn)};")
+                into = self.c.text_at(site.into)
+                self.c.line(f"{into} = {read.replace('@', drawn)};")
+                if self.unit.heard is not None:
+                    told = f"m->after_chance(m, {site.number}, {into})"
+                    self.c.line(f"if (m->after_chance) {into} = {told};")
                 self._jump(site.next)
             case ir.Fork(head=head) | ir.Join(head=head):
                 if self.unit.heard is not None:

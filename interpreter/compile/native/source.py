@@ -48,7 +48,8 @@ def write(
 
     `guarded` is for tests with sanitizers. `heard` is for code that follows events and builds
     answers pick by pick: it names the notices that go to the machine's `listener`, each with how
-    many of its values. The listener is also given the complement of each Fork's and Join's number.
+    many of its values. The listener is also given the complement of each Fork's and Join's number,
+    and `after_chance` is given each chance's site and outcome, and gives the outcome to play.
     With `traced`, a machine that has a listener also tests invariants and marks blocks `visited`.
     """
     assembly = _Assembly(program, guarded, bool(extra), heard)
@@ -209,6 +210,7 @@ class _Assembly:
             f"struct Machine {{ State s; {own}",
             "void (*before_chance)(Machine *, int stream); void *owner;",
             "void (*listener)(Machine *, int notice, const RwValue *); void *audience;",
+            *([] if self.unit.heard is None else ["num (*after_chance)(Machine *, int, num);"]),
             *([f"char visited[{len(self.program.blocks) + 1}];"] if self.unit.traced else []),
             *inside,
             "num spare[RW_LIST]; };",
