@@ -68,7 +68,7 @@ class Bot:
         """
         question = _question(view)
         is_own = self._plugin or self.name not in KINDS or strategy_named(self.name, [view.game])
-        if is_own or not KINDS[self.name].learns:
+        if is_own or not KINDS[self.name].takes_effort:
             raise ValueError(f"Only the learned bot gives odds, and this is {self.name}.")
         from .learning.policy import odds
 
@@ -100,7 +100,8 @@ def read_effort(text: str) -> float:
 def efforts_in(specs: Iterable[str]) -> list[float | None]:
     """The different efforts that these bots must learn with. None is the usual one."""
     parts = (spec.strip().partition(":") for spec in specs)
-    efforts = (text for name, _, text in parts if name in KINDS and KINDS[name].learns)
+    kinds = ((KINDS[name], text) for name, _, text in parts if name in KINDS)
+    efforts = (text if kind.takes_effort else "" for kind, text in kinds if kind.learns)
     return list(dict.fromkeys(read_effort(text) if text else None for text in efforts))
 
 
@@ -109,7 +110,7 @@ def built_in(spec: str) -> tuple[str, int | None]:
     name, colon, budget = spec.strip().partition(":")
     if name not in KINDS:
         raise ValueError(f"There is no bot '{spec}'. Use {CHOICES}.")
-    if colon and KINDS[name].learns:
+    if colon and KINDS[name].takes_effort:
         read_effort(budget)
         return name, None
     if colon and not KINDS[name].iteration_cost:

@@ -32,7 +32,12 @@ class BotKind(NamedTuple):
     strength: str = ""  # its word in the game picker, which offers only the bots that have one
     iteration_cost: int = 0  # microseconds, for sizing a playtest; 0 if it takes no budget
     usual_iterations: int = 0  # likewise, when no budget is given
-    learns: bool = False  # the number after its name is an effort, and not iterations
+    learns: bool = False  # it needs the game's network
+
+    @property
+    def takes_effort(self) -> bool:
+        """Whether the number after its name is an effort, and not iterations."""
+        return self.learns and not self.iteration_cost
 
 
 def random_answer(seed: int, solver: Solver, seat: int, choices: int) -> Answer:
@@ -57,10 +62,17 @@ def _learned(view: View, decision: Decision, seed: int, budget: Budget) -> Answe
     return learned(view, decision, seed, budget)
 
 
+def _expert(view: View, decision: Decision, seed: int, budget: Budget) -> Answer:
+    from .expert.policy import expert
+
+    return expert(view, decision, seed, budget)
+
+
 KINDS = {
     "random": BotKind(_random, "aimless"),
     "greedy": BotKind(greedy, "hasty", iteration_cost=3, usual_iterations=GREEDY_ITERATIONS),
     "search": BotKind(search, "strong", iteration_cost=10, usual_iterations=400),
     "uniform": BotKind(_uniform),
     "learned": BotKind(_learned, learns=True),
+    "expert": BotKind(_expert, iteration_cost=300, usual_iterations=400, learns=True),
 }

@@ -88,7 +88,8 @@ def efforts(series: Series, version: Version) -> list[float | None]:
 
 def has_bots_in_c(series: Series) -> bool:
     """Whether whole games can be played with no call to Python."""
-    return all(spec == "random" or efforts_in([spec]) for spec in engines(series))
+    are_policies = (spec == "random" or efforts_in([spec]) for spec in engines(series))
+    return all(are_policies) and not thinks(series)
 
 
 @lru_cache(maxsize=64)

@@ -1,0 +1,1 @@
+"""The `expert` bot: a search that the learned network guides."""
