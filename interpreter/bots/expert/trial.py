@@ -1,4 +1,4 @@
-"""Sequential halving among the policy's answers, which overrules it only as far as evidence goes."""
+"""Sequential halving among the answers, which overrules the policy only as far as evidence goes."""
 
 from __future__ import annotations
 

@@ -12,7 +12,7 @@ LISTED = 64  # a decision with no more answers is listed whole
 DRAWS, LOOSE_DRAWS = 40, 12  # from the policy otherwise, and from a flatter one
 LOOSE_SHARPNESS = 0.4
 DOUBT = 0.03  # the share of the odds that is spread evenly, in case the policy overlooks something
-# How much of the policy's own randomness is kept, where rivals have something to guess and elsewhere.
+# How much of the policy's randomness is kept: where rivals have something to guess, and elsewhere.
 MIXING, OPEN_MIXING = 0.7, 0.25
 
 # A lead in reward of FLOOR + spread * (RESERVE + NOISE / rounds) makes an answer e times as likely.
