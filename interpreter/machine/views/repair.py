@@ -59,6 +59,7 @@ class _Clue(NamedTuple):
     missing: list[Fact]  # seen, but not shown by the step
     extra: list[Fact]  # shown, but not seen
     needs: dict[int, tuple[int, ...]]  # by zone: the pieces that were seen to be there
+    seen: Counter[Fact]
 
 
 class Repairer:
@@ -70,6 +71,7 @@ class Repairer:
         self.is_there: Callable[[Past], bool] = self.waits
         # What else a whole past must agree with: it gives the facts missing, and those in excess.
         self.last_look: Callable[[Past], tuple[list[Fact], list[Fact]]] | None = None
+        self._blame: tuple[Step | None, list[int]] = None, []
         self._seen: dict[tuple[int, int], Counter[Fact]] = {}
         self._probed: dict[tuple[int, int], Collection[int] | None] = {}
         self._emptied: dict[int, list[int]] = {}  # by cursor: zones that would fit if empty
@@ -98,6 +100,7 @@ class Repairer:
             while place < size and plan[place].start[0] < point[0]:
                 place += 1
             guide: Sequence[Guess] = ()
+            wanted = None
             if place < size and ((old := plan[place]).start is point or old.start[:3] == point[:3]):
                 place += 1
                 if old.end and old.reads.items() <= items and old.start == point:
@@ -105,8 +108,8 @@ class Repairer:
                     secrets.update(old.writes)
                     point, slots = old.end, None
                     continue
-                guide = old.guesses
-            step = replayer.take(point, slots or past.slots(), guide, hinted)
+                guide, wanted = old.guesses, old.wanted
+            step = replayer.take(point, slots or past.slots(), guide, hinted, wanted)
             if not step.end or (weigh and step.odds < 1 and replayer.rng.random() >= step.odds):
                 return Past(steps, secrets, [step, *plan[place:]])
             steps.append(step)
@@ -119,11 +122,18 @@ class Repairer:
             return Past(steps, secrets, [look])
         return past
 
-    def changed(self, past: Past, guides: Mapping[int, list[Guess]], hinted: bool = True) -> Past:
-        """The past played again with other guesses in some steps, the failed one included."""
+    def changed(
+        self, past: Past, guides: Mapping[int, list[Guess] | Secrets], hinted: bool = True
+    ) -> Past:
+        """The past played again with other guesses in some steps, or with what they should leave."""
         first, plan = min(guides), [*past.steps[min(guides) :], *past.ahead]
-        for number, guesses in guides.items():
-            plan[number - first] = Step(plan[number - first].start, guesses)
+        for number, guide in guides.items():
+            old = plan[number - first]
+            plan[number - first] = (
+                Step(old.start, old.guesses, guide)
+                if isinstance(guide, dict)
+                else Step(old.start, guide)
+            )
         self.replayer.work += 1 + len(plan) // 32
         return self.play(past.steps[:first], past.secrets_before(first), plan, hinted)
 
@@ -192,25 +202,33 @@ class Repairer:
         for zone, pieces in needs.items():
             distance += len(without(pieces, self.layout.held(zone, past.secrets)))
         distance += sum(len(past.secrets[zone]) for zone in self._emptied.get(cursor, ()))
-        return _Clue(distance, missing, extra, needs)
+        return _Clue(distance, missing, extra, needs, seen)
 
     def _places(self, step: Step) -> list[int]:
         return list(dict.fromkeys(map(self.layout.place_of.__getitem__, step.reads)))
 
     def _alter(
         self, past: Past, clue: _Clue, tries: int, trades: bool
-    ) -> Mapping[int, list[Guess]] | None:
+    ) -> Mapping[int, list[Guess] | Secrets] | None:
         """New guesses for some steps. None if there is nothing at all to change."""
         failed, below = past.ahead[0], self.below
         places = self._places(failed)
         can_retry = failed.chooses or (trades and bool(failed.guesses))
-        if can_retry and (not places or below(8) < (7 if tries < 40 else 4)):
+        if can_retry and (not places or below(8) < (6 if tries < 4 else 3)):
             return {len(past.steps): self._mutated(failed, clue.missing, trades)}
         wrong = [fact for fact in (*clue.missing, *clue.extra) if fact[0] in places]
-        if trades and (tries == 1 or below(2)) and (guides := self._trades(past, clue, tries)):
+        if tries % 2 and (aims := self._aims(past, clue, wrong, tries)):
+            return aims
+        blamed = self._blamed(past)
+        is_zone = bool(blamed) and blamed[0] in self.layout.zones
+        is_likely = is_zone or any(fact[0] in self.layout.zones for fact in wrong)
+        is_due = (tries < 3 or below(2)) if is_likely else (tries > 8 and not below(4))
+        if trades and is_due and (guides := self._trades(past, clue, tries)):
             return guides
-        if wrong and below(8):
+        if wrong and below(2):
             places = [wrong[0 if below(2) else below(len(wrong))][0]]
+        elif blamed:
+            places = blamed[: 2 << below(2 + min(tries // 4, 6))]
         suspects = self._suspects(past, places, trades and tries > 8, tries > 8 and not below(3))
         if not suspects:
             return {} if trades or can_retry else None
@@ -218,6 +236,99 @@ class Repairer:
         number = suspects[below(min(reach, len(suspects)))]
         wanted = [fact for fact in clue.missing if fact[0] in places] or clue.missing
         return {number: self._mutated(past.steps[number], wanted, trades)}
+
+    def _blamed(self, past: Past) -> list[int]:
+        """The places that may have made the step fail, the likeliest first."""
+        failed = past.ahead[0]
+        if self._blame[0] is not failed:
+            slots = (
+                list(failed.reads)
+                if failed.odds == 0.0
+                else self.replayer.culprits(failed, past.slots())
+            )
+            # What a step read may come to light only in a later one.
+            for step in reversed(past.steps[-4:]):
+                if step.shown or step.start.queue:
+                    break
+                slots = [*reversed(step.reads), *slots] if len(step.guesses) == 0 else slots
+            self._blame = failed, list(dict.fromkeys(map(self.layout.place_of.__getitem__, slots)))
+        return self._blame[1]
+
+    def _aims(self, past: Past, clue: _Clue, wrong: list[Fact], tries: int) -> dict[int, Secrets]:
+        """For some guessed branches: what they should leave behind, to put right what is wrong."""
+        layout, below, aims = self.layout, self.below, dict[int, Secrets]()
+        emptied = [zone for zone in self._emptied.get(past.point.cursor, ()) if past.secrets[zone]]
+        places = emptied or list(dict.fromkeys(fact[0] for fact in wrong))
+        if tries > 4 and places:
+            places = [places[below(len(places))]]
+        for place in places:
+            more, fewer = (
+                tuple(sorted(fact[1] for fact in found if fact[0] == place and fact[1] is not None))
+                for found in (clue.missing, clue.extra)
+            )
+            if place in layout.zones:
+                held = layout.held(place, past.secrets)
+                more, fewer = (
+                    ((), held) if emptied else (without(clue.needs.get(place, ()), held), fewer)
+                )
+                if not (more or fewer):
+                    continue
+            writers = self._writers(past, place, len(past.steps), tries)
+            if not writers:
+                continue
+            number = writers[below(len(writers))]
+            if place in layout.zones and more and tries > 2 and below(2):
+                # It may lack the pieces, unless an earlier branch keeps them for it.
+                kind, read = layout.zones[place], past.steps[number].reads
+                sources = [at for at in read if at != place and layout.zones.get(at) is kind]
+                if sources and (
+                    earlier := self._writers(
+                        past, source := sources[below(len(sources))], number, tries + 16
+                    )
+                ):
+                    place, number, more, fewer = (
+                        source,
+                        earlier[below(len(earlier))],
+                        (more[below(len(more))],),
+                        (),
+                    )
+            elif emptied and tries > 2:
+                fewer = (fewer[below(len(fewer))],)
+            left = past.steps[number].writes.get(place, past.secrets[place])
+            wanted = aims.setdefault(number, {})
+            if place in layout.zones:
+                wanted[place] = tuple(sorted(without(left, fewer) + more))
+            elif any(fact[0] == place and type(fact[2]) is int for fact in wrong):  # votes
+                wanted[place] = left + len(more) - len(fewer)
+            else:
+                wanted[place] = more[0] if more else None
+        told = {fact[0] for fact in clue.seen}
+        for number, wanted in aims.items():
+            kept = past.steps[number].writes.items()
+            aims[number] = {
+                at: left for at, left in kept if at in told and len(places) > 1
+            } | wanted
+        return aims
+
+    def _writers(self, past: Past, place: int, before: int, tries: int) -> list[int]:
+        """The latest guessed branches that had to do with a place. More as the tries go on."""
+        store, cell = self.layout.cells[place]
+        owner, found = owner_of(store, cell), list[int]()
+        if store.shape == "deck":
+            return found
+        most = 1 << self.below(1 + min(tries // 4, 5))
+        most *= self.layout.engine.rules.players - 1 if owner is None else 1
+        reach = 4 * self.layout.engine.rules.players if store.is_zone and tries < 5 else 1024
+        for number in range(before - 1, max(before - reach, 0), -1):
+            step = past.steps[number]
+            if step.chooses and step.start.queue:
+                if place in step.reads or (step.actor == owner and not (found and tries < 5)):
+                    found.append(number)
+            elif tries < 5 and step.reads.get(place) != step.writes.get(place):
+                break
+            if len(found) == most:
+                break
+        return found
 
     def _suspects(self, past: Past, places: list[int], chance: bool, widely: bool) -> list[int]:
         """The steps whose guesses may have decided what is in these places, latest first."""

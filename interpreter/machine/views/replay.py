@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import random
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import compress
 from operator import ne
@@ -22,6 +22,7 @@ from ...model.types import Datum, Kind
 from ..decisions.answers import Answer
 from ..driver import NET_EFFECT
 from ..position import Input, RawEvent
+from .aims import Aims
 from .layout import Layout
 from .sight import BLOCK, Sight
 
@@ -29,6 +30,7 @@ Secrets = dict[int, Any]  # the value of each slot in which pasts may differ
 _PASS: Answer = (None, ())
 _TRIES = 12  # at a legal answer of which only a part was heard
 _HINTS = 3  # values that were seen soon afterwards, which are tried for a secret pick
+_SAMPLES = 16  # answers, at most, among which a steered branch takes the best
 START = -1  # in place of a site: before setup
 
 
@@ -58,11 +60,12 @@ class Step:
 
     __slots__ = (
         "actor", "after", "chooses", "end", "events", "guesses", "inputs", "odds", "paused",
-        "reads", "shown", "start", "writes",
+        "reads", "shown", "start", "wanted", "writes",
     )  # fmt: skip
 
-    def __init__(self, start: Point, guesses: list[Guess]) -> None:
+    def __init__(self, start: Point, guesses: list[Guess], wanted: Secrets | None = None) -> None:
         self.start, self.guesses = start, guesses
+        self.wanted = wanted  # of a step that is only planned: what it should leave in some places
         self.end: Point | None = None
         self.after: Slots = []  # its secret slots may be another past's
         self.reads: Secrets = {}  # the secret slots that it used, as it found them
@@ -74,6 +77,17 @@ class Step:
         self.chooses = False  # whether it guessed an answer that nothing seen gave away
         self.odds = 1.0  # of an outcome that was seen, as a share of the most that they could be
         self.paused: tuple[Slots, int] | None = None  # the seat's own branch, if that is still open
+
+
+class _Marked(list[RawEvent]):
+    """Events, with how many secret slots had been used before each."""
+
+    def __init__(self, used: Used) -> None:
+        self.used, self.marks = used, list[int]()
+
+    def append(self, event: RawEvent) -> None:
+        self.marks.append(len(self.used))
+        super().append(event)
 
 
 class OutOfTime(Exception):
@@ -96,6 +110,7 @@ class Replayer:
         self.horizon = 0  # no sight from here on is looked at
         self.open_at: int | None = None  # where the seat's own branch waits, at the horizon
         self.work = 0
+        self._aims: Aims | None = None  # of the branch that is being steered
         self.deadline: float | None = None  # by time.monotonic
 
     def below(self, limit: int) -> int:
@@ -110,15 +125,23 @@ class Replayer:
         return step
 
     def take(
-        self, start: Point, before: Slots, guide: Sequence[Guess] = (), hinted: bool = True
+        self,
+        start: Point,
+        before: Slots,
+        guide: Sequence[Guess] = (),
+        hinted: bool = True,
+        wanted: Mapping[int, Any] | None = None,
     ) -> Step:
         """The step from `start`. It keeps to the `guide` where that is legal.
 
-        If `hinted`, a secret pick is first tried as something that was seen just after it.
+        If `hinted`, a secret pick is first tried as something that was seen just after it, and
+        another seat's branch that does not fit is steered. So is one with `wanted` contents.
         """
         if self.deadline is not None and time.monotonic() > self.deadline:
             raise OutOfTime
         site = None if start.site == START else self.engine.sites[start.site]
+        if start.queue and start.queue[0] != self.seat and (hinted or wanted):
+            return self._steered(start, before, guide, wanted or {})
         if type(site) is not ir.Question:
             return self._play(start, before, list(guide), None)
         used, failed = Used(), None
@@ -138,6 +161,36 @@ class Replayer:
         failed.reads = {at: before[at] for at in used}
         return failed
 
+    def _steered(
+        self, start: Point, before: Slots, guide: Sequence[Guess], wanted: Mapping[int, Any]
+    ) -> Step:
+        sight = self._next(start.cursor)[1]
+        seen = sight[2] if sight[0] == NET_EFFECT else ()
+        if not wanted and ((step := self._play(start, before, list(guide), None)).end or not seen):
+            return step
+        self._aims = Aims(self.layout, seen, wanted)
+        step, self._aims = self._play(start, before, list(guide), None), None
+        return step
+
+    def culprits(self, failed: Step, before: Slots) -> list[int]:
+        """The secret slots that a step used up to its first wrong sight, the latest first."""
+        site = None if failed.start.site == START else self.engine.sites[failed.start.site]
+        asked = [entry[3] for entry in failed.inputs if entry[0] == "decision"]
+        if not failed.shown or failed.start.queue or (type(site) is ir.Question and not asked):
+            return list(failed.reads)[::-1]
+        events = _Marked(used := Used())
+        step = self._play(
+            failed.start, before, failed.guesses[:], next(iter(asked), None), used, events
+        )
+        cursor, end = failed.start.cursor, len(used)
+        for event, mark in zip(step.events, events.marks, strict=True):
+            for sight in self._sights([event]):
+                if cursor >= self.horizon or sight != self.sights[cursor]:
+                    end = min(end, mark)
+                cursor += 1
+        legality = [at for at in failed.reads if at not in used]
+        return list(used)[:end][::-1] + legality or list(failed.reads)
+
     def _play(
         self,
         start: Point,
@@ -145,9 +198,12 @@ class Replayer:
         guide: list[Guess],
         answer: Answer | None,
         used: Used | None = None,
+        events: list[RawEvent] | None = None,
     ) -> Step:
         step, slots = Step(start, []), before[:]
         used = Used() if used is None else used
+        if events is not None:
+            step.events = events
         slots[USED], slots[BITS], slots[EVENTS] = used, self.bits, step.events
         slots[self.engine.work] = slots[self.engine.steps] = 0
         self.work += 1
@@ -400,9 +456,48 @@ class Replayer:
         old = _follow(guide, site.number, about)
         is_kept = old and old.value and self._is_legal(site, slots, old.value)
         answer = old.value if old and is_kept else self._sample(site, slots)
+        if self._aims:
+            answer = self._best(self._aims, site, slots, answer)
         step.guesses.append(Guess(site.number, about, answer))
         step.chooses = True
         return answer
+
+    def _best(self, aims: Aims, site: ir.Question, slots: Slots, first: Answer) -> Answer:
+        """Of some legal answers, the one that leaves the branch nearest to its aims."""
+        tried: dict[Answer, float] = {}
+        answer, repeats = first, 0
+        while repeats < _SAMPLES // 2 and len(tried) < _SAMPLES:
+            if answer in tried:
+                repeats += 1
+            else:
+                trial, self.work = slots[:], self.work + 1
+                trial[EVENTS] = []
+                try:
+                    self.code.run(trial, self._give(Step(Point(0, START), []), site, trial, answer))
+                    tried[answer] = aims.distance(trial)
+                except (Halted, _Misfit):
+                    tried[answer] = float("inf")
+                if not tried[answer]:
+                    break
+            answer = self._sample(site, slots)
+            if answer[0] is not None and answer[1] and (len(tried) + repeats) % 3:
+                aimed = answer[0], self._aimed(aims, site.actions[answer[0]], slots, answer[1])
+                if aimed != answer and aimed not in tried and self._is_legal(site, slots, aimed):
+                    answer = aimed
+        return min(tried, key=tried.__getitem__)
+
+    def _aimed(
+        self, aims: Aims, action: ir.Action, slots: Slots, picks: tuple[Any, ...]
+    ) -> tuple[Any, ...]:
+        aimed = list(picks)
+        for at, pick in enumerate(action.picks):
+            if found := list(aims.values(pick.local.type.kind, slots)):
+                some = found[self.below(len(found))]
+                if pick.written.form == "one":
+                    aimed[at] = some[self.below(len(some))]
+                else:
+                    aimed[at] = some if self.below(2) else tuple(x for x in some if self.below(4))
+        return tuple(aimed)
 
     def _net_effect(self, entry: Slots, slots: Slots) -> tuple[Any, ...]:
         engine, changes, viewers = self.engine, [], {}
