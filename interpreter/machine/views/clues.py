@@ -45,6 +45,18 @@ def facts(layout: Layout, sights: Iterable[Sight]) -> Counter[Fact]:
     return Counter(found)
 
 
+def values_by_place(found: Iterable[Fact]) -> dict[int, tuple[int, ...]]:
+    """The values that some facts put in each place. A piece shown and then moved is one piece."""
+    groups: dict[tuple[int, object], Counter[int]] = {}
+    for place, value, tag, *_ in (fact for fact in found if None not in fact[:2]):
+        is_move = isinstance(tag, tuple) and len(tag) == 3
+        groups.setdefault((place, None if is_move else tag), Counter())[value] += 1
+    values: dict[int, Counter[int]] = {}
+    for (place, _), counts in groups.items():
+        values[place] = values.get(place, Counter()) | counts
+    return {place: tuple(sorted(counts.elements())) for place, counts in values.items()}
+
+
 def _few(count: int) -> int:
     return min(abs(count), 64)
 

@@ -12,7 +12,7 @@ from ...compile.python.watched import USED, WatchedCode
 from ...model.expr import Get, Store
 from ...model.types import NUMBER, Datum, Kind, Type
 from ..engine import Engine
-from ..values import index_of
+from ..values import index_of, owner_of
 from .sight import BLOCK, Sight
 
 Items = tuple[int, ...]
@@ -44,6 +44,13 @@ class Layout:
                 for at in engine.addresses(store, cell):
                     self.secret_slots.append(at)
                     self.place_of[at] = self._first[store] + cell
+        # By place: the slots of the same store that have the same owner.
+        alike: dict[tuple[Store, int | None], set[int]] = {}
+        self.kin = {
+            at: alike.setdefault((s, owner_of(s, c)), set()) for at, (s, c) in self.cells.items()
+        }
+        for at, place in self.place_of.items():
+            self.kin[place].add(at)
         counted = {s for s in engine.veiled if s.shape in ("pile", "slot") and not s.screened}
         self.code = WatchedCode(program, watched, counted)
         self.zones = {at: s.type.kind for at, (s, _) in self.cells.items() if s.is_zone}

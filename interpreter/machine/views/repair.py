@@ -9,8 +9,10 @@ from typing import Any, NamedTuple
 from ...compile import ir
 from ...compile.python.code import Slots
 from ...model.operations import without
+from ...model.types import Kind
 from ..values import owner_of
-from .clues import Fact, facts
+from .clues import Fact, facts, values_by_place
+from .layout import Items
 from .replay import START, Guess, Point, Replayer, Secrets, Step
 from .threads import Bans, Threads
 
@@ -164,7 +166,7 @@ class Repairer:
             if not guides:
                 continue
             trial = self.changed(past, guides, hinted=self.below(4) > 0)
-            if trial.ahead and trial.point.cursor < cursor and depth < _DEEPEST:
+            if trial.ahead and trial.point.cursor < cursor and depth < _DEEPEST and tries > 2:
                 allowed = min(until, replayer.work + ((20 + 4 * min(tries, 100)) >> depth))
                 trial = self.repair(trial, allowed, trades, depth + 1, cursor)
             if not trial.ahead or trial.point.cursor > cursor:
@@ -194,15 +196,29 @@ class Repairer:
             shown = facts(self.layout, failed.shown)
             missing, extra = list((seen - shown).elements()), list((shown - seen).elements())
             replayer.work += 1
-        needs: dict[int, tuple[int, ...]] = {}
-        for fact, count in seen.items():
-            if fact[1] is not None and fact[0] in places and fact[0] in self.layout.zones:
-                needs[fact[0]] = needs.get(fact[0], ()) + (fact[1],) * count
+        told = values_by_place(seen.elements())
+        needs = {zone: told[zone] for zone in places if zone in told and zone in self.layout.zones}
+        if failed.start.queue and failed.actor != replayer.seat and failed.odds:
+            needs = self._sources(past, places, seen)
         distance = len(missing) + len(extra)
         for zone, pieces in needs.items():
             distance += len(without(pieces, self.layout.held(zone, past.secrets)))
         distance += sum(len(past.secrets[zone]) for zone in self._emptied.get(cursor, ()))
         return _Clue(distance, missing, extra, needs, seen)
+
+    def _sources(self, past: Past, places: list[int], seen: Counter[Fact]) -> dict[int, Items]:
+        """The pieces that a branch brought into sight, by the one zone that they can be from."""
+        layout, gains = self.layout, dict[Kind, Counter[int]]()
+        for fact, count in seen.items():
+            if fact[1] is not None and len(fact) == 4:
+                kind = layout.engine.stores[fact[2][0]].type.kind
+                gains.setdefault(kind, Counter())[fact[1]] += count if fact[3] else -count
+        needs = {}
+        for kind, pieces in gains.items():
+            zones = [z for z in places if layout.zones.get(z) is kind and self._is_unseen(z, past)]
+            if len(zones) == 1:
+                needs[zones[0]] = tuple(pieces.elements())
+        return needs
 
     def _places(self, step: Step) -> list[int]:
         return list(dict.fromkeys(map(self.layout.place_of.__getitem__, step.reads)))
@@ -214,17 +230,33 @@ class Repairer:
         failed, below = past.ahead[0], self.below
         places = self._places(failed)
         can_retry = failed.chooses or (trades and bool(failed.guesses))
-        if can_retry and (not places or below(8) < (6 if tries < 4 else 3)):
-            return {len(past.steps): self._mutated(failed, clue.missing, trades)}
         wrong = [fact for fact in (*clue.missing, *clue.extra) if fact[0] in places]
         if tries % 2 and (aims := self._aims(past, clue, wrong, tries)):
             return aims
+        lacks = any(self.layout.cells[z][0].shape == "deck" for z in clue.needs) or any(
+            without(need, self.layout.held(z, past.secrets)) for z, need in clue.needs.items()
+        )
+        if (
+            trades
+            and lacks
+            and (tries < 5 or below(4))
+            and (guides := self._trades(past, clue, tries))
+        ):
+            return guides
+        if can_retry and (not places or below(8) < (6 if tries < 4 else 3)):
+            return {len(past.steps): self._mutated(failed, clue.missing, trades)}
         blamed = self._blamed(past)
         is_zone = bool(blamed) and blamed[0] in self.layout.zones
         is_likely = is_zone or any(fact[0] in self.layout.zones for fact in wrong)
         is_due = (tries < 3 or below(2)) if is_likely else (tries > 8 and not below(4))
         if trades and is_due and (guides := self._trades(past, clue, tries)):
             return guides
+        if not wrong and (tries < 12 or below(2)):
+            # Several answers may have to change at once, such as all those in a race.
+            latest = (self._writers(past, at, len(past.steps), 0)[:1] for at in blamed[: 1 + tries])
+            numbers = list(dict.fromkeys(number for found in latest for number in found))
+            if numbers := [number for number in numbers if below(3)] or numbers[:1]:
+                return {n: self._mutated(past.steps[n], clue.missing, False) for n in numbers}
         if wrong and below(2):
             places = [wrong[0 if below(2) else below(len(wrong))][0]]
         elif blamed:
@@ -259,13 +291,11 @@ class Repairer:
         layout, below, aims = self.layout, self.below, dict[int, Secrets]()
         emptied = [zone for zone in self._emptied.get(past.point.cursor, ()) if past.secrets[zone]]
         places = emptied or list(dict.fromkeys(fact[0] for fact in wrong))
+        missing, extra = values_by_place(clue.missing), values_by_place(clue.extra)
         if tries > 4 and places:
             places = [places[below(len(places))]]
         for place in places:
-            more, fewer = (
-                tuple(sorted(fact[1] for fact in found if fact[0] == place and fact[1] is not None))
-                for found in (clue.missing, clue.extra)
-            )
+            more, fewer = missing.get(place, ()), extra.get(place, ())
             if place in layout.zones:
                 held = layout.held(place, past.secrets)
                 more, fewer = (
@@ -276,8 +306,9 @@ class Repairer:
             writers = self._writers(past, place, len(past.steps), tries)
             if not writers:
                 continue
-            number = writers[below(len(writers))]
-            if place in layout.zones and more and tries > 2 and below(2):
+            able = [n for n in writers if self._can_change(past.steps[n], place, more, fewer)]
+            number = (able or writers)[below(len(able or writers))]
+            if place in layout.zones and more and tries > 2 and not (able and below(4)):
                 # It may lack the pieces, unless an earlier branch keeps them for it.
                 kind, read = layout.zones[place], past.steps[number].reads
                 sources = [at for at in read if at != place and layout.zones.get(at) is kind]
@@ -310,38 +341,63 @@ class Repairer:
             } | wanted
         return aims
 
+    def _can_change(self, step: Step, place: int, more: Items, fewer: Items) -> bool:
+        """Whether a branch had to hand any of the pieces that a zone lacks or has in excess."""
+        if (kind := self.layout.zones.get(place)) is None or place not in step.reads:
+            return True
+        others = [
+            step.writes[at]
+            for at in step.reads
+            if at != place and self.layout.zones.get(at) is kind
+        ]
+        is_shared = owner_of(*self.layout.cells[place]) is None
+        own = without(step.writes[place], step.reads[place]) if is_shared else step.writes[place]
+        return any(x in own for x in fewer) or any(x in held for held in others for x in more)
+
     def _writers(self, past: Past, place: int, before: int, tries: int) -> list[int]:
         """The latest guessed branches that had to do with a place. More as the tries go on."""
         store, cell = self.layout.cells[place]
-        owner, found = owner_of(store, cell), list[int]()
+        owner, found, kin = owner_of(store, cell), list[int](), self.layout.kin[place]
         if store.shape == "deck":
             return found
+        idle: list[int] = []
         most = 1 << self.below(1 + min(tries // 4, 5))
         most *= self.layout.engine.rules.players - 1 if owner is None else 1
         reach = 4 * self.layout.engine.rules.players if store.is_zone and tries < 5 else 1024
         for number in range(before - 1, max(before - reach, 0), -1):
             step = past.steps[number]
             if step.chooses and step.start.queue:
-                if place in step.reads or (step.actor == owner and not (found and tries < 5)):
+                # A branch may also matter for what it did not do.
+                is_idle = step.actor == owner and tries > 4 and not self.below(4)
+                if is_idle or not kin.isdisjoint(step.reads):
                     found.append(number)
-            elif tries < 5 and step.reads.get(place) != step.writes.get(place):
-                break
+                elif step.actor == owner and not idle:
+                    idle = [number]
+            elif place in step.reads and not step.start.queue:
+                is_set = step.reads[place] != step.writes[place]
+                is_reset = step.writes[place] in ((), None, 0) and (is_set or bool(idle or found))
+                if is_reset or (is_set and tries < 5):
+                    break
             if len(found) == most:
                 break
-        return found
+        return found or ([] if store.is_zone and tries < 5 else idle)
 
     def _suspects(self, past: Past, places: list[int], chance: bool, widely: bool) -> list[int]:
         """The steps whose guesses may have decided what is in these places, latest first."""
         layout, found = self.layout, []
         cells = [layout.cells[place] for place in places]
-        cone = {at for cell in cells for at in layout.engine.addresses(*cell)}
+        cone = {at for place in places for at in layout.kin[place]}
         # A seat's branch may matter for what it did not do, so any by the owner is a suspect.
         owners, number = {owner_of(*cell) for cell in cells}, 0
         for number in range(len(past.steps) - 1, 0, -1):
             step = past.steps[number]
             uses = not cone.isdisjoint(step.reads)
             is_luck = chance and uses and step.guesses and step.guesses[0].options
-            if is_luck or step.chooses and (uses or step.actor in owners or widely or not places):
+            if (
+                is_luck
+                or step.chooses
+                and (uses or (step.actor in owners and not self.below(3)) or widely or not places)
+            ):
                 found.append(number)
             elif (
                 uses
@@ -408,11 +464,20 @@ class Repairer:
             for zone, pieces in clue.needs.items()
             if (short := without(pieces, layout.held(zone, past.secrets)))
         }
+        decks = [zone for zone in clue.needs if layout.cells[zone][0].shape == "deck"]
+        if (
+            decks
+            and (not lacking or (tries > 3 and self.below(2)))
+            and (guides := self._reorder(past, decks[0], clue))
+        ):
+            return guides
         if not lacking or (tries > 3 and not self.below(3)):
             zone = zones[self.below(len(zones))]
             allowed = self.probe(past, zone, clue) if tries > 1 or len(zones) < 3 else None
             lacking = {}
         threads = self.threads(past, heed_bans=tries < 16 or self.below(4) > 0)
+        for needy, pieces in clue.needs.items() if tries < 8 or self.below(4) else ():
+            threads.pin(needy, pieces)
         for needy, pieces in lacking.items():
             needed = clue.needs[needy]
             if not past.secrets[needy] and layout.cells[needy][0].shape != "deck":
@@ -426,6 +491,18 @@ class Repairer:
             wrong = [x for x in without(held, needed) if allowed and x not in allowed]
             for _ in wrong if everything else (None,):
                 self._bring(threads, zone, allowed or None, needed)
+        return threads.guides()
+
+    def _reorder(self, past: Past, deck: int, clue: _Clue) -> dict[int, list[Guess]]:
+        """Trades two pieces within a deck, so that one which was seen drawn lies where it can be."""
+        threads, below = self.threads(past), self.below
+        seen = [fact[1] for fact in clue.missing if fact[0] == deck and fact[1] is not None]
+        drawn = values_by_place(clue.extra).get(deck) or past.secrets[deck]
+        inside, wanted = threads.inside(deck), seen[:1] if below(2) else seen
+        ones = [thread for thread in inside if thread.piece in wanted]
+        others = [t for t in inside if t.piece not in seen and t.piece in drawn] or inside
+        if ones:
+            threads.trade(ones[below(len(ones))], others[below(len(others))], below(4) > 0)
         return threads.guides()
 
     def _is_unseen(self, zone: int, past: Past) -> bool:
@@ -447,13 +524,16 @@ class Repairer:
             if attempt % 4 == 0:
                 if attempt and everyone:  # the way may be clear once others have moved
                     for _ in range(attempt // 2):
-                        if (other := everyone[self.below(len(everyone))]).zone != zone:
+                        if (
+                            other := everyone[self.below(len(everyone))]
+                        ).zone != zone and other not in threads.pinned:
                             threads.stir(other, None if self.below(2) else allowed)
                 inside = threads.inside(zone)
                 spare = set(without(tuple(thread.piece for thread in inside), needed))
-                inside = [thread for thread in inside if thread.piece in spare]
+                inside = [t for t in inside if t.piece in spare and t not in threads.pinned]
                 inside = [t for t in inside if not allowed or t.piece not in allowed] or inside
-            if not inside or threads.stir(inside[self.below(len(inside))], allowed):
+            if not inside or threads.fetch(inside[self.below(len(inside))], allowed):
+                threads.pin(zone, needed)
                 return
 
     def probe(self, past: Past, zone: int, clue: _Clue | None = None) -> Collection[int] | None:

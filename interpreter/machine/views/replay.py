@@ -361,32 +361,60 @@ class Replayer:
             if answer[0] == place and self._is_legal(site, slots, answer):
                 yield answer, True, answer in told[:1] and self._is_shown_next(start.cursor)
         is_settled = told and self._is_shown_next(start.cursor) and picks.count(None) == 1
-        if not (is_settled and hinted) and (drawn := self._complete(site, slots, heard)):
+        if not (is_settled and hinted) and (
+            drawn := self._complete(site, slots, heard, start.cursor)
+        ):
             yield drawn, True, False
 
     def _is_shown_next(self, cursor: int) -> bool:
         notice, sight = self._next(cursor + 1)
         return bool(notice and notice.kind == "move" and notice.ends[0] == "named" and sight[3])
 
-    def _complete(self, site: ir.Question, slots: Slots, heard: Answer) -> Answer | None:
-        """A legal answer at random that agrees with the picks that were heard."""
+    def _complete(
+        self, site: ir.Question, slots: Slots, heard: Answer, cursor: int | None = None
+    ) -> Answer | None:
+        """A legal answer at random that agrees with the picks that were heard.
+
+        With a `cursor`, a selection is first tried with as many pieces as were next seen to move.
+        """
         place, picks = cast(int, heard[0]), heard[1]
         action, where = site.actions[place], self.layout.picks[site][place]
         if not all(self.code.function(test)(slots) for _, test in action.conditions):
             return None
-        for _ in range(_TRIES):
+        for number in range(_TRIES):
             for pick, at, value in zip(action.picks, where, picks, strict=True):
                 slots[self.engine.work] = 0
                 if value is not None:
                     slots[at] = value
-                elif not self.code.function(pick.attempt)(slots):
+                elif not self._attempt(pick, at, slots, cursor if number < _TRIES // 2 else None):
                     break
             else:
                 answer = place, tuple([slots[at] for at in where])
                 if self._is_legal(site, slots, answer):
                     return answer
             self.work += 1
+        for _ in range(_TRIES // 3):  # the full sampler finds a rare selection too
+            drawn = self._sample(site, slots)
+            if drawn[0] == place and all(
+                x in (None, y) for x, y in zip(picks, drawn[1], strict=True)
+            ):
+                return drawn
         return None
+
+    def _attempt(self, pick: ir.Pick, at: int, slots: Slots, cursor: int | None) -> bool:
+        attempt, size = self.code.function(pick.attempt), None
+        if cursor is not None and pick.written.form != "one":
+            for notice, sight in map(self._next, range(cursor + 1, cursor + 1 + _HINTS)):
+                is_move = notice and notice.kind == "move" and size is None
+                if notice and is_move and notice.stores[0].type.kind is pick.local.type.kind:
+                    size = sight[4]
+        for _ in range(2 * _SAMPLES):
+            slots[self.engine.work] = 0
+            if not attempt(slots):
+                return False
+            if size is None or len(slots[at]) == size:
+                break
+        return True
 
     def _hints(self, action: ir.Action, picks: tuple[Any, ...], cursor: int) -> list[Any]:
         """Ways to fill in the secret picks with values that were seen just afterwards."""

@@ -66,6 +66,7 @@ class Threads:
         self._legs: dict[int, list[Leg]] = {}  # by step
         self._cursors = [-1]  # by time, which counts the moves
         self._traded: dict[Thread, None] = {}
+        self.pinned: set[Thread] = set()  # pieces that must end where they do
         self._zones: dict[int, dict[int, list[Thread]]] = {}
         for zone in self.layout.zones:
             store, cell = self.layout.cells[zone]
@@ -91,6 +92,7 @@ class Threads:
             self.layout.place,
             self.replayer.seat,
         )
+        is_oldest = self.below(2)  # of like pieces, which leaves first
         zones, cursors, sees_pieces = self._zones, self._cursors, self.replayer.eyes.sees_pieces
         for number in range(self.floor, len(self.steps)):
             step = self.steps[number]
@@ -120,7 +122,7 @@ class Threads:
                 for piece in event[3]:
                     thread = None
                     if origin and (same := origin.get(piece)):
-                        thread = same.pop(self.below(len(same)) if len(same) > 1 else 0)
+                        thread = same.pop(0 if is_oldest and is_seen else self.below(len(same)))
                     elif drawn and notice.stores[0].unlimited:
                         thread = Thread(kind, piece, None, time)
                     if goal is None or target is None:
@@ -141,6 +143,15 @@ class Threads:
     def inside(self, zone: int) -> list[Thread]:
         """The pieces that are now in a zone."""
         return [t for t in self.by_kind.get(self.layout.zones[zone], ()) if t.zone == zone]
+
+    def pin(self, zone: int, pieces: tuple[int, ...]) -> None:
+        """Keeps as many of these pieces in a zone as are there."""
+        inside, wanted = self.inside(zone), list(pieces)
+        self.pinned.difference_update(inside)
+        for thread in inside:
+            if thread.piece in wanted:
+                wanted.remove(thread.piece)
+                self.pinned.add(thread)
 
     def breaks_ban(self, thread: Thread) -> bool:
         """Whether the piece was somewhere that it was found not to have been."""
@@ -185,10 +196,22 @@ class Threads:
         others = self.by_kind[thread.kind]
         if allowed is not None:
             others = [t for t in others if t.piece in allowed and t.zone != thread.zone]
+        others = [t for t in others if t not in self.pinned] if self.pinned else others
         if not others:
             return False
         other = others[self.below(len(others))]
         return other is not thread and self.trade(thread, other, self.below(4) > 0)
+
+    def fetch(self, thread: Thread, allowed: Collection[int] | None) -> bool:
+        """As `stir`, but it tries every piece that is allowed."""
+        if allowed is None or thread.home is None:
+            return self.stir(thread, allowed)
+        zone, others = thread.zone, self.by_kind[thread.kind]
+        others = [
+            t for t in others if t.piece in allowed and t.zone != zone and t not in self.pinned
+        ]
+        first, earliest = self.below(len(others)), not self.below(2)
+        return any(self.trade(thread, t, earliest) for t in others[first:] + others[:first])
 
     def guides(self) -> dict[int, list[Guess]]:
         """For each step that the trades so far have changed, its new guesses."""
