@@ -13,13 +13,14 @@ from .sight import Sight
 # A small part of a sight: the place that it tells of, a value that it puts there, and what else
 # tells it from other parts. The first two may be None.
 Fact = tuple[Any, ...]
+_IN_ORDER = 16  # the first sights, among which the order of draws from a deck is a fact too
 
 
 def facts(layout: Layout, sights: Iterable[Sight]) -> Counter[Fact]:
     """Sights taken apart, so that a step which is nearly right shares most of their facts."""
     found: list[Fact] = []
     notices = layout.engine.program.notices
-    for sight in sights:
+    for at, sight in enumerate(sights):
         number = sight[0]
         notice = notices[number] if number >= 0 else None
         if number == NET_EFFECT:
@@ -29,15 +30,19 @@ def facts(layout: Layout, sights: Iterable[Sight]) -> Counter[Fact]:
             place, tag = layout.place(notice.stores[0], sight[1]), sight[:3]
             found += [(place, None, tag)] * (sight[4] or 1)
             found += [(place, piece, tag) for piece in sight[3] or ()]
+            if sight[3] and notice.stores[0].shape == "deck" and at < _IN_ORDER:
+                found.append((None, None, at, sight))
         elif notice and notice.kind == "show":
             place = layout.place(notice.stores[0], sight[3]) if notice.stores else None
             found += _value(place, sight[5], (*sight[:5], *sight[6:]))
         elif notice and notice.kind == "vote" and notice.vote:
             _, options, totals, voters, casts = sight
-            for at, cast in enumerate(casts):
-                seat, option = voters[at // len(options)], options[at % len(options)]
-                cell = seat * len(notice.vote.kind.members) + option
-                found += [(layout.place(notice.vote.cast, cell), option, number)] * _few(cast)
+            for cell, cast in enumerate(casts):
+                seat, option = voters[cell // len(options)], options[cell % len(options)]
+                place = layout.place(
+                    notice.vote.cast, seat * len(notice.vote.kind.members) + option
+                )
+                found += [(place, option, number)] * _few(cast)
             for option, total in zip(options, totals, strict=True) if not casts else ():
                 found += [(None, option, number)] * _few(total)
         else:

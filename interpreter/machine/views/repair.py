@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
+from operator import ne
 from typing import Any, NamedTuple
 
 from ...compile import ir
@@ -74,6 +75,7 @@ class Repairer:
         # What else a whole past must agree with: it gives the facts missing, and those in excess.
         self.last_look: Callable[[Past], tuple[list[Fact], list[Fact]]] | None = None
         self._blame: tuple[Step | None, list[int]] = None, []
+        self._fixed: frozenset[Point] = frozenset()  # the starts of steps that are not to change
         self._seen: dict[tuple[int, int], Counter[Fact]] = {}
         self._probed: dict[tuple[int, int], Collection[int] | None] = {}
         self._emptied: dict[int, list[int]] = {}  # by cursor: zones that would fit if empty
@@ -166,9 +168,15 @@ class Repairer:
             if not guides:
                 continue
             trial = self.changed(past, guides, hinted=self.below(4) > 0)
-            if trial.ahead and trial.point.cursor < cursor and depth < _DEEPEST and tries > 2:
-                allowed = min(until, replayer.work + ((20 + 4 * min(tries, 100)) >> depth))
-                trial = self.repair(trial, allowed, trades, depth + 1, cursor)
+            is_aimed = any(isinstance(guide, dict) for guide in guides.values())
+            is_early = trial.ahead and trial.point.cursor < cursor
+            if is_early and depth < _DEEPEST and (is_aimed or tries > 2):
+                # Something else must give way, or the change would only be undone.
+                more = (120 if is_aimed else 20) + 4 * min(tries, 100)
+                outer, plan = self._fixed, [*past.steps, *past.ahead]
+                self._fixed = outer | {plan[number].start for number in guides if is_aimed}
+                allowed = min(until, replayer.work + (more >> depth))
+                trial, self._fixed = self.repair(trial, allowed, trades, depth + 1, cursor), outer
             if not trial.ahead or trial.point.cursor > cursor:
                 past, tries, clue = trial, 0, None
             elif trial.point.cursor == cursor:
@@ -231,7 +239,8 @@ class Repairer:
         places = self._places(failed)
         can_retry = failed.chooses or (trades and bool(failed.guesses))
         wrong = [fact for fact in (*clue.missing, *clue.extra) if fact[0] in places]
-        if tries % 2 and (aims := self._aims(past, clue, wrong, tries)):
+        is_steered = tries % 2 or (tries > 4 and below(2))
+        if is_steered and (aims := self._aims(past, clue, wrong, tries)):
             return aims
         lacks = any(self.layout.cells[z][0].shape == "deck" for z in clue.needs) or any(
             without(need, self.layout.held(z, past.secrets)) for z, need in clue.needs.items()
@@ -323,8 +332,9 @@ class Repairer:
                         (more[below(len(more))],),
                         (),
                     )
-            elif emptied and tries > 2:
-                fewer = (fewer[below(len(fewer))],)
+            elif place in layout.zones and tries > 4 and below(3):
+                at = below(len(more + fewer))
+                more, fewer = more[at : at + 1], () if at < len(more) else (fewer[at - len(more)],)
             left = past.steps[number].writes.get(place, past.secrets[place])
             wanted = aims.setdefault(number, {})
             if place in layout.zones:
@@ -361,11 +371,13 @@ class Repairer:
         if store.shape == "deck":
             return found
         idle: list[int] = []
-        most = 1 << self.below(1 + min(tries // 4, 5))
+        most = 1 << self.below(1 + min(tries // 3, 5))
         most *= self.layout.engine.rules.players - 1 if owner is None else 1
         reach = 4 * self.layout.engine.rules.players if store.is_zone and tries < 5 else 1024
         for number in range(before - 1, max(before - reach, 0), -1):
             step = past.steps[number]
+            if self._fixed and step.start in self._fixed:
+                continue
             if step.chooses and step.start.queue:
                 # A branch may also matter for what it did not do.
                 is_idle = step.actor == owner and tries > 4 and not self.below(4)
@@ -391,6 +403,8 @@ class Repairer:
         owners, number = {owner_of(*cell) for cell in cells}, 0
         for number in range(len(past.steps) - 1, 0, -1):
             step = past.steps[number]
+            if self._fixed and step.start in self._fixed:
+                continue
             uses = not cone.isdisjoint(step.reads)
             is_luck = chance and uses and step.guesses and step.guesses[0].options
             if (
@@ -468,7 +482,7 @@ class Repairer:
         if (
             decks
             and (not lacking or (tries > 3 and self.below(2)))
-            and (guides := self._reorder(past, decks[0], clue))
+            and (guides := self._reorder(past, decks[0]))
         ):
             return guides
         if not lacking or (tries > 3 and not self.below(3)):
@@ -493,14 +507,24 @@ class Repairer:
                 self._bring(threads, zone, allowed or None, needed)
         return threads.guides()
 
-    def _reorder(self, past: Past, deck: int, clue: _Clue) -> dict[int, list[Guess]]:
+    def _reorder(self, past: Past, deck: int) -> dict[int, list[Guess]]:
         """Trades two pieces within a deck, so that one which was seen drawn lies where it can be."""
         threads, below = self.threads(past), self.below
-        seen = [fact[1] for fact in clue.missing if fact[0] == deck and fact[1] is not None]
-        drawn = values_by_place(clue.extra).get(deck) or past.secrets[deck]
-        inside, wanted = threads.inside(deck), seen[:1] if below(2) else seen
+        shown, notices = past.ahead[0].shown, self.layout.engine.program.notices
+        sights = self.replayer.sights[past.point.cursor : self.replayer.horizon]
+        at = next(
+            (at for at, pair in enumerate(zip(sights, shown, strict=False)) if ne(*pair)),
+            len(shown),
+        )
+        wanted, drawn = (
+            each[0][3] or ()
+            if each and each[0][0] >= 0 and notices[each[0][0]].kind == "move"
+            else ()
+            for each in (sights[at:], shown[at:])
+        )
+        inside = threads.inside(deck)
         ones = [thread for thread in inside if thread.piece in wanted]
-        others = [t for t in inside if t.piece not in seen and t.piece in drawn] or inside
+        others = [t for t in inside if t.piece in (drawn or past.secrets[deck])] or inside
         if ones:
             threads.trade(ones[below(len(ones))], others[below(len(others))], below(4) > 0)
         return threads.guides()
