@@ -36,4 +36,5 @@ ROAD_LENGTH = 1_000_000  # keeps a route's length far from overflow
 TYPED_WORD = 80  # characters that a player types for one `writes`
 SELECTIONS = 50_000  # selections tried in search of a legal one
 ODDS_POSITIONS = 200_000  # positions visited by `chance(...)`
+PAST_WORK = 20_000  # inputs replayed to fit one move into a seat's possible past
 LARGEST_NUMBER = 2**63 - 1

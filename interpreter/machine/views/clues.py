@@ -50,6 +50,17 @@ def facts(layout: Layout, sights: Iterable[Sight]) -> Counter[Fact]:
     return Counter(found)
 
 
+def shown_empty(layout: Layout, sights: Iterable[Sight]) -> set[int]:
+    """The secret zones that these sights show to hold nothing."""
+    notices, found = layout.engine.program.notices, set[int]()
+    for sight in sights:
+        notice = notices[sight[0]] if sight[0] >= 0 else None
+        if notice and notice.kind == "show" and notice.stores and sight[5] == ():
+            place = layout.place(notice.stores[0], sight[3])
+            found.update([] if place is None else [place])
+    return found
+
+
 def values_by_place(found: Iterable[Fact]) -> dict[int, tuple[int, ...]]:
     """The values that some facts put in each place. A piece shown and then moved is one piece."""
     groups: dict[tuple[int, object], Counter[int]] = {}

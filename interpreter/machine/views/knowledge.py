@@ -298,9 +298,6 @@ def _take(
     """What is left, what is known of the pieces that went, and what the unknown ones might be."""
     if pieces is not None and not store.is_veiled:
         return before, pieces, 0  # nothing is remembered of a zone that is in plain sight
-    blind = pieces is None and how in ("top", "bottom")
-    if blind and store.visibility == "hidden" and not getattr(before, how):
-        before = before.blurred()
     if store.shape == "deck" and how in ("top", "bottom"):
         return before.draw(how, pieces[0] if pieces else None)
     if count == 0:

@@ -12,7 +12,7 @@ from ...compile.python.code import Slots
 from ...model.operations import without
 from ...model.types import Kind
 from ..values import owner_of
-from .clues import Fact, facts, values_by_place
+from .clues import Fact, facts, shown_empty, values_by_place
 from .layout import Items
 from .replay import START, Guess, Point, Replayer, Secrets, Step
 from .threads import Bans, Threads
@@ -78,7 +78,7 @@ class Repairer:
         self._fixed: frozenset[Point] = frozenset()  # the starts of steps that are not to change
         self._seen: dict[tuple[int, int], Counter[Fact]] = {}
         self._probed: dict[tuple[int, int], Collection[int] | None] = {}
-        self._emptied: dict[int, list[int]] = {}  # by cursor: zones that would fit if empty
+        self._emptied: dict[int, set[int]] = {}  # by cursor: zones that would fit if empty
 
     def waits(self, past: Past) -> bool:
         """Whether the game, with all sights accounted for, waits for a player or is over."""
@@ -201,6 +201,8 @@ class Repairer:
             if (cursor, end) not in self._seen:
                 self._seen[cursor, end] = facts(self.layout, replayer.sights[cursor:end])
             seen = self._seen[cursor, end]
+            if not failed.shown and (bare := shown_empty(self.layout, replayer.sights[cursor:end])):
+                self._emptied.setdefault(cursor, set()).update(bare.intersection(places))
             shown = facts(self.layout, failed.shown)
             missing, extra = list((seen - shown).elements()), list((shown - seen).elements())
             replayer.work += 1
@@ -298,7 +300,7 @@ class Repairer:
     def _aims(self, past: Past, clue: _Clue, wrong: list[Fact], tries: int) -> dict[int, Secrets]:
         """For some guessed branches: what they should leave behind, to put right what is wrong."""
         layout, below, aims = self.layout, self.below, dict[int, Secrets]()
-        emptied = [zone for zone in self._emptied.get(past.point.cursor, ()) if past.secrets[zone]]
+        emptied = sorted(z for z in self._emptied.get(past.point.cursor, ()) if past.secrets[z])
         places = emptied or list(dict.fromkeys(fact[0] for fact in wrong))
         missing, extra = values_by_place(clue.missing), values_by_place(clue.extra)
         if tries > 4 and places:
@@ -594,8 +596,8 @@ class Repairer:
         if good and bad and distance((good[0],) * (len(spare) - 1) + (bad[0],)) > least:
             ban = cursor, frozenset(bad)
             self.bans = {**self.bans, zone: (*self.bans.get(zone, ()), ban)}
-        elif not good and store.screened and spare and not distance(()):
-            self._emptied.setdefault(cursor, []).append(zone)
+        elif not good and store.screened and spare and not kept and not distance(()):
+            self._emptied.setdefault(cursor, set()).add(zone)
         if good or not clue.needs or store.screened:
             self._probed[cursor, zone] = good or None
         return good or None

@@ -9,7 +9,7 @@ from functools import cached_property
 from math import prod
 from typing import TYPE_CHECKING, NamedTuple
 
-from ...base import rng
+from ...base import limits, rng
 from ...compile import ir
 from ...compile.python.code import Halted, Slots
 from ..driver import result_of
@@ -25,7 +25,6 @@ from .threads import Bans
 if TYPE_CHECKING:
     from .view import View
 
-_WORK = 20_000  # inputs played, at most, to make one chapter of a past fit
 _CHANGES = 40  # rounds of changes, at most, from one world to the next
 _SHORT = 40  # steps; a past this short is drawn afresh until it fits, which gives exact odds
 _SETTLE_EVERY = 128  # steps between looks at how much of the past no longer matters
@@ -154,7 +153,7 @@ class Imagination:
         was_lost = bool(past.ahead)
         past = repairer.play(past.steps[:], dict(past.secrets), past.ahead)
         is_manual = isinstance(self.engine.sites[self._site], ir.Chance)
-        past = repairer.repair(past, _RETRY if was_lost and not is_manual else _WORK)
+        past = repairer.repair(past, _RETRY if was_lost and not is_manual else limits.PAST_WORK)
         return None if past.ahead else (past, trail._replace(bans=repairer.bans))
 
     def _trail(self, knowledge: Knowledge, deadline: float | None = None) -> Trail:
@@ -185,7 +184,7 @@ class Imagination:
                 horizon = replayer.horizon = _next_end(engine.layout.opens_chapter, sights, horizon)
                 before = len(past.steps)
                 past = repairer.play(past.steps, past.secrets)
-                past = repairer.repair(past, replayer.work + _WORK)
+                past = repairer.repair(past, replayer.work + limits.PAST_WORK)
                 if not past.ahead and before // _SETTLE_EVERY != len(past.steps) // _SETTLE_EVERY:
                     repairer.floor = repairer.threads(past).settled()
         trail = Trail(sights, past, horizon, repairer.bans, repairer.floor, real_clock)
@@ -235,7 +234,7 @@ class Imagination:
             try:
                 result = result_of(self.engine, self._world(past).slots)
             except Halted:
-                return [(None, None)] * _WORK, extra
+                return [(None, None)] * limits.PAST_WORK, extra
             for ours, theirs in zip(result, self._result, strict=True):
                 pairs = zip(ours, theirs, strict=False)
                 missing += [(None, None)] * (sum(a != b for a, b in pairs) + (ours != theirs))

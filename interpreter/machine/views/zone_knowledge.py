@@ -49,14 +49,6 @@ class ZoneKnowledge(NamedTuple):
         """Whether any part of a deck may be in a fixed order."""
         return bool(self.top or self.bottom or self.is_stacked)
 
-    def blurred(self) -> ZoneKnowledge:
-        """Makes the known pieces merely possible, before an unseen draw from a hidden zone.
-
-        Otherwise `lose_unseen` keeps all but one copy of each piece as certain, and a sample would
-        then draw a rare piece as often as a common one.
-        """
-        return self._replace(known=(), possible=self.possible | mask_of(self.known))
-
     def add(self, row: Row, possible: int, end: str | None) -> ZoneKnowledge:
         """`end` is where pieces go on a deck, and None for other zones."""
         grown = self._replace(possible=self.possible | possible, size=self.size + len(row))

@@ -17,7 +17,7 @@ from ...machine.decisions.answers import Answer
 from ...machine.decisions.solver import Solver
 from ...machine.errors import GameFault
 from ...machine.game import Game
-from ...machine.internal import apply_answer, engine_of, position_of, question_for
+from ...machine.internal import apply_answer, engine_of, imagined_exactly, position_of, question_for
 from ...machine.position import Chain, LogEntry, Result, unchain
 from ...machine.state import State
 from ...machine.teams import Lineup, lineup, sides_of
@@ -58,6 +58,8 @@ class Record:
     result: Result | None = None
     fault: FaultSite | None = None
     decisions: int = 0
+    imagined: int = 0  # decisions for which a bot imagined worlds
+    approximate: int = 0  # and those for which it found no possible past
     roles: list[tuple[int, Role]] = field(default_factory=list)
     standings: list[tuple[int | None, int | None]] = field(default_factory=list)  # sole first, last
     offered: list[Counter[Use]] = field(default_factory=list)  # by seat
@@ -205,7 +207,7 @@ class Observer:
                 heard = choices[seat] + sum(event[0] in self._choices for event in unlogged)
                 answer = random_answer(bots[seat].seed, solver, seat, heard)
             else:
-                answer = self._think(bots[seat], state, seat, solver)
+                answer = self._think(bots[seat], state, seat, solver, record)
             try:  # noqa: SIM105 (this is the hot path)
                 self.usage.note(solver, answer, record.offered[seat], record.taken[seat])
             except GameFault:
@@ -215,15 +217,18 @@ class Observer:
             record.decisions += 1
             apply_answer(state, branch, slots, site, answer)
 
-    def _think(self, bot: Bot, state: State, seat: int, solver: Solver) -> Answer:
+    def _think(self, bot: Bot, state: State, seat: int, solver: Solver, record: Record) -> Answer:
         if not solver.legal:
             return None, ()  # passing is the only answer, so the cost of a View is saved
         visited = self._engine.traced.visited
         before = bytes(visited)
         try:
-            value = bot.choose(state.view(seat))
+            value = bot.choose(view := state.view(seat))
         finally:
             visited[:] = before  # lines that ran only in the bot's search do not count as run
+        is_exact = imagined_exactly(view)
+        record.imagined += is_exact is not None
+        record.approximate += is_exact is False
         return solver.read(value)
 
     def _note_standings(self, slots: Slots, record: Record, is_new: bool) -> None:

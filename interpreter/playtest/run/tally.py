@@ -33,6 +33,7 @@ class Tally:
 
     def __init__(self) -> None:
         self.games = self.draws = 0
+        self.imagined = self.approximate = 0  # decisions, as in a Record
         self.cooperative = 0  # games that all the players won or lost as one side
         self.faults: dict[FaultSite, tuple[int, int]] = {}  # how many games, and the first one
         self.ran: set[Line] = set()
@@ -66,6 +67,8 @@ class Tally:
             self._add_fault(record.fault, 1, number)
             return
         gauges.add(self.gauges, record)
+        self.imagined += record.imagined
+        self.approximate += record.approximate
         at_stake = sum(measures.shares)
         # A team's fair part is one side's, whatever its size.
         of_sides = WIN * len(measures.shares) // measures.sides if at_stake else 0
@@ -120,6 +123,8 @@ class Tally:
         """Adds the games of another tally."""
         self.games += other.games
         self.draws += other.draws
+        self.imagined += other.imagined
+        self.approximate += other.approximate
         self.cooperative += other.cooperative
         for attribute, counter in vars(self).items():
             if isinstance(counter, Counter):

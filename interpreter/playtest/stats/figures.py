@@ -174,6 +174,8 @@ def totals(*tallies: Tally) -> GameCounts:
         "errors": sum(tally.stopped(endless=False) for tally in tallies),
         "unfinished": sum(tally.stopped(endless=True) for tally in tallies),
         "draws": sum(tally.draws for tally in tallies),
+        "imagined": sum(tally.imagined for tally in tallies),
+        "approximate": sum(tally.approximate for tally in tallies),
     }
 
 

@@ -208,6 +208,12 @@ def findings(report: PlaytestReport, main: TableFigures) -> list[Finding]:
         found.append(profile.finding(report["profile"]))
     if main["finished"]:
         found += [*_course(main), *_content(tables, main)]
+    if rough := report["approximate"]:
+        text = (
+            f"In {rough:,} of {counted(report['imagined'], 'decision')}, a bot could not fit "
+            "together all that it had seen, and reasoned from approximate worlds."
+        )
+        found.append(finding("note", text))
     if missed := report["never_ran"]:
         places = listing([str(block["line"]) for block in missed], 6)
         files = {block["file"] for block in missed}

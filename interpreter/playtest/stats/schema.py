@@ -135,6 +135,8 @@ class GameCounts(TypedDict):
     errors: int
     unfinished: int
     draws: int
+    imagined: int  # decisions for which a bot imagined what it could not see
+    approximate: int  # those of them for which it found no possible past
 
 
 class SkillTest(BotRow, GameCounts):
