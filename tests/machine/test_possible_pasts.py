@@ -42,7 +42,9 @@ def test_samples_pass_the_exact_judge(name):
     judge_game(case(name), glances=12, studies=2)
 
 
-@pytest.mark.parametrize("seed", [n if n < 10 else pytest.param(n, marks=slow) for n in range(300)])
+@pytest.mark.parametrize(
+    "seed", [n if n < 10 and n != 5 else pytest.param(n, marks=slow) for n in range(300)]
+)
 def test_samples_of_generated_rulebooks_pass_the_exact_judge(seed):
     try:
         judge_game(game_from(generated(seed)), glances=12, studies=2)

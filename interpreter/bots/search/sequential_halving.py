@@ -13,8 +13,6 @@ _PILOT = 2  # first playouts, which only measure how long a playout is
 _BATCH = 512  # playouts between looks at the clock, and chances for Ctrl-C
 _BATCH_SECONDS = 0.02
 _WORK, _OVERHEAD = 40_000, 6  # in decisions and draws: a default budget, and starting a playout
-_HALTS_PER_INPUT = 150  # decisions and draws in playouts, for each input played to make worlds
-_LEAST_INPUTS = 60
 FEWEST, MOST = 200, 4_000  # playouts in a default budget
 
 
@@ -84,8 +82,7 @@ class SequentialHalving:
             batch = _BATCH if until is None else min(_BATCH, self._pace() * _BATCH_SECONDS)
             rounds = int(min(wanted, max(batch // len(alive), 1)))
             planned = self.limit if until is None else self.played + rounds * len(alive)
-            inputs = _LEAST_INPUTS + planned * self.cost / _HALTS_PER_INPUT
-            self.simulation.worlds.grow(self.round + rounds, inputs)
+            self.simulation.worlds.grow(self.round + rounds, planned * self.cost)
             tally = self.simulation.rounds(alive, self.round, rounds)
             for candidate, reward, count in zip(alive, tally.rewards, tally.counts, strict=True):
                 self.rewards[candidate] += reward

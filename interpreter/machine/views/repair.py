@@ -129,7 +129,7 @@ class Repairer:
     def changed(
         self, past: Past, guides: Mapping[int, list[Guess] | Secrets], hinted: bool = True
     ) -> Past:
-        """The past played again with other guesses in some steps, or with what they should leave."""
+        """The past played again with other guesses in some steps, or with aims for them."""
         first, plan = min(guides), [*past.steps[min(guides) :], *past.ahead]
         for number, guide in guides.items():
             old = plan[number - first]
@@ -510,7 +510,7 @@ class Repairer:
         return threads.guides()
 
     def _reorder(self, past: Past, deck: int) -> dict[int, list[Guess]]:
-        """Trades two pieces within a deck, so that one which was seen drawn lies where it can be."""
+        """Trades two pieces within a deck, to put one that was seen drawn within reach."""
         threads, below = self.threads(past), self.below
         shown, notices = past.ahead[0].shown, self.layout.engine.program.notices
         sights = self.replayer.sights[past.point.cursor : self.replayer.horizon]

@@ -153,14 +153,19 @@ class Threads:
                 wanted.remove(thread.piece)
                 self.pinned.add(thread)
 
-    def breaks_ban(self, thread: Thread) -> bool:
-        """Whether the piece was somewhere that it was found not to have been."""
+    def banned(self, thread: Thread) -> frozenset[int]:
+        """The members that were found not to have been somewhere that this piece was."""
+        found: frozenset[int] = frozenset()
         for zone, since, until in thread.stays() if self.bans else ():
             for cursor, banned in self.bans.get(zone, ()) if zone is not None else ():
                 is_later = until == _NOW or self._cursors[until] > cursor
-                if thread.piece in banned and self._cursors[since] < cursor and is_later:
-                    return True
-        return False
+                if self._cursors[since] < cursor and is_later:
+                    found |= banned
+        return found
+
+    def breaks_ban(self, thread: Thread) -> bool:
+        """Whether the piece was somewhere that it was found not to have been."""
+        return thread.piece in self.banned(thread)
 
     def trade(self, one: Thread, other: Thread, earliest: bool = True) -> bool:
         """Sends each the other's way from a time when they were together, if bans allow."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import random
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from math import prod
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -19,6 +19,7 @@ from .determinization import Dealer
 from .knowledge import Knowledge
 from .repair import Past, Repairer
 from .replay import Guess, OutOfTime, Replayer
+from .reshuffle import reshuffles
 from .sight import BLOCK, Sight
 from .threads import Bans
 
@@ -29,6 +30,7 @@ _CHANGES = 40  # rounds of changes, at most, from one world to the next
 _SHORT = 40  # steps; a past this short is drawn afresh until it fits, which gives exact odds
 _SETTLE_EVERY = 128  # steps between looks at how much of the past no longer matters
 _RETRY = 60  # work for each further chapter, once the trail is lost
+_TRUST = 2  # whole shuffles in a row that must fit, before others are taken on trust
 _DEALS = 20  # tries at an approximate world in which the invariants hold
 
 
@@ -51,6 +53,11 @@ class World:
         self.is_exact = is_exact
         self.log: list[LogEntry] | None = None  # of its inputs, once played at a table
         self._find = find
+        self.is_short = False  # whether its past was drawn afresh, which is cheap
+        # Of a long past. While it is true, pieces may yet prove free to be shuffled.
+        self.is_loose = False
+        # Once they have: gives variations on `slots` quickly. Those are not replayed.
+        self.reshuffles: Callable[[], Iterator[Slots]] | None = None
 
     @cached_property
     def past(self) -> Past | None:
@@ -108,7 +115,11 @@ class Imagination:
                 for _ in range(_CHANGES):
                     if repairer.replayer.work < until:
                         walk.wander(2)
-            yield self._world(walk.past), repairer.replayer.work
+            world = self._world(walk.past)
+            world.is_short, world.is_loose = is_short, not is_short and walk.is_loose
+            if world.is_loose and walk.streak >= _TRUST:
+                world.reshuffles = partial(_reshuffles, repairer, walk.past, world.slots, luck)
+            yield world, repairer.replayer.work
 
     def _world(self, past: Past) -> World:
         slots, paused = self._unseen.slots[:], past.steps[-1].paused
@@ -241,6 +252,12 @@ class Imagination:
         return missing, extra
 
 
+def _reshuffles(
+    repairer: Repairer, past: Past, slots: Slots, luck: random.Random
+) -> Iterator[Slots]:
+    return reshuffles(repairer.threads(past), slots, luck)
+
+
 def _next_end(opens: Callable[[Sight], bool], sights: list[Sight], after: int) -> int:
     """Where the game next waits for a player, outside a secret block."""
     end = after + 1
@@ -262,6 +279,8 @@ class _Walk:
     def __init__(self, repairer: Repairer, past: Past) -> None:
         self.repairer, self.replayer, self.past = repairer, repairer.replayer, past
         self._boldness = 16  # trades to try at once, in sixteenths of the unseen pieces
+        self.streak = 0  # whole shuffles in a row that fitted as they were
+        self.is_loose = True  # whether every misfit so far was explained by a new ban
 
     def draw_afresh(self, effort: int) -> bool:
         """Guesses everything anew until it all fits. Says whether it did."""
@@ -284,6 +303,7 @@ class _Walk:
         repairer, below = self.repairer, self.replayer.below
         threads = repairer.threads(self.past, heed_bans=below(16) > 0)
         if not threads.moved:
+            self.is_loose = False
             return
         kinds = dict.fromkeys(thread.kind for thread in threads.moved)
         everyone = [thread for kind in kinds for thread in threads.by_kind[kind]]
@@ -297,14 +317,22 @@ class _Walk:
         if not (guides := threads.guides()):
             return
         trial = repairer.changed(self.past, guides)
+        zones = repairer.layout.zones
+        is_same = all(
+            repairer.layout.place_of[at] in zones or value == self.past.secrets[at]
+            for at, value in trial.secrets.items()
+        )
+        self.is_loose &= bool(trial.ahead) or is_same
+        self.streak = 0 if trial.ahead else self.streak + 1
         if trial.ahead:
             bans = repairer.bans
-            zones = [at for at in trial.ahead[0].reads if at in repairer.layout.zones]
-            if trial.ahead[0].guesses or not trial.ahead[0].shown or len(zones) == 1:
-                for zone in zones[:2]:
+            read = [at for at in trial.ahead[0].reads if at in zones]
+            if trial.ahead[0].guesses or not trial.ahead[0].shown or len(read) == 1:
+                for zone in read[:2]:
                     repairer.probe(trial, zone)
             if bans is not repairer.bans:
                 return
+            self.is_loose &= not threads.bans and bool(bans)
             trial = repairer.repair(trial, self.replayer.work + 60, trades=False)
         self.past = self.past if trial.ahead else trial
         self._boldness = self._boldness // 4 if trial.ahead else min(2 * self._boldness + 1, 16)
