@@ -153,11 +153,13 @@ def test_the_table_follows_a_hand_that_is_passed_on():
 
 
 LOCK = """
-    code: 0..1_000_000, hidden
+    each player has:
+        key: 0..1_000_000, private
     play:
-        code = roll(1000)
-        code = 1000 * code + roll(999)
-        say "{openly(code * 7919 mod 1000003, "The lock shows")}"
+        secretly players[2]:
+            players[2] chooses secret_code from 1..9_000
+            players[2].key = secret_code
+        say "{openly(players[2].key * 7919 mod 1000003, "The lock shows")}"
         for p in players:
             p chooses n from 1..2
     score p: 0
@@ -168,10 +170,11 @@ def test_where_the_work_runs_out_a_world_is_approximate_and_a_playtest_counts_it
     monkeypatch.setattr(limits, "PAST_WORK", 50)
     game = game_from(LOCK)
     state = game.start(seed=1)
+    state.apply(1, 6_543)
     world = state.view(0).sample(1)
     assert world.approximate and world.copy().approximate and not state.approximate
     assert world.view(0) == state.view(0)
-    record = Observer(game).play(1, ("search:8", "random"), 10)
+    record = Observer(game).play(1, ("search:8", "random"), 20)
     assert (record.imagined, record.approximate) == (1, 1)
 
 

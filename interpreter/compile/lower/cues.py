@@ -67,6 +67,7 @@ class Cues:
 
     def __init__(self) -> None:
         self.blocks: dict[Say, Span] = {}
+        self.noted: dict[Local, Span] = {}  # where a name was given to all of a secret pile
         self.turns: dict[Statement, Local] = {}
 
     def note_turns(self, loop: Statement) -> None:

@@ -21,6 +21,7 @@ from ...model.expr import (
     Get,
     Local,
     Loop,
+    Op,
     Store,
     acts,
     op,
@@ -63,6 +64,13 @@ def lower(rules: Rules, optimise: bool = True, apart: bool = False) -> ir.Progra
 
 
 _DECK_PARTS: tuple[Literal["variable", "pile"], ...] = ("variable", "pile", "variable")
+
+
+def _is_open(index: Expr) -> bool:
+    """Whether every seat can tell its value."""
+    if isinstance(index, Op):
+        return all(map(_is_open, index.args))
+    return isinstance(index, Const) or (isinstance(index, Local) and not index.secret)
 
 
 class Lowering(FlowLowering):
@@ -191,6 +199,9 @@ class Lowering(FlowLowering):
             case tree.EndGame():
                 self._end(statement.reason)
             case tree.Move():
+                if isinstance(statement.pieces, Local) and statement.pieces in self.cues.noted:
+                    noted = self.cues.noted[statement.pieces]
+                    self.trace(ir.Notice("cue", span, ends=("recalled",), block=noted))
                 zones.move(statement, self)
             case tree.Draw():
                 zones.draw(statement, self)
@@ -223,6 +234,7 @@ class Lowering(FlowLowering):
                 self.emit(ir.Assign(known, value))
             else:
                 self.bind(target, value)
+                self._note_contents(target, step)
             return
         store, target = target.store, copies.guarded(target, step.span)
         if any(map(acts, target.index)):
@@ -236,6 +248,16 @@ class Lowering(FlowLowering):
         facts = (zones.flat_index(cell, self), cell, value, zones.viewers(cell, self))
         self.trace(notice, *facts, *self.values(step.reason.values))
         self.emit(ir.Assign(cell, value))
+
+    def _note_contents(self, name: Local, step: tree.Assign) -> None:
+        """Marks a name for all that a secret pile holds, so that seats can follow those pieces."""
+        pile = step.value
+        if name.reassigned or not isinstance(pile, Get) or pile.store.shape != "pile":
+            return
+        if pile.store.is_veiled and all(map(_is_open, pile.index)):
+            self.cues.noted[name] = step.span
+            notice = ir.Notice("cue", step.span, (pile.store,), ("noted",))
+            self.trace(notice, zones.flat_index(zones.cell(pile, self), self))
 
     def _roll(self, step: tree.Roll) -> None:
         options = self.keep(self.value(step.options))

@@ -39,6 +39,9 @@ class Knowledge:
         self.values: dict[Key, tuple[Datum, ...]] = {}  # of secret variables: one value, or none
         self._changing: dict[Key, ZoneKnowledge] = {}  # halfway through a `swap` or `pass`
         self._cues = Cues()
+        # By a `let` that names all of a pile: the pile, what it held, and what has come since.
+        self._noted: dict[int, tuple[Key, ZoneKnowledge, ZoneKnowledge]] = {}
+        self._recalled: int | None = None  # the one whose pieces the next move takes
         # All that it saw, one piece at a time. None if it has not watched from the start.
         self.sights: Log[Sight] | None = Log() if dealt is None and seat != OPEN else None
         self.in_block = False  # whether it is partway through its own secret branch
@@ -52,7 +55,7 @@ class Knowledge:
         later = Knowledge(self.engine, self.seat)
         later.events, later.choices = self.events.copy(), self.choices
         later.zones, later.values = dict(self.zones), dict(self.values)
-        later._cues = self._cues
+        later._cues, later._noted = self._cues, self._noted
         later.sights = None if self.sights is None else self.sights.copy()
         later.in_block, later.trail = self.in_block, (self.outside or self).trail
         notices = self.engine.program.notices
@@ -156,6 +159,12 @@ class Knowledge:
                 _, cell, _, new, viewers = event[:5]
                 seen = self.engine.sees(self.seat, store, cell, viewers)
                 self.values[self.engine.numbers[store], cell] = (new,) if seen else ()
+            case "cue" if "noted" in notice.ends:
+                pile = notice.stores[0], event[1]
+                noted = (self.engine.numbers[pile[0]], pile[1]), self.zone(*pile), ZoneKnowledge()
+                self._noted = {**self._noted, id(notice.span): noted}
+            case "cue" if "recalled" in notice.ends:
+                self._recalled = id(notice.block)
             case "cue":
                 self._cues = self._cues.after(notice, list(event[1:]), len(self.events))
             case "shuffle":
@@ -185,7 +194,12 @@ class Knowledge:
     ) -> None:
         """`pieces` and `count` are None unless the seat saw them."""
         (source, target), (how, arrival) = notice.stores, notice.ends
+        origin, goal = (self.engine.numbers[source], start), (self.engine.numbers[target], end)
+        noted, self._recalled = self._noted.get(self._recalled or 0), None
+        if self._noted:
+            self._noted = {at: it for at, it in self._noted.items() if it[0] != origin}
         if arrival == "instead":
+            self._noted = {}
             self._replace((source, start), (target, end), pieces)
         elif source.is_veiled or target.is_veiled:
             emptied = how == "all" or (emptied and not source.screened)
@@ -194,6 +208,11 @@ class Knowledge:
             left, row, possible = _take(before, source, how, pieces, count)
             if emptied and pieces is None and (onto is None or count == 1):
                 row, possible = before.certain or row, before.possible  # all of it moved as one
+            elif noted and noted[0] == origin and pieces is None and onto is None:
+                row, possible, left = noted[1].certain, noted[1].possible, noted[2]
+            for at, (pile, held, since) in self._noted.items():
+                if pile == goal:
+                    self._noted[at] = pile, held, since.add(row, possible, None)
             self._keep(source, start, ZoneKnowledge() if emptied else left)
             self._keep(target, end, self.zone(target, end).add(row, possible, onto))
 
@@ -237,6 +256,7 @@ class Knowledge:
         watched: dict[Key, tuple[Items, Any]],
     ) -> None:
         """Takes in what another seat's branch of a secret block changed, or may have."""
+        self._noted = {}
         if self.seat in (actor, OPEN):
             return
         # By kind, a mask of the pieces that the actor may have put out of this seat's sight.

@@ -19,6 +19,7 @@ from .threads import Bans, Threads
 
 _DEEPEST = 2  # repairs within repairs
 _PROBED = 64  # members, at most, that are tried in a zone to learn which it may hold
+_BATCH = 4  # members, at least, that are first tried together
 _SUSPECTS = 64  # earlier steps, at most, among which one is changed
 _STIRS = 24  # tries at a trade that puts a wanted piece in place
 
@@ -585,11 +586,11 @@ class Repairer:
         zones = (z for z, its in layout.zones.items() if its is kind and self._is_unseen(z, past))
         members = sorted({piece for z in zones for piece in layout.held(z, past.secrets)})
         members = sorted(set(kind.values)) if layout.engine.stock[kind] is None else members
-        found = (
-            {x: distance((x,) * len(spare)) for x in members}
-            if spare and len(members) <= _PROBED
-            else {}
-        )
+        found: dict[int, int] = {}
+        if spare and len(members) <= _PROBED:
+            if failed.shown and len(members) > 4 * _BATCH:
+                found = _ruled_out(members, len(spare), distance)
+            found |= {x: distance((x,) * len(spare)) for x in members if x not in found}
         least = min(found.values(), default=best)
         good = [piece for piece, far in found.items() if far == least < best]
         bad = [piece for piece in found if piece not in good]
@@ -601,3 +602,14 @@ class Repairer:
         if good or not clue.needs or store.screened:
             self._probed[cursor, zone] = good or None
         return good or None
+
+
+def _ruled_out(members: list[int], room: int, distance: Callable[[Items], int]) -> dict[int, int]:
+    """Tries members a zoneful at a time. Gives the distance of each that needs no closer look."""
+    if room < _BATCH - 1:
+        return {}
+    size = min(room, len(members) // _BATCH)
+    batches = [tuple(members[at : at + size]) for at in range(0, len(members), size)]
+    tried = [(batch, distance((batch * room)[:room])) for batch in batches]
+    usual = Counter(far for _, far in tried).most_common(1)[0][0]
+    return {piece: far for batch, far in tried if far == usual for piece in batch}

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from ...compile import ir
+from ...model.expr import Store
 from ..engine import OPEN, Engine
 from ..position import RawEvent
 
@@ -22,6 +23,7 @@ class Eyes:
 
     def __init__(self, engine: Engine, seat: int) -> None:
         self.engine, self.seat = engine, seat
+        self._settled: dict[tuple[Store, int], bool] = {}  # sight of cells that no rule decides
         self._readers = [self._reader(notice) for notice in engine.program.notices]
         late = (site.timer.announce.code for site in engine.questions.values() if site.timer)
         steps = (step for code in late for step in ir.instructions_in(code))
@@ -36,6 +38,14 @@ class Eyes:
         """The event as the seat sees it, or None if it goes unnoticed."""
         reader = self._readers[event[0]]
         return reader(event) if reader else event
+
+    def sees(self, store: Store, cell: int, viewers: tuple[int, ...]) -> bool:
+        """As `Engine.sees`."""
+        if store.seen_by:
+            return self.engine.sees(self.seat, store, cell, viewers)
+        if (found := self._settled.get((store, cell))) is None:
+            found = self._settled[store, cell] = self.engine.sees(self.seat, store, cell, ())
+        return found
 
     def _reader(self, notice: ir.Notice) -> Callable[[RawEvent], Sight | None] | None:
         if notice.kind == "choice" and notice.action and self.seat != OPEN:
@@ -56,7 +66,7 @@ class Eyes:
 
     def _set(self, notice: ir.Notice, event: RawEvent) -> Sight | None:
         _, cell, old, new, viewers, *reason = event
-        seen = old != new and self.engine.sees(self.seat, notice.stores[0], cell, viewers)
+        seen = old != new and self.sees(notice.stores[0], cell, viewers)
         return (*event[:4], *reason) if seen else None
 
     def _show(self, notice: ir.Notice, event: RawEvent) -> Sight | None:
@@ -71,12 +81,12 @@ class Eyes:
 
     def sees_pieces(self, notice: ir.Notice, event: RawEvent) -> bool:
         """Whether the seat sees which pieces a move takes."""
-        (source, target), sees = notice.stores, self.engine.sees
+        (source, target), sees = notice.stores, self.sees
         # A bank looks the same after a draw, so seeing it tells nothing.
         tells = not source.unlimited or notice.ends[0] == "named"
-        if tells and sees(self.seat, source, event[1], event[4]):
+        if tells and sees(source, event[1], event[4]):
             return True
-        return not target.is_dice and sees(self.seat, target, event[2], event[5])
+        return not target.is_dice and sees(target, event[2], event[5])
 
     def _move(self, notice: ir.Notice, event: RawEvent) -> Sight | None:
         number, start, end, pieces = event[:4]
@@ -95,7 +105,7 @@ class Eyes:
         engine, shown = self.engine, []
         for number, cell, old, new in changes:
             store = engine.stores[number]
-            if engine.sees(self.seat, store, cell, viewers.get((number, cell), ())):
+            if self.sees(store, cell, viewers.get((number, cell), ())):
                 shown += [(number, cell, old, new)] if old != new else []
             elif store.is_zone and not store.screened and len(old) != len(new):
                 shown.append((number, cell, len(old), len(new)))

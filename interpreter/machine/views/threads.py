@@ -70,7 +70,7 @@ class Threads:
         self._zones: dict[int, dict[int, list[Thread]]] = {}
         for zone in self.layout.zones:
             store, cell = self.layout.cells[zone]
-            if store.shape == "deck" or not replayer.engine.sees(replayer.seat, store, cell, ()):
+            if store.shape == "deck" or not replayer.eyes.sees(store, cell, ()):
                 self._restart(zone, self.layout.held(zone, secrets))
         self._follow()
         self.by_kind: dict[Kind, list[Thread]] = {}

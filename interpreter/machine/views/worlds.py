@@ -21,7 +21,7 @@ from .repair import Past, Repairer
 from .replay import Guess, OutOfTime, Replayer
 from .reshuffle import reshuffles
 from .sight import BLOCK, Sight
-from .threads import Bans
+from .threads import Bans, Threads
 
 if TYPE_CHECKING:
     from .view import View
@@ -111,14 +111,16 @@ class Imagination:
         while True:
             if not (is_short and walk.draw_afresh(max(effort, 8 * _SHORT))):
                 is_short, until = False, repairer.replayer.work + effort
-                walk.wander(1)
+                walk.wander(0)
+                if effort or not walk.is_loose or walk.streak > _TRUST:
+                    walk.guess_again()
                 for _ in range(_CHANGES):
                     if repairer.replayer.work < until:
                         walk.wander(2)
             world = self._world(walk.past)
             world.is_short, world.is_loose = is_short, not is_short and walk.is_loose
-            if world.is_loose and walk.streak >= _TRUST:
-                world.reshuffles = partial(_reshuffles, repairer, walk.past, world.slots, luck)
+            if world.is_loose and walk.streak >= _TRUST and walk.threads:
+                world.reshuffles = partial(reshuffles, walk.threads, world.slots, luck)
             yield world, repairer.replayer.work
 
     def _world(self, past: Past) -> World:
@@ -252,12 +254,6 @@ class Imagination:
         return missing, extra
 
 
-def _reshuffles(
-    repairer: Repairer, past: Past, slots: Slots, luck: random.Random
-) -> Iterator[Slots]:
-    return reshuffles(repairer.threads(past), slots, luck)
-
-
 def _next_end(opens: Callable[[Sight], bool], sights: list[Sight], after: int) -> int:
     """Where the game next waits for a player, outside a secret block."""
     end = after + 1
@@ -279,6 +275,7 @@ class _Walk:
     def __init__(self, repairer: Repairer, past: Past) -> None:
         self.repairer, self.replayer, self.past = repairer, repairer.replayer, past
         self._boldness = 16  # trades to try at once, in sixteenths of the unseen pieces
+        self.threads: Threads | None = None  # of the past, if they are to hand
         self.streak = 0  # whole shuffles in a row that fitted as they were
         self.is_loose = True  # whether every misfit so far was explained by a new ban
 
@@ -297,7 +294,7 @@ class _Walk:
         """Trades unseen pieces, and then guesses that many steps anew."""
         self._trade()
         for _ in range(changes):
-            self._guess_again()
+            self.guess_again()
 
     def _trade(self) -> None:
         repairer, below = self.repairer, self.replayer.below
@@ -315,6 +312,7 @@ class _Walk:
                 threads.stir(threads.moved[below(len(threads.moved))])
         self.replayer.work += len(threads.moved) * self._boldness // 64
         if not (guides := threads.guides()):
+            self.is_loose = False
             return
         trial = repairer.changed(self.past, guides)
         zones = repairer.layout.zones
@@ -323,7 +321,7 @@ class _Walk:
             for at, value in trial.secrets.items()
         )
         self.is_loose &= bool(trial.ahead) or is_same
-        self.streak = 0 if trial.ahead else self.streak + 1
+        self.streak, self.threads = (0, None) if trial.ahead else (self.streak + 1, threads)
         if trial.ahead:
             bans = repairer.bans
             read = [at for at in trial.ahead[0].reads if at in zones]
@@ -337,7 +335,9 @@ class _Walk:
         self.past = self.past if trial.ahead else trial
         self._boldness = self._boldness // 4 if trial.ahead else min(2 * self._boldness + 1, 16)
 
-    def _guess_again(self) -> None:
+    def guess_again(self) -> None:
+        """Guesses one step anew, and keeps the outcome if it fits."""
+        self.threads = None
         steps, below, open_steps = self.past.steps, self.replayer.below, []
         for number in range(len(steps) - 1, 0, -1):
             if steps[number].chooses or (steps[number].guesses and steps[number].actor is None):
