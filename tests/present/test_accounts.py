@@ -35,7 +35,7 @@ def after_play(name, seed, moves):
 
 def change_told(sentence, total):
     """What a sentence about "you" says that you gain and lose. A verb may serve several sums."""
-    if not re.match(r"(Player \d+(, | and ))*(You|you|Everyone)\b", sentence):
+    if not re.match(r"(Player \d+(, | and ))*(You|you|Everyone)\b|.* you: [+-]", sentence):
         return 0
     sign, change = 0, 0
     for verb, size in re.findall(rf"\b(gain|lose|pay)s? |(?<=[ +-])([\d,]+) {total}\b", sentence):
