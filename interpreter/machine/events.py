@@ -30,6 +30,7 @@ from .data import (
     VariableEvent,
     VoteEvent,
     ZoneEvent,
+    items_of,
 )
 from .decisions.answers import answer_words, encode_pick
 from .engine import Engine
@@ -184,7 +185,7 @@ def _roll(
         "to": _place(tray, cell),
         "count": count,
         "drawn": False,
-        "pieces": encode(dice, faces.type),
+        "pieces": None if dice is None else items_of(encode(dice, faces.type)),
     }
 
 
@@ -199,7 +200,9 @@ def _variable(
         how = [f" went from {old:,} to {new:,}"]
     told = _capital([*place_words(store, cell), *how, "."])
     now, before = encode(new, store.type), encode(old, store.type)
-    return {"kind": event, **told, "place": place, "value": now, "old": before}
+    return VariableEvent(
+        kind=event, parts=told["parts"], quiet=False, place=place, value=now, old=before
+    )
 
 
 def _set(notice: ir.Notice, cell: int, old: Any, new: Any, *reason: Datum) -> VariableEvent:
