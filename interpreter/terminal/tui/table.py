@@ -133,10 +133,11 @@ class FullScreenTable(PacedScreen):
             self._note_arrival()
             self.show_result(self.guard.admits)
         self._has_ended = snapshot["view"]["over"]
-        self.draw()
         is_fresh = self._pointer not in (None, old) and not self.playback.is_hurried
-        if is_fresh and self.waits and self.has_news and self.unread_rows() > self.log_rows:
-            self.is_full = True
+        if is_fresh and self.waits and self.has_news:
+            self.draw()  # to learn how much room the form leaves
+            self.is_full = self.unread_rows() > self.log_rows
+        if not self._key:  # whoever took the key draws afterwards
             self.draw()
 
     def _ask(self, snapshot: Snapshot, old: Pointer | None) -> None:
@@ -198,6 +199,7 @@ class FullScreenTable(PacedScreen):
         """A click on the cover between two players counts as Enter."""
         if event.widget and event.widget.id == "cover":
             self.press("enter")
+            self.draw()
 
     # Input
 
