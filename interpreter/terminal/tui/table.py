@@ -136,7 +136,7 @@ class FullScreenTable(PacedScreen):
         is_fresh = self._pointer not in (None, old) and not self.playback.is_hurried
         if is_fresh and self.waits and self.has_news:
             self.draw()  # to learn how much room the form leaves
-            self.is_full = self.unread_rows() > self.log_rows
+            self.is_full |= self.unread_rows() > self.log_rows
         if not self._key:  # whoever took the key draws afterwards
             self.draw()
 
