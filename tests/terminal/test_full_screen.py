@@ -79,7 +79,7 @@ def test_a_square_by_arrows_or_mouse_and_only_legal_ones_are_lit():
 
     async def script(app, pilot):
         await pilot.press("up", "left", "enter")
-        assert text_of(app).count("+") == 8
+        assert text_of(app).count("+") == 8 + 1  # and one in the legend
         x, y = spot(app, " X ")
         await pilot.click(offset=(x + 1, y))  # taken
         await pilot.click(offset=spot(app, "+"))
