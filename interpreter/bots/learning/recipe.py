@@ -7,10 +7,10 @@ from typing import NamedTuple
 MILLION = 1_000_000
 # With no effort given, learning ends at whichever of these comes first. Work counts inputs, options
 # and questions put to the rules, so a slow game gets fewer decisions and about the same time.
-USUAL_DECISIONS, USUAL_WORK = 8 * MILLION, 1_600 * MILLION
+USUAL_DECISIONS, USUAL_WORK = 8 * MILLION, 1_300 * MILLION
 SHARDS, PARTS = 8, 4  # the jobs that play a batch, and that learn from it, as in c/training.c
 SHARD_PICKS = 512
-SHARPNESS = 1.0  # in play, the odds of each pick are raised to this power
+SHARPNESS = 1.0  # the odds of each pick are raised to this power; below 1, a bot is more careless
 
 # Constants of c/network.c
 SHAPE = {
@@ -39,6 +39,7 @@ class Recipe(NamedTuple):
     pick_cost: float = 0.3  # of a game's picks, so that it does not dither or make idle offers
     epsilon: float = 1e-3
     sightings: float = 4  # of a feature, before it gets a row
+    keenness: float = 2.0  # in a long game, the finished bot raises its odds to this power
     last_rate: float = 0.2  # as a share of the first
     averaged: float = 0.4  # the last share of learning, over which the weights are averaged
 

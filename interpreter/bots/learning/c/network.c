@@ -19,7 +19,8 @@ enum { FIRST_BIAS, SECOND_BIAS, VALUE_ROW, SECOND_LAYER, FEATURE_ROWS = SECOND_L
 
 typedef struct {
     Network face;
-    int32_t rows, is_trained;  /* and so the start of a Trainer */
+    int32_t rows, is_learning;  /* and so the start of a Trainer */
+    float keenness;            /* a sharpness that applies once training is over */
     uint32_t key[NET_ROWS];
     _Alignas(64) Row weight[NET_ROWS];
 } Model;
@@ -115,7 +116,8 @@ static float forward(const Model *model, const Row *sum, const Query *query, flo
 
 static float judge(const Network *network, const float *sum, const Query *query, float sharpness, float *odds) {
     Activations kept;
-    return forward((const Model *)network, (const Row *)sum, query, sharpness, &kept, odds);
+    const Model *model = (const Model *)network;
+    return forward(model, (const Row *)sum, query, model->is_learning ? sharpness : sharpness * model->keenness, &kept, odds);
 }
 
 static inline void add_gradient(Gradient *gradient, int row, const Row *by, float x, float reach) {

@@ -18,7 +18,7 @@ __declspec(dllimport) int __stdcall SwitchToThread(void);
 typedef struct {
     float rate, step_size, epochs, clip, value_weight, trace, inner_trace;
     float entropy, last_entropy, win_weight, stall_cost, haste, pick_cost, epsilon, sightings;
-    float last_rate, averaged;
+    float keenness, last_rate, averaged;
 } Recipe;
 
 /* Sums in which each batch counts for less than the next. */
@@ -217,6 +217,9 @@ RW_EXPORT void trainer_plan(Trainer *trainer, float done) {
     float first = logarithm(recipe->entropy * (tally->has_rivals ? 1 : 0.5f)) - 0.5f * log_length, last = logarithm(recipe->last_entropy) - 0.75f * log_length;
     trainer->entropy = exponential(first + done * (last - first));
     trainer->rate = recipe->rate * (1 - done * (1 - recipe->last_rate));
+    /* The bonus leaves a tail of poor picks, and a long game would meet many. A short one needs its mix. */
+    float keen = !tally->has_rivals || length > 34 ? 1 : length > 4 ? (length - 4) / 30 : 0;
+    trainer->model.keenness = 1 + keen * (recipe->keenness - 1);
     trainer->steps = 1 + (int)((float)(samples - 1) / recipe->step_size);
     trainer->tasks = 2 * PARTS * trainer->steps * (int)recipe->epochs;
 }
@@ -326,7 +329,7 @@ RW_EXPORT Trainer *trainer_new(uint64_t key, const Recipe *recipe) {
     Trainer *trainer = (Trainer *)(block + 128 - (uintptr_t)block % 64);
     ((void **)trainer)[-1] = block;
     model_start(&trainer->model, key);
-    if (recipe) trainer->model.is_trained = 1, trainer->key = key, trainer->recipe = *recipe;
+    if (recipe) trainer->model.is_learning = 1, trainer->key = key, trainer->recipe = *recipe;
     return trainer;
 }
 
@@ -340,12 +343,13 @@ RW_EXPORT int trainer_rows(Trainer *trainer) { return trainer->model.rows; }
 RW_EXPORT int64_t trainer_copy(Trainer *trainer, char *bytes, int rows, int whole, int is_loading) {
     Model *model = &trainer->model;
     if (rows < FEATURE_ROWS || rows > NET_ROWS) return 0;
-    int is_averaged = !whole && model->is_trained && trainer->tally.averaged_rows == rows;
+    int is_averaged = !whole && model->is_learning && trainer->tally.averaged_rows == rows;
     size_t number = 4 * (size_t)rows, row = sizeof(Row) * (size_t)rows, size = 0;
     struct { void *at; size_t size; } parts[] = {
-        {model->key, number}, {is_averaged ? trainer->average : model->weight, row}, {&model->face.scales, sizeof(Scales)}, {&trainer->tally, sizeof(Tally)},
+        {model->key, number}, {is_averaged ? trainer->average : model->weight, row}, {&model->face.scales, sizeof(Scales)},
+        {&model->keenness, sizeof(float)}, {&trainer->tally, sizeof(Tally)},
         {trainer->reach, number}, {trainer->fading, number}, {trainer->mean, row}, {trainer->square, row}, {trainer->average, row}};
-    for (int i = 0; i < (whole ? 9 : 3); size += parts[i++].size) {
+    for (int i = 0; i < (whole ? 10 : 4); size += parts[i++].size) {
         if (bytes && is_loading) __builtin_memcpy(parts[i].at, bytes + size, parts[i].size);
         else if (bytes) __builtin_memcpy(bytes + size, parts[i].at, parts[i].size);
     }
