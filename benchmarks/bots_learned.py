@@ -55,7 +55,13 @@ class Money:
 
 
 class ExpectedCount:
-    """Liar's Dice: bids up to the count that it expects, and challenges a bid above that."""
+    """Liar's Dice: challenges a bid above the count that it expects.
+
+    Otherwise it bids that count of its best face, or if `is_cautious` makes the safest bid.
+    """
+
+    def __init__(self, is_cautious):
+        self.is_cautious = is_cautious
 
     def choose(self, view):
         own = [int(str(die)[-1]) for die in pieces(view, "cup", view.seat)]
@@ -67,6 +73,9 @@ class ExpectedCount:
 
         bids = [value for value in view.decision.values() if value["action"] == "bid"]
         best = max(bids, key=lambda bid: slack(bid["dice"], bid["showing"]), default=None)
+        if best and not self.is_cautious:
+            spare = int(slack(best["dice"], best["showing"]))
+            best = {**best, "dice": best["dice"] + max(spare, 0)}
         if (face := variable(view, "face")) is None:
             return best
         doubts = slack(variable(view, "quantity"), face) < 0
@@ -113,8 +122,10 @@ def money(spec, games):
 
 
 def dice(spec, games):
-    wins = script_wins(rulewright.load("liars-dice", 4), ExpectedCount(), spec, games)
-    yield f"liars-dice: the script wins {rate(wins, games)} among three"
+    game = rulewright.load("liars-dice", 4)
+    for is_cautious, name in enumerate(("expected-count", "cautious")):
+        wins = script_wins(game, ExpectedCount(is_cautious), spec, games)
+        yield f"liars-dice: the {name} script wins {rate(wins, games)} among three"
 
 
 def scores(spec, games):

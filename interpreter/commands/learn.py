@@ -38,7 +38,7 @@ def _effort(text: str) -> float:
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("game", metavar="GAME", help=GAME_HELP)
-    about = "learn from N million decisions; without it, about half a minute's worth"
+    about = "learn from N million decisions; without it, about a minute's worth for one core"
     add("--effort", type=_effort, metavar="N", help=about)
     add("--players", type=at_least(1), metavar="N", help="how many play")
     add("--jobs", type=at_least(1), metavar="N", help="how many cores to use; the default is all")
@@ -59,9 +59,12 @@ def _strength(game: Game, network: Network) -> list[str]:
     own = [outcomes for outcomes in one_among(game, network, network, count) if outcomes]
     lines = []
     if any(len(set(outcomes)) > 1 for outcomes in own):
-        mixed = one_among(game, network, None, count)
-        wins = _wins(sum(outcomes[0].win for outcomes in mixed if outcomes), count)
+        mixed = [outcomes for outcomes in one_among(game, network, None, count) if outcomes]
+        wins = _wins(sum(outcomes[0].win for outcomes in mixed), count)
         lines.append(f"Against random play it wins {wins}. A fair share is {1 / game.players:.0%}.")
+        if mixed:
+            mine, theirs = [seats[:1] for seats in mixed], [seats[1:] for seats in mixed]
+            lines.append(f"On average it scores {_mean_score(mine)} to {_mean_score(theirs)}.")
     elif own:
         aimless = [outcomes for outcomes in one_among(game, None, None, count) if outcomes]
         beside = f"Random play scores {_mean_score(aimless)}." if aimless else ""
