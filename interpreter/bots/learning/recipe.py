@@ -10,7 +10,7 @@ MILLION = 1_000_000
 USUAL_DECISIONS, USUAL_WORK = 8 * MILLION, 1_300 * MILLION
 SHARDS, PARTS = 8, 4  # the jobs that play a batch, and that learn from it, as in c/training.c
 SHARD_PICKS = 512
-SHARPNESS = 1.0  # the odds of each pick are raised to this power; below 1, a bot is more careless
+SHARPNESS = 0.0  # for `picks_judge`, which then uses what `keenness` gave for the game
 
 # Constants of c/network.c
 SHAPE = {

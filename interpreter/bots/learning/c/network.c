@@ -20,7 +20,7 @@ enum { FIRST_BIAS, SECOND_BIAS, VALUE_ROW, SECOND_LAYER, FEATURE_ROWS = SECOND_L
 typedef struct {
     Network face;
     int32_t rows, is_learning;  /* and so the start of a Trainer */
-    float keenness;            /* a sharpness that applies once training is over */
+    float keenness;            /* the sharpness that suits it in play */
     uint32_t key[NET_ROWS];
     _Alignas(64) Row weight[NET_ROWS];
 } Model;
@@ -117,7 +117,7 @@ static float forward(const Model *model, const Row *sum, const Query *query, flo
 static float judge(const Network *network, const float *sum, const Query *query, float sharpness, float *odds) {
     Activations kept;
     const Model *model = (const Model *)network;
-    return forward(model, (const Row *)sum, query, model->is_learning ? sharpness : sharpness * model->keenness, &kept, odds);
+    return forward(model, (const Row *)sum, query, sharpness ? sharpness : model->keenness, &kept, odds);
 }
 
 static inline void add_gradient(Gradient *gradient, int row, const Row *by, float x, float reach) {
@@ -178,6 +178,7 @@ static void model_start(Model *model, uint64_t key) {
     model->face.sum = sum_inputs;
     model->face.judge = judge;
     model->rows = FEATURE_ROWS;
+    model->keenness = 1;
     fill_at_random(&model->weight[FIRST_BIAS], key, NET_NOISE);
     EACH_UNIT fill_at_random(&model->weight[SECOND_LAYER + u], key + 1 + (uint64_t)u, 1.5f / __builtin_sqrtf(NET_WIDTH));
 }

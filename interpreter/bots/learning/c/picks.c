@@ -117,7 +117,8 @@ static int picks_list(Table *t) {
     return t->picks;
 }
 
-/* A sharpness of 1 gives the odds that `learned` plays by. More favours its best pick. */
+/* A sharpness of 1 gives the odds that the network was trained with. More favours its best pick,
+   and 0 stands for the sharpness that `learned` plays with in this game. */
 static float picks_judge(Table *t, const Network *network, float sharpness) {
     const Query *query = describe(t, network);
     return network->judge(network, t->sum, query, sharpness, t->odds);
