@@ -27,6 +27,7 @@ COMMANDS = {
     "new": "start a game of your own, or a variant",
     "check": "find the mistakes in a rulebook",
     "test": "run a rulebook's examples",
+    "format": "lay rulebooks out in one style",
     "learn": "teach the learned bot a game",
     "playtest": "ask whether a game is balanced",
     "compare": "see what a variant changes",

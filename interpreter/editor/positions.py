@@ -10,6 +10,8 @@ from __future__ import annotations
 import bisect
 import re
 from collections.abc import Callable, Iterable
+from difflib import SequenceMatcher
+from itertools import pairwise
 
 from lsprotocol import types as lsp
 from pygls.workspace import PositionCodec
@@ -86,6 +88,18 @@ class FileText:
     def text_edit(self, edit: Edit) -> lsp.TextEdit:
         """An edit, for the editor."""
         return lsp.TextEdit(lsp.Range(self.position(edit[0]), self.position(edit[1])), edit[2])
+
+    def edits_to(self, text: str) -> list[Edit]:
+        """Edits of whole lines that give this text, so that cursors on other lines stay put."""
+        starts = [*self._rows, len(self.text)]
+        new_starts = [*_lines(text, _EDITOR_LINE_END)[0], len(text)]
+        old = [self.text[start:end] for start, end in pairwise(starts)]
+        new = [text[start:end] for start, end in pairwise(new_starts)]
+        return [
+            (starts[first], starts[last], "".join(new[start:end]))
+            for change, first, last, start, end in SequenceMatcher(None, old, new).get_opcodes()
+            if change != "equal"
+        ]
 
     def edited(self, edits: Iterable[Edit]) -> str:
         """The text after these edits, which must not overlap."""

@@ -17,6 +17,7 @@ from ..base.diagnostics import RulebookError
 from ..loading.bundle import WORKBOOKS
 from ..loading.tables.reading import SUFFIXES
 from ..machine.examples import run_examples
+from ..publish.formatter import formatted
 from ..syntax import nodes as ast
 from . import references
 from .analysis import Analysis
@@ -197,6 +198,18 @@ def _rename(ls: Server, params: lsp.RenameParams) -> lsp.WorkspaceEdit | None:
 def _outline(ls: Server, params: lsp.DocumentSymbolParams) -> list[lsp.DocumentSymbol]:
     path = ls.games.path(params.text_document.uri)
     return outline(ls.games.files, path) if is_rules(path) else []
+
+
+@server.feature(lsp.TEXT_DOCUMENT_FORMATTING)
+def _format(ls: Server, params: lsp.DocumentFormattingParams) -> list[lsp.TextEdit] | None:
+    """A file that cannot be parsed is left quietly, since editors format at every save."""
+    path = ls.games.path(params.text_document.uri)
+    file = ls.games.files[path]
+    try:
+        text = formatted(path.name, file.text) if is_rules(path) else file.text
+    except RulebookError:
+        return None
+    return [file.text_edit(edit) for edit in file.edits_to(text)]
 
 
 def _runners(ls: Server, uri: str) -> list[lsp.CodeLens]:

@@ -51,6 +51,7 @@ class LineParser:
         self.at = 0  # the index of the next line
         self.state = ParserState.begin("start")
         self.levels = [_Level(Line("", 0, []), self.state)]
+        self.starts: list[tuple[int, int]] = []  # each statement's index, and its depth in blocks
         self.mistakes: list[Diagnostic] = []
         self.broken_lines = 0  # counts those that are not reported, too
         self.broken_at: set[int] = set()  # their indexes
@@ -68,6 +69,7 @@ class LineParser:
                 self.report("too-many-mistakes", line.tokens[0].span, message, "Mend those first.")
                 return []
             self.align(line)
+            self.starts.append((self.at, len(self.levels) - 1))
             self.statement(line)
         while len(self.levels) > 1:
             self.close_block(end)
