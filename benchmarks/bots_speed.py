@@ -1,12 +1,13 @@
 """The speed of `search` on one core: against OpenSpiel's C++ bots, and over whole games.
 
-python benchmarks/bots_speed.py [--games 1000] [--bot search:200]
+python benchmarks/bots_speed.py [--games 1000] [--bot search:200] [--course GAME ...]
 """
 
 import argparse
 import random
 import statistics
 import time
+from itertools import islice
 
 import rulewright
 from rulewright import bots
@@ -81,6 +82,20 @@ def search_rows(repeats=15):
     return rows
 
 
+def course_rate(name, games=2):
+    """Iterations a second at one seat's moves through whole random games, with its worlds."""
+    game, seconds, moves = _native(name), 0.0, 0
+    for seed in range(games):
+        state, rng = game.start(seed=seed), random.Random(seed)
+        bot = bots.create("search", seed=seed, iterations=ITERATIONS)
+        while not state.over:
+            seat = state.waiting[0]
+            if seat == 0 and len(list(islice(state.decision(0).values(), 2))) > 1:
+                seconds, moves = seconds + _seconds(bot.choose, state.view(0)), moves + 1
+            state.apply(seat, state.decision(seat).sample(rng))
+    return moves * ITERATIONS / seconds
+
+
 def island_seconds(games=1_000, bot="search:200"):
     """CPU seconds for that many games of Island Influence between four bots, Views included."""
     game = _native("island-influence", 4)
@@ -100,7 +115,12 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--games", type=int, default=1_000)
     parser.add_argument("--bot", default="search:200")
+    parser.add_argument("--course", nargs="+", metavar="GAME", help="only these, move by move")
     asked = parser.parse_args()
+    if asked.course:
+        for name in asked.course:
+            print(f"{name}: {course_rate(name):,.0f} iterations a second", flush=True)
+        return
     for row in search_rows():
         print(
             f"{row['game']}: {row['ours']:,.0f} iterations a second, {row['ratio']:.2f} times "

@@ -319,6 +319,13 @@ class Repairer:
             if not writers:
                 continue
             able = [n for n in writers if self._can_change(past.steps[n], place, more, fewer)]
+            if (
+                tries < 3
+                and place in layout.zones
+                and len(more) == len(fewer)
+                and not any(self._can_change(past.steps[n], place, more, ()) for n in writers)
+            ):
+                continue  # only a trade can bring those pieces
             number = (able or writers)[below(len(able or writers))]
             if place in layout.zones and more and tries > 2 and not (able and below(4)):
                 # It may lack the pieces, unless an earlier branch keeps them for it.

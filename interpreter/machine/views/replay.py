@@ -110,12 +110,28 @@ class Replayer:
         self.horizon = 0  # no sight from here on is looked at
         self.open_at: int | None = None  # where the seat's own branch waits, at the horizon
         self.work = 0
+        # By zone: pieces that will be seen drawn, which an unseen draw should leave there.
+        self.reserved: dict[int | None, tuple[int, ...]] = {}
         self._aims: Aims | None = None  # of the branch that is being steered
         self.deadline: float | None = None  # by time.monotonic
 
     def below(self, limit: int) -> int:
         """A random number from 0 to `limit` - 1."""
         return self.bits() * limit >> 32
+
+    def look_ahead(self, start: int, horizon: int) -> None:
+        """Moves the horizon, and reserves the pieces that are seen drawn on the way there."""
+        self.horizon, self.reserved = horizon, {}
+        for notice, sight in map(self._next, range(start, horizon)):
+            if (
+                notice
+                and notice.kind == "move"
+                and notice.ends[0] in ("top", "bottom")
+                and sight[3]
+            ):
+                zone = self.layout.place(notice.stores[0], sight[1])
+                self.reserved[zone] = self.reserved.get(zone, ()) + sight[3]
+        self.reserved.pop(None, None)
 
     def origin(self) -> Step:
         """What stands before the first step."""
@@ -294,6 +310,10 @@ class Replayer:
             if old and old.value not in options:
                 fresh = without(options, old.options or ()) or options  # what took its place
             outcome = old.value if old and old.value in options else fresh[self.below(len(fresh))]
+            for _ in range(_TRIES if pool in self.reserved and not old else 0):
+                if options.count(outcome) > self.reserved[pool].count(outcome):
+                    break
+                outcome = options[self.below(len(options))]
             step.guesses.append(Guess(site.number, (), outcome, options))
         slots[self.layout.where[site.into]] = outcome
         step.inputs.append(("chance", site.number, outcome))

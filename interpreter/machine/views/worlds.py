@@ -191,10 +191,11 @@ class Imagination:
             replayer.rng.seed(end)
             repairer = Repairer(replayer, repairer.bans, repairer.floor)
             if past.ahead:
-                replayer.horizon = horizon
+                replayer.look_ahead(past.point.cursor, horizon)
                 past = repairer.repair(past, replayer.work + _RETRY)
             while not past.ahead and horizon < end:
-                horizon = replayer.horizon = _next_end(engine.layout.opens_chapter, sights, horizon)
+                horizon = _next_end(engine.layout.opens_chapter, sights, horizon)
+                replayer.look_ahead(past.point.cursor, horizon)
                 before = len(past.steps)
                 past = repairer.play(past.steps, past.secrets)
                 past = repairer.repair(past, replayer.work + limits.PAST_WORK)
