@@ -17,7 +17,7 @@ from .layout import Items
 from .replay import START, Guess, Point, Replayer, Secrets, Step
 from .threads import Bans, Threads
 
-_DEEPEST = 2  # repairs within repairs
+_DEEPEST = 3  # repairs within repairs
 _PROBED = 64  # members, at most, that are tried in a zone to learn which it may hold
 _BATCH = 4  # members, at least, that are first tried together
 _SUSPECTS = 64  # earlier steps, at most, among which one is changed
@@ -173,7 +173,7 @@ class Repairer:
             is_early = trial.ahead and trial.point.cursor < cursor
             if is_early and depth < _DEEPEST and (is_aimed or tries > 2):
                 # Something else must give way, or the change would only be undone.
-                more = (120 if is_aimed else 20) + 4 * min(tries, 100)
+                more = (240 if is_aimed else 20) + 4 * min(tries, 100)
                 outer, plan = self._fixed, [*past.steps, *past.ahead]
                 self._fixed = outer | {plan[number].start for number in guides if is_aimed}
                 allowed = min(until, replayer.work + (more >> depth))
@@ -242,7 +242,7 @@ class Repairer:
         places = self._places(failed)
         can_retry = failed.chooses or (trades and bool(failed.guesses))
         wrong = [fact for fact in (*clue.missing, *clue.extra) if fact[0] in places]
-        is_steered = tries % 2 or (tries > 4 and below(2))
+        is_steered = tries % 2 or (tries > 2 and below(4))
         if is_steered and (aims := self._aims(past, clue, wrong, tries)):
             return aims
         lacks = any(self.layout.cells[z][0].shape == "deck" for z in clue.needs) or any(
@@ -326,8 +326,9 @@ class Repairer:
                 and not any(self._can_change(past.steps[n], place, more, ()) for n in writers)
             ):
                 continue  # only a trade can bring those pieces
-            number = (able or writers)[below(len(able or writers))]
-            if place in layout.zones and more and tries > 2 and not (able and below(4)):
+            chosen = able if able and (tries < 4 or below(2)) else writers
+            number = chosen[below(len(chosen))]
+            if place in layout.zones and more and tries > 1 and not (number in able and below(8)):
                 # It may lack the pieces, unless an earlier branch keeps them for it.
                 kind, read = layout.zones[place], past.steps[number].reads
                 sources = [at for at in read if at != place and layout.zones.get(at) is kind]
@@ -345,7 +346,7 @@ class Repairer:
             elif place in layout.zones and tries > 4 and below(3):
                 at = below(len(more + fewer))
                 more, fewer = more[at : at + 1], () if at < len(more) else (fewer[at - len(more)],)
-            left = past.steps[number].writes.get(place, past.secrets[place])
+            left: Any = past.steps[number].writes.get(place, past.secrets[place])
             wanted = aims.setdefault(number, {})
             if place in layout.zones:
                 wanted[place] = tuple(sorted(without(left, fewer) + more))
@@ -381,7 +382,7 @@ class Repairer:
         if store.shape == "deck":
             return found
         idle: list[int] = []
-        most = 1 << self.below(1 + min(tries // 3, 5))
+        most = 1 << self.below(1 + min(tries // 2, 5))
         most *= self.layout.engine.rules.players - 1 if owner is None else 1
         reach = 4 * self.layout.engine.rules.players if store.is_zone and tries < 5 else 1024
         for number in range(before - 1, max(before - reach, 0), -1):

@@ -231,10 +231,9 @@ class Replayer:
                 step.shown = [sight for sight in step.shown if sight[0] < 0]
         step.after = slots
         if used:
-            step.reads, step.writes = (
-                {at: before[at] for at in used},
-                {at: slots[at] for at in used},
-            )
+            reads, writes = step.reads, step.writes
+            for at in used:
+                reads[at], writes[at] = before[at], slots[at]
         return step
 
     def _advance(

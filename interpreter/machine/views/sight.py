@@ -24,6 +24,7 @@ class Eyes:
     def __init__(self, engine: Engine, seat: int) -> None:
         self.engine, self.seat = engine, seat
         self._settled: dict[tuple[Store, int], bool] = {}  # sight of cells that no rule decides
+        self._routes: dict[RawEvent, bool] = {}  # and likewise of moves between them
         self._readers = [self._reader(notice) for notice in engine.program.notices]
         late = (site.timer.announce.code for site in engine.questions.values() if site.timer)
         steps = (step for code in late for step in ir.instructions_in(code))
@@ -81,12 +82,16 @@ class Eyes:
 
     def sees_pieces(self, notice: ir.Notice, event: RawEvent) -> bool:
         """Whether the seat sees which pieces a move takes."""
+        if (known := self._routes.get(event[:3])) is not None:
+            return known
         (source, target), sees = notice.stores, self.sees
         # A bank looks the same after a draw, so seeing it tells nothing.
         tells = not source.unlimited or notice.ends[0] == "named"
-        if tells and sees(source, event[1], event[4]):
-            return True
-        return not target.is_dice and sees(target, event[2], event[5])
+        known = tells and sees(source, event[1], event[4])
+        known = known or (not target.is_dice and sees(target, event[2], event[5]))
+        if not (source.seen_by or target.seen_by):
+            self._routes[event[:3]] = known
+        return known
 
     def _move(self, notice: ir.Notice, event: RawEvent) -> Sight | None:
         number, start, end, pieces = event[:4]

@@ -165,7 +165,7 @@ class Threads:
 
     def breaks_ban(self, thread: Thread) -> bool:
         """Whether the piece was somewhere that it was found not to have been."""
-        return thread.piece in self.banned(thread)
+        return bool(self.bans) and thread.piece in self.banned(thread)
 
     def trade(self, one: Thread, other: Thread, earliest: bool = True) -> bool:
         """Sends each the other's way from a time when they were together, if bans allow."""
