@@ -5,18 +5,22 @@ from __future__ import annotations
 import argparse
 from dataclasses import replace
 
+from ..bots.players import efforts_in
 from ..check.settings import player_count
 from ..loading.bundle import load_bundle
 from ..playtest.output.playtest import playtest_outline
-from ..playtest.run import round_robin, sizing
+from ..playtest.run import round_robin, sizing, trials
 from ..playtest.run.experiment import Series, Version, fill_seats
 from ..playtest.run.profile import profile
+from ..playtest.run.runner import Run
 from ..playtest.stats.profile import figures as profile_figures
-from ..playtest.stats.report import playtest_report
+from ..playtest.stats.report import Further, playtest_report
 from .common import playtesting
 from .common.arguments import GAME_HELP, UsageError, as_usage, chosen_options, warn_of_shadowing
+from .common.learning import network_for
 
 _STRONGER, _WEAKER = "search:200", "random"
+_SKILL_GAMES = 400
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -31,6 +35,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "this is done anyway unless --bots is given",
     )
     parser.add_argument("--no-skill", action="store_true", help="leave those games out")
+    parser.add_argument(
+        "--no-worth",
+        action="store_true",
+        help="leave out the experiments on cards and actions, and on how well learned bots play",
+    )
     parser.add_argument(
         "--round-robin",
         nargs="?",
@@ -59,6 +68,7 @@ def _skill_series(main: Series, specs: list[str], is_asked: bool) -> Series:
     series = replace(main, bots=fill_seats(specs, players))
     allowance = sizing.ALLOWANCE if is_asked else sizing.SKILL_ALLOWANCE
     games = min(sizing.sample_size([series], allowance), main.games)
+    games = games if is_asked else min(games, _SKILL_GAMES)
     return replace(series, games=-(-games // players) * players)  # as often in every seat
 
 
@@ -75,6 +85,18 @@ def _round_robin(main: Series, arguments: argparse.Namespace) -> round_robin.Rou
     if typed is None:
         return round_robin.plan(main, entrants, None, round_robin.ALLOWANCE)
     return round_robin.plan(main, entrants, arguments.games, sizing.ALLOWANCE)
+
+
+def _follow_up(played: Run, tables: int, arguments: argparse.Namespace) -> Further | None:
+    if arguments.no_worth or not (played.is_complete and trials.is_learned(played.series[0])):
+        return None
+    planned = []
+    for series, totals in zip(played.series[:tables], played.totals, strict=False):
+        network = network_for(series.versions[0].game, efforts_in(series.bots)[0])
+        assert network
+        planned.append(trials.plan(series, totals.tallies[0], network.decisions, tables))
+    every = [series for each in planned for series in each.series]
+    return Further(planned, playtesting.play(every, arguments, with_rows=0))
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -94,6 +116,9 @@ def run(arguments: argparse.Namespace) -> int:
     usual = player_count(bundle.header, None)
     main = min(every, key=lambda series: abs(len(series.bots) - usual))
     has_skill = bool(skill) and len(main.bots) > 1
+    if arguments.skill is None and trials.is_learned(main):
+        skill = [main.bots[0], _WEAKER]
+    every = [replace(series, traced=sizing.TRACED) for series in every]
     every += [_skill_series(main, skill, arguments.skill is not None)] if has_skill else []
     robin = _round_robin(main, arguments)
     every += robin.series if robin else ()
@@ -101,5 +126,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.profile:  # first, while no worker competes for the processor
         timed = profile_figures(*profile(main.versions[0].game, arguments.seed))
     played = playtesting.play(every, arguments, with_rows=len(tables))
-    report = playtest_report(played, has_skill, robin, timed)
+    further = _follow_up(played, len(tables), arguments)
+    played.failure = played.failure or (further.run.failure if further else None)
+    report = playtest_report(played, has_skill, robin, timed, further)
     return playtesting.deliver(played, report, lambda _: playtest_outline(report), arguments)

@@ -94,7 +94,7 @@ def test_check_says_that_a_forgotten_change_alters_nothing():
 
 
 @pytest.mark.parametrize(
-    "words", [["play", "--seats", "random,random"], ["playtest", "--games=1", "--no-skill"]]
+    "words", [["play", "--seats", "random,random"], ["playtest", "--games=1", "--bots=random"]]
 )
 def test_so_does_a_command_that_plays_it(words, tmp_path, capsys):
     path = tmp_path / "mine.rules"

@@ -118,6 +118,7 @@ def learn(
                 write_cached(checkpoint, trainer.network.save(whole=True))
         if trainer.progress.done < 1:
             return None
+        trainer.network.decisions = trainer.progress.decisions
         write_cached(f"{name}.weights", weights := trainer.network.save())
         _tidy(name)
         (network := Network()).load(weights)

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import ctypes
+import struct
 import weakref
 from array import array
 
 from .native import network_library
 from .recipe import Recipe
+
+_HEAD = struct.Struct("<iq")  # rows, and decisions
 
 
 class Network:
@@ -20,6 +23,7 @@ class Network:
         if not self.address:
             raise MemoryError
         weakref.finalize(self, self.dll.trainer_free, self.address).atexit = False
+        self.decisions = 0  # that it learned from, once learning is over
 
     def save(self, whole: bool = False) -> bytes:
         """The weights; if `whole`, with all that a trainer needs to go on."""
@@ -28,15 +32,16 @@ class Network:
             self.dll.trainer_copy(self.address, None, rows, whole, 0)
         )
         self.dll.trainer_copy(self.address, data, rows, whole, 0)
-        return rows.to_bytes(4, "little") + data.raw
+        return _HEAD.pack(rows, self.decisions) + data.raw
 
     def load(self, data: bytes | None) -> bool:
         """Fills a new network from `save`, unless there is nothing or it has the wrong size."""
-        if not data:
+        if not data or len(data) < _HEAD.size:
             return False
-        rows, whole = int.from_bytes(data[:4], "little", signed=True), self._is_trainer
+        (rows, decisions), whole = _HEAD.unpack_from(data), self._is_trainer
         size = self.dll.trainer_copy(self.address, None, rows, whole, 1)
-        if not size or size != len(data) - 4:
+        if not size or size != len(data) - _HEAD.size:
             return False
-        self.dll.trainer_copy(self.address, data[4:], rows, whole, 1)
+        self.dll.trainer_copy(self.address, data[_HEAD.size :], rows, whole, 1)
+        self.decisions = decisions
         return True

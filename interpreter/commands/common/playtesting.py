@@ -21,9 +21,10 @@ from ... import bots
 from ...base.processors import all_cores
 from ...base.text import printable
 from ...bots.own import OWN_BOT
-from ...bots.players import CHOICES
+from ...bots.players import CHOICES, efforts_in
 from ...check.settings import player_count
 from ...loading.bundle import Bundle
+from ...machine.game import Game
 from ...playtest.output.outline import Outline
 from ...playtest.output.page import page
 from ...playtest.run import rows, runner, sizing
@@ -45,7 +46,7 @@ from .arguments import (
 from .learning import network_for
 from .report_files import CsvFile, writing
 
-_MAX_DECISIONS = 10_000
+_MAX_DECISIONS, _USUAL_BOT = 10_000, "learned"
 _WORTH_SHARING = 2_000_000  # microseconds of work; a process takes about a second to start
 _MOST_JOBS = 61 if sys.platform == "win32" else 1_024
 _STANDARD_OUTPUT = Path("-")
@@ -54,7 +55,7 @@ _STANDARD_OUTPUT = Path("-")
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Adds the flags that `playtest` and `compare` share."""
     add = parser.add_argument
-    add("--games", type=at_least(1), metavar="N", help="by default, about half a minute's worth")
+    add("--games", type=at_least(1), metavar="N", help="by default, 2,000 or more")
     add("--players", metavar="N", help="how many play: a number, a range such as 3..5, or all")
     add("--bots", metavar="BOT,...", help=f"{CHOICES}; the last fills the other seats")
     add("--seed", type=int, default=1, metavar="S", help="the same seed gives the same report")
@@ -116,6 +117,28 @@ def listed_bots(text: str | None, flag: str, tables: Sequence[Sequence[Version]]
     return [checked_bot(s.strip(), flag, games) for s in ([] if text is None else text.split(","))]
 
 
+def _can_learn(games: Sequence[Game]) -> bool:
+    """Builds the learner's C, and meanwhile the playtest's."""
+    from ...bots.learning.native import Unavailable, tables_of
+    from ...bots.learning.policy import say_why_not
+
+    _say_preparing()
+    with ThreadPoolExecutor(all_cores()) as pool:
+        builds = [pool.submit(build, game) for game in games for build in (tables_of, watcher_of)]
+    try:
+        return all(build.result() for build in builds)
+    except Unavailable as reason:
+        say_why_not(reason)
+        return False
+
+
+def _playable(named: list[str], every: Sequence[Series]) -> list[str]:
+    """Where bots cannot learn, the report names the bot that plays in their place."""
+    if not efforts_in(named) or _can_learn([v.game for s in every for v in s.versions]):
+        return named
+    return [sizing.stand_in(every) if efforts_in([spec]) else spec for spec in named]
+
+
 def plan(
     tables: list[tuple[Version, ...]], named: list[str], arguments: argparse.Namespace
 ) -> list[Series]:
@@ -125,9 +148,9 @@ def plan(
         cure = " To have them all meet, use --round-robin." * ("round_robin" in arguments)
         raise UsageError(f"--bots names {len(named)} bots, but there are {fewest} players.{cure}")
     every = [Series(t, ("random",), 0, arguments.seed, arguments.max_decisions) for t in tables]
-    named = named or [sizing.usual_bot(every)]
+    named = _playable(named or [_USUAL_BOT], every)
     every = [replace(s, bots=fill_seats(named, s.versions[0].players)) for s in every]
-    games = arguments.games or sizing.sample_size(every)
+    games = arguments.games or sizing.usual_sample(every)
     return [replace(series, games=games) for series in every]
 
 
@@ -168,6 +191,11 @@ def protect(bundle: Bundle, arguments: argparse.Namespace) -> None:
             raise UsageError(f"{path} is part of the game. Give the report a file of its own.")
 
 
+def _say_preparing() -> None:
+    if sys.stderr.isatty():
+        print("Preparing the bots…", end="\r", file=sys.stderr, flush=True)
+
+
 def _remark(text: str) -> None:
     print(printable(text), file=sys.stderr)
 
@@ -195,8 +223,8 @@ def _prepare(every: Sequence[Series], jobs: int, plays_here: bool) -> Weights:
     """Learns what the bots need, and compiles native code so that each worker finds it cached."""
     searched = {v.game: None for s in every if thinks(s) for v in s.versions}
     watched = {v.game: None for s in every if sizing.is_native(s) for v in s.versions}
-    if plays_here and (searched or watched) and sys.stderr.isatty():
-        print("Preparing the bots…", end="\r", file=sys.stderr, flush=True)
+    if plays_here and (searched or watched):
+        _say_preparing()
     needed = {(v, effort): None for s in every for v in s.versions for effort in efforts(s, v)}
     with ThreadPoolExecutor(jobs) as pool:
         builds: list[Iterator[object]] = []
@@ -231,7 +259,7 @@ def play(every: Sequence[Series], arguments: argparse.Namespace, with_rows: int)
         weights = _prepare(every, arguments.jobs or all_cores(), plays_here=not cluster)
         if cluster and weights:
             cluster.share(weights)
-        write = _row_writer(every, arguments.csv, stack)
+        write = _row_writer(every, arguments.csv if with_rows else None, stack)
         should_stop = stack.enter_context(_interrupts())
         workers = cluster or stack.enter_context(
             closing(_workers(every, arguments.jobs, weights, should_stop))
@@ -285,4 +313,4 @@ def deliver(
             _remark(f"Wrote {path}.")
     if run.failure:
         raise Refusal(run.failure)
-    return INTERRUPTED if not run.is_complete else FAULT if report["faults"] else 0
+    return INTERRUPTED if not report["complete"] else FAULT if report["faults"] else 0

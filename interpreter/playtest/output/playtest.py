@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 
 from ...base.text import capitalised, counted
 from ...machine.values import spoken
-from ..run.sizing import USUAL_BOT
 from ..stats.comparison import OUTCOMES
 from ..stats.findings import shares_wins
 from ..stats.schema import Bar, PlaytestReport, TableFigures, UseRow, WinRate
@@ -24,6 +23,7 @@ from .outline import (
     fault_passages,
 )
 from .playbook import measures_table, profile_table, round_robin_tables
+from .worth import competence_table, worth_tables
 
 _BRIEF = 12
 _HOW_TO_READ = (
@@ -185,9 +185,9 @@ def _details(table: TableFigures) -> Iterator[Part]:
         "players who took it, starred if it differs from that of all who were offered it, or who "
         "drew as many pieces. It may be a sign of winning, and not the cause."
     )
-    if table["actions"]:
+    if table["actions"] and not table["action_worth"]:
         yield _uses("Actions", table["actions"], note)
-    if table["cards"]:
+    if table["cards"] and not table["competence"]:
         yield _uses("Cards and pieces", table["cards"], "" if table["actions"] else note)
     if piles := [(row["pile"], row["games"]) for row in table["ran_out"]]:
         yield _shares("Piles that ran out", "Pile", piles, table["finished"])
@@ -195,8 +195,8 @@ def _details(table: TableFigures) -> Iterator[Part]:
 
 def _next_steps(report: PlaytestReport) -> Iterator[str]:
     steps = ["--games N narrows the ranges"]
-    if not any("search" in bot for bot in report["bots"]):
-        steps.append(f"--bots {USUAL_BOT} plays with more sense")
+    if not report["tables"][0]["competence"]:
+        steps.append("--bots learned also says what each card is worth")
     if len(report["tables"]) < len(report["player_counts"]):
         steps.append("--players all tries every player count")
     if not report["skill"] and report["players"] > 1:
@@ -215,7 +215,10 @@ def playtest_outline(report: PlaytestReport) -> Outline:
     parts = fault_passages(report["faults"]) + ([_player_counts(tables)] if tables[1:] else [])
     for table in tables:
         parts += _balance(table) if table["finished"] else ()
-    if (skill := report["skill"]) and skill["finished"]:
+    parts += worth_tables(main)
+    parts += competence_table(main["competence"]) if main["competence"] else ()
+    skill, is_told = report["skill"], main["competence"] is not None
+    if skill and skill["finished"] and not (is_told and skill["bot"] in main["bots"]):
         note = f"Further games: one such bot among {skill['rivals']} ones, in every seat in turn."
         parts.append(_win_table("Skill against luck", "Bot", [(skill["bot"], skill)], note))
     parts += round_robin_tables(report["round_robin"]) if report["round_robin"] else ()

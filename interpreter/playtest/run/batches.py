@@ -20,6 +20,7 @@ from .experiment import Series, Version
 from .measures import measure
 from .observer import Observer, Record, Stopped
 from .rows import Row, row
+from .subjects import Subjects
 from .tally import Pairs, Tally
 
 if TYPE_CHECKING:
@@ -61,6 +62,12 @@ class Batch:
 
 
 observer_of = lru_cache(maxsize=256)(Observer)
+
+
+@lru_cache(maxsize=256)
+def subjects_of(game: Game) -> Subjects:
+    """The game's cards and actions."""
+    return Subjects(observer_of(game).usage, engine_of(game))
 
 
 def iteration_time(spec: str) -> int:
@@ -124,7 +131,7 @@ def _play(
 ) -> Record:
     if watcher:
         return watcher.play(series, number, should_stop)
-    assert not series.barred
+    assert not series.is_steered
     version, seed, seats = series.versions[at], series.game_seed(number), series.seats(number)
     try:
         play = observer_of(version.game).play
@@ -138,6 +145,8 @@ def _add(batch: Batch, totals: Totals, number: int, records: list[Record]) -> No
     measured = [measure(record) if record.result else None for record in records]
     for at, (record, measures) in enumerate(zip(records, measured, strict=True)):
         totals.tallies[at].add(number, record, measures)
+        if measures and record.snapshots:
+            totals.tallies[at].signs += subjects_of(batch.series.versions[at].game).signs(record)
         if at:
             totals.pairs[at - 1].add([records[0].fault, record.fault], measured[0], measures)
         if batch.wants_rows:

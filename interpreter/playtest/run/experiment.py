@@ -14,6 +14,7 @@ from ...machine.game import Game
 from .usage import Use
 
 SEED_BITS = 40
+STEERED = "(steered)"
 
 
 @dataclass(frozen=True)
@@ -76,8 +77,20 @@ class Series:
     games: int  # of each version
     seed: int
     max_decisions: int
+    length: int = 0  # of a usual game, if earlier ones have shown it
     traced: int = 0  # the games, from the first, whose course is recorded as well
-    barred: frozenset[Use] = frozenset()  # what the first bot avoids; only native code can
+    barred: frozenset[Use] = frozenset()  # what the first bot avoids whenever it can
+    favoured: Use | None = None  # the action that it takes whenever it can
+
+    @property
+    def is_steered(self) -> bool:
+        """Whether the first bot is barred from something or made to do it, as only C can."""
+        return bool(self.barred or self.favoured)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """What the bots are called in the tally."""
+        return (STEERED, *self.bots[1:]) if self.is_steered else self.bots
 
     @property
     def key(self) -> int:
@@ -90,8 +103,8 @@ class Series:
 
     def seats(self, number: int) -> tuple[str, ...]:
         """The bot in each seat for one game. They move on one seat with each game."""
-        turn = -number % len(self.bots)
-        return self.bots[turn:] + self.bots[:turn]
+        turn, names = -number % len(self.bots), self.names
+        return names[turn:] + names[:turn]
 
 
 def fill_seats(bots: Sequence[str], players: int) -> tuple[str, ...]:

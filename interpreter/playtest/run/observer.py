@@ -24,7 +24,7 @@ from ...machine.teams import Lineup, lineup, sides_of
 from ...machine.values import owner_of, spoken
 from ...verify.trials import bot_seed
 from .roles import Role, Roles, turn_order
-from .usage import DRAWN, Usage, Use, card_uses
+from .usage import DRAWN, Usage, Use, card_uses, is_card
 
 ESTIMATE_EVERY = 16  # decisions between runs of the rulebook's `estimate`
 SNAPSHOTS = 16  # of a traced game, at most, and then its end
@@ -68,6 +68,7 @@ class Record:
     measured: dict[str, tuple[int, ...]] = field(default_factory=dict)  # at the end, by seat
     # Only of a traced game, each with how many decisions came before it:
     takings: list[tuple[int, int, Use]] = field(default_factory=list)  # and the seat
+    offers: list[tuple[int, int, Use]] = field(default_factory=list)  # likewise
     snapshots: list[tuple[int, Slots]] = field(default_factory=list)  # in play, evenly spaced
 
 
@@ -82,12 +83,15 @@ class _Trace:
 
     def __init__(self, record: Record) -> None:
         self._record, self._stride = record, 1
-        self._taken = [Counter[Use]() for _ in record.seats]
+        self._logs = [
+            (log, seat, Counter[Use](), now)
+            for log, counters in ((record.takings, record.taken), (record.offers, record.offered))
+            for seat, now in enumerate(counters)
+        ]
 
-    def note_takings(self) -> None:
-        record = self._record
-        for seat, (before, now) in enumerate(zip(self._taken, record.taken, strict=True)):
-            record.takings += ((record.decisions, seat, use) for use in (now - before).elements())
+    def note_uses(self) -> None:
+        for log, seat, before, now in self._logs:
+            log += ((self._record.decisions, seat, use) for use in (now - before).elements())
             before |= now
 
     def note_position(self, slots: Slots) -> None:
@@ -171,7 +175,7 @@ class Observer:
                 self._read_log(position.log, read, record, choices)
                 read = position.log
             if trace:
-                trace.note_takings()
+                trace.note_uses()
             if position.result:
                 record.measured, record.result = state.measures, position.result
                 if trace:
@@ -213,7 +217,7 @@ class Observer:
             except GameFault:
                 pass  # the fault is in an option that was not taken, so the game goes on
             if trace:
-                trace.note_takings()
+                trace.note_uses()
             record.decisions += 1
             apply_answer(state, branch, slots, site, answer)
 
@@ -272,7 +276,7 @@ def _move(notice: ir.Notice) -> _Move | None:
     is_supply &= bool(source.stock) or (source.shape == "deck" and source.owner_position is None)
     holder = f"a {source.indexes[0].name.lower()}'s " if source.is_field else ""
     is_luck = how in ("top", "bottom") and target.owner_position is not None
-    is_luck &= kind.is_finite and not kind.is_player
+    is_luck &= is_card(kind)
     if not (is_supply or is_luck):
         return None
     return _Move(

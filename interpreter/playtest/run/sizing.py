@@ -15,7 +15,10 @@ from .experiment import Series, Version
 ALLOWANCE, SKILL_ALLOWANCE, _BATCH = 45_000_000, 10_000_000, 300_000  # microseconds
 _GAME, _MOVE, _THOUGHT = 150, 200, 1_000  # a random game, a random move, and a thinking bot's View
 _THOUGHTFUL_GAME = 25_000  # added for each game with thinking bots: short games have costly moves
-_LEARNED_MOVE, _LONGEST_LEARNED = 12, 1_500  # in C; random play may drag on as theirs will not
+_LEARNED_GAME, _LEARNED_MOVE = 20, 12  # in C
+_LONGEST_LEARNED = 1_000  # decisions; random play may drag on as theirs will not
+_LEARNED_SAMPLES, _LEARNED_ALLOWANCE = (2_000, 3_000, 5_000, 10_000), 6_000_000
+TRACED = 200  # games
 _WORTH_BUILDING, _FASTER_IN_C = 4_000_000, 300  # microseconds in Python, and a factor
 _PILOT_GAMES, _PILOT_DECISIONS = 12, 2_000
 _SAMPLES = (20, 30, 40, 60, 80, 100, 120, 150, 200, 300, 400, 600, 800, 1_000, 1_500, 2_000)
@@ -42,17 +45,18 @@ def _move_cost(spec: str, engine: str) -> int:
 
 
 def _needs_c(series: Series) -> bool:
-    return has_bots_in_c(series) and bool(series.barred or efforts(series, series.versions[-1]))
+    return has_bots_in_c(series) and bool(series.is_steered or efforts(series, series.versions[-1]))
 
 
 def cost(series: Series) -> int:
     """The estimated microseconds for one seed in every version, with no C unless it is needed."""
+    lengths = [series.length or _length(v, series.max_decisions) for v in series.versions]
     if _needs_c(series):
-        lengths = (min(_length(v, series.max_decisions), _LONGEST_LEARNED) for v in series.versions)
-        return sum(_GAME + _LEARNED_MOVE * length for length in lengths)
+        most = series.length or _LONGEST_LEARNED
+        return sum(_LEARNED_GAME + _LEARNED_MOVE * min(length, most) for length in lengths)
     move = sum(map(_move_cost, series.bots, engines(series))) // len(series.bots)
     game = _THOUGHTFUL_GAME if thinks(series) else _GAME
-    return sum(game + move * _length(v, series.max_decisions) for v in series.versions)
+    return sum(game + move * length for length in lengths)
 
 
 def is_native(series: Series) -> bool:
@@ -73,8 +77,16 @@ def sample_size(every: Sequence[Series], allowance: int = ALLOWANCE) -> int:
     return max((size for size in _SAMPLES if size <= affordable), default=_SAMPLES[0])
 
 
-def usual_bot(every: Sequence[Series]) -> str:
-    """The default bot: a short search, or random if that would finish too few games."""
+def usual_sample(every: Sequence[Series]) -> int:
+    """The default number of games. Learned bots leave most of the time to their experiments."""
+    if not all(map(_needs_c, every)):
+        return sample_size(every)
+    affordable = _LEARNED_ALLOWANCE // sum(map(cost, every))
+    return max(size for size in _LEARNED_SAMPLES if size <= max(affordable, _LEARNED_SAMPLES[0]))
+
+
+def stand_in(every: Sequence[Series]) -> str:
+    """The default where bots cannot learn: a short search, or random if that is too slow."""
     thinking = [replace(series, bots=(USUAL_BOT,)) for series in every]
     return USUAL_BOT if sample_size(thinking) >= _FEWEST_FOR_IT else "random"
 

@@ -10,6 +10,7 @@ from . import gauges
 from .measures import WIN, Key, Measure, Measures
 from .observer import FaultSite, Record
 from .roles import Role
+from .subjects import Signs
 from .usage import DRAWN, Use
 
 DISTRIBUTED: tuple[Measure, ...] = ("length", "winning score", "margin", "spread", "lead changes")
@@ -49,6 +50,10 @@ class Tally:
         self.drew, self.drew_and_won = Counter[int](), Counter[int]()
         self.drew_card = Counter[tuple[str, int]]()
         self.gauges: gauges.Gauges = Counter()
+        self.traced, self.signs = (
+            0,
+            Signs(),
+        )  # the finished games that were traced, and what they show
 
     def stopped(self, endless: bool) -> int:
         """The games that would not end or, if not `endless`, those in which a rule failed."""
@@ -66,6 +71,7 @@ class Tally:
             assert record.fault
             self._add_fault(record.fault, 1, number)
             return
+        self.traced += bool(record.snapshots)
         gauges.add(self.gauges, record)
         self.imagined += record.imagined
         self.approximate += record.approximate
@@ -125,6 +131,7 @@ class Tally:
         self.draws += other.draws
         self.imagined += other.imagined
         self.approximate += other.approximate
+        self.traced += other.traced
         self.cooperative += other.cooperative
         for attribute, counter in vars(self).items():
             if isinstance(counter, Counter):

@@ -14,6 +14,7 @@ from ...model.types import Kind
 
 Use = tuple[str, str]  # an action or a choice, and a card (empty for the action itself)
 DRAWN = "(drawn)"  # in place of an action, for a card that chance gave to a player
+PASS: Use = ("", "")  # stands for a pass, which is not counted
 
 
 class _Cards(NamedTuple):
@@ -29,6 +30,11 @@ class _Entry(NamedTuple):
     cards: list[_Cards]
 
 
+def is_card(kind: Kind) -> bool:
+    """Whether its members are pieces with names of their own, unlike players or a die's faces."""
+    return kind.is_finite and not kind.is_player and not kind.is_die
+
+
 def card_uses(name: str, kind: Kind) -> list[Use]:
     """A Use for each member of a kind, in the members' order."""
     return [(name, kind.members[kind.plain(value)].title) for value in range(len(kind.members))]
@@ -41,15 +47,14 @@ def _entry(engine: Engine, site: ir.Question, place: int) -> _Entry:
         (at, pick.written)
         for at, pick in enumerate(action.picks)
         if pick.written.local.type.kind in engine.stock and pick.written.form != "order"
-        if pick.written.local.type.kind.is_finite and not pick.written.local.type.kind.is_player
+        if is_card(pick.written.local.type.kind)
     ]
     cards = []
     # Testing a pick overwrites those after it, so the last comes first.
     for at, pick in reversed(picks):
-        where = spoken(name or (site.phases[-1].name if site.phases else "play"))
-        label = where if name and len(picks) == 1 else f"{where} ({spoken(pick.local.name)})"
-        if not name and (prompt := site.written.prompt.pieces):
-            label = "".join(piece if isinstance(piece, str) else "…" for piece in prompt)
+        label = f"choose {spoken(pick.local.name)}"
+        if name:
+            label = spoken(name) + f" ({spoken(pick.local.name)})" * (len(picks) > 1)
         is_free = pick.form != "one" or (at == last and not action.written.conditions)
         cards.append(_Cards(at, card_uses(label, pick.local.type.kind), is_free))
     return _Entry(place, action, (spoken(name), "") if name else None, cards)

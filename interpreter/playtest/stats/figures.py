@@ -212,6 +212,10 @@ def table(series: Series, tally: Tally) -> TableFigures:
             for role in notable_roles(tally, players)
         ],
         "measures": measure_rows(series, tally.gauges),
+        "pieces": [],
+        "action_worth": [],
+        "stalls": [],
+        "competence": None,
         "by_bot": [
             {"bot": bot, **win_rate(tally, ("bot", bot), players)}
             for bot in dict.fromkeys(series.bots)

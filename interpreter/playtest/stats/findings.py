@@ -10,13 +10,14 @@ from ...base.text import capitalised, counted
 from ...machine.values import spoken
 from ..run.roles import TURN_ORDER
 from ..run.usage import DRAWN
-from . import profile, round_robin
+from . import competence, profile, round_robin
 from .intervals import holm
 from .schema import (
     ChangeRow,
     FaultRow,
     Finding,
     Level,
+    PieceRow,
     PlaytestReport,
     SkillTest,
     TableFigures,
@@ -31,6 +32,7 @@ _MOST_OF_A_SORT = 3
 _OFTEN_OFFERED = 50
 _MANY_DRAWS = 0.1
 _MUCH_SHARED = 0.05
+_MUCH_OF_AN_EDGE = 0.2  # of a fair share; thousands of games also show edges that nobody would feel
 _Row = TypeVar("_Row", bound=WinRate)
 
 
@@ -65,13 +67,17 @@ def fault_findings(faults: list[FaultRow], where: str = "") -> Iterator[Finding]
             yield finding("fault", f"{games}{where} {what}, {place}. {worst['message']}")
 
 
+def _edge(row: WinRate) -> float:
+    return abs(row["win_rate"] / row["fair"] - 1) if row["fair"] else 0
+
+
 def _strongest(rows: list[_Row], players: int) -> list[_Row]:
-    """The most significant flagged rows. With two players, the loser's row adds nothing.
+    """The flagged rows that are furthest from fair. With two players, the loser's row adds nothing.
 
     Rows with the same figures are taken for one role under two names, and are given once.
     """
     flagged = {(row["win_rate"], row["sample"]): row for row in rows[::-1] if row["flagged"]}
-    found = sorted(flagged.values(), key=lambda row: row["p_value"])
+    found = sorted(flagged.values(), key=lambda row: (-_edge(row), row["p_value"]))
     ahead = [row for row in found if row["win_rate"] > row["fair"]]
     return (ahead if ahead and players == 2 else found)[:_MOST_OF_A_SORT]
 
@@ -109,12 +115,18 @@ def _balance(table: TableFigures) -> Iterator[Finding]:
         """Without the rows that only repeat a team's."""
         return [row for row in rows if all(row["win_rate"] != t["win_rate"] for t in teams)]
 
-    for team in _strongest(teams, len(teams)):
-        yield finding("warning", _wins(f'the team "{spoken(team["name"])}"', team, players))
-    for row in _strongest(own(table["seats"]), players):
-        yield finding("warning", _wins(f"seat {row['seat']}", row, players))
-    for role in _strongest(own(table["roles"]), players):
-        yield finding("warning", _wins(role_subject(role["trait"], role["value"]), role, players))
+    def edge(subject: str, row: WinRate) -> Finding:
+        if _edge(row) >= _MUCH_OF_AN_EDGE:
+            return finding("warning", _wins(subject, row, players))
+        return finding("note", f"A small edge. {_wins(subject, row, players)}")
+
+    # One of each sort: the table has the rest, which mostly follow from the first.
+    for team in _strongest(teams, len(teams))[:1]:
+        yield edge(f'the team "{spoken(team["name"])}"', team)
+    for row in _strongest(own(table["seats"]), players)[:1]:
+        yield edge(f"seat {row['seat']}", row)
+    for role in _strongest(own(table["roles"]), players)[:1]:
+        yield edge(role_subject(role["trait"], role["value"]), role)
     if players == 1:
         won = percent(table["seats"][0]["win_rate"])
         yield finding("note", f"The lone player wins {won} of games.")
@@ -147,14 +159,56 @@ def _use_name(row: UseRow) -> str:
     )
 
 
+def _subject(row: PieceRow, is_action: bool) -> str:
+    cost = "" if row["cost"] is None else f" (cost {number(row['cost'])})"
+    return f'the action "{row["title"]}"' if is_action else f'"{row["title"]}"{cost}'
+
+
+def _worths(table: TableFigures) -> Iterator[tuple[str, PieceRow]]:
+    for rows, is_action in ((table["pieces"], False), (table["action_worth"], True)):
+        yield from ((_subject(row, is_action), row) for row in rows)
+
+
+def _dominance(table: TableFigures, where: str) -> Iterator[Finding]:
+    flagged = sorted((p for p in _worths(table) if p[1]["flagged"]), key=lambda p: -p[1]["worth"])
+    for name, row in flagged[:2]:
+        left, usual = telling_apart(row["barred_win_rate"], row["barred_win_rate"] + row["worth"])
+        choice = f"take it in {percent(row['preferred'] or 0)} of the decisions that offer another"
+        if row["cost"] is not None:
+            choice = f"who have none take it {percent(row['preferred'] or 0)} of the time that they"
+            choice += " could have something dearer, so it looks too cheap"
+        text = f"{capitalised(name)} dominates{where or ' the game'}: a player barred from it wins"
+        yield finding("warning", f"{text} {left} instead of {usual}. Players {choice}.")
+    for stall in table["stalls"][:1]:
+        how = f'always choosing "{stall["action"]}"' if stall["action"] else "always passing"
+        text = f"One player can stall the game{where} by {how}: {stall['unfinished']} of"
+        text += (
+            f" {stall['games']} such games had not ended after {stall['decisions']:,} decisions."
+        )
+        yield finding("warning", text)
+
+
+def _unwanted(tables: list[TableFigures]) -> Iterator[Finding]:
+    """Only what is unwanted at every player count."""
+    rows = [pair for table in tables for pair in _worths(table)]
+    wanted = {name for name, row in rows if not row["unwanted"]}
+    if idle := {name: row for name, row in rows if name not in wanted}:
+        most, it = max(row["takers"] for row in idle.values()), "them" if len(idle) > 1 else "it"
+        how = f"at most {percent(most)} of players take {it}, and lose nothing without {it}"
+        how = how if most else f"no player ever takes {it}"
+        yield finding("warning", f"Nobody needs {listing(list(idle))}: {how}.")
+
+
 def _content(tables: list[TableFigures], main: TableFigures) -> Iterator[Finding]:
-    offered, taken = Counter[str](), Counter[str]()
+    offered, taken, has_worth = Counter[str](), Counter[str](), main["competence"] is not None
     for row in (row for t in tables for row in (*t["actions"], *t["cards"])):
         if (name := _use_name(row)) and row["offered"] is not None:
             offered[name] += row["offered"]
             taken[name] += row["taken"]
     if never := [name for name, times in offered.items() if not times]:
-        yield finding("warning", f"Never on offer: {listing(never)}.")
+        yield finding("note" if has_worth else "warning", f"Never on offer: {listing(never)}.")
+    if has_worth:  # which says by experiment what the rest can only suggest
+        return
     if shunned := [name for name, n in offered.items() if n >= _OFTEN_OFFERED and not taken[name]]:
         yield finding("warning", f"Often on offer, and never taken: {listing(shunned)}.")
     roles = {row["value"] for row in main["roles"]}
@@ -181,8 +235,6 @@ def _course(table: TableFigures) -> Iterator[Finding]:
         overtaken = percent(table["comebacks"]["rate"])
         text = f"The leader at halfway is beaten in {overtaken} of games"
         yield finding("note", f"{text}, and the lead changes {changes['mean']:.1f} times a game.")
-    if piles := [f"{row['pile']} ({percent(row['rate'])} of games)" for row in table["ran_out"]]:
-        yield finding("note", f"Ran out: {listing(piles, 3)}.")
 
 
 def _skill(skill: SkillTest) -> Finding:
@@ -198,10 +250,18 @@ def findings(report: PlaytestReport, main: TableFigures) -> list[Finding]:
     """The summary of a playtest. `main` is the player count that is described in full."""
     found = list(fault_findings(report["faults"]))
     tables = [table for table in report["tables"] if table["finished"]]
+    doubts: list[Finding] = []
+    for table in report["tables"]:
+        where = f" in {table_size(table['players'])} games" * (len(report["tables"]) > 1)
+        if (bots := table["competence"]) and (table is main or not bots["can_play"]):
+            (found if bots["can_play"] else doubts).extend(competence.findings(bots, where))
+        found += _dominance(table, where)
     for table in tables:
         found += _balance(table)
-    if report["skill"] and report["skill"]["finished"]:
-        found.append(_skill(report["skill"]))
+    found += _unwanted(tables)
+    skill, is_told = report["skill"], main["competence"] is not None
+    if skill and skill["finished"] and not (is_told and skill["bot"] in main["bots"]):
+        found.append(_skill(skill))
     if report["round_robin"]:
         found += round_robin.findings(report["round_robin"])
     if report["profile"] and report["profile"]["rules"]:
@@ -220,4 +280,4 @@ def findings(report: PlaytestReport, main: TableFigures) -> list[Finding]:
         where = f", at line{'s' * (len(missed) > 1)} {places}" if len(files) == 1 else ""
         text = f"{counted(len(missed), 'part')} of the rulebook never ran{where}."
         found.append(finding("note", text))
-    return sorted(found, key=lambda entry: get_args(Level).index(entry["level"]))
+    return doubts + sorted(found, key=lambda entry: get_args(Level).index(entry["level"]))

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 from ...check.settings import player_count
 from ...machine.internal import bundle_of
 from ..run.round_robin import RoundRobin
 from ..run.runner import Run
-from . import figures, intervals, round_robin
+from ..run.trials import Trials
+from . import competence, figures, intervals, round_robin, worth
 from .findings import findings, flag
-from .schema import PlaytestReport, Profile, SkillTest, WinRate
+from .schema import PlaytestReport, Profile, SkillTest, TableFigures, WinRate
 from .wording import CAVEAT
 
 
@@ -21,11 +25,30 @@ def _hold_against(skill: SkillTest, usual: WinRate) -> None:
     skill["p_value"] = intervals.p_value_of_rate(skill["win_rate"] * both, both, fair)
 
 
+class Further(NamedTuple):
+    """The trials of each table, and the run in which they were played."""
+
+    trials: Sequence[Trials]
+    run: Run
+
+
+def _follow_up(tables: list[TableFigures], run: Run, further: Further) -> None:
+    played = {s: t.tallies[0] for s, t in zip(further.run.series, further.run.totals, strict=True)}
+    for table, series, totals, trials in zip(
+        tables, run.series, run.totals, further.trials, strict=False
+    ):
+        tally, matches = totals.tallies[0], [(each, played[each]) for each in trials.matches]
+        table["pieces"], table["action_worth"] = worth.rows(series, tally, trials, played)
+        table["stalls"] = list(worth.stalls(trials, played))
+        table["competence"] = competence.figures((series, tally), matches, trials.decisions)
+
+
 def playtest_report(
     run: Run,
     has_skill: bool = False,
     robin: RoundRobin | None = None,
     profile: Profile | None = None,
+    further: Further | None = None,
 ) -> PlaytestReport:
     """The series are the player counts, then the test of skill if any, then the round robin's."""
     played = [(series, t.tallies[0]) for series, t in zip(run.series, run.totals, strict=True)]
@@ -47,6 +70,8 @@ def playtest_report(
             if table["cooperative"] and table["players"] == skill["players"]:
                 _hold_against(skill, table["seats"][0])
     flag(tables, skill)
+    if further:
+        _follow_up(tables, run, further)
     usual = player_count(bundle_of(game).header, None)
     main = min(tables, key=lambda table: abs(table["players"] - usual))
     report: PlaytestReport = {
@@ -58,7 +83,7 @@ def playtest_report(
         "players": main["players"],
         "bots": main["bots"],
         "seed": first.seed,
-        "complete": run.is_complete,
+        "complete": run.is_complete and (not further or further.run.is_complete),
         "planned": sum(series.games for series in run.series[: len(tables)]),
         **figures.totals(*(tally for _, tally in played[: len(tables)])),
         "caveat": CAVEAT,

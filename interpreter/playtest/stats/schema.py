@@ -237,6 +237,60 @@ class Profile(TypedDict):
     rules: list[RuleCost]
 
 
+class PieceRow(TypedDict):
+    """The win rate that a seat loses when it is barred from a card or an action."""
+
+    name: str  # as in the rules
+    title: str
+    cost: int | None
+    takers: float  # the share of players who take it
+    worth: float
+    low: float
+    high: float
+    barred_win_rate: float
+    score: float | None  # the points that the seat loses
+    games: int  # 0 if so few take it that the interval follows from that alone
+    preferred: float | None  # how often it is taken when a rival is on offer
+    flagged: bool  # it dominates the game
+    unwanted: bool
+    is_needed: bool  # without it, most games do not end
+
+
+class Stall(TypedDict):
+    """The games that did not end when one seat took an action whenever it could."""
+
+    action: str  # empty for a pass
+    games: int
+    unfinished: int
+    decisions: int  # at which they were cut off
+
+
+class Match(TypedDict):
+    """How the main bot fared against weaker ones. `fair` is what an equal would win."""
+
+    rivals: str
+    games: int
+    win_rate: float
+    low: float
+    high: float
+    fair: float
+    score: float
+    rivals_score: float
+    verdict: Literal["better", "unclear", "worse"]
+
+
+class Competence(TypedDict):
+    """Whether to believe the report. If `apart`, the rivals played tables of their own."""
+
+    apart: bool
+    decisions: int  # that the bots learned from
+    random: Match | None
+    search: Match | None
+    younger: Match | None
+    improving: bool
+    can_play: bool
+
+
 class TableFigures(GameCounts):
     """All the figures for one player count. A distribution is None if no game finished."""
 
@@ -261,6 +315,11 @@ class TableFigures(GameCounts):
     cards: list[UseRow]
     ran_out: list[PileRow]
     measures: list[MeasureRow]
+    # These need learned bots:
+    pieces: list[PieceRow]
+    action_worth: list[PieceRow]
+    stalls: list[Stall]
+    competence: Competence | None
 
 
 class Report(TypedDict):

@@ -13,12 +13,20 @@ static inline UseCount *count_of(Watcher *w, int seat, int use) {
     return &r->use[seat][*place];
 }
 
-static void count_taken(Watcher *w, int seat, int use) {
+static void trace(Watcher *w, int seat, int use, int is_taken) {
     Record *r = &w->record;
+    r->step = grown(w->t->m, r->step, &w->step_room, r->steps + 1, sizeof(Step));
+    r->step[r->steps++] = (Step){(int32_t)r->decisions, seat, use, is_taken};
+}
+
+static inline void count_offered(Watcher *w, int use) {
+    count_of(w, w->t->seat, use)->offered++;
+    if (w->is_traced) trace(w, w->t->seat, use, 0);
+}
+
+static inline void count_taken(Watcher *w, int seat, int use) {
     count_of(w, seat, use)->taken++;
-    if (!w->is_traced) return;
-    r->taking = grown(w->t->m, r->taking, &w->taking_room, r->takings + 1, sizeof(Taking));
-    r->taking[r->takings++] = (Taking){(int32_t)r->decisions, seat, use};
+    if (w->is_traced) trace(w, seat, use, 1);
 }
 
 static inline int is_fresh(Watcher *w, num member) {
@@ -41,7 +49,7 @@ static void count_cards(Watcher *w, const RwAction *action, const CardsInfo *car
             rw_set_number(&t->m->s, rw_picks[pick].slot, option);
             if (!ask(t, ask_accepts, pick) || !(is_last || ask(t, ask_finish, pick + 1))) continue;
         }
-        count_of(w, t->seat, uses[option])->offered++;
+        count_offered(w, uses[option]);
     }
     w->stamp++;
     for (num at = pick - action->first_pick, n = is_taken ? w->answer_size[at] : 0; n--;)
@@ -64,7 +72,7 @@ static void count_decision(Watcher *w) {
         if (is_taken && is_saved) restore_answer(w, chosen);
         is_saved = 1;
         if (!is_taken && !ask(t, ask_possible, site->first_action + place)) continue;
-        if (info->use >= 0) count_of(w, t->seat, info->use)->offered++;
+        if (info->use >= 0) count_offered(w, info->use);
         if (info->use >= 0 && is_taken) count_taken(w, t->seat, info->use);
         for (int at = 0; at < info->cards; at++) count_cards(w, rw_action(t->site, place), &info->card[at], is_taken);
     }
@@ -231,20 +239,25 @@ static void watch(Machine *m, int number, const RwValue *values) {
 
 /* Deciding */
 
-static int is_barred(const Table *t, const char *barred, const Pick *pick) {
-    if (pick->form == PICK_ITEM) return card_uses[pick->parameter] && barred[card_uses[pick->parameter][pick->item]];
-    int use = pick->form == PICK_ACTION ? uses_infos[rw_sites[t->site].first_action + pick->action].use : -1;
-    return use >= 0 && barred[use];
+static int steer_of(const Table *t, const char *steering, const Pick *pick) {
+    const RwSite *site = &rw_sites[t->site];
+    if (pick->form == PICK_ITEM) return card_uses[pick->parameter] ? steering[card_uses[pick->parameter][pick->item]] : STEER_FREE;
+    if (pick->form != PICK_ACTION) return STEER_FREE;
+    int use = pick->action == site->actions ? WATCH_USES - 1 : uses_infos[site->first_action + pick->action].use;
+    return use < 0 ? STEER_FREE : steering[use];
 }
 
-/* An action that turns out to need a barred card is taken back, and barred for this decision. */
-static void decide_barred(Table *t, const Policy *policy, const char *barred) {
+/* A barred pick is made only if nothing else can be. An action that turns out to need a barred card
+   is taken back, and barred for this decision. */
+static void decide_steered(Table *t, const Policy *policy, const char *steering) {
     char is_dead[NET_PICKS] = {0};
     for (;;) {
         int listed = picks_list(t), kept = 0;
         for (int at = 0; at < listed; at++) {
-            const Pick *pick = &t->pick[at];
-            if (!is_barred(t, barred, pick) && !(pick->form == PICK_ACTION && is_dead[pick->action % NET_PICKS])) t->pick[kept++] = *pick;
+            const Pick pick = t->pick[at];
+            int steer = steer_of(t, steering, &pick);
+            if (steer == STEER_TOWARDS) kept = listed = 0;
+            if (steer != STEER_AWAY && !(pick.form == PICK_ACTION && is_dead[pick.action % NET_PICKS])) t->pick[kept++] = pick;
         }
         if (!kept && t->action >= 0 && !is_dead[t->action % NET_PICKS]) {
             is_dead[t->action % NET_PICKS] = 1;
@@ -264,7 +277,7 @@ static void decide(Watcher *w) {
     const Policy policy = {entrant->network ? choose_by_network : choose_evenly, NULL, entrant->network, w->sharpness};
     t->m->random = t->random = rw_word(w->bot_key[t->seat], w->choices[t->seat]);
     if (entrant->strategy >= 0 && (t->action = rw_prefers(t->m, (int)entrant->strategy, t->site)) >= 0) return;
-    if (entrant->barred) decide_barred(t, &policy, entrant->barred);
+    if (entrant->steering) decide_steered(t, &policy, entrant->steering);
     else if (entrant->network) table_decide(t, &policy);
     else t->action = (int)ask(t, sample_answer, t->site);
 }
@@ -276,7 +289,7 @@ static inline uint64_t stream_key(uint64_t seed, uint64_t name) { return rw_word
 static void begin(Watcher *w, uint64_t seed) {
     Record *r = &w->record;
     Table *t = w->t;
-    r->decisions = r->roles = r->standings = r->takings = r->snapshots = 0;
+    r->decisions = r->roles = r->standings = r->steps = r->snapshots = 0;
     __builtin_memset(r->emptied, 0, sizeof r->emptied);
     w->is_judged = 0, w->stride = 1, w->branch = t->branch = NOBODY;
     for (int stream = 0; stream < WATCH_STREAMS; stream++) w->stream_key[stream] = stream_key(seed, stream_names[stream]), w->drawn[stream] = 0;
@@ -340,7 +353,7 @@ RW_EXPORT Watcher *watcher_new(Table *t) {
     return w;
 }
 
-RW_EXPORT void watcher_free(Watcher *w) { free(w->record.standing), free(w->record.taking), free(w); }
+RW_EXPORT void watcher_free(Watcher *w) { free(w->record.standing), free(w->record.step), free(w); }
 RW_EXPORT char *watcher_visited(Watcher *w) { return w->t->m->visited; }
 RW_EXPORT void watcher_recall(Watcher *w, int snapshot) { rw_copy(&w->t->m->s, &w->snapshot[snapshot]); }
 

@@ -12,18 +12,19 @@ typedef struct { int is_choice, supply; const int *drawn; int owner_stride; } Wa
 typedef struct { int slot, role; } OfficeInfo;
 typedef struct { int needs_one, parts, slot[3]; const int *role; } HoldingInfo;  /* slots are seat 0's */
 
-/* Who plays. A barred use is not made while anything else can be. */
-typedef struct { const Network *network; const char *barred; num strategy, name; } Entrant;
+/* Who plays. If there is any `steering`, it has one of these for each use, and then one for a pass. */
+enum { STEER_FREE, STEER_AWAY, STEER_TOWARDS };
+typedef struct { const Network *network; const char *steering; num strategy, name; } Entrant;
 
 typedef struct { int8_t first, last; } Ends;  /* the seats that are alone in first and last place */
 typedef struct { int32_t use, offered, taken; } UseCount;
-typedef struct { int32_t decision, seat, use; } Taking;
+typedef struct { int32_t decision, seat, use, is_taken; } Step;  /* of a trace: an offer, or a taking */
 
 /* What Python reads of a game. */
 typedef struct {
-    num outcome, site, decisions, winners, ending, roles, standings, takings, snapshots;
+    num outcome, site, decisions, winners, ending, roles, standings, steps, snapshots;
     Ends *standing;
-    Taking *taking;
+    Step *step;
     num score[RW_PLAYERS], measured[RW_MEASURES + 1][RW_PLAYERS], team[RW_TEAMS + 1], uses[RW_PLAYERS];
     num snapshot_at[SNAPSHOTS];
     struct { int32_t seat, role; } role[WATCH_ROLES_HELD];
@@ -37,7 +38,7 @@ typedef struct {
     Entrant entrants[RW_PLAYERS];
     const Entrant *seated[RW_PLAYERS];
     float sharpness;
-    num most, standing_room, taking_room, stride;
+    num most, standing_room, step_room, stride;
     int has_memory, is_traced, is_judged;
     Ends ends;
     int32_t use_place[RW_PLAYERS][WATCH_USES];

@@ -40,7 +40,7 @@ def _holder_key(of: int, whose: int, declared: Declarations, series: Series, eng
         case 0:
             return "seat", whose
         case 1:
-            return "bot", series.bots[whose]
+            return "bot", series.names[whose]
         case 2:
             return "role", *declared.roles[whose]
         case 3:
@@ -94,6 +94,6 @@ def add_rows(
         elif sort == _DREW_CARD:
             tally.drew_card[declared.uses[a][1], b] += columns[0]
         else:
-            group = _GROUPS[b] if b < len(_GROUPS) else ("bot", series.bots[b - len(_GROUPS)])
+            group = _GROUPS[b] if b < len(_GROUPS) else ("bot", series.names[b - len(_GROUPS)])
             for moment, more in zip(get_args(gauges.Moment), columns, strict=False):
                 tally.gauges[labels[a], group, moment] += more

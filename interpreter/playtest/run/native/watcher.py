@@ -9,6 +9,8 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from ctypes import c_char, c_float, c_int, c_int8, c_int32, c_int64, c_uint64, c_void_p
 from importlib import resources
+from itertools import compress
+from operator import not_
 
 from ....bots.learning import recipe
 from ....bots.learning.cache import learn
@@ -25,6 +27,7 @@ from ..experiment import Series
 from ..measures import measure
 from ..observer import SNAPSHOTS, FaultSite, Observer, Record, cut_short
 from ..tally import Tally
+from ..usage import PASS
 from .declarations import Declarations
 from .totals import add_rows
 
@@ -44,7 +47,7 @@ _SIGNATURES = {
 class _Entrant(ctypes.Structure):
     _fields_ = (
         ("network", c_void_p),
-        ("barred", ctypes.c_char_p),
+        ("steering", ctypes.c_char_p),
         ("strategy", c_int64),
         ("name", c_int64),
     )
@@ -53,13 +56,13 @@ class _Entrant(ctypes.Structure):
 def _layout(game: Game, sizes: dict[str, int]) -> type[ctypes.Structure]:
     """`Record` in record.h."""
     program, players = engine_of(game).playbook.program, game.players
-    counts = "outcome site decisions winners ending roles standings takings snapshots"
+    counts = "outcome site decisions winners ending roles standings steps snapshots"
 
     class Layout(ctypes.Structure):
         _fields_ = (
             *((name, c_int64) for name in counts.split()),
             ("standing", ctypes.POINTER(c_int8)),
-            ("taking", ctypes.POINTER(c_int32)),
+            ("step", ctypes.POINTER(c_int32)),
             ("score", c_int64 * players),
             ("measured", c_int64 * players * (len(program.measures) + 1)),
             ("team", c_int64 * (len(program.teams) + 1)),
@@ -111,7 +114,7 @@ class Watcher:
     def seat(self, series: Series) -> bool:
         """Readies the series' bots, unless they cannot learn, and forgets which blocks ran."""
         game, entrants = self._game, (_Entrant * len(series.bots))()
-        for spec, entrant in zip(series.bots, entrants, strict=True):
+        for spec, label, entrant in zip(series.bots, series.names, entrants, strict=True):
             name, efforts = strategy_named(spec, [game]), efforts_in([bot_behind(spec, game)])
             try:
                 network = learn(game, efforts[0]) if efforts else None
@@ -119,9 +122,12 @@ class Watcher:
                 return False
             entrant.network = network and network.address
             entrant.strategy = list(game.strategies).index(name) if name else -1
-            entrant.name = series.bots.index(spec)
-        if series.barred:
-            entrants[0].barred = bytes(use in series.barred for use in self._declared.uses)
+            entrant.name = series.names.index(label)
+        if series.is_steered:
+            uses = (*self._declared.uses, PASS)
+            entrants[0].steering = bytes(
+                (u in series.barred) + 2 * (u == series.favoured) for u in uses
+            )
         self._entrants, marked = entrants, self._tables.library.marked
         # C leaves out the rules that only word a message, so it cannot say that those never ran.
         self._visited.raw = bytes(block not in marked for block in range(len(self._visited)))
@@ -154,7 +160,7 @@ class Watcher:
 
     def _read(self, series: Series, number: int, should_stop: Callable[[], bool]) -> Record:
         found, seed, seats = self._record, series.game_seed(number), series.seats(number)
-        if found.outcome == _UNFIT and not series.barred:
+        if found.outcome == _UNFIT and not series.is_steered:
             is_traced = number < series.traced
             return self._observer.play(seed, seats, series.max_decisions, should_stop, is_traced)
         declared, record = self._declared, Record(seed, seats, decisions=found.decisions)
@@ -166,7 +172,7 @@ class Watcher:
             machine = c_void_p(self._dll.table_machine(self._table))
             fault = GameFault(self._tables.library.faults[self._dll.rw_fault(machine)])
             record.fault = FaultSite.at(fault.span, fault.message, fault.endless)
-        else:  # no bot in Python can be barred, so a game that C cannot hold is left unfinished
+        else:  # no bot in Python can be steered, so a game that C cannot hold is left unfinished
             record.fault = cut_short(self._engine.sites[found.site], found.decisions)
         return record
 
@@ -194,9 +200,11 @@ class Watcher:
 
     def _read_trace(self, record: Record) -> None:
         found, library = self._record, self._tables.library
-        cells, machine = found.taking[: 3 * found.takings], self._dll.table_machine(self._table)
-        uses = map(self._declared.uses.__getitem__, cells[2::3])
-        record.takings = list(zip(cells[::3], cells[1::3], uses, strict=True))
+        cells, machine = found.step[: 4 * found.steps], self._dll.table_machine(self._table)
+        uses = map(self._declared.uses.__getitem__, cells[2::4])
+        steps = list(zip(cells[::4], cells[1::4], uses, strict=True))
+        record.takings = list(compress(steps, cells[3::4]))
+        record.offers = list(compress(steps, map(not_, cells[3::4])))
         last = library.save(c_void_p(machine))
         for at in range(found.snapshots):
             self._dll.watcher_recall(self._address, at)

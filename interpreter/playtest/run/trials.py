@@ -1,0 +1,99 @@
+"""Plans the further games that put questions to a table of learned bots.
+
+Are the bots any good? What is each card and action worth? Can one player stall the game?
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from ...base import rng
+from . import sizing
+from .batches import subjects_of
+from .experiment import Series, fill_seats
+from .subjects import Subject
+from .tally import Tally
+from .usage import PASS, Use
+
+YOUNGER = 4  # a bot that has learned this many times less shows whether learning has levelled off
+_MATCH_GAMES, _MATCH_ALLOWANCE = 600, 7_000_000  # the allowances are in microseconds
+_WORTH_GAMES, _WORTH_ALLOWANCE, _FEWEST_GAMES = 2_000, 30_000_000, 100
+_MOST_BARRED, _MOST_FAVOURED = 60, 40  # the commonest, if there are more
+SELDOM = 0.02  # of the players; to bar what so few take can change no more games than that
+_STALLING_GAMES = 12
+
+
+def is_learned(series: Series) -> bool:
+    """Whether one and the same learned bot has every seat."""
+    return len(set(series.bots)) == 1 and series.bots[0].partition(":")[0] == "learned"
+
+
+def _rounded_up(games: int, players: int) -> int:
+    return -(-games // players) * players
+
+
+@dataclass
+class Trials:
+    """The further games for one table. `decisions` is how many its bots learned from."""
+
+    decisions: int
+    matches: list[Series] = field(default_factory=list)  # with random, searching and younger bots
+    barred: dict[Subject, Series] = field(default_factory=dict)
+    favoured: dict[Use, Series] = field(default_factory=dict)
+
+    @property
+    def series(self) -> list[Series]:
+        """All of them."""
+        return [*self.matches, *self.barred.values(), *self.favoured.values()]
+
+
+def takers(subject: Subject, tally: Tally, players: int) -> float:
+    """The share of players who took it, in the way that most did."""
+    return max(tally.held["use", *use] for use in subject.uses) / (tally.finished * players)
+
+
+def _matches(plain: Series, decisions: int, is_apart: bool, share: int) -> Iterator[Series]:
+    """One main bot among the others. If `is_apart`, it has no rivals, so they play without it."""
+    players, younger = len(plain.bots), max(round(decisions / YOUNGER / 1e6, 3), 0.001)
+    for rival in ("random", sizing.USUAL_BOT, f"learned:{younger:g}"):
+        bots = fill_seats([rival] if is_apart else [plain.bots[0], rival], players)
+        series = replace(plain, bots=bots, seed=_own_seed(plain, rival))
+        affordable = _MATCH_ALLOWANCE // share // sizing.cost(series)
+        games = _MATCH_GAMES if rival == "random" else max(min(affordable, _MATCH_GAMES), 4)
+        yield replace(series, games=_rounded_up(min(games, plain.games), players))
+
+
+def _own_seed(main: Series, about: str) -> int:
+    """Experiments that shared their luck would all err the same way."""
+    return rng.stream_key(main.seed, about) >> 32
+
+
+def _barred(plain: Series, tally: Tally, share: int) -> Iterator[tuple[Subject, Series]]:
+    players, subjects = len(plain.bots), subjects_of(plain.versions[0].game).all
+    subjects = sorted(subjects, key=lambda subject: -takers(subject, tally, players))
+    tried = [s for s in subjects if takers(s, tally, players) >= SELDOM][:_MOST_BARRED]
+    games = _WORTH_ALLOWANCE // share // (sizing.cost(plain) * max(len(tried), 1))
+    games = max(min(games, _WORTH_GAMES), _FEWEST_GAMES, plain.games // 10)
+    each = replace(plain, games=_rounded_up(min(games, plain.games), players))
+    for subject in tried:
+        yield subject, replace(each, seed=_own_seed(plain, subject.key), barred=subject.uses)
+
+
+def plan(main: Series, tally: Tally, decisions: int, share: int) -> Trials:
+    """Follows up the games in `tally`, with one part in `share` of the usual time."""
+    if not tally.finished:
+        return Trials(decisions)
+    longest, is_apart = tally.extremes["length"][1], tally.cooperative == tally.finished
+    length, most = tally.sums["length",] // tally.finished + 1, main.max_decisions
+    plain = replace(main, traced=0, length=length, max_decisions=min(3 * longest + 100, most))
+    trials = Trials(decisions, list(_matches(plain, decisions, is_apart, share)))
+    trials.barred.update(_barred(plain, tally, share))
+    most = min(10 * longest + 1_000, most)
+    if not is_apart and most > 2 * longest:  # with no rival, there is nobody to keep waiting
+        each = replace(
+            plain, games=_rounded_up(_STALLING_GAMES, len(main.bots)), max_decisions=most
+        )
+        actions = [use for use in sorted(tally.offered) if not use[1]][:_MOST_FAVOURED]
+        trials.favoured = {use: replace(each, favoured=use) for use in (*actions, PASS)}
+    return trials

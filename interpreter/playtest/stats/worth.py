@@ -1,0 +1,157 @@
+"""What each card and action is worth, which of them dominates, and which nobody needs."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping
+
+from ..run.batches import subjects_of
+from ..run.experiment import STEERED, Series
+from ..run.gauges import SCORE
+from ..run.measures import WIN
+from ..run.subjects import Subject
+from ..run.tally import Tally
+from ..run.trials import SELDOM, Trials, takers
+from . import gauges, intervals
+from .schema import PieceRow, Stall
+
+_LEVEL = 0.01
+# Shares of its usual wins that a barred seat loses.
+_RUINOUS, _HEAVY, _SLIGHT = 0.5, 0.25, 0.25
+_FEWEST_CONTESTS = 30
+_PREFERRED_CARD, _PREFERRED_ACTION = 0.5, 0.75
+_FEW_TAKERS, _FEW_OFFEREES = 0.05, 0.1  # of the players
+_FEWEST_PLAYERS = 200  # before anything is called unwanted
+
+
+def _rate(tally: Tally, bot: str) -> tuple[float, int]:
+    held = tally.held["bot", bot]
+    return tally.won["bot", bot] / (WIN * held) if held else 0.0, held
+
+
+def _score(tally: Tally, bot: str) -> float | None:
+    mean = gauges.mean(tally.gauges, SCORE, ("bot", bot))
+    return mean["mean"] if mean else None
+
+
+def _row(subject: Subject, main: Series, tally: Tally, barred: Tally | None) -> PieceRow:
+    usual, seats = _rate(tally, main.bots[0])
+    seats = tally.finished if tally.cooperative else seats  # partners win or lose as one
+    share, contests = takers(subject, tally, len(main.bots)), tally.signs[subject.key, "contests"]
+    reach = intervals.wilson(share * seats, seats)[1]
+    rate, games, low, high, score = usual, 0, -reach, reach, None
+    if barred and barred.finished:
+        rate, games = _rate(barred, STEERED)
+        # Newcombe's interval for a difference.
+        least, most = intervals.wilson(usual * seats, seats)
+        fewest, greatest = intervals.wilson(rate * games, games)
+        low = usual - rate - math.hypot(usual - least, greatest - rate)
+        high = usual - rate + math.hypot(most - usual, rate - fewest)
+        score = (_score(tally, main.bots[0]) or 0) - (_score(barred, STEERED) or 0)
+    preferred = tally.signs[subject.key, "preferred"]
+    return {
+        "name": subject.name,
+        "title": subject.title,
+        "cost": subject.cost,
+        "takers": share,
+        "worth": usual - rate,
+        "low": low,
+        "high": high,
+        "barred_win_rate": rate,
+        "score": score,
+        "games": games,
+        "preferred": preferred / contests if contests >= _FEWEST_CONTESTS else None,
+        "flagged": False,
+        "unwanted": False,
+        "is_needed": bool(barred and 2 * barred.finished < barred.games),
+    }
+
+
+class _Judge:
+    """A high worth is no fault: a seat without the source of points loses too.
+
+    What dominates is also taken in preference to its rivals, and leaves them with little worth.
+    """
+
+    def __init__(self, rows: Mapping[Subject, PieceRow], main: Series, tally: Tally) -> None:
+        self._rows, self._tally, self._usual = rows, tally, _rate(tally, main.bots[0])[0]
+        self._seats = tally.finished * len(main.bots)
+        chances = [
+            intervals.p_value_of_rate(r["barred_win_rate"] * r["games"], r["games"], self._usual)
+            for r in rows.values()
+        ]
+        self._is_real = dict(zip(rows, intervals.holm(chances, _LEVEL), strict=True))
+
+    def _loss(self, subject: Subject) -> float:
+        return self._rows[subject]["worth"] / self._usual if self._usual else 0
+
+    def _offers(self, subject: Subject) -> int:
+        return max(self._tally.offered[use] for use in subject.uses)
+
+    def dominates(self, subject: Subject) -> bool:
+        row, loss = self._rows[subject], self._loss(subject)
+        wanted = _PREFERRED_CARD if subject.cost is not None else _PREFERRED_ACTION
+        if not self._is_real[subject] or row["is_needed"] or (row["preferred"] or 0) < wanted:
+            return False
+        others = [s for s in self._rows if s.kind == subject.kind and s is not subject]
+        if subject.cost is not None:
+            peers = [s for s in others if (s.cost or 0) <= subject.cost + 1]
+            best = max(map(self._loss, peers), default=0)
+            return loss >= _RUINOUS or loss >= max(_HEAVY, 2 * best)
+        beside = [
+            s
+            for s in others
+            if 2 * self._tally.signs[s.key, "contests"]
+            >= self._tally.signs[subject.key, "contests"]
+        ]
+        is_often = 2 * self._tally.signs[
+            subject.key, "contests"
+        ] * self._tally.finished >= self._tally.traced * self._offers(subject)
+        return loss >= _RUINOUS and is_often and all(self._loss(s) < _SLIGHT for s in beside)
+
+    def is_unwanted(self, subject: Subject) -> bool:
+        """Not a card that players start with, nor a free one, which is often a penalty."""
+        tally, row = self._tally, self._rows[subject]
+        is_given = subject.is_taken and tally.signs[subject.key, "starts with"]
+        if self._seats < _FEWEST_PLAYERS or is_given or subject.cost == 0:
+            return False
+        if not self._offers(subject):
+            is_for_sale = subject.is_taken and subject.cost is not None
+            return is_for_sale and not tally.signs[subject.key, "comes by"]
+        offerees = max(tally.held["offer", *use] for use in subject.uses)
+        is_shunned = row["takers"] * self._seats < _FEW_TAKERS * offerees
+        is_idle = not (self._is_real[subject] and row["worth"] > 0)
+        return offerees >= _FEW_OFFEREES * self._seats and is_shunned and is_idle
+
+
+def rows(
+    main: Series, tally: Tally, trials: Trials, played: Mapping[Series, Tally]
+) -> tuple[list[PieceRow], list[PieceRow]]:
+    """The cards and the actions, each with the greatest worth first."""
+    found: dict[Subject, PieceRow] = {}
+    for subject in subjects_of(main.versions[0].game).all if tally.finished else ():
+        series = trials.barred.get(subject)
+        barred = played.get(series) if series else None
+        if (barred and barred.games) or takers(subject, tally, len(main.bots)) < SELDOM:
+            found[subject] = _row(subject, main, tally, barred)
+    judge = _Judge(found, main, tally)
+    for subject, row in found.items():
+        row["flagged"], row["unwanted"] = judge.dominates(subject), judge.is_unwanted(subject)
+    offered = {s for s in found if any(tally.offered[use] for use in s.uses)}
+    shown = [s for s in found if s in offered or found[s]["unwanted"] or s.cost is not None]
+    shown.sort(key=lambda subject: -found[subject]["worth"])
+    return [found[s] for s in shown if s.kind], [found[s] for s in shown if not s.kind]
+
+
+def stalls(trials: Trials, played: Mapping[Series, Tally]) -> Iterator[Stall]:
+    """The actions with which one seat kept most of its games from ending."""
+    for (action, _), series in trials.favoured.items():
+        tally = played.get(series, Tally())
+        if 2 * (unfinished := tally.stopped(endless=True)) > series.games:
+            most = series.max_decisions
+            yield {
+                "action": action,
+                "games": tally.games,
+                "unfinished": unfinished,
+                "decisions": most,
+            }
