@@ -74,5 +74,5 @@ KINDS = {
     "search": BotKind(search, "strong", iteration_cost=10, usual_iterations=400),
     "uniform": BotKind(_uniform),
     "learned": BotKind(_learned, learns=True),
-    "expert": BotKind(_expert, iteration_cost=300, usual_iterations=400, learns=True),
+    "expert": BotKind(_expert, "strongest", iteration_cost=300, usual_iterations=400, learns=True),
 }

@@ -49,12 +49,13 @@ def _pick(arguments: argparse.Namespace) -> int:
         return resume.run(arguments)
     arguments.game = chosen.name
     if not arguments.seats:
-        arguments.seats, arguments.players = ",".join(chosen.seats), len(chosen.seats)
+        seats = [seat for seat in chosen.seats if seat == seating.HUMAN or not arguments.bots]
+        arguments.seats, arguments.players = ",".join(seats), len(chosen.seats)
     return run(arguments)
 
 
 def _again(arguments: argparse.Namespace, seed: int | None) -> str:
-    settings = {name: getattr(arguments, name) for name in ("players", "seats", "clock")}
+    settings = {name: getattr(arguments, name) for name in ("players", "seats", "bots", "clock")}
     pairs = [*settings.items(), *(("set", setting) for setting in arguments.set), ("seed", seed)]
     words = [
         word for name, value in pairs if value is not None for word in (f"--{name}", str(value))

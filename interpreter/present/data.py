@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NotRequired, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from ..machine.data import Item, Move, Part, VariableData, ViewData, ZoneData
 
@@ -61,8 +61,12 @@ class Field(TypedDict):
     longest_word: NotRequired[int]  # any word this long may be typed; `options` are for bots
 
 
+Sureness = Literal["clear", "likely", "close", "guess"]  # the last is not the expert's
+
+
 class Hint(TypedDict):
-    """A move that the search bot suggests."""
+    """A move that a bot suggests."""
 
     value: Move
     parts: list[Part]  # the move in words
+    sureness: NotRequired[Sureness]

@@ -371,3 +371,14 @@ class Form:
         self._skipped = set()
         with suppress(IllegalMove):
             self.field = self._current()
+
+
+def how_sure(hint: Hint) -> str:
+    """Words to follow a hint, if it says how sure it is."""
+    words = {
+        "clear": " (clearly the best)",
+        "likely": " (probably the best)",
+        "close": " (a close call)",
+        "guess": " (a rough guess)",
+    }
+    return words.get(hint.get("sureness", ""), "")

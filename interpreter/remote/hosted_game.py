@@ -20,7 +20,6 @@ from .address import is_code, new_code
 from .protocol import CHAT_LENGTH, conforms
 
 SAVE_KEY = "hosting"
-STAND_IN = "search"
 _CHAT_LINES = 100
 
 
@@ -134,7 +133,7 @@ class HostedTable:
             self.dismiss(
                 seat, "The host has handed your seat to a bot. Join again to take it back."
             )
-            self.session.reseat(seat, STAND_IN)
+            self.session.reseat(seat, self.session.stand_in)
             self._announce(f"A bot is playing for {self.session.names[seat]}.")
             self._start_clock_if_ready()
 

@@ -68,7 +68,7 @@ class LocalConnection(Connection):
         self._idle_since = time.monotonic()
 
     def hint(self) -> Hint:
-        """Asks the search bot."""
+        """Asks a bot."""
         return self.session.hint(self.seat)
 
     def undo(self) -> None:

@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
 from ..base.text import printable
-from ..bots import Bot, create
 from ..bots.own import OWN_BOT
 from ..machine.data import (
     Item,
@@ -28,6 +27,7 @@ from ..present.transcript import Transcripts
 from . import pacing, undo
 from .autosave import Saved, SaveFile
 from .names import distinct_name, distinct_names
+from .thinking import SEARCH, Thinkers
 
 HUMAN = "human"
 _PAINTING = 0.1  # seconds that bots wait after a person's move, so that it is drawn first
@@ -57,7 +57,8 @@ class Session:
         self.fault: Exception | None = None
         self.listeners: list[Callable[[], None]] = []  # told of each change; they must not wait
         self.paused = False  # stops the real clock, and with it the bots in a race
-        self.lock, self._thinking = threading.RLock(), threading.Lock()
+        self.lock, self.thinkers = threading.RLock(), Thinkers(self.game, self.tell)
+        self.stand_in = SEARCH  # the bot that plays for a person who has left
         self._news, self._closed = threading.Event(), threading.Event()
         self._chat: list[ChatLine] = []
         self.notice = ""
@@ -69,7 +70,6 @@ class Session:
         self._data: dict[int, ViewData] = {}
         self._transcripts = Transcripts()
         self._forced: dict[int, bool] = {}
-        self._bots: dict[tuple[int, str], Bot] = {}  # kept, since a user's own may have a memory
         self._started, self._painted = False, 0.0
         self._pacing = pacing.Pacing(state.seed)
         self._now = self._ticked = 0.0
@@ -148,7 +148,7 @@ class Session:
                 names=self.names[:],
                 seats=["bot" if OWN_BOT.fullmatch(kind) else kind for kind in self.seats],
                 chat=self._chat[:],
-                notice=self.notice,
+                notice=self.notice or ("" if self.finished else self.thinkers.notice),
                 stopped=None
                 if self.fault is None
                 else f"A {culprit} failed, so the game has stopped.",
@@ -188,20 +188,22 @@ class Session:
             if question is None or question != self._question(seat):
                 raise IllegalMove("Too late: the game has moved on.")
             with refusals_in_words(self.state.decision(seat)):
+                self.thinkers.person_moved()
                 self._apply(seat, value, by_person=True)
             self._painted = time.monotonic() + _PAINTING
 
     def hint(self, seat: int) -> Hint:
-        """What the search bot would do in this seat."""
+        """What the strongest bot that is ready would do in this seat."""
         with self.lock:
             decision, view = self.state.decision(seat), self.state.view(seat)
         try:
-            value = self._think("search", view, pacing.MOVE_SECONDS)
+            value, sureness = self.thinkers.hint(view, self._seed_of(view), not self.scripted)
         except GameFault:
             raise IllegalMove(
                 "There is no hint: a rule failed while the bot looked ahead."
             ) from None
-        return Hint(value=value, parts=[decision.describe(value)])
+        hint = Hint(value=value, parts=[decision.describe(value)])
+        return {**hint, "sureness": sureness} if sureness else hint
 
     def undo(self, seat: int, friends: Sequence[int] = ()) -> int:
         """Takes back the last choice, if it was this seat's or a friend's. Says whose it was."""
@@ -359,19 +361,15 @@ class Session:
             if not self._real_clock:  # there, the game may move on while a bot thinks
                 raise
 
-    def _think(self, spec: str, view: View, seconds: float) -> Move:
+    def _seed_of(self, view: View) -> int:
         from ..verify.trials import bot_seed
 
         assert view.seat is not None
-        seed = bot_seed(self.state.seed, view.seat)
-        with self._thinking:
-            if spec != "search" or not self.humans:
-                if (view.seat, spec) not in self._bots:
-                    self._bots[view.seat, spec] = create(spec, seed)
-                return self._bots[view.seat, spec].choose(view)
-            if self.scripted:
-                return create(spec, seed, iterations=pacing.SCRIPTED_ITERATIONS).choose(view)
-            return create(spec, seed, seconds=seconds).choose(view)
+        return bot_seed(self.state.seed, view.seat)
+
+    def _think(self, spec: str, view: View, seconds: float) -> Move:
+        limit = seconds if self.humans else None
+        return self.thinkers.move(spec, view, self._seed_of(view), limit, not self.scripted)
 
     def spend(self, seconds: float) -> None:
         """Lets game time pass at once, with the bots moving as they would have."""
@@ -399,6 +397,7 @@ class Session:
             if self.save:
                 self.save.release()
         self._news.set()
+        self.thinkers.close()
 
     def _guarded(self, job: Callable[[], None]) -> None:
         try:
@@ -407,6 +406,8 @@ class Session:
             self._fail(error)
 
     def _run_bots(self) -> None:
+        if self.humans and not self.scripted:
+            self.thinkers.prepare(self.seats)
         while not self._closed.is_set():
             self._news.clear()
             with self.lock:

@@ -131,14 +131,14 @@ def test_joining_again_and_again_is_slowed(hosted):
 def test_hints_are_rationed_and_hold_nobody_up(room, monkeypatch):
     room.host().server.rate_limits[0].hints = RateLimit(1, 1, clock=lambda: 0)
     wire, other = room.join(0), room.join(1)
-    think, thinking, released = room.session._think, threading.Event(), threading.Event()
+    think, thinking, released = room.session.hint, threading.Event(), threading.Event()
 
     def slowly(*arguments):
         thinking.set()
         released.wait(PATIENCE)
         return think(*arguments)
 
-    monkeypatch.setattr(room.session, "_think", slowly)
+    monkeypatch.setattr(room.session, "hint", slowly)
     wire.send("hint", id=100)
     thinking.wait(PATIENCE)
     assert "on its way" in wire.ask("hint")["reason"]

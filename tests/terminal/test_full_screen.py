@@ -206,7 +206,7 @@ def test_the_picker_sets_the_table(tmp_path, monkeypatch):
 
     async def script(app, pilot):
         await pilot.click(offset=spot(app, "Island Influence"))
-        await pilot.press("left", "left", "h", "b", "enter")
+        await pilot.press("left", "left", "h", "b", "b", "enter")
 
     piloted(picker, script)
     assert picker.return_value == NewGame("island-influence", ["human", "human", "greedy"])

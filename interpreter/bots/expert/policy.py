@@ -7,9 +7,10 @@ import time
 from typing import NamedTuple
 
 from ...base import rng
-from ...machine.decisions.answers import Answer
+from ...machine.data import Move
+from ...machine.decisions.answers import Answer, value_of
 from ...machine.decisions.decision import Decision
-from ...machine.internal import engine_of, fork_of
+from ...machine.internal import engine_of, fork_of, question_of, unseen_of
 from ...machine.native import Unfit
 from ...machine.views.view import View
 from ..candidates import every_answer
@@ -31,7 +32,7 @@ _PROVING = 0.1  # the share of a time limit that is kept for the endgame prover
 
 
 class Verdict(NamedTuple):
-    """An answer, and how likely it is to do better than each other one that was tried."""
+    """An answer, and how likely it is to do better than the next best."""
 
     answer: Answer
     confidence: float
@@ -50,6 +51,16 @@ def expert(view: View, decision: Decision, seed: int, budget: Budget) -> Answer:
     except Unfit:
         pass
     return search(view, decision, seed, budget)  # which also reports a rule that fails
+
+
+def advise(view: View, network: Network, seed: int, seconds: float) -> tuple[Move, float]:
+    """A hint: the best move that it finds, and its confidence. Raises Unfit."""
+    assert view.decision is not None
+    question = question_of(view.decision)
+    decision = Decision(engine_of(view.game), question, unseen_of(view).slots)
+    budget = Budget(None, time.monotonic() + seconds)
+    answer, confidence = consider(view, decision, network, seed, budget, mixes=False)
+    return value_of(question, answer), confidence
 
 
 def consider(
@@ -74,5 +85,5 @@ def consider(
     best = ranked[0]
     if is_open_duel(view):
         best = Prover(view, int(min(iterations, MOST)), budget.deadline).first_safe(ranked)
-    rivals = (other for other in ranked if other != best and trial.rewards[other])
-    return Verdict(best, min((trial.confidence(best, other) for other in rivals), default=0.5))
+    rival = next((other for other in ranked if other != best), None)
+    return Verdict(best, trial.confidence(best, rival) if rival else 1.0)

@@ -16,6 +16,7 @@ from ...machine.internal import bundle_of, knowledge_of
 from ...present.pace.speed import SPEEDS
 from ...present.story.entry import LEVELS, Level
 from .arguments import Refusal, UsageError, checked_bot, load_game, warn_of_shadowing
+from .learning import learn_for
 
 if TYPE_CHECKING:
     from ...machine.game import Game
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     from ...session.session import Session
     from ...terminal.launch import Display
 
-HUMAN, DEFAULT_BOT = "human", "search"
+HUMAN, DEFAULT_BOT, PLAIN_BOT = "human", "expert", "search"  # the last never has to learn
 
 
 def add_display(parser: argparse.ArgumentParser) -> None:
@@ -46,10 +47,14 @@ def display_of(arguments: argparse.Namespace) -> Display:
 
 
 def add_seats(parser: argparse.ArgumentParser, default: str, is_hosted: bool = False) -> None:
-    """Adds `--seats`, `--names`, `--save` and, where nobody could cheat a guest by it, `--open`."""
+    """Adds `--seats`, `--bots`, `--names`, `--save` and, where no guest is cheated, `--open`."""
     from ...bots.players import CHOICES
 
     parser.add_argument("--seats", metavar="WHO,WHO,...", help=f"human, {CHOICES}; {default}")
+    easier = (
+        "the bot at each seat that --seats leaves: expert, or the easier search, greedy, random"
+    )
+    parser.add_argument("--bots", metavar="BOT", help=easier)
     parser.add_argument("--names", metavar="NAME,NAME,...", help="what to call the players")
     again = "; it goes on if there" * is_hosted
     parser.add_argument("--save", type=Path, metavar="FILE", help=f"where to keep the game{again}")
@@ -71,11 +76,20 @@ def _saved_seat(kind: str, game: Game) -> str:
     with suppress(ValueError):
         if kind in (HUMAN, *game.strategies) or (not OWN_BOT.fullmatch(kind) and built_in(kind)):
             return kind
-    return DEFAULT_BOT
+    return PLAIN_BOT
+
+
+def usual_bot(arguments: argparse.Namespace, game: Game) -> str:
+    """What `--bots` gave. Without it, a script gets a bot that plays at once and repeats."""
+    if arguments.bots is None:
+        return PLAIN_BOT if is_piped() else DEFAULT_BOT
+    if "," in arguments.bots:
+        raise UsageError("--bots takes one bot. To mix them, name each seat with --seats.")
+    return checked_bot(arguments.bots.strip(), "--bots", [game])
 
 
 def chosen_seats(arguments: argparse.Namespace, game: Game) -> list[str]:
-    """What `--seats` gave. The last kind that was named fills the seats that are left."""
+    """What `--seats` gave. `--bots`, or else the last bot named, fills the seats that are left."""
     advice, players = " A seat may also be `human`.", game.players
     seats = [
         HUMAN if kind.lower() == HUMAN else checked_bot(kind, "--seats", [game], advice)
@@ -84,7 +98,8 @@ def chosen_seats(arguments: argparse.Namespace, game: Game) -> list[str]:
     if len(seats) > players:
         raise UsageError(f"--seats names {len(seats)} seats, but the game has {players} players.")
     seats = seats or [HUMAN]
-    return seats + [DEFAULT_BOT if seats[-1] == HUMAN else seats[-1]] * (players - len(seats))
+    rest = usual_bot(arguments, game) if seats[-1] == HUMAN or arguments.bots else seats[-1]
+    return seats + [rest] * (players - len(seats))
 
 
 def chosen_names(arguments: argparse.Namespace, players: int) -> list[str]:
@@ -129,6 +144,7 @@ def new_session(arguments: argparse.Namespace, scripted: bool = False) -> Sessio
     if save:
         save.durable = not scripted
     session = Session(state, seats, names, save, is_open=arguments.open, scripted=scripted)
+    session.stand_in = usual_bot(arguments, game)
     session.extra[origins.SAVE_KEY] = origins.origins(game)
     session.write()
     return session
@@ -145,7 +161,7 @@ def saved_seats(saved: Saved) -> tuple[list[str], list[str]]:
         whole = isinstance(found, list) and len(found) == players
         return found if whole and found and all(isinstance(word, str) for word in found) else []
 
-    seats = listing("seats") or [HUMAN, *[DEFAULT_BOT] * (players - 1)]
+    seats = listing("seats") or [HUMAN, *[PLAIN_BOT if is_piped() else DEFAULT_BOT] * (players - 1)]
     names = listing("names") or [""] * players
     return [_saved_seat(kind, saved.state.game) for kind in seats], distinct_names(names, players)
 
@@ -164,6 +180,8 @@ def resumed_session(
             claims.callback(save.claim().release)
         saved = read_save(path)
         seats, names = saved_seats(saved)
+        bot = usual_bot(arguments, saved.state.game)
+        seats = [bot if arguments.bots and kind != HUMAN else kind for kind in seats]
         seats = chosen_seats(arguments, saved.state.game) if arguments.seats else seats
         names = chosen_names(arguments, len(seats)) or names
         if is_copy:
@@ -177,6 +195,7 @@ def resumed_session(
     save.durable = not scripted
     is_open = getattr(arguments, "open", False)
     session = Session(saved.state, seats, names, save, is_open=is_open, scripted=scripted)
+    session.stand_in = bot
     session.recall(saved)
     for news in resuming_news(session, saved, path):
         print(printable(f"{path}: {news}"), file=sys.stderr)
@@ -201,10 +220,10 @@ def resuming_news(session: Session, saved: Saved, path: Path) -> Iterator[str]:
     for seat, (then, now) in enumerate(
         zip(was if isinstance(was, list) else [], session.seats, strict=False)
     ):
-        if now == DEFAULT_BOT and OWN_BOT.fullmatch(str(then)):
+        if now == PLAIN_BOT and OWN_BOT.fullmatch(str(then)):
             yield (
                 f"Seat {seat + 1} had a bot from a file, and a save never runs a file. "
-                f"{DEFAULT_BOT} plays there, unless you name your bot again with --seats."
+                f"{PLAIN_BOT} plays there, unless you name your bot again with --seats."
             )
     if files := [file.name for file in origins.edited(saved.table.get(origins.SAVE_KEY), path)]:
         yield (
@@ -219,6 +238,8 @@ def sit_down(session: Session, arguments: argparse.Namespace) -> None:
     from ...terminal.launch import run_table
 
     with closing(session):
+        if session.scripted:  # it must repeat, so it waits for the bots that it names
+            learn_for(session.game, session.seats)
         if session.humans:
             run_table(LocalConnection(session), display_of(arguments))
         else:

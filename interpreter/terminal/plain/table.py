@@ -12,7 +12,7 @@ from ...base.text import printable
 from ...machine.data import EventData
 from ...machine.errors import IllegalMove
 from ...present.data import ChatLine, Snapshot
-from ...present.form import Form
+from ...present.form import Form, how_sure
 from ...present.opening import is_newcomer
 from ...present.pace.guard import TOO_SOON, KeyGuard
 from ...present.pace.playback import Playback
@@ -42,7 +42,7 @@ _COMMANDS = [
     ("look", "show the whole table"),
     ("detail", "tell every step, from the last few moves on; `story` and `headlines` tell less"),
     ("fast", "hold results for less time; the others are `slow`, `normal` and `instant`"),
-    ("hint", "ask what the search bot would do; then `ok` plays it"),
+    ("hint", "ask what a bot would do; then `ok` plays it"),
     ("undo", "take back your move, if you have learned nothing since"),
     ("help", "these commands, and the rules of this phase"),
     ("quit", "leave the table"),
@@ -386,7 +386,8 @@ class PlainTable:
         elif word == "hint" and form:
             form.hint = self.connection.hint()
             advice = self.theme.sentence(form.hint["parts"])
-            self.out.print(text_of("Hint: ", advice, (". Type `ok` to play it.", FAINT)))
+            sure = how_sure(form.hint)
+            self.out.print(text_of("Hint: ", advice, sure, (". Type `ok` to play it.", FAINT)))
             return True
         elif word == "ok" and form and form.hint:
             form.follow_hint()

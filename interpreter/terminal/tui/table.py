@@ -15,7 +15,7 @@ from ...base.text import printable
 from ...machine.errors import IllegalMove
 from ...present.data import Hint, Snapshot
 from ...present.ending import verdict
-from ...present.form import Form
+from ...present.form import Form, how_sure
 from ...present.opening import is_newcomer, opening
 from ...present.pace.guard import TOO_SOON, KeyGuard
 from ...present.pace.playback import Playback
@@ -324,7 +324,9 @@ class FullScreenTable(PacedScreen):
             self.message = Text(self.game_theme.words(str(hint)).plain, WARNING)
         else:
             pointer.form.hint, advice = hint, self.game_theme.sentence(hint["parts"])
-            self.message = text_of(("Hint: ", GOOD), advice, (". y plays it.", FAINT))
+            self.message = text_of(
+                ("Hint: ", GOOD), advice, how_sure(hint), (". y plays it.", FAINT)
+            )
             pointer.suggest(hint["value"])
         self.draw()
 
