@@ -32,6 +32,8 @@ _SIGNATURES = {
     "expert_log_odds": (c_double, c_void_p, c_void_p),
     "expert_round": (None, c_void_p, c_int64, c_int, c_void_p, c_void_p, c_int, c_void_p),
 }
+_OVER = 0  # GAME_OVER in learning/c/network.h
+_short: weakref.WeakKeyDictionary[Network, bool] = weakref.WeakKeyDictionary()
 _built: weakref.WeakKeyDictionary[Game, Tables | str] = weakref.WeakKeyDictionary()
 _locks: weakref.WeakKeyDictionary[Game, threading.Lock] = weakref.WeakKeyDictionary()
 
@@ -50,6 +52,18 @@ def expert_tables(game: Game) -> Tables:
     if isinstance(found := _built[game], str):
         raise Unavailable(found)
     return found
+
+
+def is_short(game: Game, network: Network) -> bool:
+    """Whether most games between such bots take only a few decisions of each seat."""
+    if network not in _short:
+        tables, results = expert_tables(game), (c_int64 * (game.players + 1))()
+        networks = (c_void_p * game.players)(*[network.address] * game.players)
+        asked = networks, 1, tuning.SHORT * game.players, results
+        with tables.table() as table:
+            ends = [tables.dll.table_match(table, key, *asked) == _OVER for key in range(15)]
+        _short[network] = 2 * sum(ends) > len(ends)
+    return _short[network]
 
 
 def words_of(site: ir.Site, answer: Answer) -> list[int]:

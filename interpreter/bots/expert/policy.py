@@ -24,7 +24,7 @@ from ..search.policies import search
 from ..search.sequential_halving import MOST, Budget
 from . import tuning
 from .beliefs import Beliefs
-from .native import expert_tables, playouts
+from .native import expert_tables, is_short, playouts
 from .priors import leanings, policy_odds
 from .trial import Trial
 
@@ -63,6 +63,14 @@ def advise(view: View, network: Network, seed: int, seconds: float) -> tuple[Mov
     return value_of(question, answer), confidence
 
 
+def _temper(view: View, network: Network, is_open: bool) -> tuning.Temper:
+    if is_open or view.game.players == 1:
+        return tuning.OPEN
+    if is_short(view.game, network):
+        return tuning.BLUFFING
+    return tuning.GUARDED if fork_of(view) is None else tuning.SEALED
+
+
 def consider(
     view: View, decision: Decision, network: Network, seed: int, budget: Budget, mixes: bool = True
 ) -> Verdict:
@@ -73,14 +81,13 @@ def consider(
     key, deadline = key_for(seed, view), budget.deadline
     iterations = budget.iterations or (math.inf if deadline else tuning.USUAL_ITERATIONS)
     is_open = not engine_of(view.game).veiled and fork_of(view) is None
-    is_guessed_at = mixes and not is_open and view.game.players > 1
-    mixing = tuning.MIXING if is_guessed_at else tuning.OPEN_MIXING if mixes else 0
+    mixing, reserve = _temper(view, network, is_open) if mixes else tuning.FRANK
     if deadline and is_open_duel(view):
         deadline -= _PROVING * (deadline - time.monotonic())
     with playouts(view, network, rng.word(key, 0), grows_tree=is_open) as search:
         beliefs = Beliefs(view, search, rng.word(key, 1), iterations, deadline)
         favoured = leanings(policy_odds(search, listed, rng.word(key, 2)), mixing, rng.word(key, 3))
-        trial = Trial(search, beliefs, favoured, tuning.RESERVE if is_guessed_at else 0)
+        trial = Trial(search, beliefs, favoured, reserve)
         ranked = trial.ranking(iterations, deadline, may_settle=not is_open)
     best = ranked[0]
     if is_open_duel(view):

@@ -12,12 +12,24 @@ LISTED = 64  # a decision with no more answers is listed whole
 DRAWS, LOOSE_DRAWS = 40, 12  # from the policy otherwise, and from a flatter one
 LOOSE_SHARPNESS = 0.4
 DOUBT = 0.03  # the share of the odds that is spread evenly, in case the policy overlooks something
-# How much of the policy's randomness is kept: where rivals have something to guess, and elsewhere.
-MIXING, OPEN_MIXING = 0.7, 0.25
 
-# A lead in reward of FLOOR + spread * (RESERVE + NOISE / rounds) makes an answer e times as likely.
+# A lead in reward of FLOOR + spread * (reserve + NOISE / rounds) makes an answer e times as likely.
 FLOOR, NOISE = 0.015, 4.0
-RESERVE = 0.05  # only where rivals have something to guess, so that close answers stay mixed
+
+
+class Temper(NamedTuple):
+    """How hard the expert is to read. A best reply to its own policy would be easy to exploit."""
+
+    mixing: float  # how much of the policy's randomness it keeps
+    reserve: float  # the lead, as a share of the spread, below which answers stay mixed
+
+
+FRANK = Temper(0.0, 0.0)  # for a hint
+OPEN = Temper(0.25, 0.0)  # nobody has anything to guess
+GUARDED = Temper(0.4, 0.03)  # a long game with secrets
+SEALED = Temper(0.5, 0.15)  # its secret blocks
+BLUFFING = Temper(1.0, 0.5)  # a short one, whose positions a rival will meet again and again
+SHORT = 10  # decisions for each seat
 
 # Worlds
 MOST_WORLDS = 512  # as in playouts.c
@@ -33,7 +45,7 @@ class Playouts(NamedTuple):
     """`Tuning` in playouts.c."""
 
     trace: float = 0.85  # lambda, from one decision of a seat to its next
-    sharpness: float = 1.3  # of the simulated seats' policy
+    sharpness: float = 0  # of the simulated seats' policy; 0 is as `learned` plays
     exploration: float = 2.0  # PUCT's constant
     caution: float = 0.1  # an untried pick is taken to be this much worse than the tried ones
     doubt: float = 0.15  # as DOUBT, in the tree
