@@ -242,6 +242,8 @@ class Repairer:
         places = self._places(failed)
         can_retry = failed.chooses or (trades and bool(failed.guesses))
         wrong = [fact for fact in (*clue.missing, *clue.extra) if fact[0] in places]
+        if trades and (tries == 1 or not below(4)) and (rigged := self._rigged(past, clue)):
+            return rigged
         is_steered = tries % 2 or (tries > 2 and below(4))
         if is_steered and (aims := self._aims(past, clue, wrong, tries)):
             return aims
@@ -280,6 +282,42 @@ class Repairer:
         number = suspects[below(min(reach, len(suspects)))]
         wanted = [fact for fact in clue.missing if fact[0] in places] or clue.missing
         return {number: self._mutated(past.steps[number], wanted, trades)}
+
+    def _rigged(self, past: Past, clue: _Clue) -> dict[int, list[Guess]]:
+        """Makes an unseen chance give the value that a variable was later seen to hold."""
+        layout, told = self.layout, values_by_place(clue.missing)
+        for place in (at for at in self._blamed(past)[:1] if at not in layout.zones):
+            # A value of its kind that is announced soon afterwards may well be its own.
+            sights = self.replayer.sights[past.point.cursor : self.replayer.horizon]
+            kind = layout.cells[place][0].type.kind
+            if seen := [x for sight in sights for x in layout.values(sight, kind) if len(x) == 1]:
+                told.setdefault(place, seen[self.below(2) * self.below(len(seen))])
+        for place, (value, *_) in told.items():
+            if place in layout.zones or past.secrets[place] == value:
+                continue
+            steps = reversed(
+                list(enumerate(past.steps[-_SUSPECTS:], max(len(past.steps) - _SUSPECTS, 0)))
+            )
+            number, step = next(
+                ((n, s) for n, s in steps if s.reads.get(place) != s.writes.get(place)),
+                (0, past.steps[0]),
+            )
+            old = past.secrets[place]
+            at = next(
+                (at for at, g in enumerate(step.guesses) if g.options and g.value == old), None
+            )
+            if at is None:
+                continue
+            guides: dict[int, list[Guess]] = {}
+            if value not in (step.guesses[at].options or ()):
+                threads, kind = self.threads(past), layout.cells[place][0].type.kind
+                for zone in (zone for zone in step.reads if layout.zones.get(zone) is kind):
+                    self._bring(threads, zone, (value,), ())
+                guides = threads.guides()
+            guesses = guides[number] = guides.get(number, step.guesses)[:]
+            guesses[at] = guesses[at]._replace(value=value)
+            return guides
+        return {}
 
     def _blamed(self, past: Past) -> list[int]:
         """The places that may have made the step fail, the likeliest first."""
@@ -444,7 +482,7 @@ class Repairer:
         place, how = places[below(len(places))], below(12)
         guess, values = guesses[place], [fact[1] for fact in wanted if fact[1] is not None]
         if guess.options is not None:
-            aimed = [value for value in values if value in guess.options]
+            aimed = [int(value) for value in values if value in guess.options]
             options = aimed if aimed and below(4) else guess.options
             guesses[place] = guess._replace(value=options[below(len(options))])
         elif how == 0:
