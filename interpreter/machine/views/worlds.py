@@ -17,7 +17,8 @@ from ..position import Input, LogEntry
 from .clues import Fact
 from .determinization import Dealer
 from .knowledge import Knowledge
-from .repair import Past, Repairer
+from .past import Past
+from .repair import Repairer
 from .replay import Guess, OutOfTime, Replayer
 from .reshuffle import reshuffles
 from .sight import BLOCK, Sight
