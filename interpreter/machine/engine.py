@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Callable
 from functools import cached_property
@@ -47,6 +48,7 @@ class Engine:
         self.steps = self.program.base[self.program.steps]
         self.ending = self.program.base[self.checker.ending]
         self.real_clock = self.program.base[self.checker.real_clock]
+        self.tries_left = math.inf  # options that listing answers may try; trial games set it
         self._eyes: dict[int, Eyes] = {}
 
     def eyes(self, seat: int) -> Eyes:

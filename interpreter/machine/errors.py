@@ -50,3 +50,7 @@ def guarded(seed: int | None, step: Callable[[*_Args], _T], *args: *_Args) -> _T
         return step(*args)
     except (Halted, GameFault) as failure:
         raise GameFault(failure.args[0], seed) from None
+
+
+class TooManyTried(Exception):
+    """Listing a decision's answers has used up `Engine.tries_left`."""

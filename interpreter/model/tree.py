@@ -379,6 +379,7 @@ class Routine:
     nests: int | None = None
     layered: bool = False  # applies one piece's change, and calls itself for the next
     from_module: bool = False
+    passed_stores: tuple[str, ...] = ()  # the names of the zones and variables among its arguments
     supposes: bool = False  # a rule that calls a phase, gives a value, and undoes the phase
 
     def __repr__(self) -> str:

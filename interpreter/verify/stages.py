@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 
 from ..base import shell
@@ -24,7 +24,7 @@ from ..machine.game import Game
 from ..machine.internal import bundle_of
 from ..syntax import nodes as ast
 from .counts import MistakesByCount, example_groups
-from .trials import EFFORT, Trials
+from .trials import BOTS, EFFORT, UNIFORM_SHARE, Trials
 
 _MOST_SUSPECTS = 8  # each costs another round of trial games
 
@@ -110,18 +110,27 @@ class Review:
         if self.bundle is None or any(found.code != "example-failed" for found in self.errors):
             return
         counts = _counts(self.bundle)
-        effort = EFFORT // len(counts) if games is None else None
-        for players in counts:
+        loaded: dict[int, Game] = {}
+        for bot, players in product(BOTS, counts):
+            number, effort = games, EFFORT // len(counts) if games is None else None
+            if games is not None:
+                uniform = games // UNIFORM_SHARE
+                number = games - uniform if bot == "random" else uniform
+            elif effort and bot != "random":
+                effort //= UNIFORM_SHARE
             try:
-                loaded = Game(self.bundle, players, backend="python")
+                loaded[players] = loaded.get(players) or Game(
+                    self.bundle, players, backend="python"
+                )
             except RulebookError as error:
                 self.diagnostics += error.diagnostics
                 break
             earlier, played = set(self.trials.faults), self.trials.games
-            self.trials.run(loaded, shell.command("play", game), seed, games, effort)
+            self.trials.run(loaded[players], shell.command("play", game), seed, number, effort, bot)
+            played = self.trials.games - played
             for span in [span for span in self.trials.faults if span not in earlier]:
                 fault = self.trials.faults[span]
-                cause = _cause_in_variant(loaded, fault, seed, self.trials.games - played, effort)
+                cause = _cause_in_variant(loaded[players], fault, seed, played, effort, bot)
                 self.trials.faults[span] = moved_to(cause, fault) if cause else fault
             if any(fault.code == "never-ends" for fault in self.trials.faults.values()):
                 break
@@ -194,7 +203,7 @@ def _merge_unknown_names(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
 
 
 def _cause_in_variant(
-    game: Game, fault: Diagnostic, seed: int, games: int, effort: int | None
+    game: Game, fault: Diagnostic, seed: int, games: int, effort: int | None, bot: str
 ) -> Span | None:
     """The line of a variant to blame for a fault in its base, if undoing only it helps."""
     bundle = bundle_of(game)
@@ -205,7 +214,7 @@ def _cause_in_variant(
     for span, without in islice(suspects(bundle, base), _MOST_SUSPECTS):
         with contextlib.suppress(RulebookError):
             trials = Trials()
-            trials.run(Game(without, game.players, backend="python"), "", seed, games, effort)
+            trials.run(Game(without, game.players, backend="python"), "", seed, games, effort, bot)
             causes += [] if trials.faults else [span]
     return causes[0] if len(causes) == 1 else None
 

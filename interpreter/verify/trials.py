@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+import math
+from dataclasses import dataclass, field, replace
 
 from ..base import limits, rng
 from ..base.codes import Code
@@ -11,7 +12,7 @@ from ..base.source import Span
 from ..base.text import counted
 from ..bots import create
 from ..loading.header import read_front_matter
-from ..machine.errors import GameFault, guarded
+from ..machine.errors import GameFault, TooManyTried, guarded
 from ..machine.game import Game
 from ..machine.internal import bundle_of, engine_of, knowledge_of, position_of, question_for
 from ..machine.state import State
@@ -23,6 +24,11 @@ EFFORT = 40_000_000  # items visited by all the trial games of one rulebook
 _EFFORT_OF_DECISION = 1_000  # asking and answering one takes about as long as visiting this many
 _QUICK_DECISION = 2_000  # the most items for each decision, if the game is to be played out
 _EVENTS_TOLD = 500
+# `random` picks an action first, so it passes half the time in Go. `uniform` picks among all
+# answers, which it must list. That is slower, so it gets a smaller share of everything.
+BOTS = ("random", "uniform")
+UNIFORM_SHARE = 4  # one part in this many
+_EFFORT_OF_LISTING = 5  # of trying one option
 
 
 def bot_seed(seed: int, seat: int) -> int:
@@ -46,38 +52,48 @@ class Trials:
         seed: int = 1,
         games: int | None = None,
         effort: int | None = None,
+        bot: str = "random",
     ) -> None:
         """Plays `games`, or else enough for a fair look, until `effort` is spent.
 
         `command` is how a user plays this game, for the hint that repeats a fault.
         """
         decisions, budget = 0, _Budget(game, effort)
-        for played in range(games or _MOST_GAMES):
-            is_enough = games is None and played >= _FEWEST_GAMES and decisions >= _DECISIONS
-            if is_enough or budget.is_spent:
+        share = 1 if bot == "random" else UNIFORM_SHARE
+        for played in range(_MOST_GAMES // share if games is None else games):
+            is_enough = played * share >= _FEWEST_GAMES and decisions * share >= _DECISIONS
+            if (games is None and is_enough) or budget.is_spent:
                 break
             self.games += 1
-            seats = ",".join(["random"] * game.players)
+            seats = ",".join([bot] * game.players)
             replay = f"To watch it: {command} --seats {seats} --seed {seed + played}"
             try:
                 state = game.start(seed + played)
-                decisions += _play(state, budget)
+                decisions += _play(state, budget, bot)
                 _show(state, in_words=played == 0)
             except GameFault as fault:
-                self.faults.setdefault(fault.span, _explain(fault, game.players, replay))
+                self._note(fault.span, _explain(fault, game.players, replay), bot)
                 decisions += _DECISIONS // 10
                 if fault.endless:
                     break  # each such game takes seconds
+            except TooManyTried:
+                break
             else:
                 if state.over:
-                    self._check_scores(state, replay)
-                elif budget.is_spent:
+                    self._check_scores(state, replay, bot)
+                elif budget.is_spent and bot == "random":
                     self.cut_short += 1
         engine = engine_of(game)
+        engine.tries_left = math.inf
         for span, block in engine.program.blocks.items():
             self.reached[span] = self.reached.get(span, False) or bool(engine.traced.visited[block])
 
-    def _check_scores(self, state: State, replay: str) -> None:
+    def _note(self, place: Span, found: Diagnostic, bot: str) -> None:
+        """Release 1 tried only `random`, so what it let pass is a warning."""
+        severity = "error" if bot == "random" else "warning"
+        self.faults.setdefault(place, replace(found, severity=severity))
+
+    def _check_scores(self, state: State, replay: str, bot: str) -> None:
         header = bundle_of(state.game).header
         low, high = header.score_bounds or (min(state.scores), max(state.scores))
         for score in state.scores:
@@ -87,7 +103,7 @@ class Trials:
                 written = read_front_matter(header.span.source, validate=False).fields
                 span = written["scores"].span if "scores" in written else header.span
                 found = Diagnostic("score-out-of-bounds", message, hint, span)
-                self.faults.setdefault(header.span, found)
+                self._note(header.span, found, bot)
 
 
 class _Budget:
@@ -96,6 +112,7 @@ class _Budget:
     def __init__(self, game: Game, effort: int | None) -> None:
         self._engine, self._effort = engine_of(game), effort
         self._size, self._before = len(self._engine.program.initial), self._engine.traced.work[0]
+        self._engine.tries_left = math.inf if effort is None else effort // _EFFORT_OF_LISTING
         self.decisions = self.played_out = 0  # the second counts the items that playouts visited
 
     @property
@@ -119,12 +136,13 @@ class _Budget:
         return self._effort is not None and spent >= self._effort
 
 
-def _play(state: State, budget: _Budget) -> int:
-    """Plays as a table of random bots does, and counts the decisions."""
-    bots = [create("random", bot_seed(state.seed, seat)) for seat in range(state.game.players)]
+def _play(state: State, budget: _Budget, bot: str) -> int:
+    """Plays as a table of these bots does, and counts the decisions."""
+    bots = [create(bot, bot_seed(state.seed, seat)) for seat in range(state.game.players)]
     decisions, engine = 0, engine_of(state.game)
     playing, book = engine.program.base[engine.checker.playing], engine.rules.playbook
-    while not state.over and decisions < _LONGEST_GAME and not budget.is_spent:
+    longest = _LONGEST_GAME if bot == "random" else _LONG_GAME  # it may hardly ever pick the end
+    while not state.over and decisions < longest and not budget.is_spent:
         if decisions % _ESTIMATE_EVERY == 0 and position_of(state).slots[playing]:
             _estimate(state)
         if decisions == _LONG_GAME and budget.allows_playout:

@@ -51,6 +51,7 @@ class Builder:
                 kinds = argument.store.indexes[: argument.bound]
                 index = tuple(Local(name.text, Type(kind)) for kind in kinds)
                 routine.parameters += index
+                routine.passed_stores += (argument.store.name,)
                 cx.define(name, Place(argument.store, index))
             else:
                 cx.define(name, argument)

@@ -105,13 +105,28 @@ def _skip(node: ast.Node, cx: Context, body: list[Statement]) -> None:
 
 def forbid_in_pure(node: ast.Node, cx: Context, what: str) -> None:
     if cx.pure or cx.routine is None:
-        hint = "Do it on a line of its own first, with `let`, and use the result here."
-        raise mistake(
-            "not-pure",
-            node.span,
-            f"{what} makes something happen, and {cx.pure or 'a declaration'} can only look.",
-            "Make this a `phase`." if cx.pure == "a rule" else hint,
+        message = f"{what} makes something happen, and {cx.pure or 'a declaration'} can only look."
+        raise mistake("not-pure", node.span, message, _where_to_act(node, cx))
+
+
+def _where_to_act(node: ast.Node, cx: Context) -> str:
+    """A `let` helps only where there is a line above, and one result serves for every item."""
+    if cx.pure == "a rule":
+        return "Make this a `phase`."
+    if cx.routine is None or cx.routine.is_rule:
+        return "Do it in `setup` or a phase, keep the result in a variable, and read that here."
+    if cx.pure == "a list":
+        return (
+            "To do it for each item, write a `for` block that adds each result to a list or a "
+            "total, as in `for i in 1..4: rolls += roll(6)`. "
+            "Such a list starts as `let rolls: list of Number = []`."
         )
+    if cx.pure == "a filter":
+        return (
+            "To do it for each item, write a `for` with an `if` under it. "
+            "To do it just once, name the result with `let` on the line above."
+        )
+    return "Do it on a line of its own first, with `let`, and use the result here."
 
 
 def statement(node: ast.Statement, cx: Context) -> list[Statement]:

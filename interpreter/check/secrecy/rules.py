@@ -15,6 +15,7 @@ from ..bodies.statements import may_continue
 from ..context import Checker
 from .audiences import AudienceTracer
 from .labels import ANY_INDEX, EVERYONE, PUBLIC, Label, SecrecyFacts, Secret, lasting, mixed, opaque
+from .teams import ASK_ALL, SEEN_BY_TEAM, SHOW_TO_TEAM
 from .values import Cover, Readers
 
 _PASSES = 4
@@ -78,7 +79,7 @@ class _Tracer(AudienceTracer):
                 and rule.value
                 and not self.each_member_knows(rule.value, rule.span)
             ):
-                self.public(rule.value, SecrecyFacts(), rule.span, "Who sees this")
+                self.public(rule.value, SecrecyFacts(), rule.span, "Who sees this", SEEN_BY_TEAM)
 
     def phase(self, routine: Routine, known: SecrecyFacts) -> Label:
         outer, self.returns = self.returns, []
@@ -90,9 +91,11 @@ class _Tracer(AudienceTracer):
         self.returns = outer
         return result
 
-    def public(self, expr: Expr, known: SecrecyFacts, span: Span, what: str) -> Secret | None:
+    def public(
+        self, expr: Expr, known: SecrecyFacts, span: Span, what: str, cure: str = ""
+    ) -> Secret | None:
         secret = self.label(expr, known, span).content
-        self.steer(secret, known, span, what)
+        self.steer(secret, known, span, what, cure)
         if not known.sees(known.seat, secret):
             # Treat these names as public from here on, so that one leak is reported once.
             known.labels.update(dict.fromkeys(free_locals(expr), PUBLIC))
@@ -208,10 +211,11 @@ class _Tracer(AudienceTracer):
             return
         branches, rest = [], known
         for arm in step.arms:
-            if self.public(arm.test, rest, arm.span, "This test"):
+            members = self.teams.members_in(arm.test)
+            cure = self.teams.cure_for(step, picks_players=bool(members))
+            if self.public(arm.test, rest, arm.span, "This test", cure):
                 self.sway(known)
             branches.append((arm.body, self.deducer.passing(arm.test, True, rest).copy()))
-            members = self.teams.members_in(arm.test)
             branches[-1][1].among |= {(rest.symbol(p), rest.symbol(team)) for p, team in members}
             rest = self.deducer.passing(arm.test, False, rest)
         first, before = branches[0][1], known.copy()
@@ -233,7 +237,8 @@ class _Tracer(AudienceTracer):
             if items.size:
                 self.sway(known)
             if not known.sees(known.seat, items.size):
-                self.public(step.source, known, step.span, "How often this repeats")
+                cure = self.teams.cure_for(step, picks_players=step.item.type.kind.is_player)
+                self.public(step.source, known, step.span, "How often this repeats", cure)
                 items = PUBLIC
         outer, self.stops, decisions = self.stops, [], self.decisions
         inside = {local for local in bound_in([step]) if local not in known.labels}
@@ -338,7 +343,7 @@ class _Tracer(AudienceTracer):
         for value in step.label.values:
             self.public(value, known, step.span, "This text")
         if step.audience and step.audience != Const(self.checker.player.values):
-            self.public(step.audience, known, step.span, "Who is shown this")
+            self.public(step.audience, known, step.span, "Who is shown this", SHOW_TO_TEAM)
             viewers = known.viewers(step.audience)
         if known.seat and viewers != {known.seat}:
             self._not_in_secret(step.span, "Showing this")
@@ -352,7 +357,7 @@ class _Tracer(AudienceTracer):
             known.labels[step.declares] = PUBLIC
 
     def _sealed(self, step: tree.Sealed, known: SecrecyFacts) -> None:
-        self.public(step.seats, known, step.span, "Who acts here")
+        self.public(step.seats, known, step.span, "Who acts here", ASK_ALL)
         seat = known.symbol(step.alone) if step.alone else step.seat
         if known.seat:
             if seat != known.seat:
@@ -404,7 +409,7 @@ class _Tracer(AudienceTracer):
     def _decide(self, step: tree.Decide, known: SecrecyFacts) -> None:
         for part in (step.race.seats, step.race.within) if step.race else (step.seat,):
             if part:
-                self.public(part, known, step.span, "Who decides")
+                self.public(part, known, step.span, "Who decides", ASK_ALL)
         seat = known.symbol(step.seat)
         if known.seat and (seat != known.seat or step.race):
             self._not_in_secret(step.span, "A decision by someone else")
@@ -428,7 +433,7 @@ class _Tracer(AudienceTracer):
                 hint = (
                     "Let them look first with `show ... to PLAYER`, or take one blind with `draw`."
                 )
-                self.report("secret-leak", span, message, hint)
+                self.report("secret-leak", span, message, hint, secret)
                 return None
             return secret
 

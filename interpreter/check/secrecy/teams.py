@@ -3,10 +3,25 @@
 from __future__ import annotations
 
 from ...model import tree
-from ...model.expr import Call, Expr, Op, Store, acts, conjuncts, is_filter, op, substitute
+from ...model.expr import Call, Const, Expr, Op, Store, acts, conjuncts, is_filter, op, substitute
 from ..analysis.effects import EffectFinder
 from ..context import Checker
 from .deduction import formula
+
+# Where a secret picks out players, making it public would spoil the game.
+_AS_TEAM = "To keep these players secret, declare them as a team, as in `team spies: LIST`"
+SHOW_TO_TEAM = f"{_AS_TEAM}, and show it to the team by its name."
+SEEN_BY_TEAM = (
+    f"{_AS_TEAM}, and write `seen by spies`. Each must be able to tell if they are in it."
+)
+_ONLY_SHOW = (
+    "To keep a team secret, let this `for` or `if` do nothing but `show` things to a team. To have "
+    "its players act unseen, write `together p in players:`, and `if p in TEAM:` under that."
+)
+ASK_ALL = (
+    "To keep secret who acts, write `together p in players:`, and under it an `if` on what `p` "
+    "can see, such as their own role or `p in TEAM`."
+)
 
 
 class Teams:
@@ -37,6 +52,14 @@ class Teams:
         """Each seat that is in a team if this test holds, with the team."""
         parts = (part for part in conjuncts(test) if isinstance(part, Op) and part.name == "has")
         return [(part.args[1], part.args[0]) for part in parts if self.is_team(part.args[0])]
+
+    def cure_for(self, step: tree.For | tree.If, picks_players: bool) -> str:
+        """How to keep secret what steers this block, if that seems to be a team."""
+        shows = (part for body in step.blocks() for part in body if isinstance(part, tree.Show))
+        told = [show.audience for show in shows if not isinstance(show.audience, Const | None)]
+        if any(map(self.is_team, told)):
+            return _ONLY_SHOW
+        return "" if not picks_players else SHOW_TO_TEAM if told else ASK_ALL
 
     def only_shows(self, step: tree.Statement) -> bool:
         """Whether all that this does is show things to teams."""

@@ -29,6 +29,7 @@ from ...model.expr import (
 from ...model.tree import Return, Routine, Statement, statements_in
 from ..analysis.effects import EffectFinder
 from ..context import Checker
+from .callers import OpenCall, who_brought, who_entered
 from .deduction import Deducer
 from .labels import PUBLIC, Label, SecrecyFacts, Secret, lasting, mixed, opaque
 from .teams import Teams
@@ -70,6 +71,7 @@ class ValueTracer(ABC):
         self.decisions = 0
         self.in_together = False
         self.cover = Cover.NONE
+        self._open: list[OpenCall] = []
         self._outcomes: dict[object, CallSummary] = {}
 
     @abstractmethod
@@ -80,8 +82,15 @@ class ValueTracer(ABC):
     def phase(self, routine: Routine, known: SecrecyFacts) -> Label:
         """Traces a phase's body, and gives the label of its result."""
 
-    def report(self, code: Code, span: Span, message: str, hint: str) -> None:
-        """Notes a mistake and goes on."""
+    def report(
+        self, code: Code, span: Span, message: str, hint: str, secret: Secret | None = None
+    ) -> None:
+        """Notes a mistake and goes on. It names the call that brought `secret`, or a block."""
+        calls, shown_at = list(self._open), span
+        while calls and calls[-1].call.routine.from_module:
+            shown_at = calls.pop().call.span  # the checker moves a module's mistake to its call
+        entered = next((each.call for each in calls if each.in_secret_block), None)
+        message += who_brought(secret, calls, shown_at) or who_entered(entered, shown_at)
         self.checker.report(Diagnostic(code, message, hint, span))
 
     def outlives(self, span: Span, what: str, secret: Secret | None) -> None:
@@ -92,6 +101,7 @@ class ValueTracer(ABC):
             f"{what} holds a secret (`{secret.name if secret else ''}`) while a player decides.",
             "Move the piece to a zone first, keep it in a private variable, or put the whole "
             "step in `secretly PLAYER:`.",
+            secret,
         )
 
     def label(self, expr: Expr, known: SecrecyFacts, span: Span) -> Label:
@@ -182,7 +192,9 @@ class ValueTracer(ABC):
         if known.seat:
             self.cover = max(self.cover, Cover.SWAYED)
 
-    def steer(self, secret: Secret | None, known: SecrecyFacts, span: Span, what: str) -> None:
+    def steer(
+        self, secret: Secret | None, known: SecrecyFacts, span: Span, what: str, cure: str = ""
+    ) -> None:
         """Reports a secret that chooses which way play goes, if onlookers cannot see it."""
         if secret and not known.sees(known.seat, secret):
             if known.seat:
@@ -192,12 +204,12 @@ class ValueTracer(ABC):
                 message = (
                     f"{what} depends on the secret `{secret.name}`, so the table would learn of it."
                 )
-                hint = (
+                hint = cure or (
                     "If the table may know, first move the piece to a public zone, "
                     "`show` it to `players`, or write "
                     '`openly(VALUE, "What it is")`. If not, do this under `secretly PLAYER:`.'
                 )
-            self.report("secret-leak", span, message, hint)
+            self.report("secret-leak", span, message, hint, secret)
 
     def _choice(self, expr: Cond | Op, known: SecrecyFacts, span: Span) -> Label:
         parts, is_or = children(expr), isinstance(expr, Op) and expr.name == "or"
@@ -252,7 +264,10 @@ class ValueTracer(ABC):
             )
             before = self.decisions
             self.checker.calls.append((call.span, routine.from_module))
+            secrets = {*routine.passed_stores, *(arg.content.name for arg in args if arg.content)}
+            self._open.append(OpenCall(call, secrets, known.seat is not None))
             result = self._rule(routine, inner) if routine.is_rule else self.phase(routine, inner)
+            self._open.pop()
             self.checker.calls.pop()
             if inner.shown:
                 inner.forget(self.deducer.bound_by(routine))

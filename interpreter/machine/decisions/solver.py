@@ -15,7 +15,7 @@ from ...compile.python.code import Halted, Slots
 from ...model.operations import extensions, without
 from ...model.types import Datum
 from ..engine import Engine
-from ..errors import GameFault, IllegalMove, UnmetCondition, guarded
+from ..errors import GameFault, IllegalMove, TooManyTried, UnmetCondition, guarded
 from ..values import JsonValue, encode
 from .answers import Answer, Chosen, read_action, read_pick
 
@@ -78,6 +78,9 @@ class Solver:
         pick = picks[0]
         is_one = pick.written.form == "one"
         for candidate in self.ask(pick.options) if is_one else self.selections(pick, ()):
+            self._engine.tries_left -= 1
+            if self._engine.tries_left < 0:
+                raise TooManyTried
             self.slots[self.where[pick.local]] = candidate
             if self.ask(pick.test):
                 yield from ((candidate, *rest) for rest in self.completions(picks[1:]))
