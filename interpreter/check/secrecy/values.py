@@ -126,8 +126,8 @@ class ValueTracer(ABC):
                 return self._loop(expr, known, span)
             case Cond() | Op(name="and" | "or"):
                 return self._choice(expr, known, span)
-            case Op(name="has") if own := self.teams.own_part(expr):
-                return self.label(own, known, span)
+            case Op(name="has") if narrowed := self.teams.own_part(expr):
+                return self.label(narrowed, known, span)
         parts = self.labels(children(expr), known, span)
         content = mixed(*(part.content for part in parts))
         match expr:
