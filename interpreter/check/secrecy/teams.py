@@ -59,7 +59,12 @@ class Teams:
         told = [show.audience for show in shows if not isinstance(show.audience, Const | None)]
         if any(map(self.is_team, told)):
             return _ONLY_SHOW
-        return "" if not picks_players else SHOW_TO_TEAM if told else ASK_ALL
+        if picks_players and told:
+            return SHOW_TO_TEAM
+        asks = any(
+            isinstance(part, tree.Decide | tree.Sealed) for part in tree.statements_in([step])
+        )
+        return ASK_ALL if picks_players and asks else ""
 
     def only_shows(self, step: tree.Statement) -> bool:
         """Whether all that this does is show things to teams."""
