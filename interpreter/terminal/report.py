@@ -13,7 +13,15 @@ from rich.padding import Padding
 from rich.text import Text
 
 from ..base.text import printable
-from ..playtest.output.outline import Histogram, Outline, Passages, Plot, ReportLine, ReportTable
+from ..playtest.output.outline import (
+    Curves,
+    Histogram,
+    Outline,
+    Passages,
+    Plot,
+    ReportLine,
+    ReportTable,
+)
 from ..present.phrase import ACCENT, FAINT, WARNING
 from .launch import needs_ascii
 from .render.ascii import to_ascii
@@ -25,6 +33,7 @@ _MARKS = {
     "note": ("·", FAINT),
 }
 _BLUE, _STEPS = "#5fafd7", "▁▂▃▄▅▆▇█"
+_PLAIN = str.maketrans("★●○", "*ox")
 
 
 @contextmanager
@@ -57,6 +66,11 @@ def _plot(plot: Plot | None, width: int, style: str) -> Text:
 
     if plot is None:
         return Text()
+    if plot.rival is not None:
+        left, right = sorted((at(plot.value), at(plot.rival)))
+        line = [("─" if left < place < right else " ", FAINT) for place in range(width)]
+        line[at(plot.rival)], line[at(plot.value)] = ("○", FAINT), ("●", style)
+        return Text.assemble(*line)
     if plot.interval is None:
         return Text("█" * round(plot.value * width) or "▏", style)
     cells = [(" ", "")] * width
@@ -74,7 +88,8 @@ def _grid(part: ReportTable, lines: list[ReportLine], width: int) -> table.Table
         for column in zip(part.columns, *(line.cells for line in lines), strict=True)
     ]
     figures = sum(need + 2 for need in needs[part.words :])
-    room = min(width - 2 - figures - min(needs[0] + len(" ★"), _NAMES) - 2, _PLOT)
+    words = sum(min(need, _NAMES) + 2 for need in needs[1 : part.words])
+    room = min(width - 2 - figures - words - min(needs[0] + len(" ★"), _NAMES) - 2, _PLOT)
     has_plots = room >= _NARROWEST_PLOT and any(line.plot for line in lines)
     grid = table.Table(box=None, padding=(0, 1), pad_edge=False, header_style=FAINT)
     for place, column in enumerate(part.columns):
@@ -105,6 +120,26 @@ def _histograms(charts: list[Histogram]) -> table.Table:
         lowest, highest = chart.bars[0][0].split()[0], chart.bars[-1][0].split()[-1]
         shape = Text.assemble(("".join(step * 2 for step in steps), _BLUE), " ", (highest, FAINT))
         grid.add_row(_text(chart.title), Text(lowest, FAINT), shape)
+    return grid
+
+
+def _curves(part: Curves) -> table.Table:
+    """Each line as its value at every quarter of a game, and as a row of bars."""
+    grid = table.Table(box=None, padding=(0, 1), pad_edge=False, header_style=FAINT)
+    grid.add_column(overflow="fold")
+    grid.add_column(no_wrap=True)
+    for moment in ("Start", "1/4", "1/2", "3/4", "End"):
+        grid.add_column(moment, justify="right", no_wrap=True)
+    grid.add_column(no_wrap=True)
+    steps = "_.:-=+*#" if needs_ascii() else _STEPS
+    for chart in part.charts:
+        figures = [[chart.written(value) for value in line[::2]] for line in chart.lines]
+        shapes = [
+            Text("".join(steps[round(7 * chart.height(value))] * 2 for value in line), style)
+            for line, style in zip(chart.lines, (_BLUE, FAINT), strict=True)
+        ]
+        columns = ("\n".join(pair) for pair in (part.labels, *zip(*figures, strict=True)))
+        grid.add_row(_text(chart.title), *map(Text, columns), Text("\n").join(shapes))
     return grid
 
 
@@ -148,7 +183,11 @@ class _Page:
         self.put(findings if outline.findings else Text("None: no game was finished."), 1)
         charts = [part for part in outline.parts if isinstance(part, Histogram)]
         for part in outline.parts:
-            if not isinstance(part, Histogram):
+            if isinstance(part, Curves):
+                self.heading(part.title)
+                self.put(_curves(part))
+                self.put(_text(part.note, FAINT))
+            elif not isinstance(part, Histogram):
                 self.part(part)
             elif part is charts[0]:
                 self.heading("How often each value came up")
@@ -164,4 +203,4 @@ def print_report(outline: Outline, everything: bool = False) -> None:
     with page.console.capture() as captured:
         page.whole(outline)
     text = "\n".join(line.rstrip() for line in captured.get().split("\n"))
-    sys.stdout.write(to_ascii(text.replace("★", "*").replace("●", "o")) if needs_ascii() else text)
+    sys.stdout.write(to_ascii(text.translate(_PLAIN)) if needs_ascii() else text)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ...base.text import counted
@@ -16,6 +17,7 @@ class Plot:
     value: float
     interval: tuple[float, float] | None = None
     mark: float | None = None
+    rival: float | None = None  # a second point, in place of an interval
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,41 @@ class Histogram:
 
 
 @dataclass
+class LineChart:
+    """Two lines, whose points are evenly spaced from the start of a game to its end."""
+
+    title: str
+    lines: tuple[Sequence[float], Sequence[float]]
+
+    @property
+    def ends(self) -> tuple[float, float]:
+        """The values at the bottom and the top."""
+        values = [0, *self.lines[0], *self.lines[1]]
+        return min(values), max(values)
+
+    def height(self, value: float) -> float:
+        """From 0 to 1."""
+        low, high = self.ends
+        return (value - low) / (high - low)
+
+    def written(self, value: float) -> str:
+        """With as many decimals as the other values."""
+        size = max(map(abs, self.ends))
+        digits = 0 if size >= 50 else 1 if size >= 2 else 2
+        return f"{value:,.{digits}f}" if round(value, digits) else "0"
+
+
+@dataclass
+class Curves:
+    """Line charts that share the labels of their two lines."""
+
+    title: str
+    labels: tuple[str, str]
+    charts: list[LineChart]
+    note: str
+
+
+@dataclass
 class Passages:
     """A list of sentences, each with lines of code. A short report has `brief` of them."""
 
@@ -59,7 +96,7 @@ class Passages:
     brief: int | None = None
 
 
-Part = ReportTable | Histogram | Passages
+Part = ReportTable | Histogram | Curves | Passages
 
 
 @dataclass

@@ -11,6 +11,7 @@ from ..stats.comparison import OUTCOMES
 from ..stats.findings import shares_wins
 from ..stats.schema import Bar, PlaytestReport, TableFigures, UseRow, WinRate
 from ..stats.wording import fine_percent, listing, number, percent, table_size
+from .good_play import good_play_parts
 from .outline import (
     Histogram,
     Outline,
@@ -216,6 +217,7 @@ def playtest_outline(report: PlaytestReport) -> Outline:
     for table in tables:
         parts += _balance(table) if table["finished"] else ()
     parts += worth_tables(main)
+    parts += good_play_parts(main["good_play"])
     parts += competence_table(main["competence"]) if main["competence"] else ()
     skill, is_told = report["skill"], main["competence"] is not None
     if skill and skill["finished"] and not (is_told and skill["bot"] in main["bots"]):

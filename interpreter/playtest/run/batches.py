@@ -16,6 +16,7 @@ from ...bots.registry import KINDS
 from ...bots.strategies import bot_behind
 from ...machine.game import Game
 from ...machine.internal import engine_of
+from .course import CourseReader
 from .experiment import Series, Version
 from .measures import measure
 from .observer import Observer, Record, Stopped
@@ -68,6 +69,11 @@ observer_of = lru_cache(maxsize=256)(Observer)
 def subjects_of(game: Game) -> Subjects:
     """The game's cards and actions."""
     return Subjects(observer_of(game).usage, engine_of(game))
+
+
+@lru_cache(maxsize=256)
+def _reader_of(game: Game) -> CourseReader:
+    return CourseReader(engine_of(game), observer_of(game).basis == "score")
 
 
 def iteration_time(spec: str) -> int:
@@ -146,7 +152,9 @@ def _add(batch: Batch, totals: Totals, number: int, records: list[Record]) -> No
     for at, (record, measures) in enumerate(zip(records, measured, strict=True)):
         totals.tallies[at].add(number, record, measures)
         if measures and record.snapshots:
-            totals.tallies[at].signs += subjects_of(batch.series.versions[at].game).signs(record)
+            game, tally = batch.series.versions[at].game, totals.tallies[at]
+            tally.signs += subjects_of(game).signs(record)
+            tally.courses[number] = _reader_of(game).read(record, measures.is_cooperative)
         if at:
             totals.pairs[at - 1].add([records[0].fault, record.fault], measured[0], measures)
         if batch.wants_rows:

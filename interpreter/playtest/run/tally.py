@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import combinations_with_replacement
 
 from . import gauges
+from .course import Course
 from .measures import WIN, Key, Measure, Measures
 from .observer import FaultSite, Record
 from .roles import Role
@@ -50,6 +51,7 @@ class Tally:
         self.drew, self.drew_and_won = Counter[int](), Counter[int]()
         self.drew_card = Counter[tuple[str, int]]()
         self.gauges: gauges.Gauges = Counter()
+        self.courses: dict[int, Course] = {}  # of the few games that are traced, by number
         self.traced, self.signs = (
             0,
             Signs(),
@@ -137,6 +139,7 @@ class Tally:
             if isinstance(counter, Counter):
                 counter.update(getattr(other, attribute))
         self.ran |= other.ran
+        self.courses |= other.courses
         for name, (low, high) in other.extremes.items():
             self._stretch(name, low, high)
         for fault, (games, first) in other.faults.items():

@@ -17,7 +17,7 @@ from ..run.observer import lead_basis
 from ..run.roles import MOST_VALUES, Role, role_name
 from ..run.tally import MOST_DRAWN, Line, Tally
 from ..run.usage import DRAWN
-from . import intervals
+from . import good_play, intervals
 from .gauges import measure_rows
 from .schema import (
     AmongWinners,
@@ -212,6 +212,7 @@ def table(series: Series, tally: Tally) -> TableFigures:
             for role in notable_roles(tally, players)
         ],
         "measures": measure_rows(series, tally.gauges),
+        "good_play": good_play.figures(tally.courses, finished == tally.cooperative),
         "pieces": [],
         "action_worth": [],
         "stalls": [],

@@ -10,7 +10,7 @@ from ...base.text import capitalised, counted
 from ...machine.values import spoken
 from ..run.roles import TURN_ORDER
 from ..run.usage import DRAWN
-from . import competence, profile, round_robin
+from . import competence, good_play, profile, round_robin
 from .intervals import holm
 from .schema import (
     ChangeRow,
@@ -267,7 +267,7 @@ def findings(report: PlaytestReport, main: TableFigures) -> list[Finding]:
     if report["profile"] and report["profile"]["rules"]:
         found.append(profile.finding(report["profile"]))
     if main["finished"]:
-        found += [*_course(main), *_content(tables, main)]
+        found += [*good_play.findings(main["good_play"]), *_course(main), *_content(tables, main)]
     if rough := report["approximate"]:
         text = (
             f"In {rough:,} of {counted(report['imagined'], 'decision')}, a bot could not fit "

@@ -291,6 +291,36 @@ class Competence(TypedDict):
     can_play: bool
 
 
+class HabitRow(TypedDict):
+    """The share of its offers in which a choice is taken, in one half of a game."""
+
+    when: Literal["early", "late"]
+    action: str
+    card: str | None
+    winners: float
+    others: float
+    p_value: float
+
+
+class GrowthRow(TypedDict):
+    """One player's mean amount of something, at the start and after each eighth of a game."""
+
+    name: str
+    source: Literal["score", "measure", "number", "holding"]
+    winners: list[float]
+    others: list[float]
+    flagged: bool  # they really differ at some point
+
+
+class GoodPlay(TypedDict):
+    """How winners differ from the others, in the first `games` that had both."""
+
+    games: int
+    between: str  # players; or, with no rivals, games (won and lost) or scores (high and low)
+    habits: list[HabitRow]
+    growth: list[GrowthRow]
+
+
 class TableFigures(GameCounts):
     """All the figures for one player count. A distribution is None if no game finished."""
 
@@ -315,6 +345,7 @@ class TableFigures(GameCounts):
     cards: list[UseRow]
     ran_out: list[PileRow]
     measures: list[MeasureRow]
+    good_play: GoodPlay | None
     # These need learned bots:
     pieces: list[PieceRow]
     action_worth: list[PieceRow]
