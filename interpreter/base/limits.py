@@ -37,4 +37,7 @@ TYPED_WORD = 80  # characters that a player types for one `writes`
 SELECTIONS = 50_000  # selections tried in search of a legal one
 ODDS_POSITIONS = 200_000  # positions visited by `chance(...)`
 PAST_WORK = 20_000  # inputs replayed to fit one move into a seat's possible past
+KIT_PIECES = 10_000  # cards, tiles and tokens in one printed kit
+PICTURE_BYTES = 20_000_000  # of the picture on one card
+PICTURE_PIXELS = 50_000_000
 LARGEST_NUMBER = 2**63 - 1

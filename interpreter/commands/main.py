@@ -32,6 +32,7 @@ COMMANDS = {
     "playtest": "ask whether a game is balanced",
     "compare": "see what a variant changes",
     "manual": "write a game's rules out for people",
+    "print": "make a kit to print and play",
     "diagram": "draw a game's phases as Mermaid",
     "schema": "print JSON Schemas for an editor",
     "lsp": "serve an editor with messages, completion and more",

@@ -17,7 +17,8 @@ CAPPED = [*LARGE, "TOTAL_BYTES", "STATE_SIZE", "STATE_PIECES"]
 
 def test_every_limit_is_tried_and_documented():
     typed = {"TYPED_WORD"}  # only a player can pass it, so tests/terminal tries both sides
-    assert {name.split()[0] for name in REFUSALS} | typed == set(LIMITS)
+    printed = {"KIT_PIECES", "PICTURE_BYTES", "PICTURE_PIXELS"}  # and tests/publish these
+    assert {name.split()[0] for name in REFUSALS} | typed | printed == set(LIMITS)
     page = (Path(__file__).parents[2] / "docs" / "limits.md").read_text(encoding="utf-8")
     for name, value in LIMITS.items():
         assert f"| {value:,} | `{name}` |" in page

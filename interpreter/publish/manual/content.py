@@ -58,6 +58,12 @@ def box_of(game: Game) -> list[Component]:
 
 
 @deep_stack()
+def dice_of(game: Game) -> list[int]:
+    """The sides of each ordinary die that the rules roll without declaring it."""
+    return table.dice(Teller(engine_of(game).rules))
+
+
+@deep_stack()
 def manual(game: Game, all_examples: bool = False) -> Manual:
     """The manual for this game's number of players and options."""
     rules, theme = engine_of(game).rules, Theme(game.description)

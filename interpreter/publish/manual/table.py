@@ -91,16 +91,15 @@ def _pieces(component: Component, kind: Kind) -> Iterator[Part]:
         yield gallery(component, faces)
 
 
-def _dice(teller: Teller) -> Iterator[Part]:
-    """For each `roll(6)` of the game's own."""
+def dice(teller: Teller) -> list[int]:
+    """The number of sides, for each `roll(6)` of the game's own."""
     own = (each for each in teller.rules.checker.definitions if not is_library(each))
     nodes = ast.every_node(*(n for d in own for n in (d.body, *(c.node for c in d.changes))))
     calls = (
         n for n in nodes if isinstance(n, ast.Call) and values.is_function(n, "roll", teller.cx)
     )
     sizes = {values.say(call.arguments[0], teller.cx.aside()) for call in calls}
-    for size in sorted(map(int, filter(str.isdigit, sizes))):
-        yield Paragraph("", f"A die with {size} sides.")
+    return sorted(map(int, filter(str.isdigit, sizes)))
 
 
 def _shape(board: Board) -> str:
@@ -144,7 +143,7 @@ def box(teller: Teller, theme: Theme, pieces: Sequence[Component], shown: set[st
             parts += [] if board.name in shown else [Gallery(_figures(pictures), _links(board))]
     for component in pieces:
         parts += _pieces(component, kinds[component.kind])
-    parts += _dice(teller)
+    parts += [Paragraph("", f"A die with {size} sides.") for size in dice(teller)]
     tallies = [
         s
         for s in stores(teller)

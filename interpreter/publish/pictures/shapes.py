@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from ...present.positions import Point
@@ -113,3 +113,22 @@ def fitted(text: str, centre: Point, room: Point, size: float, bold: bool = Fals
         Label((centre[0], top + n * size * LINE_HEIGHT), line, size, bold)
         for n, line in enumerate(lines)
     ]
+
+
+def scaled(picture: Picture, by: float) -> Picture:
+    """Larger or smaller. Lines thicken less than the rest grows."""
+
+    def at(point: Point) -> Point:
+        return point[0] * by, point[1] * by
+
+    def grown(shape: Shape) -> Shape:
+        if isinstance(shape, Label):
+            return replace(shape, at=at(shape.at), size=shape.size * by)
+        weight = shape.weight * by**0.5
+        if isinstance(shape, Outline):
+            return replace(shape, points=tuple(map(at, shape.points)), weight=weight)
+        width, height = at((shape.width, shape.height))
+        return Box(at(shape.corner), width, height, shape.fill, shape.rounding * by, weight)
+
+    width, height = at((picture.width, picture.height))
+    return Picture(width, height, tuple(map(grown, picture.shapes)), picture.description)

@@ -1,0 +1,104 @@
+"""What a real table needs besides the pieces: markers for the variables, dice, bags and so on."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from ..check.rulebook import Rules
+from ..model.expr import Store
+from ..model.types import FLAG, NUMBER, Kind
+from .components import Component
+from .english.words import lower
+
+_MOST_FACES = 6  # a variable with more values than this is written down
+_ENOUGH = 15  # markers for each player, however many share the board
+
+
+@dataclass(frozen=True)
+class Prop:
+    """There are `copies` of each face, or of the prop itself if it has no faces."""
+
+    name: str
+    copies: int = 1
+    per_player: bool = False
+    faces: tuple[str, ...] = ()
+    is_printed: bool = True
+    tracks: tuple[str, ...] = ()  # the variables that it shows
+
+
+def props_of(rules: Rules, pieces: Sequence[Component]) -> list[Prop]:
+    """A marker for each variable that one can show, and what must be found about the house."""
+    boxed = {each.kind for each in pieces} - _places(rules)
+    found: list[Prop] = []
+    for store in _variables(rules):
+        is_piece = store.type.kind.name in boxed and not (store.is_field and _is_own(store))
+        if not store.quiet and not is_piece and (marker := _marker(store, rules)):
+            found.append(marker)
+    return [*found, *dict.fromkeys(_household(rules, pieces))]
+
+
+def written_down(rules: Rules, pieces: Sequence[Component], props: Sequence[Prop]) -> list[Store]:
+    """The variables that no piece or prop shows."""
+    boxed = {each.kind for each in pieces if each.form != "die"} - _places(rules)
+    tracked = {name for prop in props for name in prop.tracks}
+    return [
+        store
+        for store in _variables(rules)
+        if not store.quiet and not store.is_clock and store.name not in tracked
+        if store.type.kind.name not in boxed or len(store.indexes) > 1
+    ]
+
+
+def _variables(rules: Rules) -> list[Store]:
+    stores = (s for s in rules.checker.stores if s.span and not s.internal and not s.is_zone)
+    return [s for s in stores if s.span and not s.span.source.name.startswith("stdlib/")]
+
+
+def _places(rules: Rules) -> set[str]:
+    return {board.kind.name for board in rules.checker.boards}
+
+
+def _is_own(store: Store) -> bool:
+    return len(store.indexes) == 1 and store.indexes[0].is_player
+
+
+def _faces(kind: Kind) -> tuple[str, ...]:
+    is_few = bool(kind.span) and len(kind.values) <= _MOST_FACES
+    return tuple(kind.members[each].title for each in kind.values) if is_few else ()
+
+
+def _marker(store: Store, rules: Rules) -> Prop | None:
+    holds, places = store.type, _places(rules)
+    name, tracks = f"{lower(store.label)} marker", (store.name,)
+    if holds.many or len(store.indexes) > 1 or store.is_clock:
+        return None
+    if not store.indexes or _is_own(store):
+        own = bool(store.indexes)
+        if holds == FLAG or holds.kind.name in places or (holds.kind.is_player and not own):
+            is_open = store.visibility == "public"
+            return Prop(name, 1, own, tracks=tracks) if is_open else None
+        faces = _faces(holds.kind)
+        return Prop(name, 1, own, faces, tracks=tracks) if faces else None
+    if holds.kind.is_player:
+        share = max(math.ceil(store.cells / rules.players), _ENOUGH)
+        return Prop(name, min(store.cells, share, 200), True, tracks=tracks)
+    is_on_table = store.indexes[0].name in places or bool(store.indexes[0].copy_state)
+    if holds == FLAG:
+        return Prop(name, min(store.cells, _ENOUGH), tracks=tracks)
+    if holds == NUMBER and is_on_table:
+        return Prop(f"{lower(store.label)} counter", 2 * _ENOUGH, tracks=tracks)
+    return None
+
+
+def _household(rules: Rules, pieces: Sequence[Component]) -> Iterator[Prop]:
+    forms = {each.kind: each.form for each in pieces}
+    for store in rules.checker.stores:
+        form = forms.get(store.type.kind.name) if store.is_zone and not store.internal else None
+        if store.is_clock and store.span:
+            yield Prop("timer", is_printed=False, tracks=(store.name,))
+        elif form in ("token", "tile") and store.visibility == "hidden" and not store.indexes:
+            yield Prop("bag or cup", is_printed=False)
+        elif form in ("token", "die") and store.visibility == "private":
+            yield Prop("cup or screen", per_player=True, is_printed=False)
