@@ -229,7 +229,7 @@ def test_a_seats_edge_is_not_blamed_on_the_cards_that_only_it_is_offered(playtes
     """
     cards = playtest(body)["tables"][0]["cards"]
     assert [(c["action"], c["win_rate"], c["flagged"]) for c in cards] == [
-        ("Pick a colour", 1, False)
+        ("choose card", 1, False)
     ] * 2
 
 

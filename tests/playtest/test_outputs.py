@@ -51,7 +51,7 @@ def test_replay_commands_give_the_same_games(tmp_path, monkeypatch, seats):
     folder.mkdir()
     text = "---\nlanguage: 1\ntitle: T\nplayers: 2-4\noptions: {bad: 99}\n---"
     game = write(folder, text + BUSY.replace("== 7", "== bad"))
-    words = ("--players", 3, "--set", "bad=4", "--bots", seats, "--games", 12, "--jobs", 1)
+    words = ("--players", 3, "--set", "bad=4", "--bots", seats, "--games", 24, "--jobs", 1)
     status, out, _ = run("playtest", game, *words, "--csv")
     rows = list(csv.DictReader(io.StringIO(out)))
     assert status == 1 and {row["status"] for row in rows} == {"finished", "error"}
@@ -64,7 +64,7 @@ def test_replay_commands_give_the_same_games(tmp_path, monkeypatch, seats):
         assert (status, "Seven is unlucky" in err) == (
             (1, True) if row["status"] == "error" else (0, False)
         )
-    (fault,) = report("playtest", game, *words, games=12, bots=seats)["faults"]
+    (fault,) = report("playtest", game, *words, games=24, bots=seats)["faults"]
     assert fault["replay"] == next(row["replay"] for row in rows if row["status"] == "error")
 
 

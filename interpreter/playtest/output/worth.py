@@ -63,7 +63,7 @@ def competence_table(found: Competence) -> Iterator[Part]:
             (
                 match["rivals"],
                 number(match["games"]),
-                *map(percent, (match["win_rate"], match["fair"])),
+                *map(percent, (match["win_rate"], match["rivals_win_rate"])),
                 *map(number, (match["score"], match["rivals_score"])),
             ),
             Plot(match["win_rate"], (match["low"], match["high"]), match["fair"]),
@@ -71,9 +71,8 @@ def competence_table(found: Competence) -> Iterator[Part]:
         for match in (found["random"], found["search"], found["younger"])
         if match
     ]
-    how = "play tables of their own" if found["apart"] else "fill the table around one main bot"
-    note = f"The rivals {how}. The last have learned {YOUNGER} times less."
-    fair = "They win" if found["apart"] else "Fair"
-    columns = ("Rivals", "Games", "Wins", fair, "Score", "Theirs")
+    how = "play tables of their own" if found["apart"] else "share a table with the main bots"
+    note = f"Each figure is for one seat. The rivals {how}. The last learned {YOUNGER} times less."
+    columns = ("Rivals", "Games", "Wins", "Theirs", "Score", "Theirs")
     if lines:
         yield ReportTable("How well the bots play", columns, lines, note, scale=("0%", "100%"))

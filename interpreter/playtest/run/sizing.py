@@ -15,11 +15,12 @@ from .experiment import Series, Version
 ALLOWANCE, SKILL_ALLOWANCE, _BATCH = 45_000_000, 10_000_000, 300_000  # microseconds
 _GAME, _MOVE, _THOUGHT = 150, 200, 1_000  # a random game, a random move, and a thinking bot's View
 _THOUGHTFUL_GAME = 25_000  # added for each game with thinking bots: short games have costly moves
-_LEARNED_GAME, _LEARNED_MOVE = 20, 12  # in C
+_LEARNED_GAME, _LEARNED_MOVE = 20, 10  # in C
 _LONGEST_LEARNED = 1_000  # decisions; random play may drag on as theirs will not
 _LEARNED_SAMPLES, _LEARNED_ALLOWANCE = (2_000, 3_000, 5_000, 10_000), 6_000_000
 TRACED = 200  # games
 _WORTH_BUILDING, _FASTER_IN_C = 4_000_000, 300  # microseconds in Python, and a factor
+_PAST_MOVE, _LONGEST_PAST = 30, 500  # for each decision of a usual game, up to so many
 _PILOT_GAMES, _PILOT_DECISIONS = 12, 2_000
 _SAMPLES = (20, 30, 40, 60, 80, 100, 120, 150, 200, 300, 400, 600, 800, 1_000, 1_500, 2_000)
 # About as quick as greedy, whose short sight stalls some games and so gives false findings.
@@ -39,9 +40,12 @@ def _length(version: Version, max_decisions: int) -> int:
     return decisions // games
 
 
-def _move_cost(spec: str, engine: str) -> int:
-    """Every bot but `random` pays for a View."""
-    return _MOVE if spec == "random" else _THOUGHT + iteration_time(engine)
+def _move_cost(spec: str, engine: str, length: int) -> int:
+    """Every bot but `random` pays for a View, and one that searches for imagining the past."""
+    if spec == "random":
+        return _MOVE
+    searching = iteration_time(engine)
+    return _THOUGHT + searching + (min(length, _LONGEST_PAST) * _PAST_MOVE if searching else 0)
 
 
 def _needs_c(series: Series) -> bool:
@@ -54,7 +58,8 @@ def cost(series: Series) -> int:
     if _needs_c(series):
         most = series.length or _LONGEST_LEARNED
         return sum(_LEARNED_GAME + _LEARNED_MOVE * min(length, most) for length in lengths)
-    move = sum(map(_move_cost, series.bots, engines(series))) // len(series.bots)
+    seats = zip(series.bots, engines(series), strict=True)
+    move = sum(_move_cost(*seat, max(lengths)) for seat in seats) // len(series.bots)
     game = _THOUGHTFUL_GAME if thinks(series) else _GAME
     return sum(game + move * length for length in lengths)
 

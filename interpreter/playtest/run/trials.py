@@ -17,8 +17,8 @@ from .tally import Tally
 from .usage import PASS, Use
 
 YOUNGER = 4  # a bot that has learned this many times less shows whether learning has levelled off
-_MATCH_GAMES, _MATCH_ALLOWANCE = 600, 7_000_000  # the allowances are in microseconds
-_WORTH_GAMES, _WORTH_ALLOWANCE, _FEWEST_GAMES = 2_000, 30_000_000, 100
+_MATCH_GAMES, _MATCH_ALLOWANCE = 600, 6_000_000  # the allowances are in microseconds
+_WORTH_GAMES, _WORTH_ALLOWANCE, _FEWEST_GAMES = 2_000, 20_000_000, 100
 _MOST_BARRED, _MOST_FAVOURED = 60, 40  # the commonest, if there are more
 SELDOM = 0.02  # of the players; to bar what so few take can change no more games than that
 _STALLING_GAMES = 12
@@ -54,10 +54,14 @@ def takers(subject: Subject, tally: Tally, players: int) -> float:
 
 
 def _matches(plain: Series, decisions: int, is_apart: bool, share: int) -> Iterator[Series]:
-    """One main bot among the others. If `is_apart`, it has no rivals, so they play without it."""
+    """One main bot among rivals, or if `is_apart` the rivals at a table of their own.
+
+    The search is the lone one instead. It is slow, and a few wins from one seat prove more.
+    """
     players, younger = len(plain.bots), max(round(decisions / YOUNGER / 1e6, 3), 0.001)
     for rival in ("random", sizing.USUAL_BOT, f"learned:{younger:g}"):
-        bots = fill_seats([rival] if is_apart else [plain.bots[0], rival], players)
+        pair = [rival, plain.bots[0]] if rival == sizing.USUAL_BOT else [plain.bots[0], rival]
+        bots = fill_seats([rival] if is_apart else pair, players)
         series = replace(plain, bots=bots, seed=_own_seed(plain, rival))
         affordable = _MATCH_ALLOWANCE // share // sizing.cost(series)
         games = _MATCH_GAMES if rival == "random" else max(min(affordable, _MATCH_GAMES), 4)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from ...base.text import counted
+from ...base.text import capitalised
 from ..run.experiment import Series
 from ..run.gauges import SCORE
 from ..run.measures import WIN
@@ -12,7 +12,7 @@ from ..run.tally import Tally
 from ..run.trials import YOUNGER
 from . import gauges, intervals
 from .schema import Competence, Finding, Match, Mean
-from .wording import number, percent, telling_apart
+from .wording import number, percent
 
 _MUCH_BETTER = 1.25  # times a fair share, or for a score a part of the gain over random play
 
@@ -25,33 +25,37 @@ def _is_above(one: Mean, other: Mean) -> bool:
     return one["low"] is not None and other["high"] is not None and one["low"] > other["high"]
 
 
+def _rate(tally: Tally, bot: str) -> tuple[float, float, float]:
+    """One seat's win rate, and its interval."""
+    rate = tally.won["bot", bot] / (WIN * max(tally.held["bot", bot], 1))
+    return rate, *intervals.wilson(rate * tally.finished, tally.finished)
+
+
 def _match(main: tuple[Series, Tally], series: Series, tally: Tally, apart: bool) -> Match | None:
     if not tally.finished:
         return None
-    bot, rival = main[0].bots[0], series.bots[-1]
-    own = main[1] if apart else tally
-
-    def rate(of: Tally, who: str) -> float:
-        return of.won["bot", who] / (WIN * max(of.held["bot", who], 1))
-
-    won, ours, theirs = rate(own, bot), _mean(own, bot), _mean(tally, rival)
-    low, high = intervals.wilson(won * own.finished, own.finished)
-    # With teams, a good player lifts its partners too, so the yardstick is a table of equals.
-    fair = tally.at_stake["bot", bot] / (WIN * len(series.bots) * tally.finished)
-    least = most = fair = rate(tally, rival) if apart else fair
+    bot, own = main[0].bots[0], main[1] if apart else tally
+    rival = next(spec for spec in series.bots if spec != bot)
+    (won, low, high), (lost, least, most) = _rate(own, bot), _rate(tally, rival)
+    fair = tally.at_stake["bot", rival] / (WIN * len(series.bots) * tally.held["bot", rival])
     if apart:
-        least, most = intervals.wilson(fair * tally.finished, tally.finished)
-    is_better = low > most or (_is_above(ours, theirs) and high >= least)
-    is_worse = high < least or _is_above(theirs, ours)
+        ours, theirs = _mean(own, bot), _mean(tally, rival)
+        is_better = low > most or (_is_above(ours, theirs) and high >= least)
+        is_worse = high < least or _is_above(theirs, ours)
+    elif series.bots[0] == bot:  # the lone seat's rate is the one that can be far from fair
+        is_better, is_worse = low > fair, high < fair
+    else:
+        is_better, is_worse = most < fair, least > fair
     return {
         "rivals": rival,
         "games": tally.finished,
         "win_rate": won,
         "low": low,
         "high": high,
+        "rivals_win_rate": lost,
         "fair": fair,
-        "score": ours["mean"],
-        "rivals_score": theirs["mean"],
+        "score": _mean(own, bot)["mean"],
+        "rivals_score": _mean(tally, rival)["mean"],
         "verdict": "better" if is_better else "worse" if is_worse else "unclear",
     }
 
@@ -82,21 +86,25 @@ def figures(
     }
 
 
-def _told(match: Match, apart: bool) -> str:
-    won, fair = telling_apart(match["win_rate"], match["fair"])
-    if not apart:
-        return f"{won} of {counted(match['games'], 'game')} among {match['rivals']} bots"
-    return f"{match['rivals']} bots win {fair} and score {number(match['rivals_score'])}"
-
-
 def _record(found: Competence) -> str:
     if not (matches := [match for match in (found["random"], found["search"]) if match]):
         return "No game against weaker bots finished."
-    first, told = matches[0], [_told(match, found["apart"]) for match in matches]
     if found["apart"]:
-        own = f"They win {percent(first['win_rate'])} and score {number(first['score'])}"
-        return f"{own}; {'; '.join(told)}."
-    return f"One of them wins {', and '.join(told)}; fair is {percent(first['fair'])}."
+        told = [
+            f"They win {percent(matches[0]['win_rate'])} and score {number(matches[0]['score'])}"
+        ]
+        told += (
+            f"{m['rivals']} bots win {percent(m['rivals_win_rate'])} and score {number(m['rivals_score'])}"
+            for m in matches
+        )
+        return f"{'; '.join(told)}."
+    told = []
+    if match := found["random"]:
+        told.append(f"one of them among random bots wins {percent(match['win_rate'])} of games")
+    if match := found["search"]:
+        won = f"{percent(match['rivals_win_rate'])} of {match['games']:,}"
+        told.append(f"a {match['rivals']} bot among them wins {won}")
+    return f"{capitalised(', and '.join(told))}; fair is {percent(matches[0]['fair'])}."
 
 
 def findings(found: Competence, where: str) -> Iterator[Finding]:

@@ -266,13 +266,14 @@ class Stall(TypedDict):
 
 
 class Match(TypedDict):
-    """How the main bot fared against weaker ones. `fair` is what an equal would win."""
+    """How the main bot fared against a weaker sort. Win rates are those of one seat."""
 
     rivals: str
     games: int
     win_rate: float
     low: float
     high: float
+    rivals_win_rate: float
     fair: float
     score: float
     rivals_score: float

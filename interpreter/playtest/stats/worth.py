@@ -116,8 +116,8 @@ class _Judge:
         if self._seats < _FEWEST_PLAYERS or is_given or subject.cost == 0:
             return False
         if not self._offers(subject):
-            is_for_sale = subject.is_taken and subject.cost is not None
-            return is_for_sale and not tally.signs[subject.key, "comes by"]
+            is_handed_out = subject.is_taken and tally.signs[subject.key, "comes by"]
+            return subject.cost is not None and not is_handed_out
         offerees = max(tally.held["offer", *use] for use in subject.uses)
         is_shunned = row["takers"] * self._seats < _FEW_TAKERS * offerees
         is_idle = not (self._is_real[subject] and row["worth"] > 0)

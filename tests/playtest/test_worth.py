@@ -1,0 +1,93 @@
+"""What cards are worth, in a market small enough to work out by hand."""
+
+import json
+
+import pytest
+from rulewright.loading.bundle import bundle_from_text
+from rulewright.playtest.run.experiment import Series, Version
+from rulewright.playtest.run.measures import WIN
+from rulewright.playtest.run.tally import Tally
+from rulewright.playtest.stats import competence
+from support.games import rulebook
+from support.playtest import run, told, write
+
+# Points follow prices, but for the bargain and the dud. A player has from 2 to 7 coins a turn.
+MARKET = """
+kind Card(cost: Number, points: Number):
+    pebble(1, 1), bargain(2, {bargain}), brick(3, 3), dud(4, 0), wall(5, 5), tower(7, 12)
+pile market of Card, unlimited
+coins: Number
+each player has:
+    pile owned of Card
+play:
+    repeat 4 times:
+        for p in players:
+            coins = 1 + roll(6)
+            repeat:
+                p chooses:
+                    buy(card from Card where it.cost <= coins):
+                        move card from market to p.owned
+                        stop
+                    {more}
+score p: sum(card.points for card in p.owned)
+"""
+
+
+def playtest(folder, bargain, more=""):
+    game = write(folder, MARKET.format(bargain=bargain, more=more))
+    words = ("--bots", "learned:0.15", "--games", 400, "--jobs", 1, "--no-skill", "--json")
+    report = json.loads(run("playtest", game, *words)[1])
+    return report, {row["name"]: row for row in report["tables"][0]["pieces"]}
+
+
+@pytest.fixture(scope="module")
+def broken(tmp_path_factory):
+    return playtest(tmp_path_factory.mktemp("broken"), bargain=11, more="ponder: nothing")
+
+
+def test_the_findings_lead_with_the_cheap_card_the_stall_and_the_dud(broken):
+    first, second, third = (entry["text"] for entry in broken[0]["findings"][:3])
+    assert first.startswith('"bargain" (cost 2) dominates')
+    assert 'stall the game by always choosing "ponder"' in second
+    assert third.startswith("Nobody needs") and '"dud" (cost 4)' in third
+
+
+def test_worth_is_the_win_rate_that_a_barred_seat_loses(broken):
+    # Without it a seat averages 29/6 points a turn, against at least 11: it all but never wins.
+    _, rows = broken
+    assert rows["bargain"]["low"] < 0.5 < rows["bargain"]["high"] + 0.01
+    assert rows["dud"]["low"] <= 0 <= rows["dud"]["high"]
+    assert [name for name, row in rows.items() if row["flagged"]] == ["bargain"]
+    assert [row["cost"] for row in rows.values()][0] == 2
+
+
+def test_the_bots_beat_random_play(broken):
+    found = broken[0]["tables"][0]["competence"]
+    assert found["can_play"] and found["random"]["low"] > 0.9
+
+
+@pytest.mark.slow
+def test_the_best_card_is_not_flagged_if_it_is_the_dearest(tmp_path):
+    report, rows = playtest(tmp_path, bargain=2)
+    assert rows["tower"]["low"] > 0.1
+    assert not any(row["flagged"] for row in rows.values()) and "stall" not in told(report)
+
+
+@pytest.mark.parametrize(
+    ("among_random", "among_search", "reason"),
+    [(50, 50, "no better than random"), (90, 20, "a short search beats them"), (90, 50, None)],
+)
+def test_bots_that_cannot_play_are_a_warning(among_random, among_search, reason):
+    version = Version.of(bundle_from_text(rulebook("play: nothing\nscore p: 0")), 2, {}, "game")
+
+    def played(rival, wins):
+        tally = Tally()
+        tally.games = 100
+        for key, won in ((("bot", "learned"), wins), (("bot", rival), 100 - wins)):
+            tally.held[key], tally.won[key], tally.at_stake[key] = 100, won * WIN, 100 * WIN
+        return Series((version,), ("learned", rival), 100, 1, 10), tally
+
+    matches = [played("random", among_random), played("search", among_search), played("y", 50)]
+    (said,) = competence.findings(competence.figures(played("learned", 50), matches, 10**6), "")
+    assert said["level"] == ("warning" if reason else "note")
+    assert (reason or "stopped improving") in said["text"]
