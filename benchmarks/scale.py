@@ -1,4 +1,4 @@
-"""How playtest scales: two jobs against one, and peak memory at 10,000 and 100,000 games.
+"""How playtest scales: two jobs against one, and peak memory at 10,000 and 1,000,000 games.
 
 python benchmarks/scale.py [speed] [memory]
 
@@ -12,9 +12,9 @@ import tempfile
 import time
 from statistics import median
 
-SPEED = ("island-influence", 4_000)
-ROUNDS = 5
-MEMORY = ("kuhn-poker", (10_000, 100_000))
+SPEED = ("island-influence", 400_000)
+ROUNDS = 3
+MEMORY = ("kuhn-poker", (10_000, 1_000_000))
 
 
 def playtest(game, games, jobs, *more):

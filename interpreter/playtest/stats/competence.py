@@ -90,13 +90,9 @@ def _record(found: Competence) -> str:
     if not (matches := [match for match in (found["random"], found["search"]) if match]):
         return "No game against weaker bots finished."
     if found["apart"]:
-        told = [
-            f"They win {percent(matches[0]['win_rate'])} and score {number(matches[0]['score'])}"
-        ]
-        told += (
-            f"{m['rivals']} bots win {percent(m['rivals_win_rate'])} and score {number(m['rivals_score'])}"
-            for m in matches
-        )
+        rows = [("They", matches[0]["win_rate"], matches[0]["score"])]
+        rows += ((f"{m['rivals']} bots", m["rivals_win_rate"], m["rivals_score"]) for m in matches)
+        told = [f"{who} win {percent(won)} and score {number(score)}" for who, won, score in rows]
         return f"{'; '.join(told)}."
     told = []
     if match := found["random"]:

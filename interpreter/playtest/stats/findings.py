@@ -145,6 +145,10 @@ def _balance(table: TableFigures) -> Iterator[Finding]:
         )
     for bot in _strongest(table["by_bot"], 2):
         yield finding("note", _wins(f"a {bot['bot']} bot", bot, players))
+
+
+def _draws(table: TableFigures) -> Iterator[Finding]:
+    players, teams = table["players"], table["teams"]
     if players > 1 and table["draws"] >= _MANY_DRAWS * table["finished"]:
         share = percent(table["draws"] / table["finished"])
         text = f"{share} of {table_size(players)} games are draws: nobody wins, or everybody does."
@@ -259,6 +263,8 @@ def findings(report: PlaytestReport, main: TableFigures) -> list[Finding]:
     for table in tables:
         found += _balance(table)
     found += _unwanted(tables)
+    for table in tables:
+        found += _draws(table)
     skill, is_told = report["skill"], main["competence"] is not None
     if skill and skill["finished"] and not (is_told and skill["bot"] in main["bots"]):
         found.append(_skill(skill))

@@ -380,6 +380,8 @@ class PlaytestReport(Report):
     players: int
     finished: int
     draws: int
+    imagined: int
+    approximate: int
     seats: list[SeatRow]
     tables: list[TableFigures]
     skill: SkillTest | None

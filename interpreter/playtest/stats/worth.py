@@ -88,6 +88,10 @@ class _Judge:
     def _offers(self, subject: Subject) -> int:
         return max(self._tally.offered[use] for use in subject.uses)
 
+    def _contests(self, subject: Subject) -> float:
+        """In one game."""
+        return self._tally.signs[subject.key, "contests"] / max(self._tally.traced, 1)
+
     def dominates(self, subject: Subject) -> bool:
         row, loss = self._rows[subject], self._loss(subject)
         wanted = _PREFERRED_CARD if subject.cost is not None else _PREFERRED_ACTION
@@ -98,16 +102,10 @@ class _Judge:
             peers = [s for s in others if (s.cost or 0) <= subject.cost + 1]
             best = max(map(self._loss, peers), default=0)
             return loss >= _RUINOUS or loss >= max(_HEAVY, 2 * best)
-        beside = [
-            s
-            for s in others
-            if 2 * self._tally.signs[s.key, "contests"]
-            >= self._tally.signs[subject.key, "contests"]
-        ]
-        is_often = 2 * self._tally.signs[
-            subject.key, "contests"
-        ] * self._tally.finished >= self._tally.traced * self._offers(subject)
-        return loss >= _RUINOUS and is_often and all(self._loss(s) < _SLIGHT for s in beside)
+        # With no price to go by, it must usually have rivals, and none of them may matter.
+        beside = [s for s in others if 2 * self._contests(s) >= self._contests(subject)]
+        is_contested = 2 * self._contests(subject) >= self._offers(subject) / self._tally.finished
+        return loss >= _RUINOUS and is_contested and all(self._loss(s) < _SLIGHT for s in beside)
 
     def is_unwanted(self, subject: Subject) -> bool:
         """Not a card that players start with, nor a free one, which is often a penalty."""
