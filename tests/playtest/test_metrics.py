@@ -216,7 +216,9 @@ def test_actions_and_cards_offered_taken_and_taken_by_the_winner(playtest):
         )
     assert 'Never on offer: "fly".' in told(found)
     assert 'Players who choose "take: gold" win' in told(found)
-    assert found["never_ran"] == [{"file": "toy.rules", "line": 18, "text": 'say "Up."'}]
+    assert found["never_ran"] == [
+        {"file": "toy.rules", "line": 18, "text": 'say "Up."', "within": "play"}
+    ]
 
 
 def test_a_seats_edge_is_not_blamed_on_the_cards_that_only_it_is_offered(playtest):
@@ -363,4 +365,9 @@ winners: players where spy in it.role
     roles = {row["value"]: row for row in found["tables"][0]["roles"]}
     assert (roles["spy"]["among_winners"], roles["spy"]["win_rate"]) == (1, 0.5)
     assert roles["rebel"]["among_winners"] == 0
-    assert 'role "spy" is among the winners in 100% of five-player games' in told(found)
+    teams = [
+        (t["name"], t["win_rate"], t["fair"], t["declared"]) for t in found["tables"][0]["teams"]
+    ]
+    assert teams == [("rebel", 0, 0.5, False), ("spy", 1, 0.5, False)]
+    assert told(found).startswith('The "spy" side wins 100% of five-player games; fair is 50%.')
+    assert "starts with" not in told(found)

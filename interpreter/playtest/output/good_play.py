@@ -29,7 +29,7 @@ def good_play_parts(found: GoodPlay | None) -> Iterator[Part]:
         return
     (doing, having), (_, labels) = _TITLES[found["between"]], GROUPS[found["between"]]
     sample = f"From {counted(found['games'], 'game')}"
-    sample += ", whose best third by score is held against the rest" * (
+    sample += ", of which the third or so with the top scores are the best" * (
         found["between"] == "scores"
     )
     lines = [

@@ -113,7 +113,8 @@ class Outline:
 def about(report: Report, sample: str) -> str:
     """The line under the title, which says how the games were played."""
     settings = "".join(f", {name}={value}" for name, value in report["settings"].items())
-    text = f"{sample} between {lineup(report['bots'])}; seed {report['seed']}{settings}."
+    sample += " between" if report["bots"][1:] else " by"
+    text = f"{sample} {lineup(report['bots'])}; seed {report['seed']}{settings}."
     if not report["complete"]:
         text += f" Stopped early: {counted(report['planned'], 'game')} had been planned."
     return text

@@ -16,6 +16,7 @@ from ...bots.registry import KINDS
 from ...bots.strategies import bot_behind
 from ...machine.game import Game
 from ...machine.internal import engine_of
+from .cards import card_counts
 from .course import CourseReader
 from .experiment import Series, Version
 from .measures import measure
@@ -150,11 +151,13 @@ def _play(
 def _add(batch: Batch, totals: Totals, number: int, records: list[Record]) -> None:
     measured = [measure(record) if record.result else None for record in records]
     for at, (record, measures) in enumerate(zip(records, measured, strict=True)):
-        totals.tallies[at].add(number, record, measures)
+        game, tally = batch.series.versions[at].game, totals.tallies[at]
+        tally.add(number, record, measures)
         if measures and record.snapshots:
-            game, tally = batch.series.versions[at].game, totals.tallies[at]
             tally.signs += subjects_of(game).signs(record)
             tally.courses[number] = _reader_of(game).read(record, measures.is_cooperative)
+        if measures and totals.pairs:
+            measures.values.update(card_counts(subjects_of(game).all, record))
         if at:
             totals.pairs[at - 1].add([records[0].fault, record.fault], measured[0], measures)
         if batch.wants_rows:

@@ -16,7 +16,7 @@ WIN = math.lcm(
 Measure = Literal[
     "length", "winning score", "margin", "spread", "lead changes", "ending", "outcome", "score",
     "ran out", "action", "seat", "bot", "role", "comeback", "last at halfway", "errors",
-    "unfinished", "offer", "use", "team", "measure",
+    "unfinished", "offer", "use", "team", "measure", "loss", "card", "takers",
 ]  # fmt: skip
 Key = tuple[Measure, *tuple[int | str, ...]]  # a measure, then whose it is: ("seat", 0)
 
@@ -51,6 +51,8 @@ def measure(record: Record) -> Measures:
         ("ending", record.result.ending): 1,
         ("outcome", _outcome(len(winners), len(winning), players)): 1,
     }
+    if not winners:
+        values["loss", record.result.ending] = 1
     values.update({("score", seat): score for seat, score in enumerate(scores)})
     values.update({("measure", label): sum(each) for label, each in record.measured.items()})
     values.update({("ran out", pile): 1 for pile in record.emptied})

@@ -22,6 +22,7 @@ from ...machine.position import Chain, LogEntry, Result, unchain
 from ...machine.state import State
 from ...machine.teams import Lineup, lineup, sides_of
 from ...machine.values import owner_of, spoken
+from ...model.expr import Store
 from ...verify.trials import bot_seed
 from .roles import Role, Roles, turn_order
 from .usage import DRAWN, Usage, Use, card_uses, is_card
@@ -142,7 +143,12 @@ class Observer:
         self.basis = lead_basis(game)
         self._basis = program.named.get(self.basis or "")
         self._choices = {notice.number for notice in program.notices if notice.kind == "choice"}
-        self.moves = {n.number: _move(n) for n in program.notices if n.kind == "move"}
+        moves = [notice for notice in program.notices if notice.kind == "move"]
+        # Such as a deck, and the discards that are shuffled back into it.
+        cycled = {
+            s for n in moves if n.ends[0] == "all" and not n.stores[0].stock for s in n.stores
+        }
+        self.moves = {notice.number: _move(notice, cycled) for notice in moves}
 
     def play(
         self,
@@ -269,17 +275,18 @@ class Observer:
                         record.taken[owner].update(move.drawn[piece] for piece in pieces)
 
 
-def _move(notice: ir.Notice) -> _Move | None:
+def _move(notice: ir.Notice, cycled: set[Store]) -> _Move | None:
     (source, target), how, kind = notice.stores, notice.ends[0], notice.stores[0].type.kind
     # A hand or a discard pile is often empty, and nobody would say that it had run out.
     is_supply = source.shape != "slot" and how != "all" and not source.unlimited
-    is_supply &= bool(source.stock) or (source.shape == "deck" and source.owner_position is None)
+    is_supply &= bool(source.stock) or (source.shape == "deck" and not source.indexes)
+    is_supply &= not source.refills and source not in cycled
     holder = f"a {source.indexes[0].name.lower()}'s " if source.is_field else ""
     is_luck = how in ("top", "bottom") and target.owner_position is not None
     is_luck &= is_card(kind)
     if not (is_supply or is_luck):
         return None
     return _Move(
-        holder + spoken(source.name) if is_supply else None,
+        holder + spoken(source.label) if is_supply else None,
         card_uses(DRAWN, kind) if is_luck else None,
     )

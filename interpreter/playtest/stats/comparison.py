@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import Counter
 from fractions import Fraction
+from itertools import groupby
 
-from ...base.text import capitalised, counted
+from ...base.text import capitalised
 from ...machine.internal import engine_of
 from ...machine.values import spoken
+from ..run.batches import subjects_of
 from ..run.experiment import Series
 from ..run.measures import WIN, Key, Measure
 from ..run.observer import lead_basis
 from ..run.roles import role_name
 from ..run.runner import Run
 from ..run.tally import PRODUCTS, Pairs, Tally
-from . import figures, intervals, paired
-from .findings import fault_findings, finding, flag_significant, role_subject
+from . import differences, figures, intervals, paired
+from .findings import fault_findings, flag_significant, role_subject
 from .schema import (
+    CardChange,
     ChangeRow,
     ComparisonReport,
     FaultRow,
@@ -25,10 +28,9 @@ from .schema import (
     VersionLabel,
     VersionRow,
 )
-from .wording import CAVEAT, fine_percent, number, table_size, telling_apart
+from .wording import BY_DESIGN, CAVEAT, fine_percent, number, table_size
 
 _LEVEL = 0.05
-_MOST_FINDINGS = 8  # for one version
 _BY_SCORE = ("winning score", "margin", "spread", "score")
 # In the order of the report: a row's name, and its subject in a sentence. The {} is for the seat,
 # role or other detail in the key.
@@ -41,6 +43,7 @@ _MEASURES: dict[Measure, tuple[str, str]] = {
     "bot": ("{} wins", "the win rate of a {} bot"),
     "length": ("Decisions", "the number of decisions in a game"),
     "ending": ("Ends: {}", 'the share of games that end with "{}"'),
+    "loss": ("Lost: {}", 'the share of games that are lost with "{}"'),
     "outcome": ("{}", "the share of games in which {}"),
     "winning score": ("Top score", "the top score"),
     "margin": ("Margin", "the margin between first and second"),
@@ -52,8 +55,13 @@ _MEASURES: dict[Measure, tuple[str, str]] = {
     "score": ("Seat {} scores", "the mean score of seat {}"),
     "measure": ("{}, all players", 'the players\' total of "{}"'),
     "action": ("Takes: {}", 'the number of times a game that "{}" is taken'),
+    "takers": ("Takers: {}", 'the share of players who take "{}"'),
+    "card": ("Taken: {}", 'the number of times a game that "{}" is taken'),
 }
-_SHARES = ("errors", "unfinished", "ending", "outcome", "ran out")
+_SHARES = ("errors", "unfinished", "ending", "loss", "outcome", "ran out", "takers")
+_OF_RIVALS = (
+    "team", "seat", "role", "bot", "outcome", "margin", "spread", "lead changes", "score",
+)  # fmt: skip
 OUTCOMES = {
     "sole": "one player wins",
     "team": "one team wins",
@@ -132,6 +140,48 @@ def _rate_row(key: Key, pairs: Pairs) -> ChangeRow:
     return _row(key, base / WIN, after / WIN, variance, sample, min(held, held_after), p_value)
 
 
+def _card_row(key: Key, title: str, pairs: Pairs, per: int) -> ChangeRow:
+    """`per` divides each game's count."""
+    games, (base, after, squares) = pairs.finished, pairs.values.get(key, (0, 0, 0))
+    seen = pairs.differences.get(key, Counter())
+    p_value = paired.p_value_of_change((by, n) for (by, _), n in seen.items())
+    variance = intervals.variance_of_mean(after - base, squares, games) / per**2
+    ends = Fraction(base, games * per), Fraction(after, games * per)
+    return _row((key[0], title), *ends, variance, games, games * (key[0] in _SHARES), p_value)
+
+
+def _cards(series: Series, pairs: Pairs, place: int) -> list[CardChange]:
+    """Every card of any version, so that all the versions have the same rows."""
+    each = [{s.key: s for s in subjects_of(v.game).all if s.kind} for v in series.versions]
+    return [
+        {
+            "name": card.name,
+            "title": card.title,
+            "base_cost": each[0][key].cost if key in each[0] else None,
+            "cost": each[place][key].cost if key in each[place] else None,
+            "takers": _card_row(("takers", key), card.title, pairs, len(series.bots)),
+            "taken": _card_row(("card", key), card.title, pairs, 1),
+        }
+        for key, card in {key: card for cards in each for key, card in cards.items()}.items()
+    ]
+
+
+def _meaningful(rows: dict[Key, ChangeRow], is_one_side: bool) -> dict[Key, ChangeRow]:
+    """Without what the game's sides make pointless, and the piles that are meant to run out."""
+    teams = {(row["base"], row["variant"]) for key, row in rows.items() if key[0] == "team"}
+    kept = {
+        key: row
+        for key, row in rows.items()
+        if key[0] != "ran out" or min(row["base"], row["variant"]) < BY_DESIGN
+        if key[0] not in ("seat", "role") or (row["base"], row["variant"]) not in teams
+        if key[0] not in (_OF_RIVALS if is_one_side else ("loss",))
+    }
+    if is_one_side and (won := rows.get(("seat", 0))):
+        kept["seat", 0] = {**won, "name": "Games won", "subject": "the share of games won"}
+        kept = {key: row for key, row in kept.items() if key[0] != "ending" or won["base"] == 1}
+    return kept
+
+
 def _changes(
     series: Series, pairs: Pairs, tallies: tuple[Tally, Tally], place: int
 ) -> list[ChangeRow]:
@@ -141,6 +191,8 @@ def _changes(
     rows: dict[Key, ChangeRow] = {}
     books = [engine_of(series.versions[at].game).rules.playbook for at in (0, place)]
     for key, sums in pairs.values.items():
+        if key[0] in ("card", "takers"):
+            continue
         if key[0] == "measure" and not all(key[-1] in book.measures for book in books):
             continue
         games = pairs.games if key[0] in ("errors", "unfinished") else pairs.finished
@@ -150,6 +202,7 @@ def _changes(
         is_dull = key[0] == "role" and key[1:] not in roles
         if sums[1] and sums[3] and not is_dull and (key[0] != "bot" or len(set(series.bots)) > 1):
             rows[key] = _rate_row(key, pairs)
+    rows = _meaningful(rows, all(0 < tally.finished == tally.cooperative for tally in tallies))
     order = list(_MEASURES)
     return [rows[key] for key in sorted(rows, key=lambda key: (order.index(key[0]), key))]
 
@@ -159,33 +212,6 @@ def amount(row: ChangeRow, value: float, sign: str = "") -> str:
     if not row["is_rate"]:
         return number(value, sign)
     return (f"{100 * value:+.1f}" if value else "0") if sign else fine_percent(value)
-
-
-def _told(row: ChangeRow) -> str:
-    ends = (row["base"], row["variant"])
-    base, after = telling_apart(*ends) if row["is_rate"] else map(number, ends)
-    sign = 1 if row["change"] > 0 else -1
-    sizes = sorted(max(sign * (end or 0), 0) for end in (row["low"], row["high"]))
-    told = [f"{100 * size:.1f}" if row["is_rate"] else number(size) for size in sizes]
-    by = " to ".join(dict.fromkeys(told)) + " percentage points" * row["is_rate"]
-    return f"{row['subject']} {'rises' if sign > 0 else 'falls'} from {base} to {after} (by {by})."
-
-
-def _findings(entry: VersionChanges, opening: str, most: int) -> Iterator[Finding]:
-    moved = [row for row in entry["changes"] if row["flagged"]]
-    for row in moved[:most]:
-        yield finding("warning", capitalised(opening + _told(row)))
-    if moved[most:]:
-        rest = counted(len(moved) - most, "more figure")
-        yield finding("note", capitalised(f"{opening}{rest} changed."))
-    steady = [row for row in entry["changes"] if row["measure"] in ("team", "seat", "role")]
-    if entry["identical"]:
-        yield finding("note", capitalised(f"{opening}every figure is the same, game for game."))
-    elif entry["pairs"] and not moved:
-        text = f"no change is clear in {counted(entry['pairs'], 'pair')} of games."
-        yield finding("note", capitalised(opening + text))
-    elif steady and not opening and not any(row["flagged"] for row in steady):
-        yield finding("note", "No change in who wins is clear in this sample.")
 
 
 def comparison_report(run: Run, sweep: str | None = None) -> ComparisonReport:
@@ -211,14 +237,14 @@ def comparison_report(run: Run, sweep: str | None = None) -> ComparisonReport:
                         "identical": same,
                         "value": options[sweep] if sweep else None,
                         "changes": changes,
+                        "cards": _cards(series, pairs, place) if pairs.finished else [],
                     }
                 )
-    flag_significant([row for entry in entries for row in entry["changes"]], _LEVEL)
-    for entry in entries:
-        where = [f"in {table_size(entry['players'])} games"] if len(run.series) > 1 else []
-        where += [f"with {entry['version']}"] if sweep else []
-        most = max(_MOST_FINDINGS // len(entries), 2)
-        found += _findings(entry, " ".join(where) + ", " * bool(where), most)
+    flag_significant([row for entry in entries for row in differences.rows_of(entry)], _LEVEL)
+    for players, alike in groupby(entries, lambda entry: entry["players"]):
+        if played := [entry for entry in alike if entry["pairs"]]:
+            where = f"in {table_size(players)} games, " * (len(run.series) > 1)
+            found += differences.findings(played, sweep, where)
     first = run.series[0]
     return {
         "base": first.versions[0].label,

@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from itertools import accumulate
 
-from ...base.source import Span
-from ...machine.game import Game
 from ...machine.internal import engine_of
-from ...model.tree import Return
 from ..run.batches import observer_of
 from ..run.experiment import Series, Version
 from ..run.measures import WIN, Key, Measure
 from ..run.observer import lead_basis
 from ..run.roles import MOST_VALUES, Role, role_name
-from ..run.tally import MOST_DRAWN, Line, Tally
+from ..run.tally import MOST_DRAWN, Tally
 from ..run.usage import DRAWN
-from . import good_play, intervals
+from . import good_play, intervals, sides
 from .gauges import measure_rows
 from .schema import (
     AmongWinners,
@@ -29,7 +25,7 @@ from .schema import (
     Rate,
     SampledRate,
     TableFigures,
-    UnreachedBlock,
+    TeamRow,
     UseRow,
     WinRate,
 )
@@ -138,9 +134,10 @@ def _use(tally: Tally, action: str, card: str, players: int) -> UseRow:
 
 
 def _frequencies(tally: Tally, measure: Measure) -> list[tuple[str, Frequency]]:
-    """Each ending, outcome or emptied pile, the commonest first."""
+    """Each ending, loss, outcome or emptied pile, the commonest first."""
     found = sorted((-n, str(key[-1])) for key, n in tally.sums.items() if key[0] == measure)
-    return [(name, {"games": -n, **_rate(-n, tally.finished)}) for n, name in found]
+    games = tally.sums["outcome", "nobody"] if measure == "loss" else tally.finished
+    return [(name, {"games": -n, **_rate(-n, games)}) for n, name in found]
 
 
 def _halfway(tally: Tally, name: Measure) -> SampledRate | None:
@@ -184,6 +181,11 @@ def table(series: Series, tally: Tally) -> TableFigures:
     version, finished = series.versions[0], tally.finished
     players, known = version.players, observer_of(version.game).actions if finished else set()
     uses = [_use(tally, *use, players) for use in sorted({*known, *tally.offered, *tally.taken})]
+    teams: list[TeamRow] = [
+        {"name": name, "declared": True, **win_rate(tally, ("team", name), players)}
+        for name in engine_of(version.game).rules.teams
+        if tally.held["team", name]
+    ]
     return {
         "players": players,
         "bots": list(series.bots),
@@ -196,11 +198,7 @@ def table(series: Series, tally: Tally) -> TableFigures:
             }
             for seat in range(players)
         ],
-        "teams": [
-            {"name": name, **win_rate(tally, ("team", name), players)}
-            for name in engine_of(version.game).rules.teams
-            if tally.held["team", name]
-        ],
+        "teams": teams or sides.implied_teams(tally),
         "cooperative": 0 < finished == tally.cooperative,
         "roles": [
             {
@@ -222,6 +220,7 @@ def table(series: Series, tally: Tally) -> TableFigures:
             for bot in dict.fromkeys(series.bots)
         ],
         "endings": [{"ending": name, **row} for name, row in _frequencies(tally, "ending")],
+        "losses": [{"ending": name, **row} for name, row in _frequencies(tally, "loss")],
         "outcomes": [{"winner": name, **row} for name, row in _frequencies(tally, "outcome")],
         "length": _distribution(tally, "length"),
         "winning_score": _distribution(tally, "winning score"),
@@ -235,45 +234,3 @@ def table(series: Series, tally: Tally) -> TableFigures:
         "cards": [row for row in uses if "card" in row],
         "ran_out": [{"pile": name, **row} for name, row in _frequencies(tally, "ran out")],
     }
-
-
-def _opens(span: Span, later: Span) -> bool:
-    """Whether `later` lies inside the block that starts at `span`."""
-    lines = span.source.lines[span.line : later.line]
-    code = (line for line in lines if line.strip() and not line.lstrip().startswith("#"))
-    inside = all(len(line) - len(line.lstrip()) >= span.column - 1 for line in code)
-    return span.source.name == later.source.name and inside
-
-
-def _start(span: Span) -> Line:
-    return span.source.name, span.line, span.column
-
-
-def _from_start(span: Span) -> str:
-    """The block's first line. A » marks where it starts in a line such as `if TEST: stop`."""
-    before, rest = span.source_line[: span.column - 1], span.source_line[span.column - 1 :]
-    text = f"{before.strip()} »{rest}" if before.strip() else rest
-    return re.sub(r"\s{2,}#.*", "", text).strip()
-
-
-def never_ran(played: list[tuple[Game, Tally]]) -> list[UnreachedBlock]:
-    """The first line of each of the author's blocks that no game reached, outermost only."""
-    ran = {line for _, tally in played for line in tally.ran}
-    # A rule of one expression may be inlined, and then its runs are not recorded.
-    bodies = (routine.body for game, _ in played for routine in engine_of(game).rules.graph)
-    ran |= {
-        _start(body[0].span) for body in bodies if len(body) == 1 and isinstance(body[0], Return)
-    }
-    blocks = {
-        _start(span): span
-        for game, tally in played
-        if tally.games
-        for span in engine_of(game).program.blocks
-        if not span.source.name.startswith(("stdlib/", "(built in)"))
-        if span.text.partition(" ")[0] != "fail"  # which is not meant to run
-    }
-    missed: list[Span] = []
-    for place in sorted(blocks.keys() - ran):
-        if not (missed and _opens(missed[-1], blocks[place])):
-            missed.append(blocks[place])
-    return [{"file": s.source.name, "line": s.line, "text": _from_start(s)} for s in missed]

@@ -7,10 +7,9 @@ from collections.abc import Iterator, Sequence
 from typing import TypeVar, get_args
 
 from ...base.text import capitalised, counted
-from ...machine.values import spoken
 from ..run.roles import TURN_ORDER
 from ..run.usage import DRAWN
-from . import competence, good_play, profile, round_robin
+from . import competence, good_play, profile, round_robin, sides, unreached
 from .intervals import holm
 from .schema import (
     ChangeRow,
@@ -29,7 +28,7 @@ from .wording import listing, number, percent, table_size, telling_apart
 # Significance levels, 5% in all. Cards are tested apart, or their number would hide an unfair seat.
 _LEVEL_FOR_SEATS, _LEVEL_FOR_CARDS = 0.04, 0.01
 _MOST_OF_A_SORT = 3
-_OFTEN_OFFERED = 50
+OFTEN_OFFERED = 50
 _MANY_DRAWS = 0.1
 _MUCH_SHARED = 0.05
 _MUCH_OF_AN_EDGE = 0.2  # of a fair share; thousands of games also show edges that nobody would feel
@@ -113,7 +112,7 @@ def _balance(table: TableFigures) -> Iterator[Finding]:
 
     def own(rows: list[_Row]) -> list[_Row]:
         """Without the rows that only repeat a team's."""
-        return [row for row in rows if all(row["win_rate"] != t["win_rate"] for t in teams)]
+        return [row for row in rows if not sides.repeats_a_team(row, table)]
 
     def edge(subject: str, row: WinRate) -> Finding:
         if _edge(row) >= _MUCH_OF_AN_EDGE:
@@ -122,18 +121,13 @@ def _balance(table: TableFigures) -> Iterator[Finding]:
 
     # One of each sort: the table has the rest, which mostly follow from the first.
     for team in _strongest(teams, len(teams))[:1]:
-        yield edge(f'the team "{spoken(team["name"])}"', team)
+        yield edge(sides.team_subject(team), team)
     for row in _strongest(own(table["seats"]), players)[:1]:
         yield edge(f"seat {row['seat']}", row)
     for role in _strongest(own(table["roles"]), players)[:1]:
         yield edge(role_subject(role["trait"], role["value"]), role)
-    if players == 1:
-        won = percent(table["seats"][0]["win_rate"])
-        yield finding("note", f"The lone player wins {won} of games.")
-    elif table["cooperative"]:
-        won, low, high = (percent(table["seats"][0][key]) for key in ("win_rate", "low", "high"))
-        text = f"The players beat the game in {won} of {table_size(players)} games"
-        yield finding("note", f"{text} ({low} to {high}).")
+    if teams:
+        yield from sides.team_findings(table)
     elif not any(row["flagged"] for row in table["seats"]):
         roles = table["roles"] and not any(row["flagged"] for row in table["roles"])
         highest, fair = max(row["high"] for row in table["seats"]), table["seats"][0]["fair"]
@@ -149,7 +143,7 @@ def _balance(table: TableFigures) -> Iterator[Finding]:
 
 def _draws(table: TableFigures) -> Iterator[Finding]:
     players, teams = table["players"], table["teams"]
-    if players > 1 and table["draws"] >= _MANY_DRAWS * table["finished"]:
+    if table["draws"] >= _MANY_DRAWS * table["finished"]:
         share = percent(table["draws"] / table["finished"])
         text = f"{share} of {table_size(players)} games are draws: nobody wins, or everybody does."
         if table["draws"] == table["finished"] and not teams:
@@ -161,6 +155,13 @@ def _use_name(row: UseRow) -> str:
     return (
         f'"{row["action"].rstrip("?:.")}: {row["card"]}"' if "card" in row else f'"{row["action"]}"'
     )
+
+
+def card_rows(table: TableFigures) -> list[UseRow]:
+    """One row for each card: a flagged use, or else the one most offered. Roles are left out."""
+    roles = {row["value"] for row in table["roles"]}
+    ranked = sorted(table["cards"], key=lambda row: (row["flagged"], row["offered"] or 0))
+    return list({row["card"]: row for row in ranked if row["card"] not in roles}.values())
 
 
 def _subject(row: PieceRow, is_action: bool) -> str:
@@ -213,16 +214,20 @@ def _content(tables: list[TableFigures], main: TableFigures) -> Iterator[Finding
         yield finding("note" if has_worth else "warning", f"Never on offer: {listing(never)}.")
     if has_worth:  # which says by experiment what the rest can only suggest
         return
-    if shunned := [name for name, n in offered.items() if n >= _OFTEN_OFFERED and not taken[name]]:
+    if shunned := [name for name, n in offered.items() if n >= OFTEN_OFFERED and not taken[name]]:
         yield finding("warning", f"Often on offer, and never taken: {listing(shunned)}.")
-    roles = {row["value"] for row in main["roles"]}
-    cards = [row for row in main["cards"] if row["card"] not in roles]
-    for row in _strongest(main["actions"] + cards, 0):
+    for row in _strongest(main["actions"] + card_rows(main), 0)[:2]:
         did = f'draw "{row["card"]}"' if row["action"] == DRAWN else f"choose {_use_name(row)}"
         won, fair = telling_apart(row["win_rate"], row["fair"])
         peers = "draw as many pieces" if row["action"] == DRAWN else "are offered it"
         text = f"Players who {did} win {won} of their games, against {fair} for all who {peers}."
         yield finding("note", text)
+
+
+def _follow_the_teams(table: TableFigures) -> bool:
+    """Whether the endings only say again which team won."""
+    rates = {team["among_winners"] for team in table["teams"]}
+    return all(row["rate"] in rates for row in table["endings"])
 
 
 def _course(table: TableFigures) -> Iterator[Finding]:
@@ -232,7 +237,9 @@ def _course(table: TableFigures) -> Iterator[Finding]:
     if length["p5"] < length["p95"]:
         text += f"; nine in ten take from {number(length['p5'])} to {number(length['p95'])}"
     yield finding("note", f"{text}.")
-    if len(endings) > 1:
+    if table["cooperative"]:
+        yield from sides.loss_findings(table)
+    elif len(endings) > 1 and not _follow_the_teams(table):
         ways = [f'"{row["ending"]}" ({percent(row["rate"])})' for row in endings]
         yield finding("note", f"Games end with {listing(ways, 3)}.")
     if table["comebacks"]:
@@ -261,7 +268,7 @@ def findings(report: PlaytestReport, main: TableFigures) -> list[Finding]:
             (found if bots["can_play"] else doubts).extend(competence.findings(bots, where))
         found += _dominance(table, where)
     for table in tables:
-        found += _balance(table)
+        found += sides.cooperative_findings(table) if table["cooperative"] else _balance(table)
     found += _unwanted(tables)
     for table in tables:
         found += _draws(table)
@@ -280,10 +287,5 @@ def findings(report: PlaytestReport, main: TableFigures) -> list[Finding]:
             "together all that it had seen, and reasoned from approximate worlds."
         )
         found.append(finding("note", text))
-    if missed := report["never_ran"]:
-        places = listing([str(block["line"]) for block in missed], 6)
-        files = {block["file"] for block in missed}
-        where = f", at line{'s' * (len(missed) > 1)} {places}" if len(files) == 1 else ""
-        text = f"{counted(len(missed), 'part')} of the rulebook never ran{where}."
-        found.append(finding("note", text))
+    found += unreached.findings(report["never_ran"])
     return doubts + sorted(found, key=lambda entry: get_args(Level).index(entry["level"]))

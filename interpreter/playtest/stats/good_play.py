@@ -22,7 +22,7 @@ _Ratio = tuple[int, int]
 GROUPS = {
     "players": (("winners", "the others"), ("Winners", "Others")),
     "games": (("players in games that are won", "lost games"), ("Won", "Lost")),
-    "scores": (("players in the best third of games", "the rest"), ("Best", "Rest")),
+    "scores": (("players in the games that score best", "the rest"), ("Best", "Rest")),
 }
 
 
@@ -118,9 +118,9 @@ def _growth(pairs: list[_Pair]) -> list[GrowthRow]:
     """Each quantity that changes in play, once: the score, and then the clearest gaps."""
     curves: dict[tuple[_Contrast, ...], Quantity] = {}
     for quantity in dict.fromkeys(q for pair in pairs for p in pair if p for q in p.had):
-        curve = _curve(pairs, quantity)
+        curve = tuple(_curve(pairs, quantity))
         if len({(found.winners, found.others) for found in curve[:-1]}) > 1:
-            curves.setdefault(tuple(curve), quantity)
+            curves.setdefault(curve, quantity)
     holds = iter(holm([found.p_value for curve in curves for found in curve], _LEVEL))
     rows: list[tuple[float, GrowthRow]] = []
     for curve, quantity in curves.items():

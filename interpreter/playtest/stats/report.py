@@ -10,7 +10,7 @@ from ...machine.internal import bundle_of
 from ..run.round_robin import RoundRobin
 from ..run.runner import Run
 from ..run.trials import Trials
-from . import competence, figures, intervals, round_robin, worth
+from . import competence, figures, intervals, round_robin, unreached, worth
 from .findings import findings, flag
 from .schema import PlaytestReport, Profile, SkillTest, TableFigures, WinRate
 from .wording import CAVEAT
@@ -94,6 +94,6 @@ def playtest_report(
         "skill": skill,
         "round_robin": round_robin.figures(robin, played[own:]) if robin else None,
         "profile": profile,
-        "never_ran": figures.never_ran([(s.versions[0].game, tally) for s, tally in played]),
+        "never_ran": unreached.never_ran([(s.versions[0].game, tally) for s, tally in played]),
     }
     return {**report, "findings": findings(report, main)}

@@ -90,6 +90,7 @@ class TeamRow(WinRate):
     """How one team did, in the games at whose end it had members."""
 
     name: str
+    declared: bool  # if not, it is made of roles that always won and lost together
 
 
 class BotRow(WinRate):
@@ -166,6 +167,7 @@ class UnreachedBlock(TypedDict):
     file: str
     line: int
     text: str
+    within: str  # the declaration that holds it
 
 
 class Mean(TypedDict):
@@ -333,6 +335,7 @@ class TableFigures(GameCounts):
     roles: list[RoleRow]
     by_bot: list[BotRow]
     endings: list[EndingRow]
+    losses: list[EndingRow]  # the endings of the games that nobody won, as shares of those
     outcomes: list[OutcomeRow]
     length: Distribution | None
     winning_score: Distribution | None
@@ -406,6 +409,17 @@ class ChangeRow(TypedDict):
     flagged: bool
 
 
+class CardChange(TypedDict):
+    """One card in the base and in the variant. A cost is None where it has none, or is absent."""
+
+    name: str  # as in the rules
+    title: str
+    base_cost: int | None
+    cost: int | None
+    takers: ChangeRow  # the share of players who take it
+    taken: ChangeRow  # times a game
+
+
 class VersionLabel(TypedDict):
     """Names one version of a game at one player count."""
 
@@ -426,6 +440,7 @@ class VersionChanges(VersionLabel):
     identical: bool
     value: int | bool | str | None  # of the option that is swept
     changes: list[ChangeRow]
+    cards: list[CardChange]
 
 
 class ComparisonReport(Report):

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+BY_DESIGN = 0.98  # a pile that runs out in this share of games is meant to, and is no news
 CAVEAT = (
     "These are games between bots, not people. Bots are weak evidence about bargaining, "
     "bluffing and trust, and none about fun."
@@ -50,6 +51,8 @@ def listing(names: Sequence[str], most: int = 4) -> str:
 def lineup(bots: Sequence[str]) -> str:
     """The bots at a table, in words."""
     counts = Counter(bots)
+    if len(bots) == 1:
+        return f"a {bots[0]} bot"
     if len(counts) == 1:
         return f"{bots[0]} bots"
     return f"{listing([f'{n} {bot}' for bot, n in counts.items()], 20)} bots, with seats rotated"

@@ -2,7 +2,7 @@
    totals.py reads the rows, and says what their columns hold. */
 
 enum { ROW_GAMES, ROW_VALUE, ROW_SEEN, ROW_HOLDER, ROW_SEATED, ROW_USE, ROW_DREW, ROW_DREW_CARD, ROW_GAUGE };
-enum { OF_LENGTH, OF_WINNING_SCORE, OF_MARGIN, OF_SPREAD, OF_LEAD_CHANGES, OF_ENDING, OF_OUTCOME, OF_SCORE, OF_RAN_OUT, OF_ACTION, OF_MEASURE };
+enum { OF_LENGTH, OF_WINNING_SCORE, OF_MARGIN, OF_SPREAD, OF_LEAD_CHANGES, OF_ENDING, OF_OUTCOME, OF_SCORE, OF_RAN_OUT, OF_ACTION, OF_MEASURE, OF_LOSS };
 enum { HOLDER_SEAT, HOLDER_BOT, HOLDER_ROLE, HOLDER_TEAM, HOLDER_COMEBACK, HOLDER_LAST };
 enum { WON_BY_NOBODY, WON_BY_ONE, WON_BY_EVERYBODY, WON_BY_SEVERAL, WON_BY_A_TEAM };
 enum { GROUP_ALL, GROUP_WINNERS, GROUP_OTHERS, GROUP_BOT };
@@ -119,6 +119,7 @@ static void add_game(Sums *sums, const Watcher *w) {
     games[0]++, games[1] += is_cooperative, games[2] += !is_cooperative && is_level;
     add_value(sums, OF_LENGTH, 0, r->decisions);
     add_value(sums, OF_ENDING, r->ending, 1);
+    if (!winners) add_value(sums, OF_LOSS, r->ending, 1);
     add_value(sums, OF_OUTCOME, winners <= 1 ? winners : winners == RW_PLAYERS ? WON_BY_EVERYBODY : rw_ones(winning) > 1 ? WON_BY_SEVERAL : WON_BY_A_TEAM, 1);
     for (int supply = 0; supply < WATCH_SUPPLIES; supply++)
         if (r->emptied[supply]) add_value(sums, OF_RAN_OUT, supply, 1);

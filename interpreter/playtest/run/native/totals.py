@@ -32,6 +32,8 @@ def _value_key(of: int, whose: int, declared: Declarations, engine: Engine) -> K
             return "action", declared.uses[whose][0]
         case 5:
             return "measure", list(engine.playbook.program.measures)[whose]
+        case 6:
+            return "loss", engine.checker.text.members[whose].title
     return (DISTRIBUTED[of],)
 
 
