@@ -102,7 +102,7 @@ class Parsed(HTMLParser):
 def test_every_form_names_its_method_and_keeps_text_as_text(tmp_path, monkeypatch, command):
     monkeypatch.setenv("COLUMNS", "100")
     games, path = [write(tmp_path, ODD_GAME)] * (1 + (command == "compare")), tmp_path / "a.html"
-    out = run(command, *games, *QUICK, "--seed", 77, "--html", path)[1]
+    out = run(command, *games, *QUICK, "--seed", 77, "--all", "--html", path)[1]
     page = Parsed(path.read_text("utf-8"))
     for text in (" ".join(out.split()), page.text):
         for part in (
