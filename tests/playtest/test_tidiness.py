@@ -95,7 +95,7 @@ def test_piles_that_refill_or_always_run_out_are_no_news(tmp_path):
         draw 1 from tray to hoard
     winners: []
     """
-    text = printed(write(tmp_path, body)).partition("Lines that never ran")[0]
+    text = printed(write(tmp_path, body)).partition("Piles that ran out")[2].partition("Lines")[0]
     assert "mint" in text and "purse" not in text and "tray" not in text
 
 

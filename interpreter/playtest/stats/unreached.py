@@ -40,7 +40,7 @@ def _within(span: Span) -> str:
     for line in reversed(span.source.lines[: span.line]):
         indent = len(line) - len(line.lstrip())
         if indent < depth and line.strip() and not line.lstrip().startswith("#"):
-            heads, depth = [re.split(r"[(:=]", line)[0].strip(), *heads], indent
+            heads, depth = [re.split(r"[(:=,]| of ", line)[0].strip(), *heads], indent
     # A member's own phase or rule is under the member's name, inside its kind.
     own = next((at for at in (2, 1) if re.match("(phase|rule) ", "".join(heads[at:]))), 0)
     return f"{heads[own]} of {heads[own - 1]}" if own == 2 else heads[own]
