@@ -215,7 +215,7 @@ def test_actions_and_cards_offered_taken_and_taken_by_the_winner(playtest):
             truth, abs=0.07
         )
     assert 'Never on offer: "fly".' in told(found)
-    assert 'Players who choose "take: gold" win' in told(found)
+    assert 'winners choose "take: gold"' in told(found)
     assert found["never_ran"] == [
         {"file": "toy.rules", "line": 18, "text": 'say "Up."', "within": "play"}
     ]

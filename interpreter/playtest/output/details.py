@@ -53,7 +53,11 @@ def _notes(table: TableFigures) -> Iterator[str]:
 
 
 def _course(table: TableFigures) -> Iterator[Part]:
-    has_score, has_rivals = table["lead_by"] == "score", not table["cooperative"]
+    has_rivals, margin = not table["cooperative"], table["margin"]
+    assert margin
+    # A score such as 1 for a win and -1 for a loss says nothing more.
+    is_graded = sum(bool(bar["games"]) for bar in margin["histogram"]) > 2 or table["comebacks"]
+    has_score = table["lead_by"] == "score" and (is_graded or not has_rivals)
     has_margin = has_score and has_rivals
     has_spread = has_margin and table["spread"] != table["margin"]
     wanted = {
@@ -71,7 +75,7 @@ def _course(table: TableFigures) -> Iterator[Part]:
     columns = ("", "Mean", "Least", "Median", "Most")
     yield ReportTable("The course of a game", columns, lines, " ".join(_notes(table)))
     for name, row in list(shown.items())[:3]:
-        if len(bars := [(_bar_name(bar), bar["games"]) for bar in row["histogram"]]) > 1:
+        if len(bars := [(_bar_name(bar), bar["games"]) for bar in row["histogram"]]) > 2:
             yield Histogram(name, f"median {number(row['p50'])}", bars)
 
 

@@ -19,7 +19,7 @@ _TITLES = {
 
 
 def _chart(row: GrowthRow) -> LineChart:
-    name = f"Pieces in {row['name']}" if row["source"] == "holding" else capitalised(row["name"])
+    name = capitalised(row["name"]) + " (count)" * (row["source"] == "holding")
     return LineChart(name, (row["winners"], row["others"]))
 
 
@@ -29,9 +29,7 @@ def good_play_parts(found: GoodPlay | None) -> Iterator[Part]:
         return
     (doing, having), (_, labels) = _TITLES[found["between"]], GROUPS[found["between"]]
     sample = f"From {counted(found['games'], 'game')}"
-    sample += ", of which the third or so with the top scores are the best" * (
-        found["between"] == "scores"
-    )
+    sample += " (the best are the top third or so by score)" * (found["between"] == "scores")
     lines = [
         ReportLine(
             (capitalised(when), habit_name(row), percent(row["winners"]), percent(row["others"])),

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from operator import methodcaller
 from typing import Literal, NamedTuple
 
 from ...compile.python.code import Halted, Slots
@@ -19,6 +20,7 @@ from .usage import Use
 
 STEPS = 8  # equal parts of a game, at whose ends its quantities are read
 _MOST_CELLS = 8  # of one store for one player; more is a board, not a resource
+_MOST_SORTS = 8  # of pieces that are counted one by one; more is a deck of cards
 Source = Literal["score", "measure", "number", "holding"]
 Quantity = tuple[Source, str]
 SCORE: Quantity = ("score", "score")
@@ -42,6 +44,11 @@ class Course(NamedTuple):
     roles: frozenset[tuple[int, Role]]
 
 
+class _Meter(NamedTuple):
+    slots: list[list[int]]  # by seat
+    size: Callable[..., int]  # of what a slot holds
+
+
 def _cells(store: Store, engine: Engine) -> Iterator[tuple[str, list[list[int]]]]:
     """A name for each quantity in a store, and the slots that hold it for each seat."""
     players, owner = engine.rules.players, store.owner_position
@@ -60,6 +67,20 @@ def _cells(store: Store, engine: Engine) -> Iterator[tuple[str, list[list[int]]]
     yield from found.items()
 
 
+def _meters(store: Store, engine: Engine) -> Iterator[tuple[Quantity, _Meter]]:
+    """A number; or a zone's count, and the count of each piece that is one of many alike."""
+    kind, stock = store.type.kind, engine.stock.get(store.type.kind)
+    sorts = range(len(kind.members) if 1 < len(kind.members) <= _MOST_SORTS else 0)
+    for name, slots in _cells(store, engine):
+        if not store.is_zone:
+            yield ("number", name), _Meter(slots, int)
+            continue
+        yield ("holding", name), _Meter(slots, len)
+        for piece in (piece for piece in sorts if stock is None or stock[piece] > 1):
+            meter = _Meter(slots, methodcaller("count", piece))
+            yield ("holding", f"{name}: {kind.members[piece].title}"), meter
+
+
 def _is_resource(store: Store, players: int) -> bool:
     if store.quiet or store.unlimited or store.is_clock or store.is_dice or store.shape == "slot":
         return False
@@ -73,13 +94,12 @@ class CourseReader:
     def __init__(self, engine: Engine, has_score: bool) -> None:
         self._engine, self._seats = engine, range(engine.rules.players)
         self._score = engine.program.named["score"] if has_score else None
-        self._own: dict[Quantity, list[list[int]]] = {}
-        self._shared: dict[Quantity, list[list[int]]] = {}
+        self._own: dict[Quantity, _Meter] = {}
+        self._shared: dict[Quantity, _Meter] = {}
         for store in engine.stores:
             if _is_resource(store, engine.rules.players):
-                source: Source = "holding" if store.is_zone else "number"
                 table = self._shared if store.owner_position is None else self._own
-                table.update({(source, name): at for name, at in _cells(store, engine)})
+                table.update(_meters(store, engine))
 
     def _values(self, slots: Slots, is_one_side: bool) -> dict[Quantity, Sequence[int]]:
         """Each quantity by seat. A score or a measure need only make sense at the end."""
@@ -92,8 +112,8 @@ class CourseReader:
             with suppress(GameFault):
                 for label, values in self._engine.playbook.measures(slots).items():
                     found["measure", label] = values
-        for quantity, seats in (self._own | self._shared if is_one_side else self._own).items():
-            size: Callable[..., int] = len if quantity[0] == "holding" else int
+        meters = self._own | self._shared if is_one_side else self._own
+        for quantity, (seats, size) in meters.items():
             found[quantity] = [sum([size(slots[at]) for at in each]) for each in seats]
         return found
 

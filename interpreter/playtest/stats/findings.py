@@ -216,7 +216,10 @@ def _content(tables: list[TableFigures], main: TableFigures) -> Iterator[Finding
         return
     if shunned := [name for name, n in offered.items() if n >= OFTEN_OFFERED and not taken[name]]:
         yield finding("warning", f"Often on offer, and never taken: {listing(shunned)}.")
-    for row in _strongest(main["actions"] + card_rows(main), 0)[:2]:
+    rows = main["actions"] + card_rows(main)
+    if main["good_play"] and main["good_play"]["habits"]:  # one of which is told already
+        rows = [row for row in rows if row["action"] == DRAWN]
+    for row in _strongest(rows, 0)[:2]:
         did = f'draw "{row["card"]}"' if row["action"] == DRAWN else f"choose {_use_name(row)}"
         won, fair = telling_apart(row["win_rate"], row["fair"])
         peers = "draw as many pieces" if row["action"] == DRAWN else "are offered it"

@@ -117,10 +117,13 @@ def _curve(pairs: list[_Pair], quantity: Quantity) -> list[_Contrast]:
 def _growth(pairs: list[_Pair]) -> list[GrowthRow]:
     """Each quantity that changes in play, once: the score, and then the clearest gaps."""
     curves: dict[tuple[_Contrast, ...], Quantity] = {}
+    shapes = set[tuple[float, ...]]()  # chips and a score that is chips less a stake have the same
     for quantity in dict.fromkeys(q for pair in pairs for p in pair if p for q in p.had):
         curve = tuple(_curve(pairs, quantity))
-        if len({(found.winners, found.others) for found in curve[:-1]}) > 1:
-            curves.setdefault(curve, quantity)
+        shape = tuple(round(x - curve[0].others, 9) for found in curve for x in found[:2])
+        if len({found[:2] for found in curve[:-1]}) > 1 and shape not in shapes:
+            curves[curve] = quantity
+            shapes.add(shape)
     holds = iter(holm([found.p_value for curve in curves for found in curve], _LEVEL))
     rows: list[tuple[float, GrowthRow]] = []
     for curve, quantity in curves.items():
