@@ -1,7 +1,11 @@
+import gc
 import os
 from pathlib import Path
 
 import pytest
+
+# The tests keep many games in memory, and each full collection walks through them all.
+gc.set_threshold(50_000, 20, 100)
 
 
 @pytest.fixture(scope="session", autouse=True)

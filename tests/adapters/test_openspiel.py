@@ -10,7 +10,7 @@ import sys
 import pytest
 import rulewright
 from support.adapters import QUICK_AND_FULL, bundled, sealed_bids
-from support.games import NAMES, game_from, rulebook
+from support.games import SPREAD, game_from, rulebook, slow_except
 
 pyspiel = pytest.importorskip("pyspiel")
 
@@ -121,11 +121,11 @@ def test_the_rl_environment_plays_an_episode():
     assert sum(step.rewards) == 0
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", slow_except(SPREAD))
 def test_a_resampled_state_looks_the_same_and_plays_on(name):
     game, rng = wrap(bundled(name)), random.Random(1)
     states = list(decisions(game, 1, 120))
-    for state in rng.sample(states, min(len(states), 5)):
+    for state in rng.sample(states, min(len(states), 3)):
         for seat in {state.current_player(), rng.randrange(game.num_players())}:
             twin = state.resample_from_infostate(seat, rng.random)
             assert knowledge(twin, seat) == knowledge(state, seat)

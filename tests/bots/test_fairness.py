@@ -1,4 +1,4 @@
-"""Every bundled game: bots move legally, and their moves owe nothing to secrets."""
+"""In the bundled games, bots move legally, and their moves owe nothing to secrets."""
 
 import os
 import subprocess
@@ -6,15 +6,15 @@ import sys
 
 import pytest
 from rulewright import bots
-from support.games import NAMES, loaded, random_states
+from support.games import SPREAD, loaded, random_states, slow_except
 
 
 def some_views(name, wanted):
-    states = [state for state in random_states(loaded(name), seed=3) if not state.over]
+    states = list(random_states(loaded(name, short=True), seed=3))[:-1]
     return [s.view(s.waiting[-1]) for s in states[:: max(len(states) // wanted, 1)]]
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", slow_except(SPREAD))
 def test_the_same_view_gives_the_same_legal_move_whatever_the_secrets(name):
     for number, view in enumerate(some_views(name, 4)):
         twin = view.sample(seed=number).view(view.seat)

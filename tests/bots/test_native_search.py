@@ -15,7 +15,7 @@ from rulewright.bots.search.simulation import PythonSimulation
 from rulewright.compile.native import build
 from rulewright.loading.bundle import bundle_from_text
 from rulewright.machine.native import Library, Unfit
-from support.games import NAMES, loaded, random_states, rulebook
+from support.games import loaded, random_states, rulebook, slow_except
 
 QUICK = ["hearts", "island-influence"]
 
@@ -89,10 +89,7 @@ def assert_alike(game, states, horizon, playouts):
             assert simulation.rounds(field, 0, playouts // len(field)) == expected
 
 
-@pytest.mark.parametrize(
-    "name",
-    [name if name in QUICK else pytest.param(name, marks=pytest.mark.slow) for name in NAMES],
-)
+@pytest.mark.parametrize("name", slow_except(QUICK))
 def test_rewards_are_equal_in_bundled_games(name):
     game = rulewright.load(name)
     states = list(random_states(game, seed=2))[:-1]

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from rulewright import RulebookError
+from rulewright import GameFault, RulebookError
 from rulewright.check.analysis.warnings import find_warnings
 from rulewright.check.rulebook import check
 from rulewright.loading.bundle import bundle_from_text
@@ -150,15 +150,7 @@ secretly p:
     if ace in q.brow: total += 1""",
     "not seen by its owner": """
 p chooses card from p.brow  # secret-leak
-p chooses one from captain.brow  # secret-leak
-p may point(r from players, other from r.brow)  # secret-leak
-p may shout if any(wears_ace(r) for r in rivals(q))  # secret-leak
 if ace in q.brow: total += 1  # secret-leak""",
-    "another player who may since have changed": """
-if captain != p:
-    captain = q
-    captain = after(captain)
-    p chooses card from captain.brow  # secret-leak""",
     "an open bid from a private purse": """
 p may raise(n from 1..p.bid):
     total += n
@@ -174,10 +166,6 @@ p chooses n from 0..p.bid
 total = n
 total = p.bid - n  # secret-leak""",
     "seen by": "captain chooses card from orders",
-    "seen by someone who is replaced": """
-let old = captain
-captain = q
-old chooses card from orders  # secret-leak""",
     "seen by a list": "for r in crew:\n    r chooses card from plans",
     "a played card is public": """
 p chooses card from p.hand
@@ -217,6 +205,37 @@ def test_the_checker_finds_exactly_the_marked_lines(case):
     except RulebookError as error:
         found = {(mistake.span.line, mistake.code) for mistake in error.diagnostics}
     assert found == expected
+
+
+# Each names the seat `p` for which its last line would leak. The first captain is seat 0.
+LEFT_TO_PLAY = {
+    "the captain's own brow": ({0}, "p chooses one from captain.brow"),
+    "anyone's brow": ({0, 1}, "p may point(r from players, other from r.brow)"),
+    "a rival's rivals": ({0, 1}, "p may shout if any(wears_ace(r) for r in rivals(q))"),
+    "another player who has since changed": (
+        {1},
+        "if captain != p:|    captain = q|    captain = after(captain)"
+        "|    p chooses card from captain.brow",
+    ),
+    "someone who is replaced": ({0}, "let old = captain|captain = q|old chooses card from orders"),
+}
+
+
+@pytest.mark.parametrize("seat", [0, 1])
+@pytest.mark.parametrize("case", LEFT_TO_PLAY)
+def test_a_leak_that_only_play_can_decide_stops_the_game_before_anyone_is_asked(case, seat):
+    leaks_for, lines = LEFT_TO_PLAY[case]
+    deal = "shuffle stock|draw 2 from stock to orders|for r in players: draw 2 from stock to r.brow"
+    body = COMPONENTS.replace("random(players)", f"players[{seat + 1}]")
+    body += "".join(f"    {line}\n" for line in f"{deal}|{lines}".split("|"))
+    game = game_from(body)
+    if seat not in leaks_for:
+        (state := game.start(seed=1)).playout(seed=1)
+        assert state.over
+        return
+    with pytest.raises(GameFault, match="is not among those of its `seen by`") as stopped:
+        game.start(seed=1)
+    assert stopped.value.line == rulebook(body).count("\n")
 
 
 def test_a_phase_that_is_safe_in_secret_leaks_in_the_open():

@@ -6,7 +6,7 @@ import pytest
 import rulewright
 from rulewright.loading.bundle import bundle_from_text
 from rulewright.publish.starter import variant_text
-from support.games import NAMES, loaded
+from support.games import SPREAD, loaded, slow_except
 
 
 def test_a_new_game_is_sound_and_plays(typed):
@@ -33,7 +33,7 @@ def test_names_that_cannot_be_files(typed, name):
     assert typed("new", name).status == 2 and list(Path().iterdir()) == []
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", slow_except(SPREAD))
 def test_every_listed_change_can_be_switched_on(name):
     base = loaded(name)
     text = variant_text("V", name, base._engine.rules)

@@ -1,10 +1,11 @@
 """The games' invariants that compare one moment with another, which `always` cannot state."""
 
 from collections import Counter
+from functools import cache
 from itertools import pairwise
 
 import pytest
-from support.games import loaded, random_states
+from support.games import loaded, random_states, slow_except
 
 NEVER_FALLS = {
     "all-about-trust": ["points", "receipts"],
@@ -16,12 +17,13 @@ NEVER_FALLS = {
     "south-pacific-adventures": ["finished", "bonuses"],
     "trade-commission": ["highest_level"],
 }
+short_and_full = pytest.mark.parametrize("short", slow_except([True], [True, False]))
 
 
-def views(name, games=2):
-    return [
-        [state.open_view() for state in random_states(loaded(name), seed)] for seed in range(games)
-    ]
+@cache
+def views(name, short, games=2):
+    game = loaded(name, short=short)
+    return [[state.open_view() for state in random_states(game, seed)] for seed in range(games)]
 
 
 def amounts(view, name):
@@ -31,25 +33,29 @@ def amounts(view, name):
     return Counter(numbers) + Counter((*z.index, piece) for z in zones for piece in z.pieces)
 
 
+@short_and_full
 @pytest.mark.parametrize("game", NEVER_FALLS)
-def test_what_is_won_is_kept(game):
-    played = views(game)
+def test_what_is_won_is_kept(game, short):
+    played, risen = views(game, short), set()
     for name in NEVER_FALLS[game]:
         series = [[amounts(view, name) for view in moments] for moments in played]
         assert all(before <= after for each in series for before, after in pairwise(each)), name
-        assert any(each[0] < each[-1] for each in series), f"{name} never rose"
+        risen |= {name for each in series if each[0] < each[-1]}
+    assert risen if short else risen == set(NEVER_FALLS[game])
 
 
-def test_the_navy_comes_one_space_nearer_with_each_turn_of_commutiny():
-    for moments in views("commutiny-on-the-bounty"):
+@short_and_full
+def test_the_navy_comes_one_space_nearer_with_each_turn_of_commutiny(short):
+    for moments in views("commutiny-on-the-bounty", short):
         for view in moments:
             turns = sum("The Bounty turns" in event.text for event in view.events)
             completed = turns - ("land" in view.phases)
             assert amounts(view, "navy").total() == view.game.options["navy_turns"] - completed
 
 
-def test_the_pirates_clock_never_rises_and_cards_are_shared_only_on_a_move():
-    played = views("captains-bounty", games=6)
+@short_and_full
+def test_the_pirates_clock_never_rises_and_cards_are_shared_only_on_a_move(short):
+    played = views("captains-bounty", short, games=3 if short else 6)
     for moments in played:
         clock = [amounts(view, "navy").total() for view in moments]
         assert clock == sorted(clock, reverse=True) and clock[0] > clock[-1]
@@ -57,8 +63,10 @@ def test_the_pirates_clock_never_rises_and_cards_are_shared_only_on_a_move():
     assert sharing and all("travel" in view.phases for view in sharing)
 
 
-def test_no_card_stays_face_down_after_the_wind():
-    (moments,) = views("rubber-duck-invasion", games=1)
+@short_and_full
+def test_no_card_stays_face_down_after_the_wind(short):
+    moments = views("rubber-duck-invasion", short)[0]
     openings = [b for a, b in pairwise(moments) if amounts(a, "round") != amounts(b, "round")]
-    assert len(openings) == 11 and any(amounts(view, "laid") for view in moments)
+    assert len(openings) == (2 if short else 11)
+    assert any(amounts(view, "laid") for view in moments)
     assert not any(amounts(view, "laid") or amounts(view, "shown") for view in openings)

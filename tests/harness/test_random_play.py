@@ -12,18 +12,40 @@ from functools import cache
 import pytest
 import rulewright
 from rulewright.base import rng as streams
-from rulewright.loading.bundle import load_bundle
 from rulewright.machine.examples import run_examples
-from support.games import NAMES, TABLES, VARIANTS, loaded, random_states
+from support.games import (
+    ENTRIES,
+    NAMES,
+    SHORT,
+    SPREAD,
+    TABLES,
+    VARIANTS,
+    bundle_of,
+    loaded,
+    random_states,
+    slow_except,
+    usual_players,
+)
 from support.reference import by_generated_code, by_reference
 
-every_table = pytest.mark.parametrize(("name", "players"), TABLES)
+USUAL = [(name, usual_players(name)) for name in NAMES]
+EXTREMES = [
+    (entry.name, players)
+    for entry in ENTRIES
+    if entry.name in SPREAD
+    for players in (entry.min_players, entry.max_players)
+]
+every_table = pytest.mark.parametrize(("name", "players"), slow_except(USUAL + EXTREMES, TABLES))
 every_game = pytest.mark.parametrize("name", NAMES)
 
 
 @cache
+def states_of(game):
+    return list(random_states(game, seed=game.players))
+
+
 def one_game(name, players=None):
-    return list(random_states(loaded(name, players), seed=players or 0))
+    return states_of(loaded(name, players))
 
 
 def some_states(name, players=None, count=6):
@@ -71,9 +93,15 @@ def test_copies_are_independent_and_have_the_same_future(name, players):
             assert first == second and first.save() == second.save() != before
 
 
-@every_table
-def test_generated_code_agrees_with_the_reference_evaluator(name, players):
-    game, key = loaded(name, players), streams.word(players, 0)
+@pytest.mark.parametrize(
+    ("name", "players", "short"),
+    slow_except(
+        [(*table, table[0] in SHORT) for table in USUAL],
+        [(*table, short) for table in TABLES for short in {False, table[0] in SHORT}],
+    ),
+)
+def test_generated_code_agrees_with_the_reference_evaluator(name, players, short):
+    game, key = loaded(name, players, short), streams.word(players, 0)
     expected = by_reference(game, key)
     assert isinstance(expected, list), expected
     assert by_generated_code(game, key) == expected
@@ -89,8 +117,7 @@ def test_a_sampled_world_gives_its_seat_the_same_view(name, players):
 SAME_GAMES = """
 import hashlib, json
 from support import games
-for name, players in games.TABLES:
-    state = games.loaded(name, players).start(seed=5)
+for name, players in {tables}:
     for place, state in zip(range(60), games.random_states(games.loaded(name, players), 5)):
         pass
     world = state.view(1 % players).sample(1)
@@ -99,26 +126,41 @@ for name, players in games.TABLES:
 """
 
 
-def test_a_seed_gives_the_same_game_in_another_process(capsys):
+@pytest.mark.parametrize(
+    "tables",
+    [
+        pytest.param([table for table in USUAL if table[0] in SPREAD], id="spread"),
+        pytest.param(TABLES, id="all", marks=pytest.mark.slow),
+    ],
+)
+def test_a_seed_gives_the_same_game_in_another_process(tables, capsys):
+    script = SAME_GAMES.format(tables=tables)
     environment = {**os.environ, "PYTHONHASHSEED": "12345", "PYTHONPATH": os.pathsep.join(sys.path)}
     other = subprocess.run(
-        [sys.executable, "-c", SAME_GAMES], env=environment, capture_output=True, text=True
+        [sys.executable, "-c", script], env=environment, capture_output=True, text=True
     )
-    exec(SAME_GAMES, {})
+    exec(script, {})
     assert other.stdout.splitlines() == capsys.readouterr().out.splitlines() != [], other.stderr
 
 
 @every_game
 def test_a_save_restores_the_game_and_its_future(name):
-    for state in some_states(name, count=2):
-        again = rulewright.restore(state.save())
-        assert again == state and again.view(0) == state.view(0)
-        if not state.over:
-            state, seat = state.copy(), state.waiting[0]
-            value = state.decision(seat).sample(random.Random(0))
-            for each in (state, again):
-                each.apply(seat, value)
-            assert again.save() == state.save()
+    states = one_game(name)
+    state = states[min(len(states) * 2 // 3, len(states) - 2, 200)].copy()
+    again = rulewright.restore(state.save())
+    assert again == state and again.view(0) == state.view(0)
+    seat = state.waiting[0]
+    value = state.decision(seat).sample(random.Random(0))
+    for each in (state, again):
+        each.apply(seat, value)
+    assert again.save() == state.save()
+
+
+@pytest.mark.parametrize("name", slow_except(["leduc-poker", "werewolf", "yacht"]))
+def test_a_save_restores_a_finished_game(name):
+    last = one_game(name)[-1]
+    again = rulewright.restore(last.save())
+    assert again.over and again == last and again.view(0) == last.view(0)
 
 
 @every_game
@@ -137,7 +179,7 @@ def test_a_playout_is_a_game_that_the_table_would_allow(name):
 @every_game
 def test_picks_build_only_legal_values(name):
     rng = random.Random(0)
-    for state in some_states(name, count=25):
+    for state in some_states(name, count=12):
         for seat in state.waiting[:1]:
             decision, prefix = state.view(seat).decision, []
             while picks := decision.picks(prefix):
@@ -165,7 +207,7 @@ def test_the_order_of_submitting_changes_nothing(name):
         assert ahead == behind and ahead.view(first) == behind.view(first)
 
 
-@every_game
+@pytest.mark.parametrize("name", slow_except(SPREAD))
 def test_a_state_survives_pickling(name):
     state = some_states(name)[1]
     for each in (state, state.view(0).sample(1)):
@@ -175,6 +217,14 @@ def test_a_state_survives_pickling(name):
 
 @pytest.mark.parametrize("name", VARIANTS)
 def test_a_variant_plays(name):
+    state = loaded(name).start(seed=0)
+    state.playout(seed=0)
+    assert state.over and state.ending
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", VARIANTS)
+def test_a_variant_plays_at_a_table_and_can_be_sampled(name):
     state = some_states(name, count=1)[0]
     assert one_game(name)[-1].over
     assert_sample_looks_the_same(state, 0)
@@ -182,6 +232,6 @@ def test_a_variant_plays(name):
 
 @pytest.mark.parametrize("name", NAMES + VARIANTS)
 def test_the_examples_pass(name):
-    outcomes = run_examples(load_bundle(name))
+    outcomes = run_examples(bundle_of(name))
     assert outcomes
     assert [str(outcome.failure) for outcome in outcomes if outcome.failure] == []

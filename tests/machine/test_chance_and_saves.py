@@ -51,7 +51,7 @@ def test_playouts_give_the_mean_score():
 
 
 def test_a_save_at_any_step_restores_that_step():
-    for state in list(random_states(loaded("island-influence", 3), seed=2))[:30]:
+    for state in list(random_states(loaded("island-influence", 3), seed=2))[:30:3]:
         again = rulewright.restore(state.save())
         assert again == state and again.waiting == state.waiting
         assert again.save() == state.save()

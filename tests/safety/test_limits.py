@@ -16,9 +16,10 @@ CAPPED = [*LARGE, "TOTAL_BYTES", "STATE_SIZE", "STATE_PIECES"]
 
 
 def test_every_limit_is_tried_and_documented():
-    typed = {"TYPED_WORD"}  # only a player can pass it, so tests/terminal tries both sides
-    printed = {"KIT_PIECES", "PICTURE_BYTES", "PICTURE_PIXELS"}  # and tests/publish these
-    assert {name.split()[0] for name in REFUSALS} | typed | printed == set(LIMITS)
+    # These refuse no rulebook. They are tried in tests/terminal and test_possible_pasts.py.
+    elsewhere = {"TYPED_WORD", "PAST_WORK"}
+    printed = {"KIT_PIECES", "PICTURE_BYTES", "PICTURE_PIXELS"}  # tried in tests/publish
+    assert {name.split()[0] for name in REFUSALS} | elsewhere | printed == set(LIMITS)
     page = (Path(__file__).parents[2] / "docs" / "limits.md").read_text(encoding="utf-8")
     for name, value in LIMITS.items():
         assert f"| {value:,} | `{name}` |" in page

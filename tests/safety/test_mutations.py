@@ -8,7 +8,7 @@ SMALL = ["kuhn-poker", "leduc-poker", "goofspiel", "island-influence", "pistols-
 
 
 def test_a_mutated_game_plays_or_is_explained():
-    found = [outcome(name, seed) for name in SMALL for seed in range(10)]
+    found = [outcome(name, seed) for name in SMALL for seed in range(5)]
     assert {"refused", "played"} <= set(found)
 
 

@@ -178,6 +178,28 @@ EXACT = {
         "too-many-rows",
     ),
     "TEAMS": (lambda n: game(lines("team t{n}: players", n) + END), "too-much-data"),
+    "STRATEGIES": (
+        lambda n: game(END + lines("strategy s{n} for p:\n    otherwise greedy", n)),
+        "too-much-data",
+    ),
+    "STRATEGIES as measures": (
+        lambda n: game(END + lines('measure "m{n}" p: {n}', n)),
+        "too-much-data",
+    ),
+    "COPIES": (
+        lambda n: game(
+            "kind K: k\npile bank of K, unlimited\npile field of K\neach copy of K has:\n"
+            f"    worn: Flag\nplay: move {n} of k from bank to field\nscore p: 0\n"
+        ),
+        "trial-fault",
+    ),
+    "PASSED": (
+        lambda n: game(
+            f"kind K: k\nkind Lot(n: 1..{n})\npile at[Lot] of K\n"
+            "play: pass at to after(it)\nscore p: 0\n"
+        ),
+        "program-too-large",
+    ),
     "KINDS": (lambda n: game(lines("kind K{n}: k{n}", n) + END), "too-much-data"),
     "TABLE_ENTRIES": (
         lambda n: game(f"table t[n: 1..{n}] of Number or none\n" + END),

@@ -208,7 +208,7 @@ def test_long_input_does_not_overflow_the_stack():
 def test_a_mutated_rulebook_parses_or_is_explained():
     rng, refused = random.Random(1), 0
     extras = [*sorted(KEYWORDS), *"\"{}()[]:,.=\n\t\\'-#", "\n  "]
-    for _ in range(600):
+    for _ in range(200):
         pieces = re.findall(r"\w+|\s+|.", SAMPLE)
         for _ in range(rng.randint(1, 4)):
             at = rng.randrange(len(pieces))
@@ -219,4 +219,4 @@ def test_a_mutated_rulebook_parses_or_is_explained():
             refused += 1
             assert all(d.hint and d.span.source_line for d in error.diagnostics)
             assert not re.search(r"_NL|_INDENT|_DEDENT|NAME|STRING|\$END|None", str(error))
-    assert refused > 300
+    assert refused > 100

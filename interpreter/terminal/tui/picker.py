@@ -13,7 +13,7 @@ from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from ...base.text import printable
+from ...base.text import counted, printable
 from ...bots.registry import KINDS
 from ...loading.catalogue import Entry, bundled, by_category
 from ...present.phrase import ACCENT, FAINT, GOOD
@@ -164,7 +164,7 @@ class Picker(BaseApp):
                 button("←", "left"),
                 " ",
                 button("→", "right"),
-                f"  {len(seats)} players",
+                f"  {counted(len(seats), 'player')}",
                 (span * (chosen.min_players < chosen.max_players), FAINT),
             ),
             button(" h ", "h") + f"  {seats.count('human')} at this keyboard",

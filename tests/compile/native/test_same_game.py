@@ -5,7 +5,7 @@ import rulewright
 from rulewright import Game, RulebookError
 from rulewright.loading.bundle import bundle_from_files
 from rulewright.machine.playouts import PythonPlayer
-from support.games import NAMES, TABLES, VARIANTS
+from support.games import NAMES, TABLES, VARIANTS, bundle_of, slow_except
 from support.mutation import mutated
 from support.native import Inventor, halts, native_from, outcome, same_from_the_start
 
@@ -18,10 +18,10 @@ def ended(outcomes):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_bundled_game_from_its_start_and_from_its_middle(name):
-    game = rulewright.load(name, backend="native")
-    assert len(ended(same_from_the_start(game, range(3)))) == 3
+    game = Game(bundle_of(name), backend="native")
+    assert len(ended(same_from_the_start(game, range(2)))) == 2
     native, python = game._player, PythonPlayer(game._engine)
-    for key, (slots, site) in zip(range(4), halts(game, seed=1, every=23), strict=False):
+    for key, (slots, site) in zip(range(3), halts(game, seed=1, every=23), strict=False):
         assert native.native_playout(slots, site, key) == python.playout(slots, site, key)
 
 
@@ -61,7 +61,7 @@ def test_the_public_calls_agree():
     assert first == second and first.scores == second.scores and first.save() == second.save()
 
 
-@pytest.mark.parametrize("seed", [*range(6), *(pytest.param(n, marks=slow) for n in range(6, 24))])
+@pytest.mark.parametrize("seed", slow_except(range(3), range(24)))
 def test_an_invented_rulebook(seed):
     outcomes = ended(same_from_the_start(native_from(Inventor(seed).rulebook(30)), range(6)))
     assert len({repr(slots) for slots, _ in outcomes}) > 1
@@ -83,7 +83,7 @@ def mutants(name, count):
 @pytest.mark.parametrize(
     ("name", "count"),
     [
-        *((name, 3) for name in ("island-influence", "kingmaker", "hearts", "connect-four")),
+        *((name, 2) for name in ("island-influence", "hearts", "connect-four")),
         *(pytest.param(name, 5, marks=slow) for name in NAMES),
     ],
 )

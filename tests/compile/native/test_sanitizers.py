@@ -8,7 +8,7 @@ from rulewright.compile.native import source as native_source
 from rulewright.compile.native.build import compilers
 from rulewright.machine.native import NONE
 from rulewright.machine.playouts import PythonPlayer
-from support.games import NAMES, loaded
+from support.games import loaded, slow_except
 from support.native import Inventor, native_from
 
 FLAGS = ["-std=gnu11", "-O0", "-w", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
@@ -83,9 +83,7 @@ def check(game, count, folder):
 QUICK = ["island-influence", "kingmaker", "hearts"]
 
 
-@pytest.mark.parametrize(
-    "name", [pytest.param(n, marks=[] if n in QUICK else pytest.mark.slow) for n in NAMES]
-)
+@pytest.mark.parametrize("name", slow_except(QUICK))
 def test_a_bundled_game(name, tmp_path):
     check(loaded(name), 40, tmp_path)
 
