@@ -1,11 +1,14 @@
 import gc
 import os
+import signal
 from pathlib import Path
 
 import pytest
 
 # The tests keep many games in memory, and each full collection walks through them all.
 gc.set_threshold(50_000, 20, 100)
+# A run in the background ignores Ctrl-C, and so would the programs that tests send it to.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -24,7 +24,7 @@ def player_count(header: Header, players: int | None, span: Span | None = None) 
         return min(max(_USUAL_TABLE, low), high)
     if type(players) is not int or not low <= players <= high:
         allowed = str(low) if low == high else f"{low} to {high}"
-        message = f"{header.title} is for {allowed} players, not {players}."
+        message = f"{header.title} is for {allowed} player{'s' * (high > 1)}, not {players}."
         raise mistake("bad-setting", span or header.span, message, f"Play with {allowed}.")
     return players
 

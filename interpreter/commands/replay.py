@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
+from ..base.text import counted
 from .common import seating
 from .common.arguments import Refusal, UsageError, at_least
 
@@ -35,7 +36,8 @@ def run(arguments: argparse.Namespace) -> int:
     saved = read_save(path)
     seats, names = seating.saved_seats(saved)
     if (arguments.seat or 0) > len(seats):
-        raise UsageError(f"This game has {len(seats)} players, so --seat is 1 to {len(seats)}.")
+        allowed = f"1 to {len(seats)}" if len(seats) > 1 else "1"
+        raise UsageError(f"This game has {counted(len(seats), 'player')}, so --seat is {allowed}.")
     seat = seats.index(seating.HUMAN) if seating.HUMAN in seats and not arguments.open else None
     replay = Replay(saved, seats, names, arguments.seat - 1 if arguments.seat else seat)
     if arguments.plain or not has_terminal():

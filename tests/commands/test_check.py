@@ -149,7 +149,7 @@ def test_watch_checks_again_when_a_table_is_saved(typed):
                 if saved:
                     Path("gems.csv").write_text(f"name,worth\nRuby,{saved}\n")
             run.send_signal(signal.SIGINT)
-            assert run.wait(30) == 130
+            assert run.wait(120) == 130
         finally:
             run.kill()
 

@@ -91,19 +91,28 @@ def actions(view):
     return view["decision"]["actions"] if view["decision"] else []
 
 
+def shown_to(seat, state):
+    session = Session(state, ["human"] * state.game.players)
+    return HostedTable(session, None, seat, Hosting()).shown(seat)
+
+
 @pytest.mark.parametrize("name", NAMES)
 def test_updates_add_up_to_the_seats_view_and_no_more(name):
     game, sent, rebuilt = loaded(name), None, None
     seat = 1 % game.players
     for state in islice(random_states(game, seed=3), 0, 40, 5):
-        session = Session(state, ["human"] * game.players)
-        shown = HostedTable(session, None, seat, Hosting()).shown(seat)
+        shown = shown_to(seat, state)
         text = protocol.write("update", **protocol.changes(sent, shown))
         sent, rebuilt = shown, protocol.updated(rebuilt, protocol.read_from_host(text))
         view = json.loads(state.view(seat).to_json())
         del view["place"]
+        if any(action["blocked_by"] or action["parameters"] for action in actions(view)):
+            # A table adds notes to actions. They must be the same in a world with other secrets.
+            twin = shown_to(seat, state.view(seat).sample(1))["view"]
+            assert actions(twin) == actions(shown["view"])
         for action, sent_action in zip(actions(view), actions(rebuilt["view"]), strict=True):
             action["blocked_by"] = action["blocked_by"] and sent_action["blocked_by"]  # reworded
+            action |= {note: sent_action[note] for note in ("sole", "idle") if note in sent_action}
         assert rebuilt["view"] == view
     welcome = protocol.write("welcome", version=1, game=game.description)
     assert protocol.read_from_host(welcome) == json.loads(welcome)

@@ -137,10 +137,15 @@ def test_play_goes_on_with_a_warning_when_saving_fails(saves_folder):
 def test_replay_shows_one_seats_view_or_everything(tmp_path):
     path = tmp_path / "save.json"
     command("play", write_game(tmp_path, SECRETS), "--save", path, typed=ONES)
-    drawn = "Narwhal was drawn"
-    assert drawn not in command("replay", path)[1]
-    assert drawn in command("replay", path, "--seat", 2)[1]
-    assert drawn in command("replay", path, "--open")[1]
+
+    def drawn(*flags):
+        """The words that the story names, before the end shows every hand."""
+        story = command("replay", path, *flags)[1].partition("The vote")[0]
+        return [word for word in ("quokka", "narwhal") if word in story.lower()]
+
+    assert drawn() == drawn("--seat", 1) == ["quokka"]
+    assert drawn("--seat", 2) == ["narwhal"]
+    assert drawn("--open") == ["quokka", "narwhal"]
     assert command("replay", path, "--seat", 3)[0] == 2
 
 
@@ -165,6 +170,8 @@ def test_a_table_that_is_killed_leaves_its_save_free(tmp_path):
     with terminal(
         "play", "tic-tac-toe", "--plain", "--seats", "human,human", "--save", path
     ) as one:
+        one.expect("Press Enter to start")
+        one.send("\n")
         one.expect("your move")
         one.send("5\n")
         one.expect("Player 2: your move")

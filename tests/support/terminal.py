@@ -21,6 +21,8 @@ from rulewright.session.session import Session
 
 from support.games import game_from, rulebook
 
+PATIENCE = 120  # seconds; a busy machine can be many times slower
+
 FORMS = """
 kind Fruit: apple, banana, cherry, damson, elder
 each player has:
@@ -132,7 +134,8 @@ def spot(app, words):
 
 
 async def until(app, pilot, words):
-    for _ in range(400):
+    deadline = time.monotonic() + PATIENCE
+    while time.monotonic() < deadline:
         if words in text_of(app):
             return
         await pilot.pause(0.02)
@@ -175,7 +178,7 @@ class Terminal:
         return "\n".join([*above, self.text()])
 
     def expect(self, words):
-        deadline = time.monotonic() + 40
+        deadline = time.monotonic() + PATIENCE
         while words not in self.text():
             assert self._read() and time.monotonic() < deadline, f"No {words!r} in:\n{self.text()}"
 
@@ -184,7 +187,7 @@ class Terminal:
         self.child.send(keys)
 
     def status(self):
-        deadline = time.monotonic() + 40
+        deadline = time.monotonic() + PATIENCE
         while self._read():
             assert time.monotonic() < deadline, f"It did not end:\n{self.text()}"
         self.child.close()

@@ -100,7 +100,7 @@ def test_going_back_to_try_a_name_repeats_nothing():
     ("line", "expected"),
     [
         ("first = 10_000", "assign(first 10000)"),
-        ("first.points += 1", "increase(field(first points) 1)"),
+        ("first.points += 1", "increase(field(first points) 1 _)"),
         ("first chooses x from y", "decision(first single(pick(_ x y _) _ _ _) _)"),
         ("first p of q chooses x from y", "decision(race(p q _) single(pick(_ x y _) _ _ _) _)"),
         ("draw(p)", "do(call(draw [p]))"),
@@ -113,8 +113,8 @@ def test_going_back_to_try_a_name_repeats_nothing():
         ("x = all(x for x in y)", "assign(x call_over(all generator(x [clause(x y)])))"),
         ("return(not(x))", "return(brackets(not(brackets(x))))"),
         ("if (a) and b: stop", "if([arm(and(brackets(a) b) block([stop()]))] _)"),
-        (r'say "{{\"{a <= 1}"', 'say(string([{" compare(a <= 1)]))'),
-        ("say \u201chi\u201d", "say(string([hi]))"),
+        (r'say "{{\"{a <= 1}"', 'say(string([{" compare(a <= 1)]) [])'),
+        ("say \u201chi\u201d", "say(string([hi]) [])"),
         ("cafe\u0301 = \u0939\u093f", "assign(caf\u00e9 \u0939\u093f)"),
     ],
 )

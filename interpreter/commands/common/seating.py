@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...base import shell
-from ...base.text import printable
+from ...base.text import counted, printable
 from ...machine.errors import BotError, GameFault
 from ...machine.internal import bundle_of, knowledge_of
 from ...present.pace.speed import SPEEDS
@@ -96,7 +96,8 @@ def chosen_seats(arguments: argparse.Namespace, game: Game) -> list[str]:
         for kind in _listed(arguments.seats)
     ]
     if len(seats) > players:
-        raise UsageError(f"--seats names {len(seats)} seats, but the game has {players} players.")
+        has = counted(players, "player")
+        raise UsageError(f"--seats names {len(seats)} seats, but the game has {has}.")
     seats = seats or [HUMAN]
     rest = usual_bot(arguments, game) if seats[-1] == HUMAN or arguments.bots else seats[-1]
     return seats + [rest] * (players - len(seats))
@@ -108,7 +109,8 @@ def chosen_names(arguments: argparse.Namespace, players: int) -> list[str]:
 
     names = _listed(arguments.names)
     if len(names) > players:
-        raise UsageError(f"--names has {len(names)} names, but the game has {players} players.")
+        has = counted(players, "player")
+        raise UsageError(f"--names has {len(names)} names, but the game has {has}.")
     seats: dict[str, int] = {}
     for seat, given in enumerate(names + [""] * (players - len(names))):
         name = clean_name(given, seat)

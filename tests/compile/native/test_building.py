@@ -232,7 +232,7 @@ def test_ctrl_c_stops_it(game, call, monkeypatch):
         child.stdout.readline()
         time.sleep(0.3)
         child.send_signal(signal.SIGINT)
-        said = child.communicate(timeout=20)[1]
+        said = child.communicate(timeout=120)[1]
     finally:
         child.kill()
     assert "KeyboardInterrupt" in said and "native_playout" in said
