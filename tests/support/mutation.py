@@ -10,8 +10,8 @@ from rulewright.check.declarations.table_schemas import schema_mistakes
 from rulewright.loading.bundle import bundle_from_files, load_bundle
 from rulewright.machine.examples import run_examples
 from rulewright.publish.diagram.mermaid import flowchart
+from rulewright.publish.document.markdown import as_markdown
 from rulewright.publish.manual.content import manual
-from rulewright.publish.manual.pages import as_markdown
 from rulewright.terminal.diagnostics import render
 
 ODD = ["0", "-1", "10000", "9223372036854775807", "none", "[]", "yes", "players", "each", "it"]
@@ -84,7 +84,7 @@ def outcome(name, seed):
         game = Game(bundle, backend="python")
         rules = game._engine.rules
         assert schema_mistakes(bundle) == [], "the schema refuses what the checker takes"
-        assert as_markdown(manual(rules)) and flowchart(rules)
+        assert as_markdown(manual(game)) and flowchart(rules)
         _are_clear(find_warnings(rules))
         state = game.start(seed=seed)
         for _ in range(40):
