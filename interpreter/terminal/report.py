@@ -89,7 +89,7 @@ def _grid(part: ReportTable, lines: list[ReportLine], width: int) -> table.Table
     ]
     figures = sum(need + 2 for need in needs[part.words :])
     words = sum(min(need, _NAMES) + 2 for need in needs[1 : part.words])
-    room = min(width - 2 - figures - words - min(needs[0] + len(" ★"), _NAMES) - 2, _PLOT)
+    room = min(width - 2 - figures - words - min(needs[0], _NAMES) - len(" ★") - 2, _PLOT)
     has_plots = room >= _NARROWEST_PLOT and any(line.plot for line in lines)
     grid = table.Table(box=None, padding=(0, 1), pad_edge=False, header_style=FAINT)
     for place, column in enumerate(part.columns):

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from ...base.text import capitalised
 from ...machine.values import spoken
+from ..run.roles import TURN_ORDER
 from ..stats.findings import shares_wins
 from ..stats.schema import TableFigures, WinRate
 from ..stats.sides import is_for_score, repeats_a_team
@@ -54,6 +55,9 @@ def balance_tables(table: TableFigures) -> Iterator[Part]:
         seats = seats * any(row["flagged"] and not repeats_a_team(row, table) for row in seats)
         traits = {r["trait"] for r in roles if r["flagged"] and not repeats_a_team(r, table)}
         roles = [row for row in roles if row["trait"] in traits]
+    places = {(row["win_rate"], row["sample"]) for row in roles if row["trait"] == TURN_ORDER}
+    # An office such as `starter` may only be a place in turn order under another name.
+    roles = [r for r in roles if r["value"] or (r["win_rate"], r["sample"]) not in places]
     if seats:
         scores = [row["mean_score"] or 0 for row in seats if table["lead_by"] == "score"]
         rows = [(f"Seat {row['seat']}", row) for row in seats]

@@ -69,7 +69,10 @@ def _sweep(option: str, entries: list[VersionChanges], everything: bool) -> Iter
         if any(row["flagged"] and row["measure"] not in _MINOR for _, row in rows):
             moved.setdefault(rows[0][1]["measure"], name)
     usual = [name for name, rows in measures.items() if rows[0][1]["measure"] in WINS][:1]
-    usual += [*list(moved.values())[:_BRIEF_SWEEP], *{"Decisions"} & measures.keys()]
+    usual += [
+        *list(moved.values())[:_BRIEF_SWEEP],
+        *[n for n in ("Score", "Decisions") if n in measures],
+    ]
     names = list(dict.fromkeys([*usual, *(measures if everything else ())]))
     for name in names:
         half_width = max(_half_width(row) for _, row in measures[name])

@@ -176,9 +176,11 @@ def _meaningful(rows: dict[Key, ChangeRow], is_one_side: bool) -> dict[Key, Chan
         if key[0] not in ("seat", "role") or (row["base"], row["variant"]) not in teams
         if key[0] not in (_OF_RIVALS if is_one_side else ("loss",))
     }
-    if is_one_side and (won := rows.get(("seat", 0))):
+    if is_one_side and (score := kept.get(("winning score",))):
+        kept["winning score",] = {**score, "name": "Score", "subject": "the score"}
+    if is_one_side and (won := rows["seat", 0])["base"] + won["variant"] < 2:  # some are lost
+        kept = {key: row for key, row in kept.items() if key[0] != "ending"}
         kept["seat", 0] = {**won, "name": "Games won", "subject": "the share of games won"}
-        kept = {key: row for key, row in kept.items() if key[0] != "ending" or won["base"] == 1}
     return kept
 
 
@@ -202,7 +204,8 @@ def _changes(
         is_dull = key[0] == "role" and key[1:] not in roles
         if sums[1] and sums[3] and not is_dull and (key[0] != "bot" or len(set(series.bots)) > 1):
             rows[key] = _rate_row(key, pairs)
-    rows = _meaningful(rows, all(0 < tally.finished == tally.cooperative for tally in tallies))
+    is_one_side = bool(pairs.finished) and all(t.finished == t.cooperative for t in tallies)
+    rows = _meaningful(rows, is_one_side)
     order = list(_MEASURES)
     return [rows[key] for key in sorted(rows, key=lambda key: (order.index(key[0]), key))]
 

@@ -16,7 +16,8 @@ _SORTS = (
     ("loss", "ending"), ("winning_score",), ("measure",), ("outcome",), ("comeback",),
     ("margin",), ("action",), ("ran_out",), ("lead_changes",),
 )  # fmt: skip
-_WARNINGS, _MOST = 5, 5
+_WARNINGS = 5
+_MOST, _MOST_NOTES = 5, 2
 _MUCH, _MUCH_OF_A_CARD = 0.05, 0.15  # changes that are less than this are left to the tables
 _Figure = list[tuple[VersionChanges, ChangeRow]]  # one figure, in each version
 
@@ -86,7 +87,8 @@ def findings(entries: Sequence[VersionChanges], sweep: str | None, where: str) -
         for sort in _SORTS
         for figure in (_cards(entries, sweep) if "card" in sort else _clearest(entries, sort))
     ]
-    for sort, figure in told[: _MOST - 2 * bool(where)]:
+    most = min(sum(sort in _SORTS[:_WARNINGS] for sort, _ in told) + _MOST_NOTES, _MOST)
+    for sort, figure in told[: most - bool(where)]:
         text = _range(figure) if sweep else _change(figure[0][1])
         yield finding(
             "warning" if sort in _SORTS[:_WARNINGS] else "note", capitalised(where + text)
