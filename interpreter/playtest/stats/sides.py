@@ -96,7 +96,7 @@ def team_findings(table: TableFigures) -> Iterator[Finding]:
         best = max(teams, key=lambda team: team["win_rate"])
         won, low, high = map(percent, (best["win_rate"], best["low"], best["high"]))
         text = f"No team is shown to have an edge in {table_size(table['players'])} games: "
-        yield _note(f"{text}{team_subject(best)} wins {won} ({low} to {high}).")
+        yield _note(f'{text}"{spoken(best["name"])}" wins {won} ({low} to {high}).')
     if not teams[0]["declared"]:
         text = "Players win and lose together by role, so they are counted as sides here. "
         yield _note(f"{text}Declare each side with `team`, and the other figures will follow.")
