@@ -25,6 +25,7 @@ class Fault:
     message: str
     span: Span
     endless: bool = False  # the game was stopped at the step limit
+    cure: str = ""  # what `check` advises, if there is more to say than usual
 
 
 class StoreDisplay(TypedDict, total=False):

@@ -201,7 +201,7 @@ def _estimate(state: State) -> None:
 
 def _explain(fault: GameFault, players: int, replay: str) -> Diagnostic:
     code: Code = "trial-fault"
-    cure = "Make the rules cover this case, or keep it from arising."
+    cure = fault.args[0].cure or "Make the rules cover this case, or keep it from arising."
     if fault.endless:
         code, cure = "never-ends", "Check that play moves towards an ending, whatever is chosen."
     message = f"In a trial game with {counted(players, 'player')}: {fault.message}"

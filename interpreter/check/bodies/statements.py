@@ -241,7 +241,13 @@ def _assign(node: ast.Assignment, cx: Context) -> list[Statement]:
     value = ex.conform(found, node.value, holds)
     if isinstance(target, Get) and (bounds := target.store.bounds):
         message = f"`{target.store.name}` must stay from {bounds[0]} to {bounds[1]}."
-        value = op("within", value, *map(Const, bounds), fault=Fault(message, node.span))
+        name = ".".join(
+            [*map(str, target.store.indexes[: target.store.is_field]), target.store.name]
+        )
+        cure = (
+            f"Keep it in its range, or widen that. A variant writes `change range of {name}: ...`."
+        )
+        value = op("within", value, *map(Const, bounds), fault=Fault(message, node.span, cure=cure))
     cx.present = frozenset(known for known in cx.present if target not in descend(known))
     if isinstance(target, Local) and found.type.optional:
         target.filled &= presence.is_never_none(value)

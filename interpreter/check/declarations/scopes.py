@@ -93,7 +93,7 @@ class Declarer:
             with self.checker.recovering():
                 cx = Context(self.checker, self.game)
                 changed = member_settings.apply(attributes, self.span, self.bounds, cx)
-        self._visit(self._board, self._chart, self._declare_stores)
+        self._visit(self._board, self._chart, self._declare_stores, stores.change_range)
         for store, node, cx in self.stores:
             with self.checker.recovering():
                 stores.complete(store, node, cx)

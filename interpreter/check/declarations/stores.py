@@ -12,7 +12,7 @@ from ...model.tree import Move, Return, Routine, Shuffle
 from ...model.types import NUMBER, Datum, Kind, Type
 from ...syntax import nodes as ast
 from ..bodies import expressions, moves
-from ..context import Context, Value
+from ..context import Context, Place, Value
 from . import display
 from .declared_types import written_bounds, written_type
 
@@ -98,6 +98,32 @@ def _check_marks(store: Store, node: ast.Zone | ast.Variable) -> None:
         )
     if problem:
         raise mistake("bad-mark", node.span, f"`{store.name}` {problem[0]}.", problem[1])
+
+
+def change_range(node: ast.Node, cx: Context) -> None:
+    """Gives a variable another range. It starts as before, or at the nearest number that fits."""
+    if not isinstance(node, ast.RangeChange):
+        return
+    written, bounds = node.variable, written_bounds(node.type, cx)
+    for kind, name in cx.checker.fields:
+        if written.is_word(name) and name not in cx.scope.names:
+            message = f"Each {kind} has its own `{name}`."
+            raise mistake("unknown-name", written.span, message, f"Write `{kind}.{name}`.")
+    is_named = isinstance(written, ast.Name) or (
+        isinstance(written, ast.Field) and isinstance(written.children[0], ast.Name)
+    )
+    found = expressions.meaning(written, cx) if is_named else None
+    if not isinstance(found, Place) or found.index or not found.store.bounds:
+        message = f"`{written.span.text}` is not a variable with a range."
+        hint = "Name one that is declared with a range, as in `round` or `Player.points`."
+        raise mistake("wrong-change", written.span, message, hint)
+    if not (bounds and isinstance(node.type, ast.RangeType)):
+        message = f"`{node.type.span.text}` is not a range."
+        raise mistake("bad-type", node.type.span, message, "Write its two ends, as in `0..9`.")
+    store = found.store
+    store.bounds = bounds
+    if isinstance(store.initial, int):
+        store.initial = min(max(store.initial, bounds[0]), bounds[1])
 
 
 def complete(store: Store, node: ast.Store, cx: Context) -> None:

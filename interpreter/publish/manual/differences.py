@@ -101,6 +101,8 @@ def _declared(node: ast.Node, teller: Teller) -> Iterator[Point]:
         case ast.KindChange() | ast.Removal() if prose:
             kind = node.name if isinstance(node, ast.KindChange) else node.kind
             yield Point(prose, f"{spoken(kind.text)}.")
+        case ast.RangeChange() if prose:
+            yield Point(prose, f"{spoken(node.variable.span.text.rpartition('.')[2].strip())}.")
         case ast.Listing() if prose:
             yield Point(prose, f"{listed(spoken(member.name.text) for member in node.members)}.")
         case ast.WhileIn() if prose:

@@ -132,6 +132,13 @@ class Removal(Node):
     kind: Name
 
 
+class RangeChange(Node):
+    """`change range of VARIABLE: LOW..HIGH`."""
+
+    variable: Expression
+    type: WrittenType
+
+
 class Board(Node):
     """`board NAME of KIND from TABLE`."""
 
