@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from ctypes import c_double, c_float, c_int, c_int64, c_uint64, c_void_p
 from importlib import resources
+from itertools import compress
 
 from ...compile import ir
 from ...compile.native.build import BuildFailed
@@ -30,7 +31,7 @@ _SIGNATURES = {
     "expert_add_world": (c_int, *[c_void_p] * 3, c_int, c_void_p, c_int64, c_int64, c_void_p),
     "expert_draw": (c_int, c_void_p, c_uint64, c_float),
     "expert_log_odds": (c_double, c_void_p, c_void_p),
-    "expert_round": (None, c_void_p, c_int64, c_int, c_void_p, c_void_p, c_int, c_void_p),
+    "expert_round": (None, c_void_p, c_int64, c_int, c_void_p, c_void_p, c_int, *[c_void_p] * 2),
 }
 _OVER = 0  # GAME_OVER in learning/c/network.h
 _short: weakref.WeakKeyDictionary[Network, bool] = weakref.WeakKeyDictionary()
@@ -86,6 +87,7 @@ class Playouts:
         self._view, self._tables, self._table, self._search = view, tables, table, search
         self._dll, self._memory = tables.dll, memory_of(view, tables, table)
         self._site = engine_of(view.game).sites[site_of(view)]
+        self.proved: dict[Answer, float] = {}  # the reward, if every seat plays its best
         self._packed: dict[Answer, tuple[int, array[int]]] = {}
 
     def _pack(self, answer: Answer) -> tuple[int, array[int]]:
@@ -122,7 +124,9 @@ class Playouts:
         addresses, named = (c_void_p * len(packed))(*map(_address, packed)), array("q", names)
         rewards = array("d", [0.0]) * len(packed)
         asked = addresses, _address(named), len(packed), _address(rewards)
-        self._dll.expert_round(self._search, number, world, *asked)
+        are_proved = ctypes.create_string_buffer(len(packed))
+        self._dll.expert_round(self._search, number, world, *asked, are_proved)
+        self.proved.update(compress(zip(answers, rewards, strict=True), are_proved.raw))
         return rewards.tolist()
 
 

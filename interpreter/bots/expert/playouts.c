@@ -1,18 +1,22 @@
 /* The expert's inner loop: playouts in which every seat follows the network. Where nothing is hidden,
-   they first go down a tree of picks, by PUCT. It is compiled after pasts.c. */
+   they first go down a tree of picks, by PUCT, and prove what they can. It is compiled after pasts.c. */
 
 #define MOST_WORLDS 512
 #define TREE_NODES (1 << 16)  /* a hash table, which is kept half empty */
 #define TREE_EDGES (1 << 19)
 #define TREE_DEPTH 256
+#define TREE_PROOFS (1 << 14)
+#define MOST_TRIED 64         /* picks at a new node that are each tried for a win */
 
 /* In the order in which native.py gives them. */
 typedef struct { num site, seat, streams, clock_slot, real_clock, grows_tree, horizon, longest; } Task;
 typedef struct { double trace, sharpness, exploration, caution, doubt; } Tuning;
 
-typedef struct { float odds, total; int visits; } Edge;
-typedef struct { uint64_t key; float total; int visits, first, picks; } Node;  /* unused if it has no picks */
-typedef struct { Node *node; Edge *edge; int seat; } Descent;
+/* How the game ends from some point, if everyone plays their best. */
+typedef struct { float utility[RW_PLAYERS]; uint32_t winners; } Proof;
+typedef struct { float odds, total; int visits; const Proof *proof; } Edge;
+typedef struct { uint64_t key; float total; int visits, first, picks; const Proof *proof; } Node;  /* unused with no picks */
+typedef struct { Node *node; Edge *edge; int seat; num guesses; } Descent;
 typedef struct { num playout, uses; } Lane;
 
 /* A seat's reward is a falling average of the values at its decisions: the lambda return. */
@@ -26,12 +30,16 @@ typedef struct {
     Tuning tuning;
     uint64_t key, round_key, path_key;
     num playouts;
-    int worlds, nodes, edges, depth, in_tree;
+    num guesses;  /* in this playout: outcomes of chance, and picks outside the tree */
+    int worlds, nodes, edges, proofs, depth, in_tree;
+    const Proof *proof;  /* that this playout has run into */
+    State untried;
     World *world[MOST_WORLDS];
     Return returns[RW_PLAYERS];
     Descent path[TREE_DEPTH];
     Node *node;
     Edge *edge;
+    Proof *proven;
     Lane lanes[];
 } Expert;
 
@@ -49,6 +57,7 @@ static void enter_chance_lane(Machine *m, int stream) { m->random = lane_key(m->
 static num note_chance(Machine *m, int site, num drawn) {
     Expert *expert = m->owner;
     expert->path_key = rw_word(expert->path_key, (uint64_t)drawn);
+    expert->guesses++;
     return drawn;
 }
 
@@ -61,6 +70,7 @@ static void enter_world(Expert *expert, const World *world) {
         rw_copy(&t->branch_entry, &world->branch_entry);
     }
     t->decisions = t->m->decisions = 0;
+    t->m->listener = overhear;
     t->random = expert->key;
     picks_begin(t, (int)expert->task.site);
 }
@@ -89,42 +99,88 @@ static int most_promising(const Expert *expert, const Node *node) {
     for (int at = 0; at < node->picks; at++) {
         const Edge *edge = &edges[at];
         double promise = (edge->visits ? edge->total / edge->visits : untried) + urge * edge->odds / (1 + edge->visits);
+        if (edge->proof) promise = edge->proof->utility[expert->t->seat];
         if (!at || promise > most) most = promise, best = at;
     }
     return best;
 }
 
-/* A playout adds the picks of one decision to the tree, and then leaves it. */
-static int choose_in_tree(Expert *expert) {
+/* The place of a pick that ends the game with this seat alone winning, or -1. */
+static int winning_pick(Expert *expert) {
     Table *t = expert->t;
+    Machine *m = t->m;
+    if (t->picks > MOST_TRIED || t->action < 0 || t->parameter != last_parameter(t) || rw_picks[t->parameter].form != RW_ONE) return -1;
+    const uint64_t path_key = expert->path_key;
+    const num guesses = expert->guesses;
+    int found = -1;
+    rw_copy(&expert->untried, &m->s);
+    m->listener = NULL, m->before_chance = NULL;
+    for (int at = 0; found < 0 && at < t->picks; at++) {
+        rw_set_number(&m->s, rw_picks[t->parameter].slot, t->pick[at].item);
+        const int is_over = rw_sites[rw_answer(m, t->site, t->action)].kind == RW_FINISH;
+        if (is_over && expert->guesses == guesses && rw_winners(m) == 1u << t->seat) found = at;
+        expert->path_key = path_key, expert->guesses = guesses;
+        rw_copy(&m->s, &expert->untried);
+    }
+    m->listener = overhear, m->before_chance = enter_chance_lane;
+    return found;
+}
+
+static int choose_beyond_tree(Expert *expert) {
+    expert->in_tree = 0, expert->guesses++;
+    return choose_in_playout(expert);
+}
+
+static void add_node(Expert *expert, Node *node) {
+    Table *t = expert->t;
+    const double doubt = expert->tuning.doubt;
+    picks_judge(t, expert->network, 1);
+    *node = (Node){expert->path_key, 0, 0, expert->edges, t->picks};
+    for (int at = 0; at < t->picks; at++)
+        expert->edge[expert->edges++] = (Edge){(float)((1 - doubt) * t->odds[at] + doubt / t->picks)};
+    expert->nodes++;
+}
+
+/* A playout adds the picks of one decision to the tree, and then leaves it. */
+static int choose_as_expert(Table *t, const Policy *policy) {
+    Expert *expert = policy->own;
+    if (expert->proof) return 0;
+    if (!expert->in_tree) return choose_beyond_tree(expert);
     Node *node = expert->node + expert->path_key % TREE_NODES;
     while (node->picks && node->key != expert->path_key) node = expert->node + (node - expert->node + 1) % TREE_NODES;
     const int has_room = node->picks ? node->picks == t->picks
                                      : 2 * expert->nodes < TREE_NODES && expert->edges + t->picks <= TREE_EDGES;
-    if (!has_room || expert->depth == TREE_DEPTH) return expert->in_tree = 0, choose_in_playout(expert);
-    int place;
-    if (node->visits) {
-        place = most_promising(expert, node);
-    } else {
-        place = choose_in_playout(expert);
-        expert->in_tree = -1;
-    }
-    if (!node->picks) {
-        const double doubt = expert->tuning.doubt;
-        picks_judge(t, expert->network, 1);
-        *node = (Node){expert->path_key, 0, 0, expert->edges, t->picks};
-        for (int at = 0; at < t->picks; at++)
-            expert->edge[expert->edges++] = (Edge){(float)((1 - doubt) * t->odds[at] + doubt / t->picks)};
-        expert->nodes++;
-    }
-    expert->path[expert->depth++] = (Descent){node, expert->edge + node->first + place, t->seat};
+    if (!has_room || expert->depth == TREE_DEPTH) return choose_beyond_tree(expert);
+    if (node->proof) return expert->proof = node->proof, 0;
+    int place = node->visits ? most_promising(expert, node) : winning_pick(expert);
+    if (!node->visits) expert->in_tree = -1;
+    if (place < 0) place = choose_in_playout(expert);
+    if (!node->picks) add_node(expert, node);
+    expert->path[expert->depth++] = (Descent){node, expert->edge + node->first + place, t->seat, expert->guesses};
     expert->path_key = rw_word(expert->path_key, (uint64_t)place);
     return place;
 }
 
-static int choose_as_expert(Table *t, const Policy *policy) {
-    Expert *expert = policy->own;
-    return expert->in_tree ? choose_in_tree(expert) : choose_in_playout(expert);
+/* What the seat at a node can make sure of, once the pick that it has just made is proved. */
+static const Proof *best_proof(const Expert *expert, const Descent *step) {
+    const Proof *best = step->edge->proof;
+    const Edge *edges = expert->edge + step->node->first;
+    if (best->winners == 1u << step->seat) return best;
+    for (const Edge *edge = edges; edge < edges + step->node->picks; edge++) {
+        if (!edge->proof) return NULL;
+        if (edge->proof->utility[step->seat] > best->utility[step->seat]) best = edge->proof;
+    }
+    return best;
+}
+
+/* Carries a proof up the path, as far as nothing was guessed. Gives it if it reaches the root. */
+static const Proof *back_up_proof(Expert *expert, const Proof *proof, num guesses) {
+    for (const Descent *step = expert->path + expert->depth; proof && step-- > expert->path;) {
+        if (step->guesses != guesses) return NULL;
+        step->edge->proof = proof;
+        proof = step->node->proof = best_proof(expert, step);
+    }
+    return guesses ? NULL : proof;
 }
 
 /* Playouts */
@@ -144,6 +200,7 @@ static int play_on(Expert *expert, const num *answer) {
         t->random = lane_key(expert, 1 + task->streams + (num)site * RW_PLAYERS + t->seat);
         if (t->branch >= 0) expert->in_tree = 0;
         table_decide(t, &policy);
+        if (expert->proof) return GAME_OVER;
         if (expert->in_tree < 0) expert->in_tree = 0;
         made += t->network != NULL;
         if (t->decisions >= task->longest || (own->rest < rest && made >= task->horizon)) return GAME_CUT;
@@ -151,26 +208,36 @@ static int play_on(Expert *expert, const num *answer) {
     return GAME_OVER;
 }
 
-/* Gives the searching seat's reward, or NaN if a rule has failed. */
-static double playout(Expert *expert, const World *world, const num *answer, uint64_t name) {
+/* Gives the searching seat's reward, or NaN if a rule has failed. Says whether that is proved. */
+static double playout(Expert *expert, const World *world, const num *answer, uint64_t name, char *is_proved) {
     Table *t = expert->t;
-    float ends[RW_PLAYERS];
+    Proof end = {{0}};
     expert->playouts++;
     expert->depth = 0, expert->in_tree = (int)expert->task.grows_tree, expert->path_key = name;
+    expert->guesses = 0, expert->proof = NULL, t->m->before_chance = enter_chance_lane;
     for (int seat = 0; seat < RW_PLAYERS; seat++) expert->returns[seat] = (Return){0, 1};
     enter_world(expert, world);
     const int outcome = play_on(expert, answer);
-    if (outcome == GAME_FAULTED && !LEARN_IS_ENDLESS(t->m)) return __builtin_nan("");
-    if (!table_utilities(t, expert->network, outcome, ends)) return __builtin_nan("");
-    for (int seat = 0; seat < RW_PLAYERS; seat++) {
+    if (expert->proof) end = *expert->proof;
+    else if (!table_utilities(t, expert->network, outcome, end.utility)) return __builtin_nan("");
+    const int is_last = expert->depth && expert->path[expert->depth - 1].guesses == expert->guesses;
+    if (outcome == GAME_OVER && !expert->proof && is_last && expert->proofs < TREE_PROOFS) {
+        num scores[RW_PLAYERS];
+        table_results(t, rw_score, scores, &end.winners);
+        expert->proven[expert->proofs] = end;
+        expert->proof = &expert->proven[expert->proofs++];
+    }
+    for (int seat = 0; !expert->proof && seat < RW_PLAYERS; seat++) {
         const Return *each = &expert->returns[seat];
-        ends[seat] = (float)(each->sum + each->rest * (outcome == GAME_CUT && each->is_valued ? each->last : ends[seat]));
+        end.utility[seat] = (float)(each->sum + each->rest * (outcome == GAME_CUT && each->is_valued ? each->last : end.utility[seat]));
     }
     for (const Descent *step = expert->path; step < expert->path + expert->depth; step++) {
-        step->node->visits++, step->node->total += ends[step->seat];
-        step->edge->visits++, step->edge->total += ends[step->seat];
+        step->node->visits++, step->node->total += end.utility[step->seat];
+        step->edge->visits++, step->edge->total += end.utility[step->seat];
     }
-    return ends[expert->task.seat];
+    const Proof *proof = back_up_proof(expert, expert->proof, expert->guesses);
+    *is_proved = proof != NULL;
+    return (proof ? proof : &end)->utility[expert->task.seat];
 }
 
 /* Calls from Python */
@@ -179,7 +246,7 @@ RW_EXPORT void expert_close(Expert *expert) {
     Machine *m = expert->t->m;
     m->before_chance = NULL, m->after_chance = NULL;
     while (expert->worlds) free(expert->world[--expert->worlds]);
-    free(expert->node), free(expert->edge), free(expert);
+    free(expert->node), free(expert->edge), free(expert->proven), free(expert);
 }
 
 RW_EXPORT Expert *expert_open(Table *t, const Network *network, const Task *task, const Tuning *tuning, uint64_t key) {
@@ -190,7 +257,8 @@ RW_EXPORT Expert *expert_open(Table *t, const Network *network, const Task *task
     t->m->owner = expert;
     if (!task->grows_tree) return expert;
     expert->node = calloc(TREE_NODES, sizeof(Node)), expert->edge = malloc(TREE_EDGES * sizeof(Edge));
-    return expert->node && expert->edge ? expert : (expert_close(expert), NULL);
+    expert->proven = malloc(TREE_PROOFS * sizeof(Proof));
+    return expert->node && expert->edge && expert->proven ? expert : (expert_close(expert), NULL);
 }
 
 /* Adds the world with these packed slots. Gives 1 if its past led there, and then sets the logarithm
@@ -209,7 +277,7 @@ RW_EXPORT int expert_add_world(Expert *expert, const num *slots, const Memory *m
     const int has_past = inputs && replay_past(t, &expert->replay, expert->network, (int)task->site, task->real_clock,
                                                (int)task->clock_slot, inputs + unweighed, likelihood)
                          && in_secret == (t->branch >= 0);
-    t->m->before_chance = enter_chance_lane, t->m->after_chance = note_chance, t->m->listener = overhear;
+    t->m->before_chance = enter_chance_lane, t->m->after_chance = note_chance;
     for (int seat = 0; seat < RW_PLAYERS; seat++)
         world->memory[seat] = has_past && seat != task->seat ? t->memory[seat] : *memory;
     if ((world->branch = in_secret ? (int)task->seat : -1) >= 0) {
@@ -233,8 +301,9 @@ RW_EXPORT double expert_log_odds(Expert *expert, const num *answer) {
 }
 
 /* Plays each answer out in one world, with the same luck. An answer's name is the root of its tree. */
-RW_EXPORT void expert_round(Expert *expert, num round, int world, const num *const *answers, const num *names, int count, double *rewards) {
+RW_EXPORT void expert_round(Expert *expert, num round, int world, const num *const *answers, const num *names, int count,
+                            double *rewards, char *are_proved) {
     expert->round_key = rw_word(expert->key, (uint64_t)round);
     for (int at = 0; at < count; at++)
-        rewards[at] = playout(expert, expert->world[world], answers[at], rw_word(0, (uint64_t)names[at]));
+        rewards[at] = playout(expert, expert->world[world], answers[at], rw_word(0, (uint64_t)names[at]), are_proved + at);
 }

@@ -82,6 +82,9 @@ class Trial:
         if sound := [reward for reward in rewards if not math.isnan(reward)]:
             for answer, reward in zip(alive, rewards, strict=True):
                 self.rewards[answer].append(min(sound) if math.isnan(reward) else reward)
+        for answer, reward in self._playouts.proved.items():
+            if (found := self.rewards[answer]) and found[0] != reward:
+                found[:] = [reward] * len(found)
 
     def _in_order(self, alive: list[Answer]) -> list[Answer]:
         if (rounds := len(self.rewards[alive[0]])) < 2:

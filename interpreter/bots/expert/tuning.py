@@ -48,7 +48,7 @@ class Playouts(NamedTuple):
     sharpness: float = 0  # of the simulated seats' policy; 0 is as `learned` plays
     exploration: float = 2.0  # PUCT's constant
     caution: float = 0.1  # an untried pick is taken to be this much worse than the tried ones
-    doubt: float = 0.15  # as DOUBT, in the tree
+    doubt: float = 0.25  # as DOUBT, in the tree
 
 
 PLAYOUTS = Playouts()
