@@ -30,7 +30,9 @@ def connect_four(spec, iterations, games):
         rival = pyspiel.MCTSBot(peer, rollouts, 2.0, iterations, 1_000, True, seed, False)
         while not ours.over:
             seat = ours.waiting[0]
-            column = columns.index(bot.choose(ours.view(seat))) if seat == own else rival.step(theirs)
+            column = (
+                columns.index(bot.choose(ours.view(seat))) if seat == own else rival.step(theirs)
+            )
             ours.apply(seat, columns[column])
             theirs.apply_action(column)
         assert list(ours.scores) == theirs.returns()
@@ -45,31 +47,41 @@ def _card(name):
     return 4 * rank + next(at for at, word in enumerate(SUITS) if word in name)
 
 
-def _dealt_alike(ours):
-    """OpenSpiel's Hearts with the same deal, and our name for each of its cards."""
-    table, theirs = ours.open_view(), pyspiel.load_game("hearts").new_initial_state()
+def _dealt_alike(table, first=0):
+    """OpenSpiel's Hearts with this deal, seats counted from `first`, and our names for the cards."""
+    theirs = pyspiel.load_game("hearts").new_initial_state()
     passing = next(variable.value for variable in table.variables if variable.name == "passing")
     theirs.apply_action(DIRECTIONS.index(passing))
     hands = [zone.pieces for zone in table.zones if zone.name == "hand"]
-    names = {_card(name): name for cards in zip(*hands, strict=True) for name in cards}
+    rounds = zip(*hands[first:], *hands[:first], strict=True)
+    names = {_card(name): name for cards in rounds for name in cards}
     for card in names:
         theirs.apply_action(card)
     return theirs, names
 
 
+def _passed(rival, table, seat):
+    """ISMCTS can only think about a pass as the first seat. Nobody has seen a pass by then."""
+    theirs, _ = _dealt_alike(table, seat)
+    for _ in range(3):
+        theirs.apply_action(rival.step(theirs))
+    return theirs.history()[-3:]
+
+
 def _hand(game, bot, rival, own, deal):
     """The bot's score, less the mean of the other three."""
     ours = game.start(seed=deal)
-    theirs, names = _dealt_alike(ours)
+    theirs, names = _dealt_alike(table := ours.open_view())
     while not ours.over:
         seat, is_pass = theirs.current_player(), len(theirs.history()) < 65 and theirs.history()[0]
-        move = bot.choose(ours.view(seat)) if seat == own else None
-        played = []
-        for at in range(3 if is_pass else 1):
-            card = _card(move[at] if is_pass else move) if move else rival.step(theirs)
+        if seat == own:
+            move = bot.choose(ours.view(seat))
+            cards = list(map(_card, move if is_pass else [move]))
+        else:
+            cards = _passed(rival, table, seat) if is_pass else [rival.step(theirs)]
+        for card in cards:
             theirs.apply_action(card)
-            played.append(names[card])
-        ours.apply(seat, played if is_pass else played[0])
+        ours.apply(seat, [names[card] for card in cards] if is_pass else names[cards[0]])
     assert list(ours.scores) == theirs.returns()
     return ours.scores[own] - (sum(ours.scores) - ours.scores[own]) / 3
 
@@ -79,7 +91,8 @@ def hearts(spec, iterations, games):
     game, leads = rulewright.load("hearts"), []
     for deal in range(max(games // 4, 2)):
         bot, rollouts = bots.create(spec, deal, iterations), pyspiel.RandomRolloutEvaluator(1, deal)
-        rival = pyspiel.ISMCTSBot(deal, rollouts, 13.0, iterations)  # half the range of a score
+        urge, pick = 13.0, pyspiel.ISMCTSFinalPolicyType.MAX_VISIT_COUNT  # half a score's range
+        rival = pyspiel.ISMCTSBot(deal, rollouts, urge, iterations, final_policy_type=pick)
         leads.append(statistics.fmean(_hand(game, bot, rival, own, deal) for own in range(4)))
     margin = 1.96 * statistics.stdev(leads) / math.sqrt(len(leads))
     return f"leads by {statistics.fmean(leads):.1f} ± {margin:.1f} points in {4 * len(leads)} hands"
