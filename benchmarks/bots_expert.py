@@ -10,13 +10,13 @@ import math
 import statistics
 
 import pyspiel
-
 import rulewright
 from bots_strength import wilson
 from rulewright import bots
 
 SUITS = ("clubs", "diamonds", "hearts", "spades")
-RANKS = "two three four five six seven eight nine ten jack queen king ace".split()
+PIPS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+RANKS = (*PIPS, "jack", "queen", "king", "ace")
 DIRECTIONS = ("nowhere", "left", "across", "right")
 
 
@@ -48,7 +48,7 @@ def _card(name):
 
 
 def _dealt_alike(table, first=0):
-    """OpenSpiel's Hearts with this deal, seats counted from `first`, and our names for the cards."""
+    """OpenSpiel's Hearts with this deal, seats counted from `first`, and our cards' names."""
     theirs = pyspiel.load_game("hearts").new_initial_state()
     passing = next(variable.value for variable in table.variables if variable.name == "passing")
     theirs.apply_action(DIRECTIONS.index(passing))
