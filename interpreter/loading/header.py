@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal, TypedDict, cast
 
 from ..base import limits
@@ -41,6 +41,20 @@ class Option:
     span: Span
 
 
+@dataclass(frozen=True)
+class Prop:
+    """Something on a real table that is no piece in the rules. There are `copies` of each face."""
+
+    name: str
+    copies: int = 1
+    per_player: bool = False
+    faces: tuple[str, ...] = ()
+    is_printed: bool = True
+    tracks: tuple[str, ...] = ()  # the variables that it shows
+    span: Span | None = None
+    option: str = ""  # the one that gives `copies`, if any does
+
+
 @dataclass
 class Header:
     """A game's whole header, with what a variant inherits filled in."""
@@ -58,6 +72,7 @@ class Header:
     span: Span
     passing: str = "common"  # in random play
     strategies: str | None = None
+    props: dict[str, Prop] = field(default_factory=dict)
 
 
 class Schema(TypedDict, total=False):
@@ -169,6 +184,9 @@ class FrontMatter:
                     break
         if mistakes:
             raise RulebookError(mistakes)
+        if isinstance(props := self.fields.get("props"), Mapping):
+            own = {name.text: _prop(name, value, header.options) for name, value in props.pairs}
+            header.props = header.props | own
         return header
 
 
@@ -281,6 +299,33 @@ def _example(schema: Schema) -> str:
 
 def _cells(mapping: Mapping) -> dict[str, Cell]:
     return {key.text: value for key, value in mapping.pairs if isinstance(value, Cell)}
+
+
+def _prop(name: Cell, value: Value, options: dict[str, Option]) -> Prop:
+    given = value if isinstance(value, Mapping) else Mapping([], name.span)
+    cells = _cells(given)
+    lists = {
+        key.text: tuple(cell.text for cell in each.items if isinstance(cell, Cell))
+        for key, each in given.pairs
+        if isinstance(each, Sequence)
+    }
+    count = cells.get("each_player", cells.get("copies"))
+    copies = whole_number(count.text) if count else 1
+    numbers = [each.name for each in options.values() if type(each.default) is int]
+    if count and copies is None and count.text not in numbers:
+        message = f"{quoted(count.text)} is neither a number nor an option that is one."
+        hint = did_you_mean(count.text[:80], numbers, "Write a whole number.")
+        raise mistake("unknown-option", count.span, message, hint)
+    return Prop(
+        name.text,
+        copies or 0,
+        "each_player" in cells,
+        lists.get("faces", ()),
+        "printed" not in cells or cells["printed"].text == "yes",
+        lists.get("tracks", ()),
+        name.span,
+        count.text if count and copies is None else "",
+    )
 
 
 def _upside_down(span: Span) -> RulebookError:

@@ -4,45 +4,57 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
 from ..check.rulebook import Rules
+from ..loading.header import Prop
 from ..model.expr import Store
 from ..model.types import FLAG, NUMBER, Kind
 from .components import Component
-from .english.words import lower
+from .english.words import amount, listed, lower
 
 _MOST_FACES = 6  # a variable with more values than this is written down
+_THINGS = ("card", "coin", "counter", "disc", "marker", "pawn", "stone", "token")
+_RESULTS = ("victor", "winner")  # known only once the game is over
 _ENOUGH = 15  # markers for each player, however many share the board
 
 
-@dataclass(frozen=True)
-class Prop:
-    """There are `copies` of each face, or of the prop itself if it has no faces."""
-
-    name: str
-    copies: int = 1
-    per_player: bool = False
-    faces: tuple[str, ...] = ()
-    is_printed: bool = True
-    tracks: tuple[str, ...] = ()  # the variables that it shows
-
-
 def props_of(rules: Rules, pieces: Sequence[Component]) -> list[Prop]:
-    """A marker for each variable that one can show, and what must be found about the house."""
+    """Those in the header, then a marker for each other variable that one can show."""
     boxed = {each.kind for each in pieces} - _places(rules)
-    found: list[Prop] = []
+    found = [
+        replace(prop, copies=max(0, int(rules.options[prop.option]))) if prop.option else prop
+        for prop in rules.bundle.header.props.values()
+    ]
+    tracked = {name for prop in found for name in prop.tracks}
     for store in _variables(rules):
         is_piece = store.type.kind.name in boxed and not (store.is_field and _is_own(store))
-        if not store.quiet and not is_piece and (marker := _marker(store, rules)):
-            found.append(marker)
-    return [*found, *dict.fromkeys(_household(rules, pieces))]
+        if not store.quiet and not is_piece and store.name not in tracked:
+            found += filter(None, [_marker(store, rules)])
+    by_name: dict[str, Prop] = {}
+    for prop in (*found, *_household(rules, pieces)):
+        by_name.setdefault(prop.name, prop)
+    return [prop for prop in by_name.values() if prop.copies]
+
+
+def is_coin(prop: Prop) -> bool:
+    """Whether its faces are the two sides of one thing."""
+    return prop.name.split()[-1:] == ["coin"] and len(prop.faces) == 2
+
+
+def counted(prop: Prop) -> str:
+    """`2 Loyalty cards for each player (A and B)`."""
+    sorts = 1 if is_coin(prop) else len(prop.faces) or 1
+    each = f"{prop.copies} each of " * (prop.copies > 1 and sorts > 1)
+    faces = f" ({each}{listed(prop.faces)})" if prop.faces else ""
+    return amount(prop.copies * sorts, prop.name) + " for each player" * prop.per_player + faces
 
 
 def written_down(rules: Rules, pieces: Sequence[Component], props: Sequence[Prop]) -> list[Store]:
     """The variables that no piece or prop shows."""
     boxed = {each.kind for each in pieces if each.form != "die"} - _places(rules)
-    tracked = {name for prop in props for name in prop.tracks}
+    declared = rules.bundle.header.props.values()
+    tracked = {name for prop in (*props, *declared) for name in prop.tracks}
     return [
         store
         for store in _variables(rules)
@@ -52,7 +64,8 @@ def written_down(rules: Rules, pieces: Sequence[Component], props: Sequence[Prop
 
 
 def _variables(rules: Rules) -> list[Store]:
-    stores = (s for s in rules.checker.stores if s.span and not s.internal and not s.is_zone)
+    stores = (s for s in rules.checker.stores if not s.internal and not s.is_zone)
+    stores = (store for store in stores if store.name not in _RESULTS)
     return [s for s in stores if s.span and not s.span.source.name.startswith("stdlib/")]
 
 
@@ -71,7 +84,8 @@ def _faces(kind: Kind) -> tuple[str, ...]:
 
 def _marker(store: Store, rules: Rules) -> Prop | None:
     holds, places = store.type, _places(rules)
-    name, tracks = f"{lower(store.label)} marker", (store.name,)
+    name, tracks = lower(store.label), (store.name,)
+    name += " marker" * (name.rpartition(" ")[2] not in _THINGS)
     if holds.many or len(store.indexes) > 1 or store.is_clock:
         return None
     if not store.indexes or _is_own(store):
@@ -82,7 +96,11 @@ def _marker(store: Store, rules: Rules) -> Prop | None:
         faces = _faces(holds.kind)
         return Prop(name, 1, own, faces, tracks=tracks) if faces else None
     if holds.kind.is_player:
-        share = max(math.ceil(store.cells / rules.players), _ENOUGH)
+        is_filled = any(
+            b.kind is store.indexes[0] and b.lattice and not b.lattice.growth
+            for b in rules.checker.boards
+        )
+        share = max(math.ceil(store.cells / rules.players) * is_filled, _ENOUGH)
         return Prop(name, min(store.cells, share, 200), True, tracks=tracks)
     is_on_table = store.indexes[0].name in places or bool(store.indexes[0].copy_state)
     if holds == FLAG:
@@ -98,7 +116,7 @@ def _household(rules: Rules, pieces: Sequence[Component]) -> Iterator[Prop]:
         form = forms.get(store.type.kind.name) if store.is_zone and not store.internal else None
         if store.is_clock and store.span:
             yield Prop("timer", is_printed=False, tracks=(store.name,))
-        elif form in ("token", "tile") and store.visibility == "hidden" and not store.indexes:
-            yield Prop("bag or cup", is_printed=False)
+        elif form and store.name.rpartition("_")[2] in ("bag", "hat") and not store.indexes:
+            yield Prop("bag", is_printed=False)
         elif form in ("token", "die") and store.visibility == "private":
-            yield Prop("cup or screen", per_player=True, is_printed=False)
+            yield Prop("cup" if form == "die" else "screen", per_player=True, is_printed=False)

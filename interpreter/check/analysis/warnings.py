@@ -7,9 +7,10 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from ...base.codes import Code
-from ...base.diagnostics import Diagnostic, nearest
+from ...base.diagnostics import Diagnostic, did_you_mean, nearest
 from ...base.names import identifier
 from ...base.source import Source, Span
+from ...base.text import quoted
 from ...loading.bundle import Bundle, Document
 from ...loading.tables.rows import BUILT_IN_COLUMNS
 from ...model import tree
@@ -45,6 +46,7 @@ def _sources(files: list[Document]) -> set[Source]:
 def find_warnings(rules: Rules) -> list[Diagnostic]:
     layer, own = rules.bundle.layers[-1], own_sources(rules.bundle)
     found = [*_never_used(rules), *_unused_modules(rules), *_misspelt_columns(rules)]
+    found += _unknown_tracks(rules)
     found += [*_open_secrets(rules), *_telling_moves(rules)]
     found += [*list_warnings(rules), *rules.bundle.warnings, *rules.checker.warnings]
     for declaration in layer.declarations:
@@ -115,6 +117,16 @@ def _misspelt_columns(rules: Rules) -> Iterator[Diagnostic]:
             if close and abs(len(close) - len(column)) <= 2 and column not in ("note", "notes"):
                 message = f"The column `{column}` is never read."
                 yield _warning("never-used", span, message, f"Did you mean `{close}`?")
+
+
+def _unknown_tracks(rules: Rules) -> Iterator[Diagnostic]:
+    known = {store.name for store in rules.checker.stores if not store.is_zone and store.span}
+    for prop in rules.bundle.header.props.values():
+        for name in prop.tracks:
+            if prop.span and name not in known:
+                message = f"{quoted(prop.name)} tracks {quoted(name)}, which is not a variable."
+                hint = did_you_mean(name[:80], known, "Name a variable, or remove it.")
+                yield _warning("unknown-name", prop.span, message, hint)
 
 
 def _unused_names(nodes: list[ast.Node]) -> Iterator[Diagnostic]:

@@ -12,7 +12,7 @@ from .chits import TOKEN
 
 PANEL = (190.0, 245.0)  # the most of a board that a page holds, on A4 and on Letter alike
 _MOST_PAGES = 6  # for a map; a grid takes as many as its pieces need
-_FOR_TILES = 29.0  # the least width of a cell on which tiles are laid
+_FOR_TILES = 27.0  # the least width of a cell on which tiles are laid
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,19 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ...present.positions import Point
-from ..pictures.shapes import PAPER, PENCIL, Box, Outline, Picture, Shape, disc, fitted
+from ..pictures.shapes import (
+    PAPER,
+    PENCIL,
+    Box,
+    Label,
+    Outline,
+    Picture,
+    Shape,
+    disc,
+    fitted,
+    scaled,
+    wrapped,
+)
 
 TOKEN = 18.0  # millimetres across
 
@@ -52,6 +64,20 @@ def die_face(sign: str, colour: str) -> Picture:
     sign += "." * (sign in ("6", "9"))
     shapes += fitted(sign, (TOKEN / 2, TOKEN / 2), (TOKEN - 5, TOKEN - 5), 9, bold=True)
     return Picture(TOKEN, TOKEN, tuple(shapes), sign)
+
+
+def placard(title: str, key: Sequence[tuple[str, str]]) -> Picture:
+    """The key to a board's signs, to lay beside it. It shrinks if it would not fit a page."""
+    width, size, y = 126.0, 3.2, 15.0
+    shapes: list[Shape] = [*fitted(title, (width / 2, 7), (width - 10, 8), 5, bold=True)]
+    for sign, meaning in key:
+        shapes += fitted(sign, (9, y), (12, 5), 1.2 * size, bold=True)
+        for line in wrapped(meaning, size, width - 20):
+            shapes.append(Label((17, y), line, size, anchor="start"))
+            y += 1.25 * size
+        y += 1.2
+    picture = Picture(width, y + 1, tuple(shapes), title)
+    return scaled(picture, min(1, 250 / picture.height))
 
 
 def tile(outline: tuple[Point, ...], title: str, sign: str, words: str, colour: str) -> Picture:

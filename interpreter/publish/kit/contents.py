@@ -16,13 +16,14 @@ from ...model.expr import Store
 from ...present.theme import Theme
 from ..components import Component
 from ..document.parts import Manual, Part
-from ..english.words import amount, noun_of, spoken
+from ..english.words import noun_of, spoken
 from ..manual.content import box_of, dice_of, manual
 from ..pictures.boards import bare_boards
 from ..pictures.shapes import PAPER, tint
-from ..props import props_of, written_down
+from ..props import counted, is_coin, props_of, written_down
 from .artwork import read_pictures
 from .boards import Board, enlarged
+from .chits import placard
 from .pieces import Cutter, Piece, die_faces
 
 _MOST_ROWS = 14  # of a score sheet, for one variable
@@ -64,23 +65,22 @@ def kit_of(game: Game, loader: FileLoader) -> Kit:
     pieces += [piece for prop in props if prop.is_printed for piece in cutter.props(prop)]
     for size in (size for size in dice if size <= 100):
         pieces += die_faces(f"D{size} faces", [(str(n + 1), 1, PAPER) for n in range(size)])
+    for title, key in {board.title: board.key for _, board in boards if board.key}.items():
+        pieces.append(Piece(f"Key to the board: {title}", title, 1, placard(title, key)))
     if (total := sum(piece.copies for piece in pieces)) > limits.KIT_PIECES:
         message = f"The kit would have {total:,} pieces, and the most is {limits.KIT_PIECES:,}."
         span = start_of(rules.bundle.layers[-1].source)
         raise mistake("too-much-data", span, message, "Print a variant with fewer copies.")
-    sheet = _score_sheet(written_down(rules, box, props))
-    to_find = [
-        amount(prop.copies, prop.name) + " for each player" * prop.per_player
-        for prop in props
-        if not prop.is_printed
-    ]
-    to_find += [f"a die with {size} sides" for size in dice] + ["a pencil"] * bool(sheet)
+    rows = _score_sheet(written_down(rules, box, props))
+    sheet = rows if any(is_own for _, is_own in rows) else []
+    to_find = [counted(prop) for prop in props if not prop.is_printed]
+    to_find += [f"a die with {size} sides" for size in dice] + ["pencils and paper"] * bool(rows)
     colours = [tint(theme.style("Player", seat)) for seat in range(game.players)]
     kit = Kit(game.title, colours, pieces, [b for _, b in boards], pictures, manual(game), sheet)
     kit.to_find, kit.dice = to_find, dice
     if dice or any(each.form == "die" for each in box):
         kit.advice.append("Without a die, draw one of its faces from a cup, and put it back.")
-    if any(prop.name.endswith(" coin") and len(prop.faces) == 2 for prop in props):
+    if any(map(is_coin, props)):
         kit.advice.append("Fold each coin along its dotted line, and glue it shut.")
     if any(each.total is None for each in box):
         kit.advice.append("The bank has no limit. If a piece runs out, use anything in its place.")
@@ -94,7 +94,11 @@ def _boards(rules: Rules, theme: Theme, box: list[Component]) -> list[tuple[str,
     declared = {board.name: board for board in rules.checker.boards}
     tiles = {each.kind for each in box if each.form == "tile"}
     tiled = {i.name for s in rules.checker.stores if s.type.kind.name in tiles for i in s.indexes}
-    kinds = ((declared[each.name], each) for each in bare_boards(theme) if not each.grows)
+    kinds = (
+        (declared[each.name], each)
+        for each in bare_boards(theme, with_texts=True)
+        if not each.grows
+    )
     return [
         (board.kind.name, enlarged(each, bool(board.lattice), board.kind.name in tiled))
         for board, each in kinds

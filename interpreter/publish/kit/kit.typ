@@ -3,6 +3,11 @@
 #import "manual.typ": key, tabled, written
 
 #let (kit, manual, groups, sheets, paper, backs) = json("data.json")
+// The sheets up to the last that has a card on it are printed on both sides.
+#let has-backs = sheets.map(sheet => {
+  backs and sheet.blocks.any(part => kit.pieces.at(part.pieces.first()).back != none)
+})
+#let duplex = if true in has-backs { sheets.len() - has-backs.rev().position(it => it) } else { 0 }
 #let players = kit.colours.len()
 #let hairline = 0.25pt + luma(150)
 
@@ -47,8 +52,8 @@
   list(
     [Print at actual size, not “fit to page”. This bar is then 50 mm long:
       #box(rect(width: 50mm, height: 2mm, fill: black))],
-    ..if backs and sheets != () {
-      ([Print pages #pages-of("pieces") on both sides, turned on the long edge, and the rest on one.],)
+    ..if duplex > 0 {
+      ([Print pages #pages-of("duplex") on both sides, turned on the long edge, and the rest on one.],)
     } else { ([Print on one side of the paper.],) },
     ..if sheets != () {
       ([Cut along the grey lines, from mark to mark. Use thick paper, or put each card in a
@@ -74,15 +79,20 @@
   }
   let fits(size) = measure(block(width: 85mm, body(size))).height < 420mm
   head
-  columns(2, gutter: 6mm, body((11, 10, 9, 8, 7).find(size => size == 7 or fits(size))))
+  if measure(block(width: 176mm, body(12))).height < 215mm { body(12) } else {
+    columns(2, gutter: 6mm, body((11, 10, 9, 8, 7).find(size => size == 7 or fits(size))))
+  }
 })
 
 #let score-sheet(sheet) = page({
   on("score")
   heading(level: 2)[Score sheet]
-  let height = calc.max(8, calc.min(110, 220 / sheet.len())) * 1mm
+  let own = sheet.filter(row => row.last()).len()
+  let shared = calc.max(8, calc.min(22, 220 / sheet.len()))
+  let tall = calc.max(8, (220 - shared * (sheet.len() - own)) / own)
+  let heights = sheet.map(row => (if row.last() { tall } else { shared }) * 1mm)
   table(
-    columns: (32mm, ..(1fr,) * players), rows: (auto, height), stroke: 0.5pt,
+    columns: (32mm, ..(1fr,) * players), rows: (auto, ..heights), stroke: 0.5pt,
     fill: (x, y) => if y == 0 and x > 0 { rgb(kit.colours.at(x - 1)) },
     table.header([], ..range(players).map(seat => [*Player #(seat + 1)*])),
     ..sheet.map(((name, is-own)) => (
@@ -135,25 +145,38 @@
     }
   }
   if not is-back {
-    for column in range(part.columns + 1) {
+    let filled = calc.min(part.columns, part.pieces.len())
+    for column in range(filled + 1) {
       for y in (-3mm, rows * height + 0.5mm) {
         at(column * width, y, line(length: 2.5mm, angle: 90deg, stroke: 0.4pt))
       }
     }
     for row in range(rows + 1) {
-      for x in (-3mm, part.columns * width + 0.5mm) {
+      for x in (-3mm, filled * width + 0.5mm) {
         at(x, row * height, line(length: 2.5mm, stroke: 0.4pt))
       }
     }
   }
 }
 
-#let piece-page(sheet, is-back, after: none) = {
+// Notes share the last sheet, so that a small change costs one page.
+#let is-shared = duplex < sheets.len() and sheets.last().used < 220
+#let in-margin = not is-shared and sheets != () and kit.notes.len() == 1 and (
+  kit.notes.first().at("is") == "Paragraph" and kit.notes.first().text.len() < 120
+)
+#let notes = if kit.notes != () and not in-margin { written(kit.notes, 3) }
+
+#let piece-page(n, is-back, after: none) = {
+  let sheet = sheets.at(n)
   let (width, height) = if paper == "a4" { (210mm, 297mm) } else { (8.5in, 11in) }
-  let caption = context text(7pt, (kit.title, ..sheet.groups, str(here().page())).join(" · "))
+  let about = if in-margin { (kit.notes.first().lead + " " + kit.notes.first().text,) } else {
+    sheet.groups
+  }
+  let caption = context text(7pt, (kit.title, str(here().page()), ..about).join(" · "))
   let margin = (x: (width - 190mm) / 2, y: (height - 264mm) / 2)
   page(margin: margin, footer: none, {
-    on("pieces", ..sheet.groups.map(name => "pile " + name))
+    if n < duplex { on("duplex") }
+    on(..sheet.groups.map(name => "pile " + name))
     if not is-back {
       place(top + left, dx: -5.5mm, rotate(-90deg, reflow: true, {
         box(width: 264mm, height: 3mm, clip: true, inset: (top: 0.3mm), caption)
@@ -166,10 +189,6 @@
     }
   })
 }
-
-#let notes = if kit.notes != () { written(kit.notes, 3) }
-// Notes share the last sheet, so that a small change costs one page.
-#let is-shared = not backs and sheets != () and sheets.last().used < 220
 
 #if manual != none {
   contents()
@@ -184,8 +203,8 @@
 }
 #if kit.score_sheet != () { score-sheet(kit.score_sheet) }
 #for (number, board) in kit.boards.enumerate() { board-pages(number, board) }
-#for (n, sheet) in sheets.enumerate() {
-  piece-page(sheet, false, after: if is-shared and n == sheets.len() - 1 { notes })
-  if backs { piece-page(sheet, true) }
+#for n in range(sheets.len()) {
+  piece-page(n, false, after: if is-shared and n == sheets.len() - 1 { notes })
+  if n < duplex { piece-page(n, true) }
 }
 #context metadata((pages: counter(page).final().first()))

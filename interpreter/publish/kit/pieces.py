@@ -5,20 +5,23 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 from ...base.text import capitalised
 from ...check.rulebook import Rules
+from ...loading.header import Prop
 from ...present.positions import Point
-from ...present.theme import Theme
+from ...present.theme import Theme, spoken
 from ..components import Component, Face
 from ..english.words import plural
 from ..pictures.pieces import piece_picture, wording_of
 from ..pictures.shapes import PAPER, Picture, scaled, tint
-from ..props import Prop
+from ..props import is_coin
 from . import chits
 
 POKER = (63.0, 88.0)
 _SQUARE: tuple[Point, ...] = ((0, 0), (36, 0), (36, 36), (0, 36))
+_PLAIN = ("marker", "token", "counter", "coin")  # words that a piece need not bear
 _BANK_TOKENS = 8  # of each sort, for each player
 
 
@@ -60,6 +63,9 @@ class Cutter:
     theme: Theme
     cells: Mapping[str, tuple[Point, ...]]
     pictures: Mapping[tuple[str, str], str]  # by kind and member
+
+    def __post_init__(self) -> None:
+        self._colour_coded = cache(self._find_colour_coded)
 
     def pieces(self, component: Component) -> Iterator[Piece]:
         """A bank gets enough for an ordinary game."""
@@ -115,19 +121,37 @@ class Cutter:
 
     def _card(self, component: Component, face: Face) -> Card:
         sign = self.theme.face(component.kind, face.name) or face.symbol
+        sorts = self._sorts(component.kind, face)
         footer = [component.noun, *[face.stack] * bool(face.stack)]
         return Card(
             capitalised(face.title),
             face.text,
-            tuple((capitalised(name), held) for name, held in face.facts),
-            sign or face.title * (len(face.title) <= 3),
+            tuple((capitalised(name), held) for name, held in (*face.facts, *sorts)),
+            sign or face.title * (len(face.title) <= 3 and not wording_of(face)),
             face.colour,
             " · ".join(map(capitalised, footer)),
             self.pictures.get((component.kind, face.name), ""),
         )
 
+    def _sorts(self, kind: str, face: Face) -> Iterator[tuple[str, str]]:
+        """The attribute that a card's colour stands for, which would be lost in black and white."""
+        said = f"{face.title} {wording_of(face)} {face.stack}".casefold()
+        if name := self._colour_coded(kind):
+            holds = self.theme.kinds[kind]["attributes"][name]
+            held = self.theme.title(holds, self.theme.attribute(kind, face.name, name))
+            yield from [(spoken(name), held)] * (held.casefold() not in said)
+
+    def _find_colour_coded(self, kind: str) -> str:
+        theme, members = self.theme, self.theme.members[kind]
+        for name, holds in theme.kinds[kind]["attributes"].items():
+            pairs = {(theme.attribute(kind, m, name), theme.style(kind, m)) for m in members}
+            sorts, colours = map(set, zip(*pairs, strict=True))
+            if holds in theme.members and 1 < len(pairs) == len(sorts) == len(colours):
+                return "" if theme.kinds[kind]["combined"] else name
+        return ""
+
     def _token(self, component: Component, face: Face) -> Picture:
-        if words := wording_of(face):
+        if (words := wording_of(face)) and (face.text or not face.symbol):
             return chits.tile(_SQUARE, face.title, face.symbol, words, face.colour)
         seat = self.theme.owner(component.kind, face.name)
         if seat is not None:
@@ -151,11 +175,13 @@ class Cutter:
     def props(self, prop: Prop) -> Iterator[Piece]:
         """Its name says whether it is a card or a coin. Anything else is a token."""
         noun, _, last = prop.name.rpartition(" ")
-        group, label = capitalised(plural(prop.name)), noun if last in _PLAIN else prop.name
+        is_alone = prop.copies == 1 and not prop.per_player and not prop.faces
+        group = capitalised(prop.name if is_alone else plural(prop.name))
+        label = noun if last in _PLAIN else prop.name
         for seat in range(self.rules.players) if prop.per_player else [None]:
             whose = "" if seat is None else f"P{seat + 1}"
             colour = PAPER if seat is None else tint(self.theme.style("Player", seat))
-            if last == "coin" and len(prop.faces) == 2:
+            if is_coin(prop):
                 coin = chits.coin(prop.faces, f"{whose} {label}".strip(), colour)
                 yield Piece(group, f"{whose} {prop.name}".strip(), prop.copies, coin)
                 continue
@@ -171,9 +197,6 @@ class Cutter:
                     words = f"{whose} {label or last}".strip() if face else label or last
                     token = chits.token(face or whose, words, colour)
                     yield Piece(group, title, prop.copies, token)
-
-
-_PLAIN = ("marker", "token", "counter", "coin")
 
 
 def die_faces(group: str, sides: Sequence[tuple[str, int, str]]) -> Iterator[Piece]:

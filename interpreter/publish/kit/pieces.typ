@@ -44,9 +44,9 @@
   let signed = face.sign != ""
   at(3, 3, rect(
     width: 57mm, height: 82mm, radius: 2.5mm, stroke: if is-back { 2pt } else { 0.5pt },
-    fill: if is-bare { rgb(face.colour) },
+    fill: if is-back { rgb(face.colour) },
   ))
-  if not is-bare {
+  if not is-back and (not is-bare or face.colour != "#ffffff") {
     at(3, 3, rect(
       width: 57mm, height: 13mm, radius: (top: 2.5mm), stroke: 0.5pt, fill: rgb(face.colour),
     ))

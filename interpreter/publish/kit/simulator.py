@@ -17,7 +17,6 @@ from PIL import Image
 
 from ...base.folders import digest
 from ...base.text import printable
-from ..document.markdown import as_markdown
 from ..pictures.shapes import Picture
 from .contents import Kit
 from .pdf import warnings_of
@@ -61,10 +60,7 @@ def saved_object(kit: Kit, folder: Path) -> SavedObject:
         drawn = [_opaque(png) for png in images(compiler, _PER_MM * 25.4)] if sheets else []
         found = json.loads(compiler.query("metadata", field="value"))
     names = [f"{digest(png)[:16]}.png" for png in drawn]
-    urls = {
-        s: f"file:///{(folder.resolve() / n).as_posix().lstrip('/')}"
-        for s, n in zip(sheets, names, strict=True)
-    }
+    urls = {s: f"file:///{folder.resolve() / n}" for s, n in zip(sheets, names, strict=True)}
     save = {"SaveName": printable(kit.title), "ObjectStates": list(_laid_out(things))}
     text = json.dumps(save, indent=1, default=urls.__getitem__)
     return SavedObject(text, dict(zip(names, drawn, strict=True)), warnings_of(kit, data, found))
@@ -78,7 +74,7 @@ def _opaque(png: bytes) -> bytes:
 
 
 def _inert(text: str) -> str:
-    """Names and descriptions are read for tags such as `[b]`."""
+    """Names are read for tags such as `[b]`."""
     return text.replace("[", "(").replace("]", ")")
 
 
@@ -122,9 +118,6 @@ class _Things:
             else:
                 yield from ((bag, 3) for bag in self._bags(name, pieces))
         yield from ((_thing(f"Die_{sides}", ""), 1.5) for sides in kit.dice if sides in _DICE)
-        if kit.manual:
-            rules = _inert(as_markdown(kit.manual))
-            yield {**_thing("Notecard", f"{kit.title}: rules"), "Description": rules}, 4
 
     def _image(self, sheet: _Sheet) -> _Sheet:
         self._sheets[sheet] = None

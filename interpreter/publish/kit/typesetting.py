@@ -19,6 +19,7 @@ from ..pictures.shapes import Picture
 from ..pictures.svg import as_svg
 
 _NO_LETTER = "\u0378"  # unassigned, so every font lacks it
+_UNSEEN = ("Cf", "Mc", "Me", "Mn", "Zs")  # sorts of character that have no shape when alone
 _SMALL = 32  # millimetres; no board is as narrow as this, and no picture of a card is wider
 
 
@@ -68,7 +69,7 @@ def images(compiler: typst.Compiler, pixels_per_inch: float) -> list[bytes]:
 def missing_letters(data: object) -> list[str]:
     """Those that no font has: each is drawn just as a letter that does not exist is."""
     used = set(json.dumps(data, ensure_ascii=False))
-    letters = sorted(c for c in used if ord(c) > 255 and unicodedata.category(c)[0] in "LNPS")
+    letters = sorted(c for c in used if ord(c) > 255 and unicodedata.category(c) not in _UNSEEN)
     if not letters:
         return []
     with typesetter("letters.typ", [_NO_LETTER, *letters], {}) as compiler:

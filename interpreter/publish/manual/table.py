@@ -18,6 +18,7 @@ from ..english.context import Local, Noun, is_library
 from ..english.words import amount, listed, lower, noun_of, one, plural, sentence, spoken, value
 from ..pictures.boards import BoardPicture, bare_boards, board_pictures
 from ..pictures.pieces import piece_picture, wording_of
+from ..props import counted, props_of, written_down
 from .opening import Opening, before_setup
 from .topics import Teller
 
@@ -144,12 +145,9 @@ def box(teller: Teller, theme: Theme, pieces: Sequence[Component], shown: set[st
     for component in pieces:
         parts += _pieces(component, kinds[component.kind])
     parts += [Paragraph("", f"A die with {size} sides.") for size in dice(teller)]
-    tallies = [
-        s
-        for s in stores(teller)
-        if not s.is_zone and s.type.kind.name not in named - _places(rules)
-    ]
-    if tallies:
+    if props := props_of(rules, pieces):
+        parts += [Paragraph("", "Also on the table:"), Points([Point(counted(p)) for p in props])]
+    if tallies := written_down(rules, pieces, props):
         names = listed(dict.fromkeys(lower(store.label) for store in tallies))
         parts.append(Paragraph(f"To keep track of these: {names}.", "Paper or spare counters."))
     terms = []
@@ -161,10 +159,6 @@ def box(teller: Teller, theme: Theme, pieces: Sequence[Component], shown: set[st
         prose = kind.span.prose if kind.span else ""
         terms += [Point(f"{sorts}. {prose}".strip(), spoken(kind.name))]
     return [*parts, *[Paragraph("The rules also speak of these:")] * bool(terms), Points(terms)]
-
-
-def _places(rules: Rules) -> set[str]:
-    return {board.kind.name for board in rules.checker.boards}
 
 
 def stores(teller: Teller) -> list[Store]:

@@ -30,18 +30,19 @@ class BoardPicture:
     grows: bool  # it is made of the tiles that are laid, so there is nothing to print
 
 
-def bare_boards(theme: Theme) -> list[BoardPicture]:
-    """The boards as they come out of the box."""
+def bare_boards(theme: Theme, with_texts: bool = False) -> list[BoardPicture]:
+    """The boards as they come out of the box. A map `with_texts` must be enlarged to be read."""
     nothing = cast(ViewData, {"zones": [], "variables": [], "events": []})
-    return board_pictures(Scene(theme, nothing))
+    return board_pictures(Scene(theme, nothing), with_texts)
 
 
-def board_pictures(scene: Scene) -> list[BoardPicture]:
+def board_pictures(scene: Scene, with_texts: bool = False) -> list[BoardPicture]:
     """The boards as they stand in a scene."""
-    return [each for board in scene.theme.description["boards"] for each in _drawn(scene, board)]
+    boards = scene.theme.description["boards"]
+    return [each for board in boards for each in _drawn(scene, board, with_texts)]
 
 
-def _drawn(scene: Scene, board: BoardData) -> Iterator[BoardPicture]:
+def _drawn(scene: Scene, board: BoardData, with_texts: bool) -> Iterator[BoardPicture]:
     theme, name, title = scene.theme, board["name"], heading(board["name"])
     if not theme.members[board["kind"]]:
         return
@@ -54,7 +55,7 @@ def _drawn(scene: Scene, board: BoardData) -> Iterator[BoardPicture]:
             yield BoardPicture(name, whose, picture, key, _is_bare(tiled), tiled.tiling.growing)
     else:
         occupants = Occupants(scene, [board["kind"]], points_of(theme, board))
-        picture, names = map_picture(occupants, board, title)
+        picture, names = map_picture(occupants, board, title, with_texts)
         key = (*names, *_key(occupants, picture))
         yield BoardPicture(name, title, picture, key, _is_bare(occupants), grows=False)
 

@@ -6,18 +6,21 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import combinations, groupby
+from itertools import combinations, groupby, pairwise
 from typing import NamedTuple
 
 from ...machine.data import BoardData
 from ...present.occupants import Occupants
 from ...present.terrain import Terrain
-from .shapes import INK, Box, Outline, Picture, Shape, fitted, tint, width_of, wrapped
+from .shapes import INK, Box, Label, Outline, Picture, Shape, fitted, tint, width_of, wrapped
 from .signs import colour_of, written
 
 _WIDTH, _MARGIN = 170, 2
 _HEIGHTS = (1.0, 1.3, 1.6, 2.0)  # of a step in `y` against one in `x`; a terminal's is about 2
 _MOST_NAMED = 80  # places; the names of more could not be read on a page
+_SMALL = 0.6  # the letters of a place's text, against those of its name
+_MOST_CAPTIONED = 400  # places
+_AROUND = ((0, 1), (0, -1), (1, 0), (-1, 0), (1, 0.8), (-1, 0.8), (1, -0.8), (-1, -0.8))
 _BENDS = (0, 0.1, -0.1, 0.2, -0.2, 0.32, -0.32, 0.45, -0.45, 0.6, -0.6)
 
 
@@ -28,6 +31,7 @@ class _Spot(NamedTuple):
     half: complex
     label: str
     size: float  # of its letters
+    note: float = 0  # the height of a text in small letters under its name
 
     def covers(self, point: complex, margin: float = 0) -> bool:
         gap = point - self.centre
@@ -35,10 +39,10 @@ class _Spot(NamedTuple):
 
 
 def map_picture(
-    occupants: Occupants, board: BoardData, title: str
+    occupants: Occupants, board: BoardData, title: str, with_texts: bool
 ) -> tuple[Picture, list[tuple[str, str]]]:
     """The map, and a key to the signs that stand for its places where names do not fit."""
-    spots = _named(occupants) or _signed(occupants)
+    spots = (with_texts and _named(occupants, True)) or _named(occupants) or _signed(occupants)
     shapes: list[Shape] = list(_links(spots, board))
     key: dict[str, dict[str, None]] = defaultdict(dict)
     for place, spot in spots.items():
@@ -47,6 +51,9 @@ def map_picture(
         if not spot.label.startswith(name):
             text = occupants.theme.hint(occupants.kind, place, "text")
             key[spot.label][text if _is_numbered(name) else name] = None
+    if with_texts and key:
+        vague = {sign for sign, names in key.items() if len([*filter(None, names)]) > 1}
+        shapes += _captions(spots, occupants, shapes, vague)
     for place, spot in spots.items():
         shapes += _standing(place, spot, occupants)
     entries = [(sign, _in_common([*filter(None, names)])) for sign, names in key.items()]
@@ -73,23 +80,31 @@ def _centres(occupants: Occupants, stretch: float, width: float) -> dict[str, co
     return {p: complex(x, y * stretch) * scale for p, (x, y) in occupants.points.items()}
 
 
-def _named(occupants: Occupants) -> dict[str, _Spot] | None:
+def _named(occupants: Occupants, with_texts: bool = False) -> dict[str, _Spot] | None:
     """Every place as a box with its name, in the largest letters with which none touch."""
     theme, kind = occupants.theme, occupants.kind
     if len(occupants.points) > _MOST_NAMED:
         return None
     terrain = Terrain(theme, kind)
-    for size in (3.2, 2.8, 2.4, 2.1):
-        halves, labels = {}, {}
+    for size in (3.2, 2.8, 2.4, 2.1, *(1.8, 1.5) * with_texts):
+        halves, labels, notes = {}, {}, dict.fromkeys(occupants.points, 0.0)
         for place in occupants.points:
             title, nature = theme.title(kind, place), terrain.nature(place)
             lines = [*wrapped(title, size, 6 * size, bold=True), *[nature] * bool(nature)]
             widest = max((width_of(line, size, True) for line in lines), default=0)
             halves[place] = complex(widest / 2 + 1, len(lines) * size * 0.62 + 1)
             labels[place] = f"{title}\n{nature}"
+            if with_texts and (text := theme.hint(kind, place, "text")):
+                width = max(widest, 6 * size)
+                notes[place] = len(wrapped(text, _SMALL * size, width)) * _SMALL * size * 1.24
+                height = len(wrapped(title, size, 6 * size, bold=True)) * size * 1.24 + notes[place]
+                halves[place], labels[place] = (
+                    complex(width, height) / 2 + 1 + 1j,
+                    f"{title}\n{text}",
+                )
         for stretch in _HEIGHTS:
             centres = _centres(occupants, stretch, _WIDTH - 7 * size)
-            spots = {p: _Spot(centres[p], halves[p], labels[p], size) for p in centres}
+            spots = {p: _Spot(centres[p], halves[p], labels[p], size, notes[p]) for p in centres}
             if not any(
                 a._replace(half=a.half + b.half).covers(b.centre, size)
                 for a, b in combinations(spots.values(), 2)
@@ -122,9 +137,55 @@ def _place(place: str, spot: _Spot, occupants: Occupants) -> Iterator[Shape]:
     (width, height), (x, y) = _pair(2 * spot.half), _pair(spot.centre)
     yield Box(_pair(spot.centre - spot.half), width, height, fill, min(2.2, height / 2))
     title, _, nature = spot.label.partition("\n")
-    line = 1.24 * spot.size * bool(nature)
+    line, size = (
+        spot.note or 1.24 * spot.size * bool(nature),
+        spot.size * (_SMALL if spot.note else 1),
+    )
     yield from fitted(title, (x, y - line / 2), (width - 0.6, height - line), spot.size, True)
-    yield from fitted(nature, (x, y + height / 2 - 1 - line / 2), (width, line + 1), spot.size)
+    yield from fitted(
+        nature,
+        (x, y + height / 2 - 1 - line / 2),
+        (width - 2 * bool(spot.note) + 0.01, line + 1),
+        size,
+    )
+
+
+def _captions(
+    spots: dict[str, _Spot], occupants: Occupants, drawn: list[Shape], vague: set[str]
+) -> list[Shape]:
+    """Each place's name where it hides least, and its text if its sign has several meanings."""
+    theme, kind, captions = occupants.theme, occupants.kind, list[Shape]()
+    lines = ([complex(*at) for at in each.points] for each in drawn if isinstance(each, Outline))
+    on_links = [at for line in lines for a, b in pairwise(line) for at in _curve(a, b, 0, 8)]
+    taken = list(spots.values())
+    for place, spot in sorted(spots.items(), key=lambda each: each[1].label not in vague):
+        title, radius = theme.title(kind, place), spot.half.real
+        is_major = not _is_numbered(title)
+        text = theme.hint(kind, place, "text") * (spot.label in vague)
+        words, size = f"{title}: {text}" if text else title, radius * (0.7 if is_major else 0.33)
+        rows = wrapped(words, size, size * (13 if text else 6.5), is_major)
+        if not rows or title == spot.label or len(spots) > _MOST_CAPTIONED:
+            continue
+        widest = max(width_of(row, size, is_major) for row in rows)
+        half = complex(widest / 2, len(rows) * size * 0.62)
+        near = [at for at in on_links if abs(at - spot.centre) < 3 * (abs(half) + radius)]
+        reach = half + spot.half * 1.1
+        options = [
+            _Spot(spot.centre + complex(x * reach.real, y * reach.imag), half, words, size)
+            for x, y in _AROUND
+        ]
+        costs = [
+            5 * sum(each._replace(half=half + other.half).covers(other.centre) for other in taken)
+            + sum(map(each.covers, near))
+            for each in options
+        ]
+        taken.append(best := options[costs.index(min(costs))])
+        top = best.centre.imag - half.imag + 0.62 * size
+        captions += [
+            Label((best.centre.real, top + 1.24 * size * n), row, size, is_major)
+            for n, row in enumerate(rows)
+        ]
+    return captions
 
 
 def _standing(place: str, spot: _Spot, occupants: Occupants) -> Iterator[Shape]:
@@ -181,6 +242,9 @@ def _framed(shapes: list[Shape], title: str) -> Picture:
     points = [point for shape in shapes if isinstance(shape, Outline) for point in shape.points]
     for box in (shape for shape in shapes if isinstance(shape, Box)):
         points += [box.corner, (box.corner[0] + box.width, box.corner[1] + box.height)]
+    for label in (shape for shape in shapes if isinstance(shape, Label)):
+        (x, y), half = label.at, width_of(label.text, label.size, label.bold) / 2
+        points += [(x - half, y), (x + half, y)]
     xs, ys = zip(*points, strict=True)
     left, top = min(xs) - _MARGIN, min(ys) - _MARGIN
 
