@@ -266,6 +266,7 @@ class Chance(Site):
     into: Local
     stream: int
     next: Label
+    is_plain_draw: bool = False  # the outcome is moved from one zone to another, and that is all
 
 
 @dataclass(eq=False)

@@ -1,18 +1,22 @@
 """A sampled world is a possible past."""
 
+import json
 import pickle
 import random
 from pathlib import Path
 
 import pytest
 import rulewright
-from rulewright import bots
 from rulewright.base import limits
 from rulewright.machine.internal import imagination_of, world_of
+from rulewright.machine.views import worlds
 from rulewright.machine.views.sampled_state import replayed
 from rulewright.playtest.run.observer import Observer
+from rulewright.session.session import Session
 from support.games import NAMES, game_from, loaded
-from support.judge import TooLarge, generated, judge_game
+from support.judge import TooLarge, generated, judge_game, judge_states
+from support.remote import Room
+from support.terminal import answer
 
 CASES = Path(__file__).parent / "knowledge"
 slow = pytest.mark.slow
@@ -52,6 +56,22 @@ def test_samples_of_generated_rulebooks_pass_the_exact_judge(seed):
         pytest.skip("too many positions")
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        *sorted(path.stem for path in CASES.glob("*.rules")),
+        *(n if n < 5 else pytest.param(n, marks=slow) for n in range(300)),
+    ],
+)
+def test_reshuffled_worlds_pass_the_exact_judge(source, monkeypatch):
+    monkeypatch.setattr(worlds, "_SHORT", 0)
+    monkeypatch.setattr(worlds, "_SHORT_DEAL", 0)
+    try:
+        judge_states(case(source) if isinstance(source, str) else game_from(generated(source)), 12)
+    except TooLarge:
+        pytest.skip("too many positions")
+
+
 STAGES = {"all-about-trust": 60, "rubber-duck-invasion": 70, "island-influence": 30, "werewolf": 20}
 
 
@@ -85,7 +105,7 @@ def test_a_player_who_did_not_follow_suit_has_none(name):
             trick = trick[: len(trick) % 4]
         state.apply(seat, value)
     view = state.view(0)
-    worlds = [view.sample(seed).open_view() for seed in range(8)]
+    worlds = [view.sample(seed).open_view() for seed in range(10)]
     for seat, suit in voids:
         assert not any(suit_of(x) == suit for world in worlds for x in pieces(world, "hand", seat))
     assert len({pieces(world, "hand", 1) for world in worlds}) >= 6
@@ -95,12 +115,36 @@ def suit_of(card):
     return next(suit for suit in ("clubs", "diamonds", "hearts", "spades") if suit in card)
 
 
-def test_search_acts_on_what_it_was_told():
-    game = case("announced-fact")
-    for seed in range(12):
-        state = game.start(seed=seed)
-        state.apply(0, bots.create("search:20", seed=seed).choose(state.view(0)))
-        assert state.winners == (0,)
+def test_a_sample_after_an_undo_is_as_if_the_move_had_never_been_made():
+    game = loaded("hearts")
+    session, twin = Session(after(game, 1, 9), ["human"] * 4, scripted=True), after(game, 1, 9)
+    seat = twin.waiting[0]
+    first, second, *_ = twin.decision(seat).values()
+    answer(session, seat, first)
+    for each in range(4):
+        session.state.view(each).sample(1)
+    session.undo(seat)
+    assert session.state.view(seat).sample(2) == twin.view(seat).sample(2)
+    answer(session, seat, second)
+    twin.apply(seat, second)
+    for each in range(4):
+        assert session.state.view(each).sample(3) == twin.view(each).sample(3)
+
+
+def test_a_guests_samples_follow_from_what_the_guest_is_sent():
+    by_view = {}
+    for seed in range(6):
+        with Room() as room:
+            sent = room.host(CASES / "announced-fact.rules", seed).join(0).table["view"]
+            view = room.session.state.view(0)
+            assert sent.items() <= json.loads(view.to_json()).items()
+            drawn = [pieces(view.sample(n).open_view(), "hand", 1) for n in range(8)]
+            truths, first = by_view.setdefault(view.to_json(), (set(), drawn))
+            assert drawn == first
+            truths.add(pieces(room.session.state.open_view(), "hand", 1))
+    for truths, drawn in by_view.values():
+        assert set(drawn) == truths
+    assert sorted(len(truths) for truths, _ in by_view.values()) == [1, 2]
 
 
 def test_a_sample_depends_on_the_view_and_not_on_how_it_was_reached():

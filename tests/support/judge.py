@@ -3,9 +3,10 @@
 import random
 from collections import Counter, defaultdict
 from fractions import Fraction
+from itertools import islice
 from math import sqrt
 
-from rulewright.machine.internal import engine_of, position_of
+from rulewright.machine.internal import engine_of, imagination_of, position_of, site_of
 from rulewright.machine.position import fingerprint
 
 
@@ -66,6 +67,15 @@ def judge(group, thorough, samples=80):
     for world, odds in group.odds.items() if thorough and len(group.answers) == 1 else ():
         share, count = odds / total, seen.total()
         assert abs(seen[world] - count * share) <= 1 + 4 * sqrt(count * share * (1 - share))
+
+
+def judge_states(game, views, most=2_000):
+    """Holds the states in which a search would play against what is possible."""
+    doubtful = [g for g in groups(game, most) if len(g.odds) > 1 and not g.in_block]
+    for group in random.Random(0).sample(doubtful, min(views, len(doubtful))):
+        view = group.view
+        for slots, _ in islice(imagination_of(view).states(1), 24):
+            assert (fingerprint(engine_of(game), slots, site_of(view)),) in group.odds
 
 
 def judge_game(game, glances, studies, most=2_000):

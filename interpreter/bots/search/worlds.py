@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ...base.rng import word
@@ -14,10 +13,8 @@ if TYPE_CHECKING:
     from .plan import Plan
 
 # What making worlds may cost, against the decisions and draws of the playouts.
-_HALTS_PER_INPUT, _HALTS_PER_RESHUFFLE = 2_000, 4_000
-_LEAST_INPUTS, _SHORT_INPUTS = 40, 300  # replayed in any search, and if the past is short
-_LEAST_RESHUFFLES = 24
-_MOST_TRIALS = 6  # worlds that are replayed to learn whether reshuffles can be trusted
+_HALTS_PER_INPUT = 1_000
+_LEAST_INPUTS, _SHORT_INPUTS = 30, 120  # replayed in any search, and if the past is short
 
 
 class Worlds:
@@ -27,34 +24,21 @@ class Worlds:
         self._imagination = imagination_of(plan.view)
         # Half of the time is kept for playouts, even if no possible past has been found by then.
         until = deadline and (deadline + time.monotonic()) / 2
-        self._source = self._imagination.worlds(word(plan.key, 1 << 40), 0, until)
+        self._source = self._imagination.states(word(plan.key, 1 << 40), until)
         self._changes, self._work = plan.changed_slots(), 0
         self.slots: list[Slots] = []
-        self._reshuffles: Iterator[Slots] | None = None
-        self._replay()
+        self._add()
 
-    def _replay(self) -> None:
-        self._last, self._work = next(self._source)
-        self._add(self._last.slots[:])
-
-    def _add(self, slots: Slots) -> None:
+    def _add(self) -> None:
+        slots, self._work = next(self._source)
+        slots = slots[:]
         for at, value in self._changes.items():
             slots[at] = value
         self.slots.append(slots)
 
     def grow(self, most: int, halts: float) -> None:
         """Adds up to `most` worlds in all, for a search of that many decisions and draws."""
-        while len(self.slots) < most and not self._imagination.is_certain:
-            last, work = self._last, halts / _HALTS_PER_INPUT
-            if last.reshuffles and not self._reshuffles:
-                self._reshuffles = last.reshuffles()
-            if self._reshuffles:
-                if len(self.slots) >= _LEAST_RESHUFFLES + halts / _HALTS_PER_RESHUFFLE:
-                    break
-                self._add(next(self._reshuffles))
-            elif self._work < work + (_SHORT_INPUTS if last.is_short else _LEAST_INPUTS) or (
-                last.is_loose and len(self.slots) < _MOST_TRIALS
-            ):
-                self._replay()
-            else:
-                break
+        least = _SHORT_INPUTS if self._imagination.is_short else _LEAST_INPUTS
+        allowed = 0 if self._imagination.is_certain else least + halts / _HALTS_PER_INPUT
+        while len(self.slots) < most and self._work < allowed:
+            self._add()

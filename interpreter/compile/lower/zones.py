@@ -164,13 +164,15 @@ def shuffle(deck: Get, span: Span, low: FlowLowering) -> None:
     )
 
 
-def roll(options: Expr, into: Local, stream: str, span: Span, low: FlowLowering) -> None:
+def roll(
+    options: Expr, into: Local, stream: str, span: Span, low: FlowLowering, is_plain: bool = False
+) -> None:
     """Halts for chance to pick one of the options."""
     streams, after = low.program.streams, low.label()
     if stream not in streams:
         streams.append(stream)
     low.count_step(span)
-    low.halt(ir.Chance(span, options, into, streams.index(stream), after))
+    low.halt(ir.Chance(span, options, into, streams.index(stream), after, is_plain))
     low.begin(after)
 
 
@@ -236,7 +238,9 @@ def _take_one(source: Get, piece: Local, step: tree.Draw, low: FlowLowering) -> 
             ir.Do(Fail(Fault(f"`{store.name}` is empty, so there is nothing to draw.", step.span)))
         )
     stream = f"dice {_stream(step.target.store)}" if store.is_dice else _stream(store)
-    roll(Const(store.initial) if store.unlimited else pool, piece, stream, step.span, low)
+    is_noted = step.into or store.arrivals or step.target.store.arrivals
+    is_plain = not (is_noted or store.type.kind.copy_state)
+    roll(Const(store.initial) if store.unlimited else pool, piece, stream, step.span, low, is_plain)
     if not store.unlimited:
         low.emit(ir.Remove(pool, op("make", piece)))
     low.begin(taken)

@@ -71,6 +71,7 @@ class Rehearsal:
         self._fixed: frozenset[Point] = frozenset()  # the starts of steps that are not to change
         self._seen: dict[tuple[int, int], Counter[Fact]] = {}
         self._probed: dict[tuple[int, int], Collection[int] | None] = {}
+        self._swapped_at: set[int] = set()  # the cursors at which swaps have been tried
         self._emptied: dict[int, set[int]] = {}  # by cursor: zones that would fit if empty
 
     def waits(self, past: Past) -> bool:

@@ -11,11 +11,11 @@ from .clues import Fact, values_by_place
 from .layout import Items
 from .past import Clue, Past
 from .replay import Guess, Secrets, Step
+from .shifts import pots, shifted
 from .trades import Trader
 
 _DEEPEST = 3  # repairs within repairs
-
-
+_SHIFTS = 6  # tries at a shift that is legal
 _SUSPECTS = 64  # earlier steps, at most, among which one is changed
 
 
@@ -72,6 +72,10 @@ class Repairer(Trader):
         wrong = [fact for fact in (*clue.missing, *clue.extra) if fact[0] in places]
         if trades and (tries == 1 or not below(4)) and (rigged := self._rigged(past, clue)):
             return rigged
+        if tries > 3 and not below(3) and (guides := self._shifted(past, clue, places)):
+            return guides
+        if trades and tries > 8 and not below(6) and (guides := self._enabled(past, places)):
+            return guides
         is_steered = tries % 2 or (tries > 2 and below(4))
         if is_steered and (aims := self._aims(past, clue, wrong, tries)):
             return aims
@@ -110,6 +114,55 @@ class Repairer(Trader):
         number = suspects[below(min(reach, len(suspects)))]
         wanted = [fact for fact in clue.missing if fact[0] in places] or clue.missing
         return {number: self._mutated(past.steps[number], wanted, trades)}
+
+    def _shifted(self, past: Past, clue: Clue, places: list[int]) -> dict[int, list[Guess]]:
+        """Has one seat give a piece in another's stead, so that it holds one fewer from then on."""
+        layout, below = self.layout, self.below
+        zones = [at for at in places if at in layout.zones and layout.cells[at][0].screened]
+        if not zones or not (found := pots(layout, past.steps, zones)):
+            return {}
+        emptied = self._emptied.get(past.point.cursor, ())
+        excess, lacking = set[tuple[int | None, int]](), set[tuple[int | None, int]]()
+        for zone in zones:
+            seat, held = owner_of(*layout.cells[zone]), past.secrets[zone]
+            if zone in emptied or zone in clue.needs:
+                excess.update((seat, x) for x in without(held, clue.needs.get(zone, ())))
+                lacking.update((seat, x) for x in without(clue.needs.get(zone, ()), held))
+        ways = [
+            (less, more, piece)
+            for gifts in found[: 2 << below(4)]
+            for less in gifts
+            for more in gifts
+            for piece in dict.fromkeys(less.pieces)
+            if less is not more
+        ]
+        aimed = [w for w in ways if (w[0].seat, w[2]) in lacking or (w[1].seat, w[2]) in excess]
+        ways = aimed if aimed and below(4) else ways
+        for _ in range(_SHIFTS if ways else 0):
+            guides = shifted(past.steps, *ways[below(len(ways))], below)
+            if all(self._is_kept(past, number, guides[number]) for number in guides):
+                return guides
+        return {}
+
+    def _is_kept(self, past: Past, number: int, guide: list[Guess]) -> bool:
+        """Whether these guesses would be legal in a step, and fit."""
+        start, before = past.steps[number].start, past.slots_before(number)
+        step = self.replayer.take(start, before, guide, hinted=False)
+        return bool(step.end) and step.guesses == guide
+
+    def _enabled(self, past: Past, places: list[int]) -> dict[int, list[Guess]]:
+        """Guesses a suspect step anew with another piece in a zone that limited its choice."""
+        layout, below = self.layout, self.below
+        if not (suspects := self._suspects(past, places, False, False)):
+            return {}
+        number = suspects[below(min(4 << below(3), len(suspects)))]
+        step = past.steps[number]
+        zones = [z for z in step.reads if z in layout.zones and self._is_unseen(z, past)]
+        if not (zones := [zone for zone in zones if zone not in places]):
+            return {}
+        threads = self.threads(past)
+        self._bring(threads, zones[below(len(zones))], None, ())
+        return threads.guides() | {number: []}
 
     def _rigged(self, past: Past, clue: Clue) -> dict[int, list[Guess]]:
         """Makes an unseen chance give the value that a variable was later seen to hold."""

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import random
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from functools import partial
 from itertools import compress
 from operator import ne
@@ -31,6 +31,7 @@ _PASS: Answer = (None, ())
 _TRIES = 12  # at a legal answer of which only a part was heard
 _HINTS = 3  # values that were seen soon afterwards, which are tried for a secret pick
 _SAMPLES = 16  # answers, at most, among which a steered branch takes the best
+_NOTHING = frozenset[int]()
 START = -1  # in place of a site: before setup
 
 
@@ -59,8 +60,8 @@ class Step:
     """
 
     __slots__ = (
-        "actor", "after", "chooses", "end", "events", "guesses", "inputs", "odds", "paused",
-        "reads", "shown", "start", "wanted", "writes",
+        "actor", "after", "chooses", "end", "events", "guesses", "inputs", "looks", "odds",
+        "paused", "reads", "shown", "start", "wanted", "writes",
     )  # fmt: skip
 
     def __init__(self, start: Point, guesses: list[Guess], wanted: Secrets | None = None) -> None:
@@ -70,6 +71,7 @@ class Step:
         self.after: Slots = []  # its secret slots may be another past's
         self.reads: Secrets = {}  # the secret slots that it used, as it found them
         self.writes: Secrets = {}  # and as it left them
+        self.looks: Set[int] = _NOTHING  # those that it did more than count, draw from or add to
         self.inputs: list[Input] = []
         self.events: list[RawEvent] = []
         self.shown: list[Sight] = []
@@ -231,7 +233,7 @@ class Replayer:
                 step.shown = [sight for sight in step.shown if sight[0] < 0]
         step.after = slots
         if used:
-            reads, writes = step.reads, step.writes
+            reads, writes, step.looks = step.reads, step.writes, used.looks
             for at in used:
                 reads[at], writes[at] = before[at], slots[at]
         return step

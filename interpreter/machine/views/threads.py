@@ -137,8 +137,14 @@ class Threads:
                     goal.setdefault(piece, []).append(thread)
 
     def settled(self) -> int:
-        """The number of the first step that moved a piece which is still unseen."""
-        return min((thread.legs[0].step for thread in self.moved), default=len(self.steps))
+        """The number of the first step that moved a piece for which a trade could still matter."""
+        for thread in sorted(self.moved, key=lambda thread: thread.legs[0].step):
+            zone = thread.legs[-1].zone
+            in_deck = self.layout.cells[zone][0].shape == "deck"
+            others = (t for t in self.by_kind[thread.kind] if in_deck or t.zone != zone)
+            if thread.home is None or any(next(_meetings(thread, t), None) for t in others):
+                return thread.legs[0].step
+        return len(self.steps)
 
     def inside(self, zone: int) -> list[Thread]:
         """The pieces that are now in a zone."""
@@ -226,9 +232,14 @@ class Threads:
                 leg.new = thread.piece
                 if leg.new != leg.old and self.steps[leg.step].guesses:
                     changed.add(leg.step)
-        return {number: self._renamed(number) for number in sorted(changed)}
+        return {number: self.renamed(number) for number in sorted(changed)}
 
-    def _renamed(self, number: int) -> list[Guess]:
+    def legs_in(self, number: int) -> list[Leg]:
+        """The unseen moves of one step."""
+        return self._legs.get(number, [])
+
+    def renamed(self, number: int) -> list[Guess]:
+        """A step's guesses, with the `new` piece of each of its legs."""
         legs, sites = self._legs[number], self.layout.engine.sites
         draws = [leg for leg in legs if leg.drawn]
         named = [leg for leg in legs if leg.is_last]

@@ -15,6 +15,10 @@ from .threads import Threads
 _PROBED = 64  # members, at most, that are tried in a zone to learn which it may hold
 _BATCH = 4  # members, at least, that are first tried together
 _STIRS = 24  # tries at a trade that puts a wanted piece in place
+_SWAPS = 12  # tries at a set of swaps that makes a step fit
+
+_Spot = tuple[int, int]  # a zone, and a piece in it
+_Swap = tuple[_Spot, _Spot]
 
 
 class Trader(Rehearsal):
@@ -38,6 +42,8 @@ class Trader(Rehearsal):
             and (guides := self._reorder(past, decks[0]))
         ):
             return guides
+        if not lacking and len(zones) > 2 and (guides := self._swapped(past, zones, clue)):
+            return guides
         if not lacking or (tries > 3 and not self.below(3)):
             zone = zones[self.below(len(zones))]
             allowed = self.probe(past, zone, clue) if tries > 1 or len(zones) < 3 else None
@@ -59,6 +65,53 @@ class Trader(Rehearsal):
             for _ in wrong if everything else (None,):
                 self._bring(threads, zone, allowed or None, needed)
         return threads.guides()
+
+    def _swapped(self, past: Past, zones: list[int], clue: Clue) -> dict[int, list[Guess]]:
+        """Swaps many pieces at random until the failed step fits, then keeps the few that matter.
+
+        That takes only the one step, so it is far quicker than trying trades.
+        """
+        failed, cursor = past.ahead[0], past.point.cursor
+        if cursor in self._swapped_at or failed.odds == 0.0:
+            return {}
+        self._swapped_at.add(cursor)
+        spots = [
+            (zone, piece)
+            for zone in zones
+            if self.layout.cells[zone][0].shape != "deck"
+            for piece in without(past.secrets[zone], clue.needs.get(zone, ()))
+        ]
+
+        def fits(swaps: list[_Swap]) -> bool:
+            slots = past.slots()
+            for pair in swaps:
+                for (zone, piece), (_, other) in (pair, pair[::-1]):
+                    slots[zone] = tuple(sorted((*without(slots[zone], (piece,)), other)))
+            return bool(self.replayer.take(failed.start, slots, failed.guesses).end)
+
+        tried = (self._paired(spots) for _ in range(_SWAPS))
+        swaps = next((each for each in tried if each and fits(each)), [])
+        while len(swaps) > 1:
+            halves = swaps[: len(swaps) // 2], swaps[len(swaps) // 2 :]
+            if not (half := next(filter(fits, halves), None)):
+                break
+            swaps = half
+        if not swaps:
+            return {}
+        threads = self.threads(past)
+        for (zone, piece), (its_zone, other) in swaps:
+            ones = [t for t in threads.inside(zone) if t.piece == piece]
+            others = [t for t in threads.inside(its_zone) if t.piece == other]
+            if not (ones and others and threads.trade(ones[0], others[0])):
+                self._bring(threads, zone, (other,), ())
+                self._bring(threads, its_zone, (piece,), ())
+        return threads.guides()
+
+    def _paired(self, spots: list[_Spot]) -> list[_Swap]:
+        """Pairs at random, each of pieces of one kind that are in different zones."""
+        mixed, kinds = self.replayer.rng.sample(spots, len(spots)), self.layout.zones
+        pairs = zip(mixed[::2], mixed[1::2], strict=False)
+        return [(a, b) for a, b in pairs if a[0] != b[0] and kinds[a[0]] is kinds[b[0]]]
 
     def _reorder(self, past: Past, deck: int) -> dict[int, list[Guess]]:
         """Trades two pieces within a deck, to put one that was seen drawn within reach."""
@@ -105,6 +158,14 @@ class Trader(Rehearsal):
             if not inside or threads.fetch(inside[self.below(len(inside))], allowed):
                 threads.pin(zone, needed)
                 return
+
+    def learn_bans(self, past: Past) -> None:
+        """Probes the zones that the failed step read, if they are likely to be at fault."""
+        failed = past.ahead[0]
+        read = [at for at in failed.reads if at in self.layout.zones]
+        if failed.guesses or not failed.shown or len(read) == 1:
+            for zone in read[:2]:
+                self.probe(past, zone)
 
     def probe(self, past: Past, zone: int, clue: Clue | None = None) -> Collection[int] | None:
         """The members that make the failed step fit better if the zone is full of them.

@@ -5,7 +5,7 @@ from __future__ import annotations
 import random
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import cached_property
 from math import prod
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -20,18 +20,20 @@ from .knowledge import Knowledge
 from .past import Past
 from .repair import Repairer
 from .replay import Guess, OutOfTime, Replayer
-from .reshuffle import reshuffles
+from .reshuffle import Reshuffler
 from .sight import BLOCK, Sight
-from .threads import Bans, Threads
+from .threads import Bans
 
 if TYPE_CHECKING:
     from .view import View
 
 _CHANGES = 40  # rounds of changes, at most, from one world to the next
 _SHORT = 40  # steps; a past this short is drawn afresh until it fits, which gives exact odds
-_SETTLE_EVERY = 128  # steps between looks at how much of the past no longer matters
+_SHORT_DEAL = 12  # likewise, for a search that can reshuffle instead
+_PATIENCE = 320  # work that may go on one past drawn afresh
+_SETTLE_EVERY = 16  # steps, at least, between looks at how much of the past no longer matters
 _RETRY = 60  # work for each further chapter, once the trail is lost
-_TRUST = 2  # whole shuffles in a row that must fit, before others are taken on trust
+_RESHUFFLING = 240  # work that goes on the reshuffles of one past, if only pieces are unknown
 _DEALS = 20  # tries at an approximate world in which the invariants hold
 
 
@@ -43,6 +45,7 @@ class Trail(NamedTuple):
     horizon: int  # where the chapter that it has reached ends
     bans: Bans
     floor: int
+    unsettled: int  # the length at which the floor is next looked at
     real_clock: int
 
 
@@ -54,11 +57,6 @@ class World:
         self.is_exact = is_exact
         self.log: list[LogEntry] | None = None  # of its inputs, once played at a table
         self._find = find
-        self.is_short = False  # whether its past was drawn afresh, which is cheap
-        # Of a long past. While it is true, pieces may yet prove free to be shuffled.
-        self.is_loose = False
-        # Once they have: gives variations on `slots` quickly. Those are not replayed.
-        self.reshuffles: Callable[[], Iterator[Slots]] | None = None
 
     @cached_property
     def past(self) -> Past | None:
@@ -106,23 +104,43 @@ class Imagination:
             work = 0
             while True:
                 yield World(self._deal(luck), False, lambda: None), (work := work + 4)
-        past, trail = found
-        repairer = self._repairer(trail, rng.word(key, 0))
-        walk, is_short = _Walk(repairer, past), len(past.steps) <= _SHORT
+        walk = self._walk(found, key)
         while True:
-            if not (is_short and walk.draw_afresh(max(effort, 8 * _SHORT))):
-                is_short, until = False, repairer.replayer.work + effort
-                walk.wander(0)
-                if effort or not walk.is_loose or walk.streak > _TRUST:
-                    walk.guess_again()
-                for _ in range(_CHANGES):
-                    if repairer.replayer.work < until:
-                        walk.wander(2)
-            world = self._world(walk.past)
-            world.is_short, world.is_loose = is_short, not is_short and walk.is_loose
-            if world.is_loose and walk.streak >= _TRUST and walk.threads:
-                world.reshuffles = partial(reshuffles, walk.threads, world.slots, luck)
-            yield world, repairer.replayer.work
+            walk.move_on(effort)
+            yield self._world(walk.past), walk.replayer.work
+
+    def states(self, key: int, deadline: float | None = None) -> Iterator[tuple[Slots, int]]:
+        """As `worlds`, but more quickly, since it gives only their slots."""
+        found = None if self.is_certain else self._find(deadline)
+        if found is None:
+            yield from ((world.slots, work) for world, work in self.worlds(key, 0, deadline))
+            return
+        walk, self.was_exact = self._walk(found, key), True
+        walk.is_short, walk.patience, replayer = self.is_short, _PATIENCE // 4, walk.replayer
+        while True:
+            if self._is_dealt and not walk.is_short:
+                until = replayer.work + _RESHUFFLING
+                reshuffler = Reshuffler(walk.repairer, walk.past)
+                while reshuffler.can_vary and replayer.work < until:
+                    reshuffler.vary()
+                    yield self._world(reshuffler.ending).slots, replayer.work
+            walk.move_on(0)
+            yield self._world(walk.past).slots, replayer.work
+
+    @property
+    def is_short(self) -> bool:
+        """Whether a past has been found that `states` will try to draw afresh each time."""
+        most = _SHORT_DEAL if self._is_dealt else _SHORT
+        return any(found and len(found[0].steps) <= most for found in self._found)
+
+    @cached_property
+    def _is_dealt(self) -> bool:
+        """Whether all that is unknown is which piece is where, which reshuffles can vary."""
+        unseen = self._unseen
+        return not unseen.variables and all(gap.count is not None for gap in unseen.zones.values())
+
+    def _walk(self, found: tuple[Past, Trail], key: int) -> _Walk:
+        return _Walk(self._repairer(found[1], rng.word(key, 0)), found[0])
 
     def _world(self, past: Past) -> World:
         slots, paused = self._unseen.slots[:], past.steps[-1].paused
@@ -178,7 +196,7 @@ class Imagination:
         if trail is None or trail.real_clock != real_clock:
             origin = Replayer(engine.layout, knowledge.seat, (), real_clock).origin()
             secrets = {at: origin.after[at] for at in engine.layout.secret_slots}
-            trail = Trail([], Past([origin], secrets), -1, {}, 1, real_clock)
+            trail = Trail([], Past([origin], secrets), -1, {}, 1, _SHORT, real_clock)
         sights = trail.sights + knowledge.sights[len(trail.sights) :]
         ends = _chapter_ends(engine.layout.opens_chapter, sights, trail.horizon)
         if isinstance(engine.sites[self._site], ir.Chance) and not self._is_inside:
@@ -187,6 +205,7 @@ class Imagination:
         replayer.deadline = deadline
         repairer, horizon = Repairer(replayer, trail.bans, trail.floor), trail.horizon
         past = Past(trail.past.steps[:], dict(trail.past.secrets), trail.past.ahead)
+        unsettled = trail.unsettled
         for end in ends:
             # Each chapter starts alike, so the trail is the same wherever it was taken up.
             replayer.rng.seed(end)
@@ -197,12 +216,12 @@ class Imagination:
             while not past.ahead and horizon < end:
                 horizon = _next_end(engine.layout.opens_chapter, sights, horizon)
                 replayer.look_ahead(past.point.cursor, horizon)
-                before = len(past.steps)
                 past = repairer.play(past.steps, past.secrets)
                 past = repairer.repair(past, replayer.work + limits.PAST_WORK)
-                if not past.ahead and before // _SETTLE_EVERY != len(past.steps) // _SETTLE_EVERY:
+                if not past.ahead and (length := len(past.steps)) >= unsettled:
                     repairer.floor = repairer.threads(past).settled()
-        trail = Trail(sights, past, horizon, repairer.bans, repairer.floor, real_clock)
+                    unsettled = length + max(_SETTLE_EVERY, length - repairer.floor)
+        trail = Trail(sights, past, horizon, repairer.bans, repairer.floor, unsettled, real_clock)
         if ends and ends[-1] == len(sights):
             knowledge.trail = trail
         return trail
@@ -277,9 +296,18 @@ class _Walk:
     def __init__(self, repairer: Repairer, past: Past) -> None:
         self.repairer, self.replayer, self.past = repairer, repairer.replayer, past
         self._boldness = 16  # trades to try at once, in sixteenths of the unseen pieces
-        self.threads: Threads | None = None  # of the past, if they are to hand
-        self.streak = 0  # whole shuffles in a row that fitted as they were
-        self.is_loose = True  # whether every misfit so far was explained by a new ban
+        self.is_short = len(past.steps) <= _SHORT  # while drawing it afresh is found to work
+        self.patience = _PATIENCE
+
+    def move_on(self, effort: int) -> None:
+        """Goes to another past, with about that much work or one change, whichever is more."""
+        if self.is_short and self.draw_afresh(max(effort, self.patience)):
+            return
+        self.is_short, until = False, self.replayer.work + effort
+        self.wander(1)
+        for _ in range(_CHANGES):
+            if self.replayer.work < until:
+                self.wander(2)
 
     def draw_afresh(self, effort: int) -> bool:
         """Guesses everything anew until it all fits. Says whether it did."""
@@ -302,7 +330,6 @@ class _Walk:
         repairer, below = self.repairer, self.replayer.below
         threads = repairer.threads(self.past, heed_bans=below(16) > 0)
         if not threads.moved:
-            self.is_loose = False
             return
         kinds = dict.fromkeys(thread.kind for thread in threads.moved)
         everyone = [thread for kind in kinds for thread in threads.by_kind[kind]]
@@ -314,32 +341,19 @@ class _Walk:
                 threads.stir(threads.moved[below(len(threads.moved))])
         self.replayer.work += len(threads.moved) * self._boldness // 64
         if not (guides := threads.guides()):
-            self.is_loose = False
             return
         trial = repairer.changed(self.past, guides)
-        zones = repairer.layout.zones
-        is_same = all(
-            repairer.layout.place_of[at] in zones or value == self.past.secrets[at]
-            for at, value in trial.secrets.items()
-        )
-        self.is_loose &= bool(trial.ahead) or is_same
-        self.streak, self.threads = (0, None) if trial.ahead else (self.streak + 1, threads)
         if trial.ahead:
             bans = repairer.bans
-            read = [at for at in trial.ahead[0].reads if at in zones]
-            if trial.ahead[0].guesses or not trial.ahead[0].shown or len(read) == 1:
-                for zone in read[:2]:
-                    repairer.probe(trial, zone)
+            repairer.learn_bans(trial)
             if bans is not repairer.bans:
                 return
-            self.is_loose &= not threads.bans and bool(bans)
             trial = repairer.repair(trial, self.replayer.work + 60, trades=False)
         self.past = self.past if trial.ahead else trial
         self._boldness = self._boldness // 4 if trial.ahead else min(2 * self._boldness + 1, 16)
 
     def guess_again(self) -> None:
         """Guesses one step anew, and keeps the outcome if it fits."""
-        self.threads = None
         steps, below, open_steps = self.past.steps, self.replayer.below, []
         for number in range(len(steps) - 1, 0, -1):
             if steps[number].chooses or (steps[number].guesses and steps[number].actor is None):
