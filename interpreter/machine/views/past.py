@@ -135,9 +135,9 @@ class Rehearsal:
         self.replayer.work += 1 + len(plan) // 32
         return self.play(past.steps[:first], past.secrets_before(first), plan, hinted)
 
-    def threads(self, past: Past, heed_bans: bool = True) -> Threads:
-        """The past's unseen pieces."""
-        floor = min(self.floor, len(past.steps))
+    def threads(self, past: Past, heed_bans: bool = True, whole: bool = False) -> Threads:
+        """The past's unseen pieces, followed from the floor or through the `whole` of it."""
+        floor = 1 if whole else min(self.floor, len(past.steps))
         self.replayer.work += 2 + (len(past.steps) - floor) // 16
         bans = self.bans if heed_bans else {}
         return Threads(self.replayer, past.steps, floor, past.secrets_before(floor), bans)

@@ -6,6 +6,7 @@ the other's way. Trading them changes only guesses, so the past is likely still 
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
@@ -68,10 +69,16 @@ class Threads:
         self._traded: dict[Thread, None] = {}
         self.pinned: set[Thread] = set()  # pieces that must end where they do
         self._zones: dict[int, dict[int, list[Thread]]] = {}
+        self._stacked: set[Thread] = set()  # in a deck, and not yet shuffled into it
         for zone in self.layout.zones:
             store, cell = self.layout.cells[zone]
             if store.shape == "deck" or not replayer.eyes.sees(store, cell, ()):
                 self._restart(zone, self.layout.held(zone, secrets))
+            if store.shape == "deck":
+                for piece, count in Counter(secrets[zone]).items():
+                    self._stacked.update(self._zones[zone][piece][count:])
+                rest = (same for x, same in self._zones[zone].items() if x not in secrets[zone])
+                self._stacked.update(*rest)
         self._follow()
         self.by_kind: dict[Kind, list[Thread]] = {}
         for zone, held in self._zones.items():
@@ -94,13 +101,18 @@ class Threads:
         )
         is_oldest = self.below(2)  # of like pieces, which leaves first
         zones, cursors, sees_pieces = self._zones, self._cursors, self.replayer.eyes.sees_pieces
+        stacked = self._stacked
         for number in range(self.floor, len(self.steps)):
             step = self.steps[number]
             if not step.reads:
                 continue
             is_heard = not step.start.queue or step.actor == seat
+            by_chance = [entry[2] for entry in step.inputs if entry[0] == "chance" and stacked]
             for event in step.events:
                 notice = notices[event[0]]
+                if notice.kind == "shuffle" and stacked:
+                    zone = place(notice.stores[0], event[1])
+                    stacked -= {thread for thread in stacked if thread.zone == zone}
                 if notice.kind == "show" and notice.stores and is_heard and seat in event[1]:
                     zone = place(notice.stores[0], event[2])
                     if zone is not None and zone in zones:
@@ -122,7 +134,16 @@ class Threads:
                 for piece in event[3]:
                     thread = None
                     if origin and (same := origin.get(piece)):
-                        thread = same.pop(0 if is_oldest and is_seen else self.below(len(same)))
+                        at = 0 if is_oldest and is_seen else self.below(len(same))
+                        if drawn and stacked and notice.stores[0].shape == "deck":
+                            # Chance draws from the shuffled part, and never from the rest.
+                            if is_shuffled := piece in by_chance:
+                                by_chance.remove(piece)
+                            fitting = (
+                                n for n, t in enumerate(same) if (t in stacked) != is_shuffled
+                            )
+                            at = next(fitting, at)
+                        stacked.discard(thread := same.pop(at))
                     elif drawn and notice.stores[0].unlimited:
                         thread = Thread(kind, piece, None, time)
                     if goal is None or target is None:
@@ -135,6 +156,8 @@ class Threads:
                         thread.legs.append(leg := Leg(number, time, target, kind, piece, drawn))
                         self._legs.setdefault(number, []).append(leg)
                     goal.setdefault(piece, []).append(thread)
+                    if notice.stores[1].shape == "deck":
+                        stacked.add(thread)
 
     def settled(self) -> int:
         """The number of the first step that moved a piece for which a trade could still matter."""

@@ -48,7 +48,8 @@ class Trader(Rehearsal):
             zone = zones[self.below(len(zones))]
             allowed = self.probe(past, zone, clue) if tries > 1 or len(zones) < 3 else None
             lacking = {}
-        threads = self.threads(past, heed_bans=tries < 16 or self.below(4) > 0)
+        whole = tries > 16 and not self.below(4)
+        threads = self.threads(past, tries < 16 or self.below(4) > 0, whole)
         for needy, pieces in clue.needs.items() if tries < 8 or self.below(4) else ():
             threads.pin(needy, pieces)
         for needy, pieces in lacking.items():
