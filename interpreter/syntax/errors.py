@@ -216,6 +216,10 @@ class _BrokenLine:
         if word == "==":
             message = "`==` compares two values; it does not set one."
             yield _Guess(at, at + 1, "=", "double-equals", message, "To set a value, write `=`.")
+        if words[0] == "change" and ".." in words:
+            message = "To change a variable's range, `range of` comes before its name."
+            hint = "Write it like `change range of Player.points: 0..9`."
+            yield _Guess(1, 1, "range of", "missing-word", message, hint, self.tokens[0].span)
         if words[0] in ("rule", "change") and ":" in words[:at]:
             colon = at - 1 - words[:at][::-1].index(":")
             message = "A rule that is one calculation takes `=`, not `:`."

@@ -24,10 +24,11 @@ EFFORT = 40_000_000  # items visited by all the trial games of one rulebook
 _EFFORT_OF_DECISION = 1_000  # asking and answering one takes about as long as visiting this many
 _QUICK_DECISION = 2_000  # the most items for each decision, if the game is to be played out
 _EVENTS_TOLD = 500
-# `random` picks an action first, so it passes half the time in Go. `uniform` picks among all
+# `random` picks an action first, so it may pass half the time. `uniform` picks among all
 # answers, which it must list. That is slower, so it gets a smaller share of everything.
 BOTS = ("random", "uniform")
 UNIFORM_SHARE = 4  # one part in this many
+_LONGEST_UNIFORM = 500  # decisions; it may hardly ever pick the one answer that ends a game
 _EFFORT_OF_LISTING = 5  # of trying one option
 
 
@@ -141,7 +142,7 @@ def _play(state: State, budget: _Budget, bot: str) -> int:
     bots = [create(bot, bot_seed(state.seed, seat)) for seat in range(state.game.players)]
     decisions, engine = 0, engine_of(state.game)
     playing, book = engine.program.base[engine.checker.playing], engine.rules.playbook
-    longest = _LONGEST_GAME if bot == "random" else _LONG_GAME  # it may hardly ever pick the end
+    longest = _LONGEST_GAME if bot == "random" else _LONGEST_UNIFORM
     while not state.over and decisions < longest and not budget.is_spent:
         if decisions % _ESTIMATE_EVERY == 0 and position_of(state).slots[playing]:
             _estimate(state)

@@ -107,6 +107,7 @@ def respaced(text, chance):
         line, end = lines[token.span.line - 1], token.span.end_column - 1
         before, after = line[:end], line[end:].lstrip()
         is_needed = re.fullmatch(r"\w\w|--|\w\.|\.\w", before[-1] + after[:1])
+        is_needed = is_needed or (token.text == "all" and line[end:][:1] == " ")  # not `all[1]`
         space = chance.choice([" ", "   ", "\t", "\xa0", *["", ""] * (not is_needed)])
         lines[token.span.line - 1] = before + space + after
     step = chance.choice([" ", "  ", "   ", "\t", " " * 8])
