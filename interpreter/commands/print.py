@@ -52,7 +52,7 @@ def run(arguments: argparse.Namespace) -> int:
 
     game, (loader, _) = load_game(arguments.game, arguments), loader_for(arguments.game)
     kit = kit_of(game, loader)
-    own, warnings = [*bundle_of(game).paths, *loader.paths], []
+    own, warnings = [*bundle_of(game).paths, *loader.paths], list(kit.warnings)
     if arguments.pdf is not None or arguments.tts is None:
         warnings += _write_pdf(game, kit, own, arguments)
     if arguments.tts is not None:

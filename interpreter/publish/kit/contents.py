@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from ...base import limits
 from ...base.diagnostics import mistake
-from ...base.text import start_of
+from ...base.text import quoted, start_of
 from ...check.rulebook import Rules
 from ...loading.file_loader import FileLoader
 from ...machine.game import Game
@@ -44,6 +44,7 @@ class Kit:
     advice: list[str] = field(default_factory=list)  # on making and using the pieces
     dice: list[int] = field(default_factory=list)  # the sides of each ordinary die
     notes: list[Part] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)  # for the designer
 
     @property
     def groups(self) -> Counter[str]:
@@ -78,6 +79,9 @@ def kit_of(game: Game, loader: FileLoader) -> Kit:
     colours = [tint(theme.style("Player", seat)) for seat in range(game.players)]
     kit = Kit(game.title, colours, pieces, [b for _, b in boards], pictures, manual(game), sheet)
     kit.to_find, kit.dice = to_find, dice
+    cards = {each.kind for each in box if each.form == "card"}
+    for kind in sorted({kind for kind, _ in names} - cards):
+        kit.warnings.append(f"Only cards get pictures, and {quoted(kind)} is not a kind of card.")
     if dice or any(each.form == "die" for each in box):
         kit.advice.append("Without a die, draw one of its faces from a cup, and put it back.")
     if any(map(is_coin, props)):

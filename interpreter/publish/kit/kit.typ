@@ -16,7 +16,7 @@
 #set text(font: fonts, size: 10pt)
 #set par(leading: 0.55em, spacing: 0.9em)
 #set page(paper: paper, margin: 17mm, footer: context {
-  text(8pt)[#kit.title #h(1fr) #here().page()]
+  text(8pt)[#box(kit.title) #h(1fr) #here().page()]
 })
 #show heading: set block(above: 1.3em, below: 0.7em)
 #show heading.where(level: 1): set text(20pt)
@@ -172,7 +172,7 @@
   let about = if in-margin { (kit.notes.first().lead + " " + kit.notes.first().text,) } else {
     sheet.groups
   }
-  let caption = context text(7pt, (kit.title, str(here().page()), ..about).join(" · "))
+  let caption = context text(7pt, (kit.title, str(here().page()), ..about).map(box).join(" · "))
   let margin = (x: (width - 190mm) / 2, y: (height - 264mm) / 2)
   page(margin: margin, footer: none, {
     if n < duplex { on("duplex") }

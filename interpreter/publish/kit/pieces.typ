@@ -9,7 +9,7 @@
 )
 
 // The body in the first of these sizes that fits. If none does, `name` is noted as overfull.
-#let fitted(body, words, width, height, sizes, name, place: top) = context {
+#let fitted(body, words, width, height, sizes, name, place: start + top) = context {
   let longest = words.split().sorted(key: word => word.len()).at(-1, default: "")
   let broken(size) = {
     set text(size: size * 1pt)

@@ -25,7 +25,8 @@ from .typesetting import images, plain, typesetter
 
 Json = dict[str, object]
 _COLUMNS, _ROWS = 10, 7  # the largest sheet, whose last place is kept for the hidden card
-_PIXELS, _PER_MM = 4096, 6.5  # the most that it advises for an image; ten cards make 4,095
+_PIXELS = 4096  # the most that it advises for either side of an image
+_PER_MM = 6  # pixels, which keeps seven rows of cards within that
 _UNIT = 28.0  # millimetres in one of its units, going by the size of its cards
 _TABLE = 40  # units across which things are laid out
 _DICE = (4, 6, 8, 10, 12, 20)
@@ -59,7 +60,7 @@ def saved_object(kit: Kit, folder: Path) -> SavedObject:
     with typesetter("simulator.typ", data, kit.pictures) as compiler:
         drawn = [_opaque(png) for png in images(compiler, _PER_MM * 25.4)] if sheets else []
         found = json.loads(compiler.query("metadata", field="value"))
-    names = [f"{digest(png)[:16]}.png" for png in drawn]
+    names = [f"{digest(image)[:16]}.jpg" for image in drawn]
     urls = {s: f"file:///{folder.resolve() / n}" for s, n in zip(sheets, names, strict=True)}
     save = {"SaveName": printable(kit.title), "ObjectStates": list(_laid_out(things))}
     text = json.dumps(save, indent=1, default=urls.__getitem__)
@@ -69,7 +70,7 @@ def saved_object(kit: Kit, folder: Path) -> SavedObject:
 def _opaque(png: bytes) -> bytes:
     """It asks for RGB, and Typst writes RGBA."""
     output = io.BytesIO()
-    Image.open(io.BytesIO(png)).convert("RGB").save(output, "PNG", compress_level=3)
+    Image.open(io.BytesIO(png)).convert("RGB").save(output, "JPEG", quality=92)
     return output.getvalue()
 
 

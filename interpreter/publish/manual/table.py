@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from ...check.context import Board
 from ...check.rulebook import Rules
 from ...model.expr import Store
-from ...model.types import Kind, Type
+from ...model.types import NUMBER, Kind, Type
 from ...present.scene import Scene
 from ...present.theme import Theme
 from ...syntax import nodes as ast
@@ -79,6 +79,8 @@ def _pieces(component: Component, kind: Kind) -> Iterator[Part]:
         each = f"{faces[0].copies} for each" if faces[0].copies else "There is a sort for each"
         by = ("player" if kind.attributes[n].kind.is_player else lower(n) for n in kind.combined)
         sorts = f"{each} {listed(by)}."
+        if total and total > len(faces) and any(t == NUMBER for t in kind.attributes.values()):
+            sorts = f"{faces[0].copies} of each sort."
     elif not is_pictured_first(component):
         lead, sorts = f"{lead} (see “Reference”)", ""
     elif len(copies) > 1:
@@ -193,6 +195,9 @@ def laid_out(teller: Teller, pieces: Sequence[Component]) -> list[Part]:
 
 
 def _facing(store: Store) -> str:
+    is_drawn = store.shape == "deck" or store.visibility == "hidden"
+    if is_drawn and store.visibility != "public" and len(store.stock) > 1:
+        return " Shuffle them, and keep them out of sight."
     return "" if store.visibility == "public" or store.unlimited else " Keep them out of sight."
 
 
