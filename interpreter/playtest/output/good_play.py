@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from ...base.text import capitalised, counted
@@ -21,6 +22,16 @@ _TITLES = {
 def _chart(row: GrowthRow) -> LineChart:
     name = capitalised(row["name"]) + " (count)" * (row["source"] == "holding")
     return LineChart(name, (row["winners"], row["others"]))
+
+
+def _varied(rows: list[GrowthRow]) -> list[GrowthRow]:
+    """The score, and the clearest gap in each store: a chart for every suit would say no more."""
+    shown: dict[tuple[str, str], GrowthRow] = {}
+    for row in rows:
+        if row["flagged"] or row["source"] == "score":
+            name = row["name"] if row["source"] == "measure" else re.split(r":| \(", row["name"])[0]
+            shown.setdefault((row["source"], name), row)
+    return list(shown.values())
 
 
 def good_play_parts(found: GoodPlay | None) -> Iterator[Part]:
@@ -44,6 +55,6 @@ def good_play_parts(found: GoodPlay | None) -> Iterator[Part]:
             f"(● {labels[0].lower()}, ○ {labels[1].lower()}). It may be a sign, and not a cause."
         )
         yield ReportTable(doing, ("When", "Choice", *labels), lines, note, 2, scale=("0%", "100%"))
-    if rows := [row for row in found["growth"] if row["flagged"] or row["source"] == "score"]:
+    if rows := _varied(found["growth"]):
         note = f"{sample}: the mean for one player, as the game's decisions go by."
         yield Curves(having, labels, [_chart(row) for row in rows[:_MOST_CHARTS]], note)
