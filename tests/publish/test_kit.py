@@ -143,7 +143,7 @@ def test_a_picture_is_put_on_its_card():
     draw("toad.png", (3000, 1000))
     assert printed() == 0
     shown = PdfReader("coven-kit.pdf").pages[-1].images[0].image
-    assert shown.size == (900, 300) and shown.getpixel((0, 0))[0] > 250
+    assert shown.size == (600, 200) and shown.getpixel((0, 0))[0] > 250
 
 
 @pytest.mark.parametrize(

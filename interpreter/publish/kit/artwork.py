@@ -23,7 +23,7 @@ from ...syntax import nodes as ast
 
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF")
 _FILE = re.compile(r"\.(png|jpe?g|webp|gif|bmp|tiff?|svg|pdf|psd|heic|avif)$", re.IGNORECASE)
-_LONGEST_SIDE = 900  # pixels; about 300 to the inch on a card
+_LONGEST_SIDE = 600  # pixels; about 280 to the inch on a card
 
 
 def read_pictures(
@@ -86,14 +86,17 @@ def _reduced(loader: FileLoader, key: str, cell: Cell) -> bytes:
             if image.width * image.height > limits.PICTURE_PIXELS:
                 raise mistake("file-too-large", cell.span, too_many, smaller)
             image.draft("RGB", (_LONGEST_SIDE, _LONGEST_SIDE))
-            upright = ImageOps.exif_transpose(image).convert("RGBA")
+            mode = "RGBA" if image.has_transparency_data else "RGB"
+            upright = ImageOps.exif_transpose(image).convert(mode)
     except Image.DecompressionBombError:
         raise mistake("file-too-large", cell.span, too_many, smaller) from None
     except (OSError, SyntaxError, ValueError):
         message = f"{name} cannot be read as a picture."
         raise mistake("unreadable-file", cell.span, message, "Save it as a PNG or JPEG.") from None
     upright.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
-    flat, output = Image.new("RGB", upright.size, "white"), io.BytesIO()
-    flat.paste(upright, mask=upright)
+    flat, output = upright, io.BytesIO()
+    if mode == "RGBA":
+        flat = Image.new("RGB", upright.size, "white")
+        flat.paste(upright, mask=upright)
     flat.save(output, "JPEG", quality=90)
     return output.getvalue()
