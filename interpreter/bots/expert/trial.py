@@ -28,7 +28,8 @@ class Trial:
         self, playouts: Playouts, beliefs: Beliefs, leanings: dict[Answer, float], reserve: float
     ) -> None:
         self._playouts, self._beliefs, self._reserve = playouts, beliefs, reserve
-        self._leanings = leanings
+        least = max(leanings.values()) - tuning.PREJUDICE
+        self._leanings = {answer: max(leaning, least) for answer, leaning in leanings.items()}
         self.rewards: dict[Answer, list[float]] = {answer: [] for answer in leanings}
         self._rounds = self._played = 0
 

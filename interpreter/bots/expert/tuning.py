@@ -15,6 +15,7 @@ DOUBT = 0.03  # the share of the odds that is spread evenly, in case the policy 
 
 # A lead in reward of FLOOR + spread * (reserve + NOISE / rounds) makes an answer e times as likely.
 FLOOR, NOISE = 0.015, 4.0
+PREJUDICE = 2.5  # the most such steps that the policy can put an answer behind, however sure it is
 
 
 class Temper(NamedTuple):
