@@ -136,8 +136,9 @@ def playouts(view: View, network: Network, key: int, grows_tree: bool) -> Iterat
     tables, engine = expert_tables(view.game), engine_of(view.game)
     clock = engine.real_clock, unseen_of(view).slots[engine.real_clock]
     facts = site_of(view), view.seat or 0, len(engine.program.streams), *clock
-    task = array("q", [*facts, grows_tree, tuning.HORIZON, tuning.LONGEST])
-    settings = array("d", tuning.PLAYOUTS)
+    horizon = tuning.TREE_HORIZON if grows_tree else tuning.HORIZON
+    task = array("q", [*facts, grows_tree, horizon, tuning.LONGEST])
+    settings = array("d", tuning.TREE_PLAYOUTS if grows_tree else tuning.PLAYOUTS)
     with tables.table() as table:
         asked = table, network.address, _address(task), _address(settings), key
         if not (search := tables.dll.expert_open(*asked)):

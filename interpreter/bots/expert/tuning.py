@@ -28,9 +28,9 @@ class Temper(NamedTuple):
 FRANK = Temper(0.0, 0.0)  # for a hint
 OPEN = Temper(0.25, 0.0)  # nobody has anything to guess
 GUARDED = Temper(0.4, 0.03)  # a long game with secrets
-SEALED = Temper(0.5, 0.15)  # its secret blocks
+SEALED = Temper(0.5, 0.05)  # its secret blocks
 BLUFFING = Temper(1.0, 0.5)  # a short one, whose positions a rival will meet again and again
-SHORT = 10  # decisions for each seat
+SHORT = 13  # decisions for each seat
 
 # Worlds
 MOST_WORLDS = 512  # as in playouts.c
@@ -39,17 +39,18 @@ WEIGHED_CHOICES = 32  # the others' latest choices, by which a world is weighed
 EFFECTIVE_SHARE = 0.3  # weights are flattened until they are worth this share of the worlds
 
 # Playouts, in decisions
-HORIZON, LONGEST = 32, 600
+HORIZON, TREE_HORIZON, LONGEST = 64, 32, 600
 
 
 class Playouts(NamedTuple):
     """`Tuning` in playouts.c."""
 
-    trace: float = 0.85  # lambda, from one decision of a seat to its next
-    sharpness: float = 0  # of the simulated seats' policy; 0 is as `learned` plays
+    trace: float = 0.96  # lambda, from one decision of a seat to its next
+    sharpness: float = 0.7  # of the simulated seats' policy; 0 is as `learned` plays
     exploration: float = 2.0  # PUCT's constant
     caution: float = 0.1  # an untried pick is taken to be this much worse than the tried ones
     doubt: float = 0.25  # as DOUBT, in the tree
 
 
-PLAYOUTS = Playouts()
+# With no tree to correct the network, playouts are longer and looser, and trust its values less.
+PLAYOUTS, TREE_PLAYOUTS = Playouts(), Playouts(trace=0.85, sharpness=0)
