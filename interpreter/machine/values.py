@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import TypeAlias, overload
 
 from ..base import limits
+from ..base.plurals import agreeing
 from ..base.text import printable
 from ..model.expr import Store
 from ..model.tree import Sentence
@@ -70,10 +71,17 @@ def words(value: Datum, kind: Kind) -> list[Part]:
         if kind.is_die and value:
             return [" ".join(tell(words(face, kind)) for face in value)]
         phrases: list[list[Part]] = []
-        for item, run in groupby(value):  # only neighbours are counted, which keeps a list's order
-            name, copies = words(item, kind), len(list(run))
-            count = f"{copies} × " if str(name[0])[:1].isdigit() else f"{copies} "
-            phrases.append(name if copies == 1 else [count, *name])
+        # Only neighbours are counted, which keeps a list's order.
+        runs = [(words(item, kind)[0], len(list(run))) for item, run in groupby(value)]
+        is_tally = len(runs) < len(value) and all(str(name).islower() for name, _ in runs)
+        for name, copies in runs:
+            if copies == 1 and not is_tally:  # "5 white and black" would read as five in all
+                phrases.append([name])
+            elif isinstance(name, str) and name.islower() and not name[0].isdigit():
+                phrases.append([f"{copies} ", agreeing(copies, name)])
+            else:
+                count = f"{copies} × " if str(name)[:1].isdigit() else f"{copies} "
+                phrases.append([count, name])
         return joined(phrases) or ["nobody" if kind.is_player else "nothing"]
     if value is None:
         return ["nobody" if kind.is_player else "none"]

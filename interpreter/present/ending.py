@@ -164,7 +164,8 @@ def _secrets(theme: Theme, view: ViewData, outcome: Outcome) -> list[tuple[Phras
 
     def facts(held: list[SceneCell], skip: int) -> Phrase:
         rows = (Phrase(f"{name}: ", what) for name, what in scene.rows(held, skip))
-        lone = [cell for cell in held if len(cell.values) == 1]  # such as a goal or a role
+        # Such as a goal or a role, and not one pile of several.
+        lone = [cell for cell in held if len(cell.values) == 1 and len(cell.index) == skip]
         texts = [
             text for cell in lone[:1] if (text := theme.hint(cell.kind, cell.values[0], "text"))
         ]

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Literal, NamedTuple
 
+from ..base.plurals import agreeing
 from ..machine.data import Item, items_of
 from .grouping import arranged
 from .phrase import ACCENT, FAINT, Phrase, joined
@@ -186,7 +187,8 @@ def _change(scene: Scene, cells: Sequence[SceneCell]) -> Phrase:
     elif len(cells) == 1 and cell.zone and scene.theme.is_token(cell.kind):
         net = [(value, n) for value, n in change.gained.items() if n and cell.unseen == 0]
         if 0 < len(net) <= 2 and not scene.is_heap(cell) and not scene.theme.has_faces(cell.kind):
-            told = ", ".join(f"{n:+,} {scene.theme.title(cell.kind, value)}" for value, n in net)
+            titles = ((n, scene.theme.title(cell.kind, value)) for value, n in net)
+            told = ", ".join(f"{n:+,} {agreeing(abs(n), title)}" for n, title in titles)
             return Phrase((f"({told})", ACCENT))
     return Phrase((f"({more:+,})", ACCENT)) if more else CHANGED
 
@@ -205,6 +207,14 @@ def _is_blank(cell: SceneCell, skip: int) -> bool:
     if cell.store["unlimited"] or (cell.unseen is None and not cell.values):
         return True
     return cell.is_blank and not (cell.kind == "Number" and cell.values and len(cell.index) == skip)
+
+
+def _most_named(scene: Scene, cell: SceneCell) -> int:
+    """How many cards are named where room is short. Those that bind everyone come before most."""
+    if cell.owner == scene.theme.me is not None:
+        return 20
+    is_read = cell.values and scene.theme.hint(cell.kind, cell.values[0], "text")
+    return 10 if is_read and not cell.index and not scene.is_market(cell) else 4
 
 
 def exhibit_of(scene: Scene, cells: list[SceneCell], skip: int) -> Exhibit:
@@ -226,7 +236,7 @@ def exhibit_of(scene: Scene, cells: list[SceneCell], skip: int) -> Exhibit:
         label=label_of(first.store),
         words=(
             scene.in_full(cells, skip),
-            scene.in_brief(cells, skip, 20 if first.owner == theme.me is not None else 4),
+            scene.in_brief(cells, skip, _most_named(scene, first)),
             scene.in_brief(cells, skip, 0),
         ),
         look=look,

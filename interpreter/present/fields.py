@@ -135,7 +135,8 @@ class _Selection:
         if len(chosen) >= self.field["high"]:
             return f"You have chosen {len(chosen):,}, which is the most."
         if item not in self._spare(chosen):
-            return "You have chosen all of those."
+            is_single = self.options.count(item) == 1
+            return f"You have chosen {'that already' if is_single else 'all of those'}."
         solver.slots[solver.where[pick.local]] = self._with(chosen, item)
         failed = next((span for span, test in pick.conditions if not solver.ask(test)), None)
         return reasons.unmet(self.decision, failed) if failed else reasons.UNEXPLAINED

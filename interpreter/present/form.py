@@ -17,9 +17,12 @@ from .fields import FEW
 from .grouping import option_groups
 from .phrase import FAINT, Phrase, joined
 from .reasons import UNEXPLAINED
-from .relevant import facts_behind
+from .relevant import cards_naming, facts_behind
 from .scene import Scene
+from .steps import step_question
+from .story.english import addressed
 from .theme import Theme, spoken
+from .tilings import drawn_kinds
 
 _UNWORDED, _UNWORDED_MENU = "Your choice", "Choose an action"  # for a menu that has no prompt
 
@@ -126,18 +129,27 @@ class Form:
     # What to show
 
     def title(self) -> Phrase:
-        """The prompt, or the action and the parameter that is being filled in."""
+        """The prompt, or the action and what it asks next."""
         if "action" not in self.partial:
             actions = self.decision["actions"]
             if len(actions) == 1 and list(self.decision["prompt"]) == [_UNWORDED]:
                 return self.theme.words(actions[0]["label"] + "?" * self.decision["may_pass"])
-            return self.theme.sentence(self.decision["prompt"], you=False)
-        step = spoken(self.field["name"]) if self.field else "is this right?"
-        words = self.theme.words(f"{self._action()['label']} › {step}")
+            return self._prompt()
+        field, label = self.field, self._action()["label"].rstrip(".?!:")
+        is_place = field is not None and field["kind"] in drawn_kinds(self.theme.description)
+        step = step_question(field, is_place) if field else "is this right?"
+        words = self.theme.words(f"{label}: {step}")
         if not self.scene or self.decision["prompt"] in ([_UNWORDED], [_UNWORDED_MENU]):
             return words
-        prompt = self.theme.sentence(self.decision["prompt"], you=False)
-        return Phrase(prompt, " " if prompt.plain.endswith((".", "?", "!")) else ": ", words)
+        # The prompt stays if it has a figure to go by, or is news because the menu was skipped.
+        prompt = self._prompt()
+        is_news = not self.is_begun and prompt.plain.split()[:1] != label.split()[:1]
+        if not (is_news or any(map(str.isdigit, prompt.plain))):
+            return words
+        return Phrase(prompt, " " if prompt.plain.endswith((".", "?", "!")) else ". ", words)
+
+    def _prompt(self) -> Phrase:
+        return self.theme.sentence(addressed(self.decision["prompt"], self.theme.me), you=False)
 
     def _action(self) -> ActionData:
         return next(a for a in self.decision["actions"] if a["name"] == self.partial["action"])
@@ -149,7 +161,12 @@ class Form:
             picked.insert(0, ("Player", pointed.piece))
         single = [(kind, value) for kind, value in picked if not isinstance(value, list)]
         question = self.theme.sentence(self.decision["prompt"]).plain
-        return facts_behind(self.scene, question, single) if self.scene else []
+        if not self.scene:
+            return []
+        mine = []
+        if pointed and self.field and pointed.does == "value":
+            mine = cards_naming(self.scene, self.field["kind"], pointed.piece)
+        return mine or facts_behind(self.scene, question, single)
 
     def so_far(self) -> Phrase:
         """The earlier parameters, such as one side of an offer."""

@@ -16,6 +16,7 @@ from ..machine.internal import engine_behind, question_of, solver_of
 from ..machine.values import spoken
 from ..model.expr import Local
 from ..syntax import nodes as ast
+from .story.english import first_sentence
 
 UNEXPLAINED = "The rules do not allow that just now."
 _SIGNS = {"==": "", "!=": "not ", "<=": "at most ", ">=": "at least ", "<": "below ", ">": "above "}
@@ -112,7 +113,18 @@ class Paraphrase:
         names = [part.text for part in _descend(node) if isinstance(part, ast.Name)]
         rules = [d for d in self._engine.checker.definitions if _is_explained(d)]
         found = (rule.span.prose for name in names for rule in rules if rule.name == name)
-        return next((re.split(r"(?<=[.!?])\s", prose)[0] for prose in found), None)
+        return next(map(first_sentence, found), None)
+
+    def _prose_of_let(self, name: ast.Name) -> str | None:
+        """The first sentence above the nearest `let` that gives a name its value."""
+        lets = [
+            node.span
+            for node in _written(self._engine).values()
+            if isinstance(node, ast.Let) and node.name.text == name.text
+            if node.span.source is name.span.source and node.span.line < name.span.line
+        ]
+        nearest = max(lets, key=lambda span: span.line, default=None)
+        return first_sentence(nearest.prose) if nearest else None
 
     def unmet(self, node: ast.Node) -> str:
         """Why a condition stands in the way. A rule's own prose says that best."""
@@ -120,6 +132,10 @@ class Paraphrase:
         named = inner.callee if isinstance(inner, ast.Call) else inner
         if isinstance(named, ast.Name) and (prose := self.prose(named)):
             return prose
+        if isinstance(node, ast.Name) and (prose := self._prose_of_let(node)):
+            return prose
+        if (denial := _stated(node, "not ")) and denial.startswith(("you may ", "you can ")):
+            return f"{denial.replace('can not', 'cannot')} just now."
         if clause := self.clause(node):
             return f"Only if {clause}."
         return self.prose(node) or UNEXPLAINED

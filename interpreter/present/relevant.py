@@ -9,6 +9,7 @@ from ..machine.data import Item
 from .exhibits import IDLE, seat_of
 from .phrase import FAINT, Phrase, joined
 from .scene import Scene
+from .tilings import drawn_kinds
 
 _MOST_NAMED = 3  # a question that names more is a list, and not about any one of them
 
@@ -32,6 +33,20 @@ def _holdings(scene: Scene, seat: int) -> Phrase:
         Phrase(e.label) if e.is_flag else Phrase((f"{e.label} ", FAINT), e.words[0]) for e in held
     )
     return joined(facts, "; ")
+
+
+def cards_naming(scene: Scene, kind: str, place: Item) -> list[Phrase]:
+    """The viewer's cards whose texts name a place on a board, such as a job that starts there."""
+    theme = scene.theme
+    if theme.me is None or place is None or kind not in drawn_kinds(theme.description):
+        return []
+    name = re.compile(rf"(?<!\w){re.escape(theme.title(kind, place))}(?!\w)")
+    cells = (c for c in scene.held_by(theme.me) if c.zone and not c.is_spent and c.kind != kind)
+    held = dict.fromkeys((cell.kind, value) for cell in cells for value in cell.values)
+    texts = ((card, theme.hint(*card, "text")) for card in held)
+    return [
+        Phrase(theme.one(*card), ": ", (text, FAINT)) for card, text in texts if name.search(text)
+    ]
 
 
 def facts_behind(scene: Scene, question: str, picked: Iterable[tuple[str, Item]]) -> list[Phrase]:

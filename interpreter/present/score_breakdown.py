@@ -10,6 +10,7 @@ from ..machine.data import Value
 from ..machine.internal import engine_of, subject_of
 from ..machine.views.view import View
 from ..model.tree import statements_in
+from .story.english import counted
 from .story.passages import period
 
 _MOST_SOURCES = 8
@@ -56,12 +57,13 @@ def _divided(view: View, term: _Row, is_alone: bool) -> list[_Row]:
     for cause, _, _, points in changes:
         weight[cause] += abs(points) * bool(cause)
     causes = {cause for cause, size in weight.most_common(_MOST_SOURCES) if size}
+    uses = Counter(cause for cause, *_ in changes)
     rounds = {when for _, when, *_ in changes}
     by_round = not is_explained and "" not in rounds and 1 < len(rounds) <= _MOST_SOURCES
     rows: dict[str, list[int]] = {}
     for cause, when, seat, points in changes:
         sign = "other " * is_explained + ("gains" if points > 0 else "losses")
-        title = cause if cause in causes else when if by_round else sign
+        title = _heading(cause, uses[cause]) if cause in causes else when if by_round else sign
         rows.setdefault(title, [0] * len(scores))[seat] += points
     rest = [score - sum(row[seat] for row in rows.values()) for seat, score in enumerate(scores)]
     start = next(s["initial"] for s in view.game.description["stores"] if s["name"] == name)
@@ -69,6 +71,12 @@ def _divided(view: View, term: _Row, is_alone: bool) -> list[_Row]:
     if not any(rest):
         return found
     return [("to start with", rest), *found] if set(rest) == {start} else [*found, ("other", rest)]
+
+
+def _heading(cause: str, uses: int) -> str:
+    """What is gained each time "for the job" adds up under "jobs"."""
+    one = re.fullmatch(r"the ([a-z]+)", cause)
+    return counted(2, one[1]).removeprefix("2 ") if one and uses > 1 else cause
 
 
 def _changes(view: View, name: str) -> list[tuple[str, str, int, int]]:

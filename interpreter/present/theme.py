@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from functools import cache, cached_property, partial
 
+from ..base.plurals import agreeing
 from ..base.text import capitalised, printable
 from ..machine import values
 from ..machine.data import Description, Item, MemberData, Part, StoreData, items_of
@@ -256,6 +257,7 @@ class Theme:
         title = self.title(kind, value)
         cross = "" if self.is_token(kind) and not title[:1].isdigit() else "× "
         plain = copies == 1 and not self.is_token(kind)
+        title = title if cross else agreeing(copies, title)
         return Phrase((title if plain else f"{copies:,} {cross}{title}", self.style(kind, value)))
 
     def is_token(self, kind: str) -> bool:

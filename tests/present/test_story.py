@@ -107,7 +107,7 @@ def test_headlines_are_the_marked_lines_the_rounds_and_the_scores():
         "Round 1.",
         "Player 2 takes 1 point and gains 1 point.",
         "Dusk falls.",
-        "The game ends: Night.",
+        "The game ends. Night.",
     ]
 
 

@@ -23,6 +23,7 @@ _GAP = re.compile(
 _MAKING = ("build ", "call ", "hold ", "make ", "start ")  # their objects are not what is chosen
 _GIVING = ("commit", "give", "lend", "offer", "pass", "pledge", "promise", "sell", "send", "show")
 _HOLDERS = ("controller", "holder", "keeper", "owner")
+_PEOPLE = ("crewmate", "friend", "neighbour", "opponent", "partner", "party", "rival")
 _GOALS = {"destination", "end", "goal", "target", "to"}
 
 
@@ -112,6 +113,8 @@ def _answered(question: str, pick: _Pick, seat: int) -> tuple[str | Phrase, ...]
     if gap["word"] == "whose":
         whose = Phrase("your") if pick.words.plain == "you" else Phrase(pick.words, "'s")
         return before, "your own" if pick.value == seat else whose, after
+    if noun == "order" and isinstance(pick.value, list):
+        return before, "this order: ", pick.words, after
     if gap["word"] == "where":
         return before, "at ", pick.words, after
     if gap[0].startswith("how") and type(pick.value) is int:
@@ -178,6 +181,12 @@ def _action(
                 )
             ),
         ]
+    if (
+        parts == [order]
+        and not picks
+        and (told_of := _with_it_named(order or "", effects, wording))
+    ):
+        parts, effects = told_of, []
     shown = [p for p in picks if not re.search(rf"(?<!\w){re.escape(p.words.plain)}(?!\w)", label)]
     left = [p for p in shown if p.kind in wording.boards or not _fill(parts, p)]
     cards = [
@@ -208,7 +217,8 @@ def _action(
         and str(parts[0]).startswith(_GIVING)
         and " to " not in label
     ):
-        parts += [" to ", left[0].words]
+        parts = [f"{order} to "] if parts == [order] else [*parts, " to "]  # so a repeat shares it
+        parts.append(left[0].words)
     elif parts == [order] and " " not in str(order) and left and all(map(_running, left)):
         parts += [Phrase(" ", _running(pick) or "") for pick in left]
     elif len(left) == 1 and (
@@ -220,6 +230,19 @@ def _action(
         parts.append(Phrase(" (", joined(named, "; "), ")"))
     effects = [e for e in effects if not _is_in_label(e, label.lower(), seat, wording)]
     return [Clause(seat, tuple(parts))], _rest(seat, picks, effects, wording)
+
+
+def _with_it_named(order: str, effects: list[Effect], wording: Wording) -> list[str | Phrase]:
+    """`save it` becomes `save Tax Cut`, if all that it does is to move a card of one's own."""
+    found, move = re.fullmatch(r"(\w+ )it( .*|)", order), effects[0] if len(effects) == 1 else None
+    if not (found and isinstance(move, Transfer) and move.pieces and move.count == 1):
+        return []
+    card, holder = (
+        wording.value(wording.store(move.source)["kind"], move.pieces),
+        wording.owner(move.source),
+    )
+    is_kept = holder is not None and holder == wording.owner(move.target)
+    return [found[1], card, found[2]] if is_kept and card.plain not in order else []
 
 
 def _running(pick: _Pick) -> Phrase | None:
@@ -270,7 +293,8 @@ def _is_in_label(effect: Effect, label: str, seat: int, wording: Wording) -> boo
 
 def _fill(parts: list[str | Phrase], pick: _Pick) -> bool:
     """Puts a value in place of the words for it, so that `play a card` becomes `play Gale`."""
-    nouns = "|".join(map(re.escape, (spoken(pick.name), pick.kind.lower())))
+    people = _PEOPLE if pick.kind == "Player" else ()
+    nouns = "|".join(map(re.escape, (spoken(pick.name), pick.kind.lower(), *people)))
     for n, part in enumerate(parts):
         found = isinstance(part, str) and re.search(
             rf"\ban? {_NOUN}?\w*?(?:{nouns})(?![\w'])", part

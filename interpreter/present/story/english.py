@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from ...base.plurals import with_s
 from ...base.text import capitalised
 from ...machine.data import Part
 from ..phrase import Phrase
@@ -29,7 +30,8 @@ VERBS = frozenset(
     set settle share shoot show shuffle sit skip slide spend split stack stake stand start stay
     steal steer step stick stop store strike summon support surrender swap swim switch take talk
     tell throw trade train trash travel try turn twist unload upgrade use veto visit vote wager
-    wait walk win withdraw work write""".split()  # noqa: SIM905
+    wait walk win withdraw work write
+    arrange become grab help rearrange recall scrap stow wield""".split()  # noqa: SIM905
 )
 PREPOSITIONS = "about|against|as|at|by|for|from|in|into|of|off|on|onto|over|to|under|with"
 _IRREGULAR = {"are": "is", "have": "has", "were": "was"}
@@ -46,15 +48,9 @@ _QUESTION = re.compile(
 _OPENS_CLAUSE = re.compile(r"(^|[.!?:;,] |\b(and|because|but|if|so|that|then|when|while) )$")
 
 
-def _with_s(word: str) -> str:
-    if re.search(r"[^aeiou]y$", word):
-        return f"{word[:-1]}ies"
-    return word + ("es" if re.search(r"(s|x|z|ch|sh|^go|^do|^veto)$", word) else "s")
-
-
 def third_person(verb: str) -> str:
     """`carry` becomes `carries`."""
-    return _IRREGULAR.get(verb) or _with_s(verb)
+    return _IRREGULAR.get(verb) or with_s(verb)
 
 
 _BASES = {third_person(verb): verb for verb in (*VERBS, *_IRREGULAR)}
@@ -82,7 +78,7 @@ def is_plural(noun: str) -> bool:
 
 def counted(count: int, noun: str) -> str:
     """`1 card` or `2 cards`, from a singular."""
-    return f"{count:,} {noun if count == 1 or noun.endswith('s') else _with_s(noun)}"
+    return f"{count:,} {noun if count == 1 or noun.endswith('s') else with_s(noun)}"
 
 
 def amount(count: int, name: str) -> str:
@@ -113,7 +109,7 @@ def of_another(words: str, opens: bool, plural: bool) -> str:
     words = re.sub(r"\byour\b", "their", re.sub(r"\byourself\b", "themselves", words))
     if plural:
         return words
-    words = _LATER_VERB.sub(lambda m: m[1] + (_with_s(m[2]) if m[2] in VERBS else m[2]), words)
+    words = _LATER_VERB.sub(lambda m: m[1] + (with_s(m[2]) if m[2] in VERBS else m[2]), words)
     return re.sub(r"^[a-z]+", lambda m: third_person(m[0]), words) if opens else words
 
 
@@ -134,6 +130,8 @@ def addressed(parts: Sequence[Part], me: int | None) -> list[Part]:
         is_object = n > 0 and not _OPENS_CLAUSE.search(before) and not after.startswith("'s")
         if is_object and part == parts[0] and isinstance(part, int):
             word = "yourself" if part == me else "themselves"
+        elif n and part == parts[0] and isinstance(part, int) and after.startswith("'s"):
+            word, told[n + 1] = "your own" if part == me else "their own", after[2:]
         elif me is None or part != me:
             word = "your" if not isinstance(part, int) and part[0] == me else ""
         elif after.startswith("'s"):
@@ -152,6 +150,11 @@ def addressed(parts: Sequence[Part], me: int | None) -> list[Part]:
             told[n] = capitalised(word) if opens else word
         before += "someone"
     return told
+
+
+def first_sentence(prose: str) -> str:
+    """The start of some prose, as far as its first full stop."""
+    return re.split(r"(?<=[.!?])\s", prose)[0]
 
 
 def listed(phrases: Sequence[Phrase], last: str = " and ") -> Phrase:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
 
+from ...base.text import capitalised
 from ...machine.data import EventData, Place, SayEvent, items_of
 from ...model.tree import NATURAL_END
 from ..phrase import ACCENT, FAINT, Phrase, joined
@@ -83,7 +84,8 @@ class Narrator:
             is_same = event["added"] and before == self._count
             return None if is_same else votes.tally(event, covered, self._wording)
         if event["kind"] == "end":
-            why = (": ", self.theme.words(event["reason"])) * (event["reason"] != NATURAL_END)
+            reason = self.theme.words(capitalised(event["reason"]))
+            why = (". ", reason) * (event["reason"] != NATURAL_END)
             words = Phrase("The game ends", *why, style="bold")
         else:
             words = Phrase(period(event) or "", style=f"bold {ACCENT}")

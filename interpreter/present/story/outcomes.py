@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import cast
 
-from ...machine.data import EventData, Part, ZoneEvent, items_of
+from ...machine.data import EventData, Item, Part, ZoneEvent, items_of
 from ..phrase import Phrase, joined
 from . import english
 from .effects import Change, Effect, Luck, Transfer, gain
@@ -29,6 +29,8 @@ def clauses(effects: Sequence[Effect], actor: int | None, wording: Wording) -> l
     journeys: dict[str, int] = {}  # where each piece's clause is
     layout = [e for e in effects if isinstance(e, Transfer) and _is_laid_out(e, wording)]
     grown = {wording.owner(e["place"]) for e in _unseen_changes(effects) if _growth(e) > 0}
+    filled = [e.target for e in effects if isinstance(e, Transfer)]
+    sorted_into = _sorted_into(_unseen_changes(effects), wording)
     for effect in effects:
         if len(layout) >= _LAID_OUT and effect in layout:
             if effect is layout[0]:
@@ -53,7 +55,12 @@ def clauses(effects: Sequence[Effect], actor: int | None, wording: Wording) -> l
         elif isinstance(effect, Luck):
             found.append(_luck(effect, wording))
         elif effect["kind"] == "change" and "value" not in effect:
-            if _growth(effect) >= 0 or wording.owner(effect["place"]) not in grown:
+            is_dealt_out = effect.get("count") == 0 and effect["place"] in filled
+            if piles := next((piles for piles in sorted_into if effect in piles), None):
+                found += [_sorting(piles, wording)] * (effect is piles[0])
+            elif _growth(effect) >= 0 or not (
+                is_dealt_out or wording.owner(effect["place"]) in grown
+            ):
                 found += _secret_change(effect, wording)
         elif effect["kind"] != "show" or effect["value"] != [] or not _is_for_all(effect):
             found.append(_shown(effect, wording))
@@ -66,6 +73,27 @@ def _is_laid_out(move: Transfer, wording: Wording) -> bool:
 
 def _unseen_changes(effects: Sequence[Effect]) -> list[ZoneEvent]:
     return [cast(ZoneEvent, e) for e in effects if isinstance(e, dict) and "before" in e]
+
+
+def _sorted_into(changes: list[ZoneEvent], wording: Wording) -> list[list[ZoneEvent]]:
+    """The changes to each seat's row of piles, such as one for each colour, where several grew."""
+    rows: dict[tuple[str, Item], list[ZoneEvent]] = {}
+    for change in changes:
+        name, index = change["place"]["name"], change["place"]["index"]
+        if len(index) == 2 and index[0] == wording.owner(change["place"]) and _growth(change) > 0:
+            rows.setdefault((name, index[0]), []).append(change)
+    return [piles for piles in rows.values() if len(piles) > 1]
+
+
+def _sorting(piles: list[ZoneEvent], wording: Wording) -> Clause:
+    place = piles[0]["place"]
+    kind = wording.store(place)["indexes"][1]
+    sizes = [
+        Phrase(f"{pile.get('count', 0):,} under ", wording.one(kind, pile["place"]["index"][1]))
+        for pile in piles
+    ]
+    label = Phrase(wording.label(place))
+    return clause(wording.owner(place), "have ", english.listed(sizes), " in your ", label)
 
 
 def _growth(change: ZoneEvent) -> int:
@@ -195,6 +223,7 @@ def _change(change: Change, actor: int | None, wording: Wording) -> Clause:
         return clause(None, label, ": now ", value, *_why(change.reason, wording))
     is_pawn = kind in wording.boards and has_word(place["name"], _PAWNS)
     at = "at " if new and (is_pawn or kind in _LOCATIONS and name != kind.lower()) else ""
+    at += "the " * (bool(at) and kind in _LOCATIONS and value.plain.islower())
     return clause(None, subject, f" {'are' if plural else 'is'} now {at}", value)
 
 
@@ -230,13 +259,16 @@ def _secret_change(event: ZoneEvent, wording: Wording) -> list[Clause]:
     place = event["place"]
     seat, kind = wording.owner(place), wording.store(place)["kind"]
     if "count" in event:
-        size = wording.unseen(kind, event["count"])
+        size = Phrase(re.sub("^0 ", "no ", wording.unseen(kind, event["count"]).plain))
         where = f"{wording.within(place)}your "
         return [] if seat is None else [clause(seat, "have ", size, where, wording.name(place))]
     ways = (("gain", event.get("gained")), ("lose", event.get("lost")))
     moved = [(verb, wording.value(kind, pieces)) for verb, pieces in ways if pieces]
     if seat is None:
         return [clause(None, wording.place(place), f" {verb}s ", what) for verb, what in moved]
+    if event.get("gained") and not (event.get("lost") or wording.is_token(kind)):
+        where = f"{wording.within(place)}your "
+        return [clause(seat, "get ", moved[0][1], where, wording.name(place))]
     return [clause(seat, f"{verb} ", what) for verb, what in moved]
 
 

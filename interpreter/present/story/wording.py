@@ -214,6 +214,15 @@ class Wording:
             words = re.sub(rf"\bPlayer {me + 1}\b('s)?", lambda m: "your" if m[1] else "you", words)
         return self.theme.words(words)
 
+    def _theirs(self, words: Phrase, seats: list[int]) -> Phrase:
+        """A piece that is called after the subject, such as `Ann's duck`, is `their duck`."""
+        own = f"{self.theme.title('Player', seats[0])}'s "
+        if len(seats) > 1:
+            return words
+        return Phrase(
+            *[(f"their {w[len(own) :]}" if w.startswith(own) else w, s) for w, s in words.runs]
+        )
+
     def _sentence(self, seats: list[int], clauses: list[Clause]) -> Phrase:
         if not seats:
             return english.sentence(*clauses[0].parts)
@@ -229,7 +238,9 @@ class Wording:
                 parts[0],
             )
             agreeing = [
-                self._agreeing(part, n == 0, seats, plural) if isinstance(part, str) else part
+                self._agreeing(part, n == 0, seats, plural)
+                if isinstance(part, str)
+                else self._theirs(part, seats)
                 for n, part in enumerate(parts)
             ]
             if is_repeat:

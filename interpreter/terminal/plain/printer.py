@@ -27,7 +27,7 @@ from ..render import boards, panels
 from ..render.ascii import to_ascii
 from ..render.cards import told
 from ..render.layout import panels_of
-from ..render.log import log_lines
+from ..render.log import Sentences, log_lines
 from ..render.pages import opening_page, result_page
 from ..render.sections import Detail, Painted
 from ..render.styles import spaced, terminal_colour, text_of
@@ -84,7 +84,7 @@ class Printer:
     def lines(self, lines: Iterable[Text]) -> None:
         """Writes the lines, if there are any."""
         if found := list(lines):
-            self.print(Text("\n").join(found))
+            self.print(Sentences(found))
 
     def wipe(self) -> None:
         """Clears the screen and the scrollback."""
@@ -147,10 +147,10 @@ class Printer:
         return is_new
 
     def status(self, scene: Scene) -> None:
-        """Writes the phase and the clocks."""
-        if line := spaced(
-            filter(None, (panels.phase_line(scene), panels.clock_line(scene))), " · "
-        ):
+        """Writes the clocks, and the stage of play if that is new."""
+        stage = panels.phase_line(scene)
+        stage = stage if self._is_new("stage of play", stage.plain) else Text()
+        if line := spaced(filter(None, (stage, panels.clock_line(scene))), " · "):
             self.print(Text.assemble(line, style=FAINT))
 
     def result(self, snapshot: Snapshot, is_personal: bool = True) -> None:

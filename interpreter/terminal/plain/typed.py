@@ -129,12 +129,16 @@ def _gather(form: Form, words: list[str]) -> None:
     shown = _pieces(form) if form.whole else numbered(form)
     every = shown if form.whole else form.choices()
     chosen, alone, done = list(form.chosen), len(words) == 1, False
+    if form.scene and chosen and field["form"] == "order" and len(words) == field["high"]:
+        form.gather([])  # a whole order takes the place of one that was begun
+        return _gather(form, words)
     while words and words[0] != "/":
         if form.whole and _is_number(words[0]):
             raise IllegalMove("Type one number from the list, or name the pieces.")
         choice = _next_choice(form, words, shown, every)
         if choice.blocked and choice.does == "add" and form.scene:
-            raise IllegalMove(choice.blocked)
+            free = ", ".join(c.key for c in shown if c.does == "add")
+            raise IllegalMove(choice.blocked + f" Still to choose from: {free}." * bool(free))
         if choice.does == "done":
             done = True
             continue

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from rich.cells import cell_len
+from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
 
 from ...present.story.entry import Bar, Entry
@@ -26,6 +27,24 @@ def log_lines(entries: Sequence[Entry]) -> list[Text]:
         lines += [text_of("  ", card) for card in entry.cards]
         lines += _chart(entry.bars) if entry.bars else []
     return lines
+
+
+class Sentences:
+    """Lines of the log as a renderable. What runs on is indented further than its start."""
+
+    def __init__(self, lines: Sequence[Text]) -> None:
+        self.lines = lines
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        for line in self.lines:
+            if line.cell_len <= options.max_width:
+                yield line
+                continue
+            indent = len(line.plain) - len(line.plain.lstrip(" "))
+            rows = line[indent:].wrap(console, max(options.max_width - indent - 2, 1))
+            for n, row in enumerate(rows):
+                row.rstrip()
+                yield Text(" " * (indent + 2 * bool(n))) + row
 
 
 def _chart(bars: Sequence[Bar]) -> list[Text]:

@@ -8,6 +8,7 @@ from rich.text import Text
 
 from ...present.phrase import ACCENT, FAINT, WARNING, Phrase
 from ...present.scene import Scene
+from ...present.story.english import first_sentence
 from ...present.theme import Theme, clock_face, heading, label_of, reason
 from .styles import spaced, text_of
 
@@ -30,12 +31,21 @@ def hung(console: Console, text: Text, indent: int, width: int) -> list[Text]:
     return [text[:indent] + first, *(Text(" " * indent) + line for line in rest)]
 
 
-def phase_line(scene: Scene) -> Text:
-    """The innermost stages of play that the rulebook explains."""
-    about = scene.theme.description
-    unnamed = {"play", *about.get("answering", ())}
-    phases = [p for p in scene.view["phases"] if p in about["help"] and p not in unnamed][-2:]
-    return Text("Game over" if scene.view["over"] else " › ".join(map(heading, phases)))
+def phase_line(scene: Scene, width: int = 200) -> Text:
+    """How the rulebook begins to explain the stage of play at which the seat is being asked."""
+    about, view = scene.theme.description, scene.view
+    if view["over"]:
+        return Text("Game over")
+    phases = [p for p in view["phases"] if about["help"].get(p) and p != "play"]
+    if phases[-1:] == ["setup"]:  # its prose starts with the shuffling
+        return Text("Setting up", FAINT)
+    if not (phases and view["decision"]):
+        return Text()
+    words = scene.theme.words(first_sentence(about["help"][phases[-1]])).plain
+    if len(words) > width:  # it ends with a whole clause if it can, or else a whole word
+        end = max(words.rfind(mark, width // 2, width + 1) for mark in (", ", ": ", "; "))
+        words = f"{words[: end if end > 0 else max(words.rfind(' ', 0, width), 0)]}…"
+    return Text(words, FAINT)
 
 
 def clock_line(scene: Scene) -> Text:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Mapping
 from contextlib import suppress
 from itertools import pairwise
@@ -23,6 +24,7 @@ from ..render.styles import text_of
 
 _DIRECTIONS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 _ALL = 10**9
+_FEW = 4  # rows
 _STEPS = {
     "right": 1,
     "plus": 1,
@@ -305,7 +307,7 @@ class Pointer:
         return [("enter", "↑↓ Enter", "choose"), *back]
 
     def lines(self, console: Console, width: int, most: int, drawings: list[Drawing]) -> list[Text]:
-        """The form in at most `most` lines: its title, the choices and a note on one."""
+        """The title, the choices and a note on one. Only a card's text goes over `most` lines."""
         form, choice = self.form, self.choice
         head = [Phrase(form.title(), style="bold"), form.so_far()]
         head += [form.progress(listed=False)] if form.gathers else []
@@ -315,12 +317,15 @@ class Pointer:
         if choice and (self._grid(drawings) or form.is_range):
             return [*top, *self._entry_line(choice, console, width, bool(self._squares(drawings)))]
         needed = sum(1 + (cell_len(c.label.plain) > width - 4) for c in self.choices[:9])
+        if form.field and not form.gathers and needed <= _FEW:
+            texts = (len(textwrap.wrap(c.about, width)) for c in self.choices)
+            most = max(most, min(len(top) + needed + max(texts, default=0), most + _FEW))
         roomy = max(most - len(top) - min(needed, 8), 1 if most - len(top) > 3 else 0)
         notes = {
             note for c in self.choices if c.does != "done" for note in (c.about, c.blocked or "")
         }
         notes = {c.about for c in self.choices} if form.gathers else notes
-        kept = max(min(max(-(-len(n) * 11 // 10 // width) for n in notes or [""]), roomy, 4), 0)
+        kept = min(max(len(textwrap.wrap(n, width)) for n in notes or [""]), roomy, 5)
         note = list(_note(form, choice).wrap(console, width)) if choice and self.is_shown else []
         if len(note) > kept > 0:
             note[kept - 1].truncate(width - 2)

@@ -26,7 +26,7 @@ from ..render import boards, panels
 from ..render.canvas import Canvas
 from ..render.layout import SECTIONS, Sections, panels_of
 from ..render.lines import segments
-from ..render.log import log_lines
+from ..render.log import Sentences, log_lines
 from ..render.pages import result_page
 from ..render.sections import Detail, Painted
 from ..render.styles import spaced, terminal_colour, text_of
@@ -36,6 +36,15 @@ _LOG_ROWS = 4  # the fewest
 _TALL = 30  # rows; from here the right side has room for the other seats
 _LEVEL_KEYS = {"headlines": ": story", "story": ": detail", "detail": ": headlines"}
 Key = tuple[str, str, str]  # as Textual names it, as the player sees it, and what it does
+
+
+def _rows_that_say(lines: Sequence[Text], words: str) -> range:
+    """The last rows with anything in them, if together they are just these words."""
+    end = max((n + 1 for n, line in enumerate(lines) if line), default=0)
+    for start in range(end):
+        if " ".join(line.plain.strip() for line in lines[start:end]) == words:
+            return range(start, end)
+    return range(0)
 
 
 class TableScreen(BaseApp):
@@ -105,7 +114,7 @@ class TableScreen(BaseApp):
         elif key == "tab":
             self.push_screen(Page("The whole table", self._whole_table()))
         elif key == "l":
-            self.push_screen(Page("Log", [Text("\n").join(self.story.lines[-600:])], at_end=True))
+            self.push_screen(Page("Log", [Sentences(self.story.lines[-600:])], at_end=True))
         elif key == "d":
             self.level = LEVELS[(LEVELS.index(self.level) + 1) % len(LEVELS)]
             self.take(self.snapshot)
@@ -277,11 +286,14 @@ class TableScreen(BaseApp):
     def _draw_right(self, width: int, height: int, sections: list[str]) -> None:
         assert self.snapshot is not None and self._sections is not None
         notes = [Text(self.game_theme.words(self.snapshot["notice"]).plain, WARNING), self.message]
-        said = [row for note in notes if note for row in rows_of(self.console, note, width)][:4]
         brief = self._sections.height(sections, width)
         title, lines = self.form_lines(
             width, max(min(height - brief - _LOG_ROWS - 1, height * 3 // 5), 7)
         )
+        if self.message and (again := _rows_that_say(lines, self.message.plain)):
+            notes.pop()  # the form has said it, so there it is made to stand out
+            lines = [Text(x.plain, WARNING) if n in again else x for n, x in enumerate(lines)]
+        said = [row for note in notes if note for row in rows_of(self.console, note, width)][:4]
         form = [self._line(line, width) for line in (rule(title, width), *lines)] + said
         self.panes["form"].put(form)
         typing = self.screen_stack[0].query_one("#say").display
@@ -313,7 +325,9 @@ class TableScreen(BaseApp):
         title = Text.assemble((heading(self.game_theme.description["title"]), f"bold {ACCENT}"))
         if self.scene is None:
             return title
-        line, clock = title + "  " + panels.phase_line(self.scene), panels.clock_line(self.scene)
+        clock = panels.clock_line(self.scene)
+        room = max(width - title.cell_len - clock.cell_len - 3, 1)
+        line = title + "  " + panels.phase_line(self.scene, room)
         line.truncate(max(width - clock.cell_len - bool(clock), 1), overflow="ellipsis", pad=True)
         return line + " " + clock if clock else line
 

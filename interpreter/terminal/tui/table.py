@@ -399,7 +399,8 @@ class FullScreenTable(PacedScreen):
                 if several
                 else "Your move"
             )
-            facts = noted(self.pointer.form.facts(self.pointer.choice), width, max(most // 4, 2))
+            notes = self.pointer.form.facts(self.pointer.choice)
+            facts = noted(notes, width, max(most // 4, 2 * min(len(notes), 2)))
             lines = self.pointer.lines(
                 self.console, width, max(most - len(facts), 7), self.drawings
             )
