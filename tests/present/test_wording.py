@@ -134,7 +134,9 @@ winners: players
     with pytest.raises(IllegalMove, match=r"that already\. Still to choose from: 2, 3, 4\."):
         typed.answer(form, "1")
     typed.answer(form, "4 3 1 2")
-    assert lines_of(session.state)[0].endswith("in this order: lime, fig, apple and pear.")
+    assert "lime, fig, apple and pear" in lines_of(session.state)[0]
+    story = told(body.replace("{p}'s", "your"), ["lime", "fig", "apple", "pear"])
+    assert story == "You put your fruit in this order: lime, fig, apple and pear."
 
 
 def test_a_refusal_is_on_the_screen_once():
