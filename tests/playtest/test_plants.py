@@ -57,8 +57,11 @@ PLANTS = {
         "            move gained from supply to p.cubes\n            p.points += 4\n",
         '"campaign" dominates',
     ),
-    "storms pay": Plant(
-        "two-keeps", "walls - power(attacker))", "walls - 5 * power(attacker))", '"storm" dominates'
+    "elections pay": Plant(
+        "island-influence",
+        "            election(p, island)\n",
+        "            election(p, island)\n            p.points += 12\n",
+        '"elect" dominates',
     ),
     "a head start": first_seat(
         "island-influence",

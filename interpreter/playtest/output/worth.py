@@ -12,7 +12,8 @@ from .outline import Part, Plot, ReportLine, ReportTable
 _BRIEF = 24
 _HOW = (
     "Worth: the percentage points of win rate that one player loses when barred from it, in {} "
-    "games each. Takers: the players who take it. A star marks what dominates the game. What every "
+    "games each. Takers: the players who take it. If few do, one is forced to, twice. "
+    "A star marks what dominates the game. What every "
     "plan needs, such as the source of points, is worth much and has no star."
 )
 
@@ -35,6 +36,8 @@ def _worth_table(title: str, first: str, rows: list[PieceRow], note: str) -> Rep
         figures = _points(row["worth"]), f"{_points(row['low'])} to {_points(row['high'])}"
         if row["is_needed"] or not row["games"]:
             figures = ("", "ends the game" if row["is_needed"] else "seldom taken")
+        if not figures[0] and row["forced_loss"] is not None:
+            figures = ("", f"{_points(-row['forced_loss'])} if forced")
         cells = (row["title"], *cost, percent(row["takers"]), *figures)
         return ReportLine(
             cells, Plot(value, (low, high), zero) if figures[0] else None, row["flagged"]

@@ -80,12 +80,13 @@ class Series:
     length: int = 0  # of a usual game, if earlier ones have shown it
     traced: int = 0  # the games, from the first, whose course is recorded as well
     barred: frozenset[Use] = frozenset()  # what the first bot avoids whenever it can
+    forced: frozenset[Use] = frozenset()  # what it takes the first two times that it can
     favoured: Use | None = None  # the action that it takes whenever it can
 
     @property
     def is_steered(self) -> bool:
         """Whether the first bot is barred from something or made to do it, as only C can."""
-        return bool(self.barred or self.favoured)
+        return bool(self.barred or self.forced or self.favoured)
 
     @property
     def names(self) -> tuple[str, ...]:

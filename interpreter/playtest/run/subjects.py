@@ -10,7 +10,8 @@ from typing import Literal
 
 from ...compile import ir
 from ...machine.engine import Engine
-from ...model.expr import Call, Get, Store, descend
+from ...model import tree
+from ...model.expr import Call, Get, Store, descend, free_locals
 from ...model.types import NUMBER, Kind, Member
 from .observer import Record
 from .usage import Usage, Use
@@ -56,6 +57,14 @@ def _cost(member: Member, kind: Kind) -> int | None:
     return cost if isinstance(cost := member.attributes.get(name), int) else None
 
 
+def _is_gained(action: ir.Action, pick: ir.Pick) -> bool:
+    """For a choice among all of a kind, which may only name a place or a bet."""
+    kind, steps = pick.local.type.kind, tree.statements_in(action.written.body)
+    moved = (step.pieces for step in steps if isinstance(step, tree.Move) and step.pieces)
+    is_moved = any(pick.written.local in free_locals(pieces) for pieces in moved)
+    return is_moved or any(_cost(member, kind) is not None for member in kind.members)
+
+
 def _ways(usage: Usage) -> Iterator[tuple[Kind, str, int]]:
     """Each labelled choice of a card, ranked by how well it stands for having that card.
 
@@ -68,7 +77,8 @@ def _ways(usage: Usage) -> Iterator[tuple[Kind, str, int]]:
             pick = entry.action.picks[cards.place]
             zones = _zones_read(pick.options, kind := pick.local.type.kind)
             is_optional = site.may_pass or site.otherwise is not None or len(site.actions) > 1
-            if not zones or any(zone.owner_position is None for zone in zones):
+            is_shared = any(zone.owner_position is None for zone in zones)
+            if is_shared or (not zones and _is_gained(entry.action, pick)):
                 yield kind, cards.uses[0][0], 2
             elif is_optional and entry.use and any(zone.visibility != "public" for zone in zones):
                 yield kind, cards.uses[0][0], 1

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import chain
 
 from ...base import rng
 from . import sizing
@@ -19,7 +20,8 @@ from .usage import PASS, Use
 YOUNGER = 4  # a bot that has learned this many times less shows whether learning has levelled off
 _MATCH_GAMES, _MATCH_ALLOWANCE = 600, 6_000_000  # the allowances are in microseconds
 _WORTH_GAMES, _WORTH_ALLOWANCE, _FEWEST_GAMES = 2_000, 20_000_000, 100
-_MOST_BARRED, _MOST_FAVOURED = 60, 40  # the commonest, if there are more
+_MOST_BARRED, _MOST_FORCED, _MOST_FAVOURED = 60, 20, 40
+_FEW_TAKERS, _FEW_OFFEREES = 0.05, 0.1  # of those who are offered it, and of all players
 SELDOM = 0.02  # of the players; to bar what so few take can change no more games than that
 _STALLING_GAMES = 12
 
@@ -40,12 +42,14 @@ class Trials:
     decisions: int
     matches: list[Series] = field(default_factory=list)  # with random, searching and younger bots
     barred: dict[Subject, Series] = field(default_factory=dict)
+    forced: dict[Subject, Series] = field(default_factory=dict)
     favoured: dict[Use, Series] = field(default_factory=dict)
 
     @property
     def series(self) -> list[Series]:
         """All of them."""
-        return [*self.matches, *self.barred.values(), *self.favoured.values()]
+        steered = (self.barred.values(), self.forced.values(), self.favoured.values())
+        return list(chain(self.matches, *steered))
 
 
 def takers(subject: Subject, tally: Tally, players: int) -> float:
@@ -73,15 +77,24 @@ def _own_seed(main: Series, about: str) -> int:
     return rng.stream_key(main.seed, about) >> 32
 
 
-def _barred(plain: Series, tally: Tally, share: int) -> Iterator[tuple[Subject, Series]]:
+def is_shunned(subject: Subject, tally: Tally, players: int) -> bool:
+    """Whether many are offered it and few take it. Free and starting cards are often meant to be."""
+    seats, offerees = tally.finished * players, max(tally.held["offer", *u] for u in subject.uses)
+    is_given = subject.cost == 0 or (subject.is_taken and tally.signs[subject.key, "starts with"])
+    is_passed_over = takers(subject, tally, players) * seats < _FEW_TAKERS * offerees
+    return is_passed_over and offerees >= _FEW_OFFEREES * seats and not is_given
+
+
+def _steer(trials: Trials, plain: Series, tally: Tally, share: int) -> None:
     players, subjects = len(plain.bots), subjects_of(plain.versions[0].game).all
     subjects = sorted(subjects, key=lambda subject: -takers(subject, tally, players))
-    tried = [s for s in subjects if takers(s, tally, players) >= SELDOM][:_MOST_BARRED]
-    games = _WORTH_ALLOWANCE // share // (sizing.cost(plain) * max(len(tried), 1))
+    barred = [s for s in subjects if takers(s, tally, players) >= SELDOM][:_MOST_BARRED]
+    forced = [s for s in subjects[::-1] if is_shunned(s, tally, players)][:_MOST_FORCED]
+    games = _WORTH_ALLOWANCE // share // (sizing.cost(plain) * max(len(barred + forced), 1))
     games = max(min(games, _WORTH_GAMES), _FEWEST_GAMES, plain.games // 10)
     each = replace(plain, games=_rounded_up(min(games, plain.games), players))
-    for subject in tried:
-        yield subject, replace(each, seed=_own_seed(plain, subject.key), barred=subject.uses)
+    trials.barred = {s: replace(each, seed=_own_seed(plain, s.key), barred=s.uses) for s in barred}
+    trials.forced = {s: replace(each, seed=_own_seed(plain, s.key), forced=s.uses) for s in forced}
 
 
 def plan(main: Series, tally: Tally, decisions: int, share: int) -> Trials:
@@ -92,7 +105,7 @@ def plan(main: Series, tally: Tally, decisions: int, share: int) -> Trials:
     length, most = tally.sums["length",] // tally.finished + 1, main.max_decisions
     plain = replace(main, traced=0, length=length, max_decisions=min(3 * longest + 100, most))
     trials = Trials(decisions, list(_matches(plain, decisions, is_apart, share)))
-    trials.barred.update(_barred(plain, tally, share))
+    _steer(trials, plain, tally, share)
     most = min(10 * longest + 1_000, most)
     if not is_apart and most > 2 * longest:  # with no rival, there is nobody to keep waiting
         each = replace(

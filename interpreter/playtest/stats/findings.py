@@ -194,14 +194,24 @@ def _dominance(table: TableFigures, where: str) -> Iterator[Finding]:
 
 
 def _unwanted(tables: list[TableFigures]) -> Iterator[Finding]:
-    """Only what is unwanted at every player count."""
-    rows = [pair for table in tables for pair in _worths(table)]
+    """Only what holds at every player count, and the worst first."""
+    rows = [pair for table in tables for pair in _worths(table)][::-1]
     wanted = {name for name, row in rows if not row["unwanted"]}
-    if idle := {name: row for name, row in rows if name not in wanted}:
-        most, it = max(row["takers"] for row in idle.values()), "them" if len(idle) > 1 else "it"
-        how = f"at most {percent(most)} of players take {it}, and lose nothing without {it}"
-        how = how if most else f"no player ever takes {it}"
-        yield finding("warning", f"Nobody needs {listing(list(idle))}: {how}.")
+    idle = {name: row["forced_loss"] for name, row in rows if name not in wanted}
+    if barred := [name for name, loss in idle.items() if loss is None]:
+        yield finding(
+            "warning", f"Nobody needs {listing(barred, 6)}: no player ever had the choice."
+        )
+    if losses := {name: loss for name, loss in idle.items() if loss is not None}:
+        it, least = "one" if len(losses) > 1 else "it", round(100 * min(losses.values()))
+        text = (
+            f"Nobody needs {listing(list(losses), 6)}: few players take {it}, and a player who is"
+        )
+        text += f" made to loses {least} points of win rate{' or more' * (len(losses) > 1)}."
+        yield finding("warning", text)
+    taken = {name for name, row in rows if row["forced_loss"] is None}
+    if shunned := list(dict.fromkeys(n for n, _ in rows if n not in taken and n not in idle)):
+        yield finding("note", f"Seldom taken, though it does no great harm: {listing(shunned, 6)}.")
 
 
 def _content(tables: list[TableFigures], main: TableFigures) -> Iterator[Finding]:

@@ -254,7 +254,8 @@ class PieceRow(TypedDict):
     games: int  # 0 if so few take it that the interval follows from that alone
     preferred: float | None  # how often it is taken when a rival is on offer
     flagged: bool  # it dominates the game
-    unwanted: bool
+    forced_loss: float | None  # if few take it: the win rate lost by a seat that is made to
+    unwanted: bool  # it can never be had, or few take it and those who are made to suffer
     is_needed: bool  # without it, most games do not end
 
 

@@ -20,8 +20,7 @@ _LEVEL = 0.01
 _RUINOUS, _HEAVY, _SLIGHT = 0.5, 0.25, 0.25
 _FEWEST_CONTESTS = 30
 _PREFERRED_CARD, _PREFERRED_ACTION = 0.5, 0.75
-_FEW_TAKERS, _FEW_OFFEREES = 0.05, 0.1  # of the players
-_FEWEST_PLAYERS = 200  # before anything is called unwanted
+_FEWEST_GAMES = 100  # before anything is called unwanted
 
 
 def _rate(tally: Tally, bot: str) -> tuple[float, int]:
@@ -62,6 +61,7 @@ def _row(subject: Subject, main: Series, tally: Tally, barred: Tally | None) -> 
         "games": games,
         "preferred": preferred / contests if contests >= _FEWEST_CONTESTS else None,
         "flagged": False,
+        "forced_loss": None,
         "unwanted": False,
         "is_needed": bool(barred and 2 * barred.finished < barred.games),
     }
@@ -75,7 +75,6 @@ class _Judge:
 
     def __init__(self, rows: Mapping[Subject, PieceRow], main: Series, tally: Tally) -> None:
         self._rows, self._tally, self._usual = rows, tally, _rate(tally, main.bots[0])[0]
-        self._seats = tally.finished * len(main.bots)
         chances = [
             intervals.p_value_of_rate(r["barred_win_rate"] * r["games"], r["games"], self._usual)
             for r in rows.values()
@@ -107,19 +106,15 @@ class _Judge:
         is_contested = 2 * self._contests(subject) >= self._offers(subject) / self._tally.finished
         return loss >= _RUINOUS and is_contested and all(self._loss(s) < _SLIGHT for s in beside)
 
-    def is_unwanted(self, subject: Subject) -> bool:
-        """Not a card that players start with, nor a free one, which is often a penalty."""
-        tally, row = self._tally, self._rows[subject]
-        is_given = subject.is_taken and tally.signs[subject.key, "starts with"]
-        if self._seats < _FEWEST_PLAYERS or is_given or subject.cost == 0:
+    def is_unwanted(self, subject: Subject, forced: Tally | None) -> bool:
+        """Bots pass over many a fair card, so one that they shun must also hurt to take."""
+        if self._tally.finished < _FEWEST_GAMES:
             return False
-        if not self._offers(subject):
-            is_handed_out = subject.is_taken and tally.signs[subject.key, "comes by"]
-            return subject.cost is not None and not is_handed_out
-        offerees = max(tally.held["offer", *use] for use in subject.uses)
-        is_shunned = row["takers"] * self._seats < _FEW_TAKERS * offerees
-        is_idle = not (self._is_real[subject] and row["worth"] > 0)
-        return offerees >= _FEW_OFFEREES * self._seats and is_shunned and is_idle
+        if forced and forced.finished:
+            rate, games = _rate(forced, STEERED)
+            return intervals.wilson(rate * games, games)[1] < (1 - _RUINOUS) * self._usual
+        is_handed_out = subject.is_taken and self._tally.signs[subject.key, "comes by"]
+        return bool(subject.cost) and not self._offers(subject) and not is_handed_out
 
 
 def rows(
@@ -134,10 +129,14 @@ def rows(
             found[subject] = _row(subject, main, tally, barred)
     judge = _Judge(found, main, tally)
     for subject, row in found.items():
-        row["flagged"], row["unwanted"] = judge.dominates(subject), judge.is_unwanted(subject)
+        forced = played[trials.forced[subject]] if subject in trials.forced else None
+        if forced and forced.finished:
+            row["forced_loss"] = _rate(tally, main.bots[0])[0] - _rate(forced, STEERED)[0]
+        row["flagged"] = judge.dominates(subject)
+        row["unwanted"] = judge.is_unwanted(subject, forced)
     offered = {s for s in found if any(tally.offered[use] for use in s.uses)}
     shown = [s for s in found if s in offered or found[s]["unwanted"] or s.cost is not None]
-    shown.sort(key=lambda subject: -found[subject]["worth"])
+    shown.sort(key=lambda s: (found[s]["forced_loss"] or 0) - found[s]["worth"])
     return [found[s] for s in shown if s.kind], [found[s] for s in shown if not s.kind]
 
 

@@ -239,12 +239,13 @@ static void watch(Machine *m, int number, const RwValue *values) {
 
 /* Deciding */
 
-static int steer_of(const Table *t, const char *steering, const Pick *pick) {
+static int steer_of(Table *t, const char *steering, const Pick *pick) {
     const RwSite *site = &rw_sites[t->site];
-    if (pick->form == PICK_ITEM) return card_uses[pick->parameter] ? steering[card_uses[pick->parameter][pick->item]] : STEER_FREE;
-    if (pick->form != PICK_ACTION) return STEER_FREE;
-    int use = pick->action == site->actions ? WATCH_USES - 1 : uses_infos[site->first_action + pick->action].use;
-    return use < 0 ? STEER_FREE : steering[use];
+    int use = -1;
+    if (pick->form == PICK_ITEM && card_uses[pick->parameter]) use = card_uses[pick->parameter][pick->item];
+    if (pick->form == PICK_ACTION) use = pick->action == site->actions ? WATCH_USES - 1 : uses_infos[site->first_action + pick->action].use;
+    if (use < 0 || steering[use] != STEER_TWICE) return use < 0 ? STEER_FREE : steering[use];
+    return count_of(t->m->owner, t->seat, use)->taken < 2 ? STEER_TOWARDS : STEER_FREE;
 }
 
 /* A barred pick is made only if nothing else can be. An action that turns out to need a barred card

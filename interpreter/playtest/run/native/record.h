@@ -13,7 +13,7 @@ typedef struct { int slot, role; } OfficeInfo;
 typedef struct { int needs_one, parts, slot[3]; const int *role; } HoldingInfo;  /* slots are seat 0's */
 
 /* Who plays. If there is any `steering`, it has one of these for each use, and then one for a pass. */
-enum { STEER_FREE, STEER_AWAY, STEER_TOWARDS };
+enum { STEER_FREE, STEER_AWAY, STEER_TOWARDS, STEER_TWICE };
 typedef struct { const Network *network; const char *steering; num strategy, name; } Entrant;
 
 typedef struct { int8_t first, last; } Ends;  /* the seats that are alone in first and last place */

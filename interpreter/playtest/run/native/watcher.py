@@ -27,7 +27,7 @@ from ..experiment import Series
 from ..measures import measure
 from ..observer import SNAPSHOTS, FaultSite, Observer, Record, cut_short
 from ..tally import Tally
-from ..usage import PASS
+from ..usage import PASS, Use
 from .declarations import Declarations
 from .totals import add_rows
 
@@ -74,6 +74,11 @@ def _layout(game: Game, sizes: dict[str, int]) -> type[ctypes.Structure]:
         )
 
     return Layout
+
+
+def _steer(use: Use, series: Series) -> int:
+    """One of the STEER constants in record.h."""
+    return (use in series.barred) + 2 * (use == series.favoured) + 3 * (use in series.forced)
 
 
 def _source(declared: Declarations) -> str:
@@ -124,10 +129,7 @@ class Watcher:
             entrant.strategy = list(game.strategies).index(name) if name else -1
             entrant.name = series.names.index(label)
         if series.is_steered:
-            uses = (*self._declared.uses, PASS)
-            entrants[0].steering = bytes(
-                (u in series.barred) + 2 * (u == series.favoured) for u in uses
-            )
+            entrants[0].steering = bytes(_steer(u, series) for u in (*self._declared.uses, PASS))
         self._entrants, marked = entrants, self._tables.library.marked
         # C leaves out the rules that only word a message, so it cannot say that those never ran.
         self._visited.raw = bytes(block not in marked for block in range(len(self._visited)))
