@@ -38,7 +38,8 @@ class _Task:
 
 def _batches(every: Sequence[Series], with_rows: int) -> Iterator[tuple[int, Batch]]:
     """The series advance side by side, so that a run which is cut short has some of each."""
-    sizes, done = [batch_size(series) for series in every], [0] * len(every)
+    sizes = [batch_size(series, place < with_rows) for place, series in enumerate(every)]
+    done = [0] * len(every)
     labels, in_c = measure_labels(every), list(map(is_native, every))
     while left := [place for place, series in enumerate(every) if done[place] < series.games]:
         place = min(left, key=lambda at: done[at] / every[at].games)

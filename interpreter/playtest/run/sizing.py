@@ -25,6 +25,7 @@ _PILOT_GAMES, _PILOT_DECISIONS = 12, 2_000
 _SAMPLES = (20, 30, 40, 60, 80, 100, 120, 150, 200, 300, 400, 600, 800, 1_000, 1_500, 2_000)
 # About as quick as greedy, whose short sight stalls some games and so gives false findings.
 USUAL_BOT, _FEWEST_FOR_IT = "search:60", 60
+_MOST_RECORDS = 1_000  # in a batch whose games Python reads one by one
 _FEWEST_BATCHES, _FEWEST_NATIVE_BATCHES = 64, 8
 
 
@@ -96,7 +97,8 @@ def stand_in(every: Sequence[Series]) -> str:
     return USUAL_BOT if sample_size(thinking) >= _FEWEST_FOR_IT else "random"
 
 
-def batch_size(series: Series) -> int:
+def batch_size(series: Series, has_rows: bool = False) -> int:
     """Games in a batch: a fraction of a second's work, but few enough to share out evenly."""
     fewest = _FEWEST_NATIVE_BATCHES if is_native(series) else _FEWEST_BATCHES
-    return max(min(_BATCH * series.games // work(series), series.games // fewest), 1)
+    most = _MOST_RECORDS if has_rows or series.versions[1:] else series.games
+    return max(min(_BATCH * series.games // work(series), series.games // fewest, most), 1)

@@ -21,7 +21,7 @@ YOUNGER = 4  # a bot that has learned this many times less shows whether learnin
 _MATCH_GAMES, _MATCH_ALLOWANCE = 600, 6_000_000  # the allowances are in microseconds
 _WORTH_GAMES, _WORTH_ALLOWANCE, _FEWEST_GAMES = 2_000, 20_000_000, 100
 _MOST_BARRED, _MOST_FORCED, _MOST_FAVOURED = 60, 20, 40
-_FEW_TAKERS, _FEW_OFFEREES = 0.05, 0.1  # of those who are offered it, and of all players
+_FEW_TAKERS, _FEW_OFFEREES = 0.25, 0.1  # of those who are offered it, and of all players
 SELDOM = 0.02  # of the players; to bar what so few take can change no more games than that
 _STALLING_GAMES = 12
 
@@ -78,7 +78,7 @@ def _own_seed(main: Series, about: str) -> int:
 
 
 def is_shunned(subject: Subject, tally: Tally, players: int) -> bool:
-    """Whether many are offered it and few take it. Free and starting cards are often meant to be."""
+    """Whether many are offered it and few take it. Free and starting cards are left out."""
     seats, offerees = tally.finished * players, max(tally.held["offer", *u] for u in subject.uses)
     is_given = subject.cost == 0 or (subject.is_taken and tally.signs[subject.key, "starts with"])
     is_passed_over = takers(subject, tally, players) * seats < _FEW_TAKERS * offerees

@@ -29,6 +29,7 @@ from .wording import listing, number, percent, table_size, telling_apart
 _LEVEL_FOR_SEATS, _LEVEL_FOR_CARDS = 0.04, 0.01
 _MOST_OF_A_SORT = 3
 OFTEN_OFFERED = 50
+_SELDOM = 0.05  # of the players
 _MANY_DRAWS = 0.1
 _MUCH_SHARED = 0.05
 _MUCH_OF_AN_EDGE = 0.2  # of a fair share; thousands of games also show edges that nobody would feel
@@ -209,7 +210,7 @@ def _unwanted(tables: list[TableFigures]) -> Iterator[Finding]:
         )
         text += f" made to loses {least} points of win rate{' or more' * (len(losses) > 1)}."
         yield finding("warning", text)
-    taken = {name for name, row in rows if row["forced_loss"] is None}
+    taken = {name for name, row in rows if row["forced_loss"] is None or row["takers"] > _SELDOM}
     if shunned := list(dict.fromkeys(n for n, _ in rows if n not in taken and n not in idle)):
         yield finding("note", f"Seldom taken, though it does no great harm: {listing(shunned, 6)}.")
 
