@@ -7,7 +7,7 @@ from typing import NamedTuple
 MILLION = 1_000_000
 # With no effort given, learning ends at whichever of these comes first. Work counts inputs, options
 # and questions put to the rules, so a slow game gets fewer decisions and about the same time.
-USUAL_DECISIONS, USUAL_WORK = 8 * MILLION, 1_300 * MILLION
+USUAL_DECISIONS, USUAL_WORK = 8 * MILLION, 1_200 * MILLION
 SHARDS, PARTS = 8, 4  # the jobs that play a batch, and that learn from it, as in c/training.c
 SHARD_PICKS = 512
 SHARPNESS = 0.0  # for `picks_judge`, which then uses what `keenness` gave for the game
@@ -42,6 +42,8 @@ class Recipe(NamedTuple):
     keenness: float = 2.0  # in a long game, the finished bot raises its odds to this power
     last_rate: float = 0.2  # as a share of the first
     averaged: float = 0.4  # the last share of learning, over which the weights are averaged
+    barrier: float = 0.02  # in a long game, the pull towards even odds that keeps rare picks tried
+    long_value_weight: float = 1.5  # there, a pick is judged mostly by the value that follows it
 
 
 RECIPE = Recipe()

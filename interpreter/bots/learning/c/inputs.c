@@ -1,13 +1,18 @@
 /* The network's inputs: what the deciding seat sees and remembers, with seats counted from its own.
 
    A feature is a hash of where something is and what is there. Whatever mentions a member is also
-   noted as a fact about that member, and an option is described by the facts about it. */
+   noted as a fact about that member, and an option is described by the facts about it.
+
+   A member that the decision is about, such as the port ahead or the card to be filed, has a role.
+   The cells that it and its neighbours index are also described by that role, so that what is
+   learned of one place holds for all. */
 
 enum { AT_SEAT = 1, AT_SITE, AT_STORE, AT_MEMORY, AT_COLLECTED, AT_LOCAL, AT_RECENT, AT_CHOICE, AT_SHOWN, AT_DRAFT, AT_PICK, AT_WORDS };
 enum { AS_AMOUNT = -100, AS_SIZE, AS_NONE, AS_DONE, AS_RANK, AS_NEAR, AS_TOP, AS_INDEX, AS_COPIES, AS_TRAIT };
 
 #define LARGE_STORE 16  /* cells; those of a larger one are described more briefly */
-#define FACTS_USED 16
+#define FEW_MEMBERS 8   /* a fact tells apart the cells that so many index, and no more */
+#define FACTS_USED 32
 
 /* Asks the rules something, and leaves the game's count of work and its chance as they were. */
 static num ask(Table *t, num (*question)(Machine *, int), int about) {
@@ -72,6 +77,7 @@ static inline int is_wanted(const Table *t, int kind) { return site_infos[t->sit
 static inline void fact(Table *t, int kind, num member, uint32_t key, float x) {
     if (!is_wanted(t, kind) || !is_member(kind, member) || t->facts == MOST_FACTS) return;
     int *first = &t->first_fact[t->fact_member[t->facts] = kinds[kind].first + (int)member];
+    if (*first >= t->shared_facts && t->fact[*first].key == key) return (void)(t->fact[*first].x += t->fact[*first].x < 32 ? x : 0);
     t->fact[t->facts] = (Fact){key, x, *first};
     *first = t->facts++;
 }
@@ -87,58 +93,86 @@ static void drop_facts(Table *t, int kept) {
 
 static inline num trait_of(int kind, num member, int trait) { return kinds[kind].trait[member * kinds[kind].traits + trait]; }
 
-static void input_value(Table *t, uint32_t place, int kind, num value, int has_traits) {
+/* `place` names an input, and `topic` the fact. */
+static void input_about(Table *t, uint32_t place, uint32_t topic, int kind, num value, int has_traits) {
     if (value == RW_NONE) return input(t, at_(place, AS_NONE), 0, 1);
     if (kinds[kind].form == KIND_NUMBER) return input_number(t, place, value);
     input(t, at_(place, relative(t, kind, value)), 0, 1);
-    fact(t, kind, value, place, 1);
+    fact(t, kind, value, topic, 1);
     for (int i = 0; has_traits && is_member(kind, value) && i < kinds[kind].traits; i++) {
         num trait = trait_of(kind, value, i);
         if (trait == RW_NONE) continue;
-        if (kinds[kind].trait_kind[i] != LEARN_NUMBER) input_value(t, at_(place, AS_TRAIT + i), kinds[kind].trait_kind[i], trait, 0);
+        if (kinds[kind].trait_kind[i] != LEARN_NUMBER) input_about(t, at_(place, AS_TRAIT + i), at_(topic, AS_TRAIT + i), kinds[kind].trait_kind[i], trait, 0);
         else if (trait) input(t, at_(place, AS_TRAIT + i), KEY_IS_AMOUNT, amount(trait));
     }
 }
 
-/* How many there are of each member. With few members, each count is also a feature of its own. */
-static void input_counts(Table *t, uint32_t place, int kind, const num *items, num n) {
+static inline void input_value(Table *t, uint32_t place, int kind, num value, int has_traits) {
+    input_about(t, place, place, kind, value, has_traits);
+}
+
+/* Counts some copies of a member into t->copies. `met` lists the `n` members so far; gives how many now. */
+static inline int add_copies(Table *t, int kind, num member, int copies, int *met, int n) {
+    if (!is_member(kind, member)) return n;
+    int *count = &t->copies[kinds[kind].first + member];
+    met[n] = (int)member;
+    n += !*count;
+    *count += copies;
+    return n;
+}
+
+/* How many there are of each member that was met. With few members, each count is also a feature of
+   its own. Moves the counts from t->copies to `counts`. */
+static void input_counts(Table *t, uint32_t place, uint32_t topic, int kind, const int *met, int n, int *counts) {
     int *copies = t->copies + kinds[kind].first;
-    for (num i = 0; i < n; i++)
-        if (is_member(kind, items[i])) copies[items[i]]++;
-    for (num i = 0; i < n; i++) {
-        if (!is_member(kind, items[i]) || !copies[items[i]]) continue;
-        int count = copies[items[i]];
-        uint32_t key = at_(place, relative(t, kind, items[i]));
-        copies[items[i]] = 0;
+    for (int i = 0; i < n; i++) {
+        int count = counts[i] = copies[met[i]];
+        uint32_t key = at_(place, relative(t, kind, met[i]));
+        copies[met[i]] = 0;
         input(t, key, KEY_IS_AMOUNT, amount(count));
-        if (kinds[kind].members <= 8) input(t, at_(key, bucket(count)), 0, 1);
-        fact(t, kind, items[i], place, amount(count));
+        if (kinds[kind].members <= FEW_MEMBERS) input(t, at_(key, bucket(count)), 0, 1);
+        fact(t, kind, met[i], topic, amount(count));
     }
 }
 
-/* Some things in no order: how many, which, and the totals of their attributes. */
-static void input_items(Table *t, uint32_t place, int kind, const num *items, num n, int has_traits) {
-    if (!n) return;
-    if (kinds[kind].form == KIND_NUMBER) {
-        for (num i = 0; i < n && i < 4; i++) input_value(t, at_(place, i), kind, items[i], 0);
-        return;
-    }
-    input_counts(t, place, kind, items, n);
-    for (int i = 0; has_traits && i < kinds[kind].traits; i++) {
-        int of = kinds[kind].trait_kind[i];
-        num total = 0, *traits = t->viewers;
-        for (num at = 0; at < n; at++) {
-            traits[at] = is_member(kind, items[at]) ? trait_of(kind, items[at], i) : RW_NONE;
-            total += traits[at] == RW_NONE ? 0 : traits[at];
+/* The `n` members in t->met[0], and the totals of their attributes. */
+static void input_met(Table *t, uint32_t place, uint32_t topic, int kind, int n, int has_traits) {
+    const int *met = t->met[0], *counts = t->counts[0];
+    input_counts(t, place, topic, kind, met, n, t->counts[0]);
+    for (int i = 0; n && has_traits && i < kinds[kind].traits; i++) {
+        int of = kinds[kind].trait_kind[i], traits = 0;
+        num total = 0;
+        for (int at = 0; at < n; at++) {
+            num trait = trait_of(kind, met[at], i);
+            if (of != LEARN_NUMBER) traits = add_copies(t, of, trait, counts[at], t->met[1], traits);
+            else if (trait != RW_NONE) total += trait * counts[at];
         }
-        if (of != LEARN_NUMBER) input_counts(t, at_(place, AS_TRAIT + i), of, traits, n);
-        else if (total) input(t, at_(place, AS_TRAIT + i), KEY_IS_AMOUNT, amount(total));
+        if (traits) input_counts(t, at_(place, AS_TRAIT + i), at_(topic, AS_TRAIT + i), of, t->met[1], traits, t->counts[1]);
+        if (total) input(t, at_(place, AS_TRAIT + i), KEY_IS_AMOUNT, amount(total));
     }
+}
+
+/* Some things in no order. */
+static void input_items(Table *t, uint32_t place, uint32_t topic, int kind, const num *items, num n, int has_traits) {
+    int met = 0;
+    for (num i = 0; kinds[kind].form == KIND_NUMBER && i < n && i < 4; i++) input_value(t, at_(place, i), kind, items[i], 0);
+    for (num i = 0; i < n; i++) met = add_copies(t, kind, items[i], 1, t->met[0], met);
+    input_met(t, place, topic, kind, met, has_traits);
 }
 
 static void input_list(Table *t, uint32_t place, int kind, const num *items, num n) {
     input_number(t, at_(place, AS_SIZE), n);
-    input_items(t, place, kind, items, n, 1);
+    input_items(t, place, place, kind, items, n, 1);
+}
+
+/* Roles */
+
+static void give_role(Table *t, uint32_t role, int kind, num member) {
+    const KindInfo *info = &kinds[kind];
+    if (info->form != KIND_MEMBERS || !is_member(kind, member) || t->roles == MOST_ROLES) return;
+    t->role[t->roles++] = (Role){role, kind, (int)member};
+    for (int at = info->near ? info->near_start[member] : 0; info->near && at < info->near_start[member + 1]; at++)
+        fact(t, kind, info->near[at], at_(role, AS_NEAR), 1);
 }
 
 /* Stores */
@@ -202,15 +236,45 @@ static void facts_of_cell(Table *t, const StoreInfo *store, const num *index, co
     }
 }
 
-static void input_recalled(Table *t, uint32_t place, const StoreInfo *store, const int32_t *known, const num *index) {
-    num n = 0;
+static void input_recalled(Table *t, uint32_t place, uint32_t topic, const StoreInfo *store, const int32_t *known, const num *index) {
+    int met = 0;
     if (!known || !known[0]) return;
-    if (store->shape == SHAPE_VARIABLE) t->items[n++] = known[1];
     for (int piece = 0; store->shape != SHAPE_VARIABLE && piece < kinds[store->kind].members; piece++)
-        for (int copy = 0; copy < known[1 + piece] && n < RW_LIST; copy++) t->items[n++] = piece;
-    if (store->shape > SHAPE_SLOT) return input_items(t, place, store->kind, t->items, n, 0);
-    input_value(t, place, store->kind, t->items[0], 1);
+        if (known[1 + piece]) met = add_copies(t, store->kind, piece, known[1 + piece], t->met[0], met);
+    if (store->shape > SHAPE_SLOT) return input_met(t, place, topic, store->kind, met, 0);
+    for (int i = 0; i < met; i++) t->copies[kinds[store->kind].first + t->met[0][i]] = 0;
+    t->items[0] = store->shape == SHAPE_VARIABLE ? known[1] : t->met[0][0];
+    input_about(t, place, topic, store->kind, t->items[0], 1);
     facts_of_cell(t, store, index, t->items, 1);
+}
+
+/* A cell's name, by those of its indexes that have few members, but for index `without`. */
+static uint32_t topic_of(const Table *t, uint32_t name, const StoreInfo *store, const num *index, int without) {
+    for (int i = 0; i < store->indexes; i++) {
+        int kind = store->index_kind[i];
+        if (i != without && (kind == LEARN_PLAYER || kinds[kind].members <= FEW_MEMBERS)) name = at_(name, relative(t, kind, index[i]));
+    }
+    return name;
+}
+
+static int is_near(int kind, int member, num other) {
+    const KindInfo *info = &kinds[kind];
+    for (int at = info->near ? info->near_start[member] : 0; info->near && at < info->near_start[member + 1]; at++)
+        if (info->near[at] == other) return 1;
+    return 0;
+}
+
+/* The `n` things in t->items, by the role of whatever indexes their cell, or lies next to that. */
+static void input_by_role(Table *t, const StoreInfo *store, const num *index, num n) {
+    for (const Role *role = t->role; role < t->role + t->roles; role++)
+        for (int i = 0; i < store->indexes; i++) {
+            if (store->index_kind[i] != role->kind) continue;
+            int is_own = index[i] == role->member;
+            if (!is_own && !is_near(role->kind, role->member, index[i])) continue;
+            uint32_t place = topic_of(t, at_(at_(role->name, store - stores), is_own ? AS_INDEX - 100 * i : AS_NEAR), store, index, i);
+            if (store->shape == SHAPE_VARIABLE || store->shape == SHAPE_SLOT) input_value(t, place, store->kind, t->items[0], is_own);
+            else input_items(t, place, place, store->kind, t->items, n, 0);
+        }
 }
 
 static void input_store(Table *t, const StoreInfo *store) {
@@ -226,13 +290,13 @@ static void input_store(Table *t, const StoreInfo *store) {
         } else if (is_seen || (store->shape >= SHAPE_SLOT && !store->is_screened)) {
             if (!(n = read_cell(t, store, cell))) continue;
         }
-        uint32_t place = at_(whole, turned(t, store, cell, index));
+        uint32_t place = at_(whole, turned(t, store, cell, index)), topic = topic_of(t, whole, store, index, -1);
         if (!is_seen) {
             if (store->shape >= SHAPE_SLOT && !store->is_screened) {
                 input_number(t, at_(place, AS_SIZE), n);
                 facts_of_cell(t, store, index, NULL, n);
             }
-            input_recalled(t, at_(place, AT_MEMORY), store, remembered(&t->memory[t->seat], store, cell), index);
+            input_recalled(t, at_(place, AT_MEMORY), at_(topic, AT_MEMORY), store, remembered(&t->memory[t->seat], store, cell), index);
             continue;
         }
         if (store->shape == SHAPE_DECK && !store->is_in_order) {
@@ -240,14 +304,21 @@ static void input_store(Table *t, const StoreInfo *store) {
             list_copy(t->items, t->options, n);
         }
         facts_of_cell(t, store, index, t->items, n);
+        input_by_role(t, store, index, n);
         if (store->shape == SHAPE_VARIABLE || store->shape == SHAPE_SLOT) {
-            input_value(t, place, store->kind, t->items[0], has_traits);
+            input_about(t, place, topic, store->kind, t->items[0], has_traits);
+            if (!store->indexes) give_role(t, place, store->kind, t->items[0]);
             continue;
         }
-        if (store->is_in_order) input_value(t, at_(place, AS_TOP), store->kind, t->items[0], 1);
+        if (store->is_in_order) input_about(t, at_(place, AS_TOP), at_(topic, AS_TOP), store->kind, t->items[0], 1);
         input_number(t, at_(place, AS_SIZE), n);
-        input_items(t, place, store->kind, t->items, n, has_traits);
+        input_items(t, place, topic, store->kind, t->items, n, has_traits);
     }
+}
+
+static void input_subject(Table *t, uint32_t place, int kind, num value) {
+    input_value(t, place, kind, value, 1);
+    give_role(t, place, kind, value);
 }
 
 /* The names that the phases in progress still hold, such as the card that was led. */
@@ -259,7 +330,7 @@ static void input_frame(Table *t, const Frame *frame, int depth) {
         if (caller && depth < 8) input_frame(t, caller, depth + 1);
         if (local->name < 0) continue;
         if (local->is_list) input_list(t, at_(AT_LOCAL, local->name), local->kind, t->items, n);
-        else input_value(t, at_(AT_LOCAL, local->name), local->kind, t->items[0], 1);
+        else input_subject(t, at_(AT_LOCAL, local->name), local->kind, t->items[0]);
     }
 }
 
@@ -280,10 +351,13 @@ static void input_memory(Table *t, const Memory *memory) {
         num turn = relative(t, LEARN_PLAYER, seat);
         for (int age = 0; age < (RW_PLAYERS <= 2 ? 2 : 1); age++) input_heard(t, at_(AT_CHOICE, 2 * turn + age), &memory->chose[seat][age]);
         for (int kind = 0; kind < LEARN_KINDS; kind++) {
-            num n = 0;
-            for (int piece = 0; kinds[kind].is_collected && piece < kinds[kind].members; piece++)
-                for (int copy = 0; copy < memory->collected[seat][kinds[kind].first + piece] && n < RW_LIST; copy++) t->items[n++] = piece;
-            input_items(t, at_(at_(AT_COLLECTED, kind), turn), kind, t->items, n, 1);
+            if (!kinds[kind].is_collected) continue;
+            const int16_t *collected = memory->collected[seat] + kinds[kind].first;
+            uint32_t place = at_(at_(AT_COLLECTED, kind), turn);
+            int met = 0;
+            for (int piece = 0; piece < kinds[kind].members; piece++)
+                if (collected[piece]) met = add_copies(t, kind, piece, collected[piece], t->met[0], met);
+            input_met(t, place, place, kind, met, 1);
         }
     }
 }
@@ -291,14 +365,16 @@ static void input_memory(Table *t, const Memory *memory) {
 /* The inputs that all the picks of this decision share. */
 static void input_position(Table *t) {
     drop_facts(t, 1);
-    t->inputs = 0;
+    t->inputs = t->roles = 0;
+    t->shared_facts = 1;
     input(t, at_(AT_SEAT, t->seat), 0, 1);
     input_frame(t, &site_infos[t->site].frame, 0);
     for (const Mention *mention = site_infos[t->site].prompt; mention->name; mention++)
-        input_value(t, at_(AT_WORDS, mention->name), mention->kind, ask(t, ask_mentioned, mention->function), 0);
+        input_subject(t, at_(AT_WORDS, mention->name), mention->kind, ask(t, ask_mentioned, mention->function));
     input_memory(t, &t->memory[t->seat]);
-    for (const StoreInfo *store = stores; store < stores + LEARN_STORES; store++)
-        if (store->slot >= 0) input_store(t, store);
+    for (int is_indexed = 0; is_indexed < 2; is_indexed++)  /* the others give roles, so they come first */
+        for (const StoreInfo *store = stores; store < stores + LEARN_STORES; store++)
+            if (store->slot >= 0 && !!store->indexes == is_indexed) input_store(t, store);
     if (t->inputs > NET_INPUTS - 256) t->inputs = NET_INPUTS - 256;  /* room for the half-made answer */
     t->query.shared_count = t->inputs;
     t->shared_facts = t->facts;

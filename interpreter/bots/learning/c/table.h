@@ -102,6 +102,9 @@ typedef struct Policy {
 typedef struct { uint32_t key; float x; int next; } Fact;  /* something seen that bears on one member */
 #define MOST_FACTS 8192
 
+typedef struct { uint32_t name; int kind, member; } Role;
+#define MOST_ROLES 12
+
 struct Table {
     Machine *m;
     uint64_t random;  /* for the bots, so that their choices do not shift the game's chance */
@@ -127,10 +130,12 @@ struct Table {
     Unknown *unknown;
     Query query;
     float sum[NET_WIDEST];
-    int inputs, facts, shared_facts, terms;
+    int inputs, facts, shared_facts, terms, roles;
+    Role role[MOST_ROLES];
     Term input[NET_INPUTS], term[NET_TERMS];
     int32_t row[NET_TERMS], end[NET_PICKS], row_place[NET_ROWS];
     Fact fact[MOST_FACTS];
     int fact_member[MOST_FACTS], first_fact[LEARN_MEMBERS], copies[LEARN_MEMBERS];
+    int met[2][LEARN_MEMBERS], counts[2][LEARN_MEMBERS];  /* of a collection's members, and of their attributes */
     num options[RW_LIST], offered[RW_LIST], items[RW_LIST], viewers[RW_LIST];
 };

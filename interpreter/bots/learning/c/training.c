@@ -18,7 +18,7 @@ __declspec(dllimport) int __stdcall SwitchToThread(void);
 typedef struct {
     float rate, step_size, epochs, clip, value_weight, trace, inner_trace;
     float entropy, last_entropy, win_weight, stall_cost, haste, pick_cost, epsilon, sightings;
-    float keenness, last_rate, averaged;
+    float keenness, last_rate, averaged, barrier, long_value_weight;
 } Recipe;
 
 /* Sums in which each batch counts for less than the next. */
@@ -46,7 +46,7 @@ typedef struct {
     _Alignas(64) Row mean[NET_ROWS], square[NET_ROWS], average[NET_ROWS];
 
     Recipe recipe;
-    float rate, entropy, pick_cost, discount;
+    float rate, entropy, barrier, value_weight, pick_cost, discount;
     int choices, steps, tasks, next_task, tasks_done;
     Choice choice[SHARDS * SHARD_SAMPLES];
     Gradient gradient[PARTS];
@@ -220,6 +220,8 @@ RW_EXPORT void trainer_plan(Trainer *trainer, float done) {
     /* The bonus leaves a tail of poor picks, and a long game would meet many. A short one needs its mix. */
     float keen = !tally->has_rivals || length > 34 ? 1 : length > 4 ? (length - 4) / 30 : 0;
     trainer->model.keenness = 1 + keen * (recipe->keenness - 1);
+    trainer->barrier = keen * recipe->barrier;
+    trainer->value_weight = recipe->value_weight + keen * (recipe->long_value_weight - recipe->value_weight);
     trainer->steps = 1 + (int)((float)(samples - 1) / recipe->step_size);
     trainer->tasks = 2 * PARTS * trainer->steps * (int)recipe->epochs;
 }
@@ -254,11 +256,13 @@ static void learn_from(const Trainer *trainer, Choice choice, Gradient *gradient
             if (odds[pick] < 1e-10f) odds[pick] = 1e-10f;  /* smaller ones lead to slow, denormal numbers */
             entropy -= odds[pick] * (by_logit[pick] = logarithm(odds[pick]));
         }
+        /* The entropy bonus fades as a pick's odds do. The barrier does not, so none is given up for good. */
+        float even = 1 / (float)query.picks;
         for (int pick = 0; pick < query.picks; pick++)
-            by_logit[pick] = odds[pick] * (pull + trainer->entropy * (by_logit[pick] + entropy));
+            by_logit[pick] = odds[pick] * (pull + trainer->entropy * (by_logit[pick] + entropy)) + trainer->barrier * (odds[pick] - even);
         by_logit[sample->chosen] -= pull;
         error = error > 3 ? 3 : error < -3 ? -3 : error;
-        backward(model, &query, &kept, by_logit, trainer->recipe.value_weight * error, gradient, &by_sum);
+        backward(model, &query, &kept, by_logit, trainer->value_weight * error, gradient, &by_sum);
     }
     add_gradient(gradient, FIRST_BIAS, &by_sum, 1, 1);
     spread(gradient, opening.shared, opening.shared_count, &by_sum);
