@@ -7,7 +7,7 @@ from typing import NamedTuple
 MILLION = 1_000_000
 # With no effort given, learning ends at whichever of these comes first. Work counts inputs, options
 # and questions put to the rules, so a slow game gets fewer decisions and about the same time.
-USUAL_DECISIONS, USUAL_WORK = 8 * MILLION, 1_200 * MILLION
+USUAL_DECISIONS, USUAL_WORK = 8 * MILLION, 1_050 * MILLION
 SHARDS, PARTS = 8, 4  # the jobs that play a batch, and that learn from it, as in c/training.c
 SHARD_PICKS = 512
 SHARPNESS = 0.0  # for `picks_judge`, which then uses what `keenness` gave for the game

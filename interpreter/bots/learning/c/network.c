@@ -66,6 +66,10 @@ static inline float dot(const Row *a, const Row *b) {
     return ((even[0] + even[4]) + (even[2] + even[6])) + ((even[1] + even[5]) + (even[3] + even[7]));
 }
 
+static inline void prefetch(const void *start, const void *end) {
+    for (const char *line = start; line < (const char *)end; line += 64) __builtin_prefetch(line);
+}
+
 static inline void add_rows(const Model *model, const Row *start, const Term *terms, int count, Row *out) {
     Lane total[LANES];
     EACH_LANE total[l] = start->lane[l];
@@ -133,7 +137,11 @@ static inline float reach_of(float x) {
 
 static inline void spread(Gradient *gradient, const Term *terms, int count, const Row *given) {
     const Row by = *given;
-    for (int i = 0; i < count; i++) add_gradient(gradient, terms[i].row, &by, terms[i].x, reach_of(terms[i].x));
+    for (int i = 0; i < count; i++) {
+        const Row *later = &gradient->row[terms[i + 6 < count ? i + 6 : i].row];
+        prefetch(later, later + 1);
+        add_gradient(gradient, terms[i].row, &by, terms[i].x, reach_of(terms[i].x));
+    }
 }
 
 /* From the loss's slope in each logit and in the value. Adds its slope in the shared sum to `by_sum`. */

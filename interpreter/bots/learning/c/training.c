@@ -270,8 +270,16 @@ static void learn_from(const Trainer *trainer, Choice choice, Gradient *gradient
 
 static void find_gradient(Trainer *trainer, int step, int part) {
     int64_t parts = (int64_t)trainer->steps * PARTS, place = step % trainer->steps * PARTS + part;
-    for (int64_t at = trainer->choices * place / parts; at < trainer->choices * (place + 1) / parts; at++)
-        learn_from(trainer, trainer->choice[at], &trainer->gradient[part]);
+    const Choice *end = trainer->choice + trainer->choices * (place + 1) / parts;
+    for (const Choice *at = trainer->choice + trainer->choices * place / parts; at < end; at++) {
+        /* Shuffled samples are never in the processor's cache, so they are sent for early. */
+        if (at + 2 < end) __builtin_prefetch(&at[2].shard->sample[at[2].first]);
+        if (at + 1 < end) {
+            Query next = query_of(at[1].shard, &at[1].shard->sample[at[1].first]);
+            prefetch(next.shared, next.ends);
+        }
+        learn_from(trainer, *at, &trainer->gradient[part]);
+    }
 }
 
 /* Adam, for the rows that were touched. A row whose input can be large takes smaller steps. */
