@@ -138,6 +138,29 @@ def test_it_learns_to_end_a_game_that_random_play_never_does():
     assert matches.play_game(game, [cache.learn(game, 0.3)], key=1)[0].score == 40
 
 
+def test_what_it_learns_of_the_place_in_question_holds_for_every_place():
+    """Sixty chests are too many to learn one by one in so few games."""
+    game = native_from(
+        """
+        kind Chest(number: 1..60)
+        kind Metal: gold, tin
+        each Chest has:
+            metal: Metal or none
+        right: Number
+        play:
+            for chest in Chest: chest.metal = random(Metal)
+            let chest = random(Chest)
+            first(players) chooses guess from Metal "What is in {chest}?"
+            if guess == chest.metal: right = 1
+        score p: right
+        """,
+        players=1,
+        backend="auto",
+    )
+    network = cache.learn(game, 0.05)
+    assert sum(matches.play_game(game, [network], key)[0].score for key in range(200)) > 170
+
+
 def test_with_no_compiler_search_plays_and_the_user_is_told_once(monkeypatch):
     script = """
 import rulewright

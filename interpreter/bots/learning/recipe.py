@@ -40,10 +40,11 @@ class Recipe(NamedTuple):
     epsilon: float = 1e-3
     sightings: float = 4  # of a feature, before it gets a row
     keenness: float = 2.0  # in a long game, the finished bot raises its odds to this power
-    last_rate: float = 0.2  # as a share of the first
+    last_rate: float = 0.2  # as a share of the first, and likewise for the barrier
     averaged: float = 0.4  # the last share of learning, over which the weights are averaged
     barrier: float = 0.02  # in a long game, the pull towards even odds that keeps rare picks tried
     long_value_weight: float = 1.5  # there, a pick is judged mostly by the value that follows it
+    opening: float = 0.5  # and up to this share of half the games is random, to meet odd positions
 
 
 RECIPE = Recipe()

@@ -85,6 +85,7 @@ static inline float net_utility(const Scales *scales, const Episode *game, int s
 /* The games that one job plays for a batch. */
 typedef struct {
     int32_t games, samples, words;
+    int32_t opening;  /* up to so many of a game's first picks are random, and are not learned from */
     int64_t work;  /* of the rules, and of reading the state */
     Unknown unknown;
     Episode game[SHARD_GAMES];

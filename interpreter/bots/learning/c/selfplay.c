@@ -7,6 +7,7 @@ typedef struct {
     Shard *shard;
     int first, is_full;  /* this game's first sample */
     Episode *game;
+    num opening;         /* random picks still to come */
 } Recorder;
 
 static void append(Shard *shard, const void *items, size_t size) {
@@ -18,6 +19,7 @@ static int choose_and_record(Table *t, const Policy *policy) {
     Recorder *recorder = policy->own;
     Shard *shard = recorder->shard;
     const Query *query = &t->query;
+    if (recorder->opening-- > 0) return (int)rw_draw(&t->random, t->picks);
     int is_first = !t->network;
     if (is_first) table_estimate(t, recorder->game->estimate);
     float value = picks_judge(t, policy->network, 1);
@@ -42,7 +44,8 @@ RW_EXPORT void selfplay(Table *t, const Network *network, Shard *shard, uint64_t
     t->work = 0;
     while (shard->samples < quota && shard->games < SHARD_GAMES && shard->words < SHARD_WORDS / 4 && t->work < 4000 * (int64_t)quota) {
         Episode *game = &shard->game[shard->games];
-        Recorder recorder = {shard, shard->samples, 0, game};
+        uint64_t random = rw_word(~key, (uint64_t)shard->games);
+        Recorder recorder = {shard, shard->samples, 0, game, rw_draw(&random, shard->opening + 1)};
         Policy policies[RW_PLAYERS];
         for (int seat = 0; seat < RW_PLAYERS; seat++) {
             policies[seat] = (Policy){choose_and_record, NULL, network, 1, &recorder};

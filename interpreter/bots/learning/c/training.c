@@ -18,7 +18,7 @@ __declspec(dllimport) int __stdcall SwitchToThread(void);
 typedef struct {
     float rate, step_size, epochs, clip, value_weight, trace, inner_trace;
     float entropy, last_entropy, win_weight, stall_cost, haste, pick_cost, epsilon, sightings;
-    float keenness, last_rate, averaged, barrier, long_value_weight;
+    float keenness, last_rate, averaged, barrier, long_value_weight, opening;
 } Recipe;
 
 /* Sums in which each batch counts for less than the next. */
@@ -30,6 +30,7 @@ typedef struct {
     int64_t has_rivals;  /* some game has not ended alike for all seats */
     int64_t has_surplus;  /* some game's scores have not added up to nothing */
     Spread score, estimate, length, stalls;
+    double opening;   /* as in a Shard */
     double averaged;  /* the total weight of the batches in the average */
     int64_t averaged_rows;
     double score_agrees, estimate_agrees;  /* above 0 if winners tend to have the higher */
@@ -190,7 +191,7 @@ static void take_into_average(Trainer *trainer, float weight) {
 RW_EXPORT void trainer_plan(Trainer *trainer, float done) {
     Tally *tally = &trainer->tally;
     const Recipe *recipe = &trainer->recipe;
-    int samples = 0;
+    int samples = 0, games = 0;
     fade(&tally->score), fade(&tally->estimate), fade(&tally->length), fade(&tally->stalls);
     for (const Shard *shard = trainer->shard; shard < trainer->shard + SHARDS; shard++) {
         admit_features(trainer, &shard->unknown);
@@ -199,6 +200,7 @@ RW_EXPORT void trainer_plan(Trainer *trainer, float done) {
             note(&tally->length, (double)(game->end - (game > shard->game ? game[-1].end : 0)) / game->players);
         }
         samples += shard->samples;
+        games += shard->games;
         tally->work += work_of(shard);
     }
     if (done > 1 - recipe->averaged) take_into_average(trainer, done - (1 - recipe->averaged));
@@ -220,7 +222,8 @@ RW_EXPORT void trainer_plan(Trainer *trainer, float done) {
     /* The bonus leaves a tail of poor picks, and a long game would meet many. A short one needs its mix. */
     float keen = !tally->has_rivals || length > 34 ? 1 : length > 4 ? (length - 4) / 30 : 0;
     trainer->model.keenness = 1 + keen * (recipe->keenness - 1);
-    trainer->barrier = keen * recipe->barrier;
+    tally->opening = keen * recipe->opening * (float)samples / (float)games;
+    trainer->barrier = keen * recipe->barrier * (1 - done * (1 - recipe->last_rate));
     trainer->value_weight = recipe->value_weight + keen * (recipe->long_value_weight - recipe->value_weight);
     trainer->steps = 1 + (int)((float)(samples - 1) / recipe->step_size);
     trainer->tasks = 2 * PARTS * trainer->steps * (int)recipe->epochs;
@@ -345,8 +348,13 @@ RW_EXPORT Trainer *trainer_new(uint64_t key, const Recipe *recipe) {
     return trainer;
 }
 
+/* Ready to be played. Every other one starts its games at random. */
+RW_EXPORT Shard *trainer_shard(Trainer *trainer, int number) {
+    trainer->shard[number].opening = number % 2 ? (int32_t)trainer->tally.opening : 0;
+    return &trainer->shard[number];
+}
+
 RW_EXPORT void trainer_free(Trainer *trainer) { free(((void **)trainer)[-1]); }
-RW_EXPORT Shard *trainer_shard(Trainer *trainer, int number) { return &trainer->shard[number]; }
 RW_EXPORT Tally *trainer_tally(Trainer *trainer) { return &trainer->tally; }
 RW_EXPORT int trainer_rows(Trainer *trainer) { return trainer->model.rows; }
 
