@@ -21,7 +21,7 @@ from rulewright.commands.main import main
 from rulewright.machine.internal import imagination_of
 from rulewright.session.autosave import read_save, unfinished_games
 from rulewright.session.session import Session
-from support.games import NAMES, loaded, random_states
+from support.games import NAMES, random_states
 from support.native import native_from
 from support.remote import until
 
@@ -131,7 +131,8 @@ def test_the_same_view_gives_the_same_legal_move_whatever_the_secrets(keys):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", NAMES)
 def test_so_it_does_in_every_game_and_its_pasts_replay(name):
-    states = [state for state in random_states(loaded(name), seed=3) if not state.over][:200]
+    played = random_states(rulewright.load(name), seed=3)
+    states = [state for state in played if not state.over][:200]
     assert_blind(states := states[:: max(len(states) // 4, 1)], UNTRAINED)
     for view in (state.view(state.waiting[-1]) for state in states):
         if len(view.decision.picks()) > 1 and not imagination_of(view).is_certain:
