@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from .plan import Plan
 
 # What making worlds may cost, against the decisions and draws of the playouts.
-_HALTS_PER_INPUT = 1_000
+_HALTS_PER_INPUT, _HALTS_PER_RESHUFFLED_INPUT = 4_000, 1_000
 _LEAST_INPUTS, _SHORT_INPUTS = 30, 120  # replayed in any search, and if the past is short
 
 
@@ -38,7 +38,9 @@ class Worlds:
 
     def grow(self, most: int, halts: float) -> None:
         """Adds up to `most` worlds in all, for a search of that many decisions and draws."""
-        least = _SHORT_INPUTS if self._imagination.is_short else _LEAST_INPUTS
-        allowed = 0 if self._imagination.is_certain else least + halts / _HALTS_PER_INPUT
+        imagination = self._imagination
+        least = _SHORT_INPUTS if imagination.is_short else _LEAST_INPUTS
+        price = _HALTS_PER_RESHUFFLED_INPUT if imagination.is_dealt else _HALTS_PER_INPUT
+        allowed = 0 if imagination.is_certain else least + halts / price
         while len(self.slots) < most and self._work < allowed:
             self._add()

@@ -5,9 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from ...base import limits
 from ...compile.python.code import Slots
+from ...model.expr import Store
 from ...model.operations import without
-from ...model.types import Kind
+from ...model.types import NUMBER, Kind
+from ..values import index_of
 from .layout import Layout
 from .sight import Change
 
@@ -42,6 +45,12 @@ class Aims:
 
     def values(self, kind: Kind, slots: Slots) -> Iterator[tuple[int, ...]]:
         """Values of one kind whose choice may help: those lacking somewhere, or in excess."""
+        tallies: dict[Store, list[int]] = {}  # such as a ballot: so many of each member
+        for store, cell, goal in self.goals:
+            if store.type == NUMBER and store.indexes[-1:] == (kind,) and goal:
+                more = min(goal - self.engine.contents(store, cell, slots), limits.LIST_LENGTH)
+                tallies.setdefault(store, []).extend([index_of(store, cell)[-1]] * more)
+        yield from (tuple(sorted(tally)) for tally in tallies.values() if tally)
         for store, cell, goal in self.goals:
             held = self.engine.contents(store, cell, slots)
             if store.type.kind is not kind or held == goal or goal is None:

@@ -118,7 +118,7 @@ class Imagination:
         walk, self.was_exact = self._walk(found, key), True
         walk.is_short, walk.patience, replayer = self.is_short, _PATIENCE // 4, walk.replayer
         while True:
-            if self._is_dealt and not walk.is_short:
+            if self.is_dealt and not walk.is_short:
                 until = replayer.work + _RESHUFFLING
                 reshuffler = Reshuffler(walk.repairer, walk.past)
                 while reshuffler.can_vary and replayer.work < until:
@@ -130,11 +130,11 @@ class Imagination:
     @property
     def is_short(self) -> bool:
         """Whether a past has been found that `states` will try to draw afresh each time."""
-        most = _SHORT_DEAL if self._is_dealt else _SHORT
+        most = _SHORT_DEAL if self.is_dealt else _SHORT
         return any(found and len(found[0].steps) <= most for found in self._found)
 
     @cached_property
-    def _is_dealt(self) -> bool:
+    def is_dealt(self) -> bool:
         """Whether all that is unknown is which piece is where, which reshuffles can vary."""
         unseen = self._unseen
         return not unseen.variables and all(gap.count is not None for gap in unseen.zones.values())
