@@ -16,7 +16,7 @@ bygroups: Any = lexer.bygroups  # it has no annotations
 CONSTANTS = ("yes", "no", "none", "it", "this", "usual", "players")
 MARKS = (
     *("private", "hidden", "screened", "closed", "unlimited", "quiet"),
-    *("counted", "listed", "ahead", "behind"),
+    *("counted", "listed", "ahead", "behind", "headline", "instead"),
     *("secret", "open", "anonymous", "any", "ordered", "empty", "down"),
 )
 

@@ -53,9 +53,9 @@ def test_the_navy_comes_one_space_nearer_with_each_turn_of_commutiny(short):
             assert amounts(view, "navy").total() == view.game.options["navy_turns"] - completed
 
 
-@short_and_full
-def test_the_pirates_clock_never_rises_and_cards_are_shared_only_on_a_move(short):
-    played = views("captains-bounty", short, games=3 if short else 6)
+@pytest.mark.parametrize("games", slow_except([2], [2, 6]))
+def test_the_pirates_clock_never_rises_and_cards_are_shared_only_on_a_move(games):
+    played = views("captains-bounty", short=False, games=games)
     for moments in played:
         clock = [amounts(view, "navy").total() for view in moments]
         assert clock == sorted(clock, reverse=True) and clock[0] > clock[-1]
