@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 # A style is any of "bold", "italic" and "reverse" and a colour, with spaces between.
 ACCENT, FAINT, WARNING, GOOD = "#e5c07b", "#8a93a3", "#ff8787", "#87d787"
@@ -15,6 +15,7 @@ class Phrase:
     """Runs of words, each in one style. `style` lies under that of each part."""
 
     runs: tuple[Run, ...]
+    _plain: str | None = field(repr=False, compare=False)  # a layout measures it again and again
 
     def __init__(self, *parts: str | Run | Phrase, style: str = "") -> None:
         runs: list[Run] = []
@@ -27,12 +28,14 @@ class Phrase:
                 runs.append((part[0], part[1].strip()))
         if style:
             runs = [(words, f"{style} {own}".strip()) for words, own in runs]
-        self.runs = tuple(runs)
+        self.runs, self._plain = tuple(runs), None
 
     @property
     def plain(self) -> str:
         """The words, without their styles."""
-        return "".join([words for words, _ in self.runs])
+        if self._plain is None:
+            self._plain = "".join([words for words, _ in self.runs])
+        return self._plain
 
     def before(self, length: int) -> Phrase:
         """Its first so many characters."""

@@ -297,14 +297,15 @@ class Scene:
             top = cell.face_up or top
             count = Phrase(counted(size, "card") if cell.store["shape"] == "deck" else f"{size:,}")
             return count if top is None else Phrase(count, ", top ", self.named(cell.kind, top))
-        groups = [
-            Phrase(title, ": " if title else "", self._several(cell, values))
-            for title, values in arranged(theme, cell.store, cell.values)
-        ]
-        known = joined(groups, "; ") or _NONE
-        owners = {theme.owner(cell.kind, value) for value in cell.values}
+        owners = {theme.owner(cell.kind, value) for value in set(cell.values)}
         if cell.owner is not None and owners == {cell.owner}:
             known = Phrase(f"{len(cell.values)} ", theme.sign("Player", cell.owner))
+        else:
+            groups = [
+                Phrase(title, ": " if title else "", self._several(cell, values))
+                for title, values in arranged(theme, cell.store, cell.values)
+            ]
+            known = joined(groups, "; ") or _NONE
         if unseen == 0:
             return known
         rest = Phrase("secret" if unseen is None else f"{unseen} unseen", style=FAINT)

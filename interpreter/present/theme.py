@@ -106,6 +106,7 @@ class Theme:
         self.me: int | None = None
         self._is_told, self._marks = cache(self._find_if_told), cache(self._distinct_marks)
         self._faces = cache(partial(faces_of, self.kinds))
+        self._styles = cache(self._member_style)
 
     def member(self, kind: str, value: Item) -> MemberData | None:
         """The member that a value names, or None for a number, seat or flag."""
@@ -155,6 +156,9 @@ class Theme:
         """A value's colour: the rulebook's, its owner's or one in its name. Otherwise ""."""
         if kind == "Player" and isinstance(value, int):
             return SEAT_COLOURS[value % len(SEAT_COLOURS)]
+        return self._styles(kind, value) if isinstance(value, str) else ""
+
+    def _member_style(self, kind: str, value: str) -> str:
         member = self.member(kind, value)
         if not member:
             return ""
@@ -191,7 +195,7 @@ class Theme:
             seat = int(found[1]) - 1
             return self.names[seat] if 0 <= seat < len(self.names) else found[0]
 
-        return printable(_SEAT.sub(name, words))
+        return printable(_SEAT.sub(name, words) if "Player " in words else words)
 
     def one(self, kind: str, value: Item) -> Phrase:
         """A value's title in its colour."""

@@ -217,3 +217,22 @@ def test_the_form_tells_what_the_chosen_partner_holds():
         assert "Player 2: cart saw" in text_of(app)
 
     on_screen(session, script)
+
+
+def test_a_panel_is_painted_again_only_when_it_has_changed():
+    body = """
+pot: Number = 7
+each player has:
+    coins: Number
+play:
+    for p in players:
+        p may earn: p.coins += 1
+score p: p.coins
+"""
+    state, seats = game_from(body, 2).start(seed=1), ["human", "human"]
+    before = Sections(scene_of(state), seats)
+    table, own = (before.lines(name, 40, Detail.BRIEF) for name in ("table", "you"))
+    state.apply(0, {"action": "earn"})
+    after = Sections(scene_of(state), seats, before)
+    assert after.lines("table", 40, Detail.BRIEF) is table
+    assert "coins 0" in own[1].plain and "coins 1" in after.lines("you", 40, Detail.BRIEF)[1].plain

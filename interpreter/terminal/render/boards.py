@@ -36,6 +36,7 @@ class Drawing:
         self.is_regular = bool(board["size"]) or "tiling" in board  # so arrows can move over it
         self.lit: Collection[str] = ()
         self.cursor: str | None = None
+        self._drawn: tuple[object, Canvas, Block] | None = None  # with what it depended on
         self._key_rows: dict[Spot, int] = {}  # for each size, how many to leave for the key
 
     def _emphasis(self, place: str) -> str:
@@ -79,6 +80,12 @@ class Drawing:
 
     def draw(self, console: Console, width: int) -> tuple[Canvas, Block]:
         """The board, and the lines of its key. The board is smaller if the key needs the room."""
+        state = (width, self.height, tuple(self.lit), self.cursor)
+        if self._drawn is None or self._drawn[0] != state:
+            self._drawn = (state, *self._draw(console, width))
+        return self._drawn[1:]
+
+    def _draw(self, console: Console, width: int) -> tuple[Canvas, Block]:
         if not self.occupants.points:
             return Canvas(console, width, 0), []
         width = max(width, 8)

@@ -43,7 +43,7 @@ class Canvas:
         for words, style, *_ in text.render(self.console) if text.spans else plain:
             style = style + top if style else top
             for sign in words:
-                size = cell_len(sign)
+                size = 1 if " " <= sign <= "~" else cell_len(sign)
                 if size and 0 <= x <= self.width - size:
                     self._clear(row, x, size)
                     row[x : x + size] = [(sign, style, place), ("", style, place)][:size]

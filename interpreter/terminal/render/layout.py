@@ -64,24 +64,27 @@ def _cut(lines: Block, rows: int, width: int) -> Block:
 
 
 class Sections:
-    """The panels of one scene. It remembers each size that it has tried."""
+    """The panels of one scene. It remembers each size that it, or the one `before`, has tried."""
 
-    def __init__(self, scene: Scene, seats: Sequence[str]) -> None:
+    def __init__(self, scene: Scene, seats: Sequence[str], before: Sections | None = None) -> None:
         self.panels = panels_of(scene, seats)
         rivals = self.panels["seats"].rosters[0] if "seats" in self.panels else ()
         cards = (card for seat in rivals for exhibit in seat.exhibits for card in exhibit.cards)
         self._rivals_have_units = any(card.is_in_play for card in cards)
-        self._tried: dict[tuple[str, int, Detail], Block] = {}
+        self.tried: dict[tuple[str, int, Detail], Block] = {}
+        if before:
+            same = {name for name, panel in self.panels.items() if before.panels.get(name) == panel}
+            self.tried = {key: lines for key, lines in before.tried.items() if key[0] in same}
 
     def lines(self, name: str, width: int, detail: Detail) -> Block:
         """One panel under its title, or nothing if it is empty."""
-        if (key := (name, width, detail)) not in self._tried:
+        if (key := (name, width, detail)) not in self.tried:
             panel = self.panels.get(name)
             lines = lines_of(panel, width, detail) if panel else []
             if panel and lines:
                 lines = _titled(panel.title, lines, width, panel.is_of_seats)
-            self._tried[key] = lines
-        return self._tried[key]
+            self.tried[key] = lines
+        return self.tried[key]
 
     def height(self, names: Sequence[str], width: int, detail: Detail = Detail.BRIEF) -> int:
         """The rows that some panels need."""

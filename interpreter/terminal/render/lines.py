@@ -39,7 +39,8 @@ def trimmed(lines: Block, rows: int, width: int) -> Block:
 
 def size(line: Phrase) -> int:
     """Its width in terminal cells."""
-    return cell_len(line.plain)
+    text = line.plain
+    return len(text) if text.isascii() else cell_len(text)
 
 
 def widest(lines: Iterable[Phrase]) -> int:

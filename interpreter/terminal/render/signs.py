@@ -27,6 +27,11 @@ class DrawnOccupants(Occupants):
         """As much as fits: words, or counted signs, or bare signs, or the first few and a `+`."""
         if not signs:
             return Text()
+        if len(signs) == 1 and signs[0].copies == 1 and width < 5 and not signs[0].is_word:
+            mark = signs[0].mark  # most squares of a large grid
+            if cell_len(mark.plain) <= width:
+                self._drawn.update(words for words, _ in mark.runs)
+                return text_of(mark)
         counted = [Phrase(str(s.copies), s.mark) if s.copies > 1 else s.mark for s in signs]
         repeated = [s.mark for s in signs for _ in range(min(s.copies, width + 1))]
         worded = [sign.words or short for sign, short in zip(signs, counted, strict=True)]

@@ -193,6 +193,7 @@ class TableScreen(BaseApp):
 
     def take(self, snapshot: Snapshot | None) -> None:
         """None empties the screen."""
+        before = self._sections
         self.snapshot, self._sections, self._inspected = snapshot, None, None
         if snapshot is None:
             self.scene, self.drawings, self.story = None, [], Scroll()
@@ -203,7 +204,7 @@ class TableScreen(BaseApp):
         game_theme.names, game_theme.me = snapshot["names"], view["seat"]
         self.scene = Scene(game_theme, view)
         self.drawings = boards.drawings(self.scene, 0)
-        self._sections = Sections(self.scene, snapshot["seats"])
+        self._sections = Sections(self.scene, snapshot["seats"], before)
         told = self._stories.get(game_theme.me)
         if told is None or (told.names, told.level) != (game_theme.names, self.level):
             told = story.Story(game_theme, self.level, log_lines)

@@ -109,6 +109,7 @@ class Pane(Widget):
         self.wheeled: Callable[[int], None] = self.shift
         self.overflow = " ↓ Tab"  # shown on the last line, if there are more
         self._height = -1
+        self._ground = Style()
 
     def put(self, rows: list[Row], height: int | None = None) -> None:
         """Only the lines that differ are painted again."""
@@ -133,6 +134,11 @@ class Pane(Widget):
         if rows := max(min(self.top, row - 1), row + 2 - self._height) - self.top:
             self.shift(rows)
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """Works out the pane's own style once, which Textual would do for every line."""
+        self._ground = self.rich_style
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
         """One line of the pane, for Textual."""
         width, row = self.size.width, y + self.top
@@ -141,7 +147,7 @@ class Pane(Widget):
         if y == self._height - 1 and row < len(self.rows) - 1 and width > 12:
             more = rows_of(self.app.console, Text(self.overflow, ACCENT), width)[0]
             strip = Strip([*strip.crop(0, width - len(self.overflow)), *more])
-        return strip.apply_style(self.rich_style)
+        return strip.apply_style(self._ground)
 
     def on_click(self, event: events.Click) -> None:
         """Calls `clicked`."""
