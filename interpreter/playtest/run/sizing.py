@@ -20,7 +20,7 @@ _LONGEST_LEARNED = 1_000  # decisions; random play may drag on as theirs will no
 _LEARNED_SAMPLES, _LEARNED_ALLOWANCE = (2_000, 3_000, 5_000, 10_000), 6_000_000
 TRACED = 200  # games
 _WORTH_BUILDING, _FASTER_IN_C = 4_000_000, 300  # microseconds in Python, and a factor
-_PAST_MOVE, _LONGEST_PAST = 30, 500  # for each decision of a usual game, up to so many
+_PAST_MOVE, _LONGEST_PAST = 15, 500  # for each decision of a usual game, up to so many
 _PILOT_GAMES, _PILOT_DECISIONS = 12, 2_000
 _SAMPLES = (20, 30, 40, 60, 80, 100, 120, 150, 200, 300, 400, 600, 800, 1_000, 1_500, 2_000)
 # About as quick as greedy, whose short sight stalls some games and so gives false findings.
