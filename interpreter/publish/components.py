@@ -15,7 +15,7 @@ from ..model.types import Kind, Member
 from ..present.theme import Theme, spoken
 from .english.context import piece_word
 from .english.words import noun_of, value
-from .pictures.shapes import tint
+from .pictures.shapes import PAPER, tint
 
 Form = Literal["card", "tile", "token", "die"]
 _QUALITIES = ("color", "colour", "kind", "shape", "sort", "suit", "type")
@@ -65,6 +65,7 @@ def components(rules: Rules, theme: Theme, texts: Mapping[Member, str]) -> list[
             )
             stacks = _stacks(kind, rules)
             faces = tuple(replace(each, stack=stacks.get(each.name, "")) for each in faces)
+            faces = _without_accidents(_without_stack_names(faces), kind)
             form = _form(kind, faces, rules, theme)
             prose = kind.span.prose if kind.span else ""
             found.append(Component(kind.name, _noun(kind, form, rules), form, prose, faces))
@@ -91,14 +92,34 @@ def _stacks(kind: Kind, rules: Rules) -> dict[str, str]:
     """By member, unless they all start together or some start in more than one place."""
     homes = defaultdict[str, set[str]](set)
     for store in (s for s in rules.checker.stores if s.type.kind is kind and s.is_zone):
+        label = spoken(store.label).removesuffix(" left")
         for cell in range(store.cells) if store.by_holder else [0]:
             holder = store.indexes[0].members[index_of(store, cell)[0]] if store.by_holder else None
             name = f"{holder.title} " if holder else ""
             for piece in start if isinstance(start := store.start(cell), tuple) else ():
-                homes[kind.members[kind.plain(piece)].name].add(name + spoken(store.label))
+                homes[kind.members[kind.plain(piece)].name].add(name + label)
     is_sorted = all(len(each) == 1 for each in homes.values())
     found = {name: min(each) for name, each in homes.items()}
     return found if is_sorted and len(set(found.values())) > 1 else {}
+
+
+def _without_stack_names(faces: tuple[Face, ...]) -> tuple[Face, ...]:
+    """Leaves out a worded attribute that only says which stack a card belongs to."""
+    idle = set()
+    for name, held in faces[0].facts:
+        pairs = {(each.stack, dict(each.facts).get(name)) for each in faces}
+        stacks, sorts = map(set, zip(*pairs, strict=True))
+        if held[:1].isalpha() and 1 < len(pairs) == len(stacks) == len(sorts) < len(faces) / 2:
+            idle.add(name)
+    return tuple(replace(f, facts=tuple(x for x in f.facts if x[0] not in idle)) for f in faces)
+
+
+def _without_accidents(faces: tuple[Face, ...], kind: Kind) -> tuple[Face, ...]:
+    """A colour that only a few names happen to hold, as Gold Ore does, would seem to matter."""
+    is_given = any(member.display.get("colour") for member in kind.members)
+    if is_given or 3 * sum(each.colour != PAPER for each in faces) >= len(faces):
+        return faces
+    return tuple(each if " " not in each.title else replace(each, colour=PAPER) for each in faces)
 
 
 def face(

@@ -10,12 +10,14 @@ from ..check.rulebook import Rules
 from ..loading.header import Prop
 from ..model.expr import Store
 from ..model.types import FLAG, NUMBER, Kind
+from ..syntax import nodes as ast
 from .components import Component
+from .english.context import is_library
 from .english.words import amount, listed, lower
 
 _MOST_FACES = 6  # a variable with more values than this is written down
-_THINGS = ("card", "coin", "counter", "disc", "marker", "pawn", "stone", "token")
-_RESULTS = ("victor", "winner")  # known only once the game is over
+_THINGS = ("card", "coin", "counter", "disc", "mark", "marker", "pawn", "stone", "token")
+RESULTS = ("victor", "winner")  # known only once the game is over
 _ENOUGH = 15  # markers for each player, however many share the board
 
 
@@ -32,9 +34,17 @@ def props_of(rules: Rules, pieces: Sequence[Component]) -> list[Prop]:
         if not store.quiet and not is_piece and store.name not in tracked:
             found += filter(None, [_marker(store, rules)])
     by_name: dict[str, Prop] = {}
-    for prop in (*found, *_household(rules, pieces)):
+    for prop in (*found, *_household(rules, pieces), *_ballots(rules)):
         by_name.setdefault(prop.name, prop)
     return [prop for prop in by_name.values() if prop.copies]
+
+
+def own_lines(rules: Rules) -> list[ast.Node]:
+    """Every part of the game's own rules and phases, and of its changes to the library's."""
+    definitions = rules.checker.definitions
+    bodies = (each.body for each in definitions if not is_library(each))
+    changes = (change.node for each in definitions for change in each.changes)
+    return list(ast.every_node(*bodies, *changes))
 
 
 def is_coin(prop: Prop) -> bool:
@@ -65,7 +75,7 @@ def written_down(rules: Rules, pieces: Sequence[Component], props: Sequence[Prop
 
 def _variables(rules: Rules) -> list[Store]:
     stores = (s for s in rules.checker.stores if not s.internal and not s.is_zone)
-    stores = (store for store in stores if store.name not in _RESULTS)
+    stores = (store for store in stores if store.name not in RESULTS)
     return [s for s in stores if s.span and not s.span.source.name.startswith("stdlib/")]
 
 
@@ -110,6 +120,14 @@ def _marker(store: Store, rules: Rules) -> Prop | None:
     return None
 
 
+def _ballots(rules: Rules) -> Iterator[Prop]:
+    """Paper for a secret vote, unless the header gives each player something with faces."""
+    votes = (node for node in own_lines(rules) if isinstance(node, ast.Vote | ast.Ballot))
+    has_own = any(prop.per_player and prop.faces for prop in rules.bundle.header.props.values())
+    if not has_own and any(vote.mode.text != "open" for vote in votes):
+        yield Prop("voting pad", per_player=True, is_printed=False)
+
+
 def _household(rules: Rules, pieces: Sequence[Component]) -> Iterator[Prop]:
     forms = {each.kind: each.form for each in pieces}
     for store in rules.checker.stores:
@@ -118,5 +136,7 @@ def _household(rules: Rules, pieces: Sequence[Component]) -> Iterator[Prop]:
             yield Prop("timer", is_printed=False, tracks=(store.name,))
         elif form and store.name.rpartition("_")[2] in ("bag", "hat") and not store.indexes:
             yield Prop("bag", is_printed=False)
-        elif form in ("token", "die") and store.visibility == "private":
+        elif (
+            store.visibility == "private" and form and (form in ("token", "die") or store.screened)
+        ):
             yield Prop("cup" if form == "die" else "screen", per_player=True, is_printed=False)

@@ -45,7 +45,7 @@ def test_a_manual_holds_the_prose_components_and_options(typed, starter):
     assert text.startswith("# Mine\n")
     for prose in re.findall(r"(?m)^ *## (.*)", Path(starter).read_text()):
         assert prose in shown(text).text
-    assert "15 find" in text and "Worth: 3." in text and "| 5 | 1 to 9 | rounds |" in text
+    assert "15 find" in text and "Worth: 3." in text and "| 5 | 1 to 9 |\n" in text
     assert "note to yourself" not in text
 
 

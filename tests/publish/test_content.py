@@ -80,7 +80,89 @@ def test_a_long_game_has_a_short_summary_of_whole_sentences():
     phases = "".join(f"{prose.format(n)}phase step_{n}: nothing\n" for n in range(30))
     calls = "".join(f"    step_{n}\n" for n in range(30))
     text = under("Test in brief", manual(game_from(f"{phases}play:\n{calls}score p: 0")))
-    assert len(text) < 5_000 and "**Step 29.** This is step 29." in text
+    assert len(text) < 6_100 and "**Step 29.** This is step 29." in text
+    assert "leaves out" in text and "leaves out" not in under("Island Influence in brief", island())
+
+
+def test_a_summary_keeps_the_rules_that_hold_the_numbers():
+    filler = "It goes on and on, at some length. " * 8
+    phases = "".join(
+        f"## Fee {n} is {n}. {filler}\nrule fee_{n} = {n}\n"
+        f"## Pay up. {filler}\nphase step_{n}: cash -= fee_{n}\n"
+        for n in range(15)
+    )
+    calls = "".join(f"    step_{n}\n" for n in range(15))
+    written = manual(game_from(f"cash: Number\n{phases}play:\n{calls}score p: 0"))
+    assert all(f"Fee {n} is {n}." in under("Test in brief", written) for n in range(15))
+
+
+@pytest.mark.parametrize(("prose", "named"), [("## Roll until it is late.", False), ("", True)])
+def test_a_question_is_named_only_where_other_words_refer_to_it(prose, named):
+    body = f"""
+        hour: Number
+        ## It is late from ten.
+        rule is_late = hour >= 10
+        {prose}
+        play:
+            repeat until is_late: hour += roll(6)
+        score p: 0
+    """
+    text = under("How to play", manual(game_from(body)))
+    assert "It is late from ten." in text and ("**Is late.**" in text) == named
+
+
+def test_what_is_left_out_leaves_no_name_behind():
+    body = """
+        ##
+        kind Step(size: Number): short(1), long(2)
+        ## Toss twice.
+        play: toss_twice
+        ## Toss, and toss again.
+        phase toss_twice: one_toss
+        ## Toss a coin.
+        phase one_toss: flick
+        ## A coin has two sides.
+        rule sides = long.size
+        ##
+        phase flick: say "{roll(sides)}"
+        score p: 0
+    """
+    text = as_markdown(manual(game_from(body)))
+    assert "A coin has two sides." in text and "Flick" not in text and "Step" not in text
+
+
+def test_a_quoted_sentence_on_scoring_keeps_what_it_refers_to():
+    body = """
+        each player has:
+            points: Number
+        ## Roll. A six is a bull. It scores 5. Pass the die.
+        play:
+            for p in players: p.points += if roll(6) == 6 then 5 else 0
+        score p: p.points
+    """
+    assert "** A six is a bull. It scores 5.\n" in under("Scoring", manual(game_from(body)))
+
+
+def test_the_table_is_told_how_to_do_what_the_computer_does_unaided():
+    body = """
+        kind Fruit: apple, pear
+        pile bank of Fruit, unlimited
+        pile bowl of Fruit
+        play:
+            draw 1 from bank to bowl
+            vote taste on Fruit, secret "Which?"
+            players[1] within 5 seconds may eat: move all from bowl to bank
+        score p: 0
+    """
+    text = as_markdown(manual(game_from(body)))
+    for help_ in ("pick blind from one of each", "1 voting pad for each", "time runs out passes"):
+        assert help_ in text and help_ not in as_markdown(island())
+
+
+def test_a_reference_does_not_repeat_the_map():
+    text = under("Reference", manual(loaded("south-pacific-adventures")))
+    assert "| Fiji, Bonus Lane 1 to 16, Hawaii |" in text
+    assert "One way:" not in text and "Pack:" not in text
 
 
 def test_chance_in_set_up_is_not_given_as_fixed_and_play_has_not_begun():

@@ -1,6 +1,7 @@
 import io
 import json
 from collections import Counter
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,7 @@ from rulewright.loading.file_loader import loader_for
 from rulewright.publish.kit.boards import PANEL
 from rulewright.publish.kit.contents import kit_of
 from rulewright.publish.kit.sheets import AREA, imposed
+from rulewright.publish.pictures.shapes import PAPER, Box
 from support.games import NAMES, VARIANTS
 
 RULES = """---
@@ -211,6 +213,24 @@ def test_a_back_never_tells_what_a_player_holds():
     assert len(backs("south-pacific-adventures", "Event")) == 4
 
 
+def test_a_seam_runs_between_the_places_of_a_board():
+    (sea,) = kit("island-influence").boards
+    (seam,) = sea.columns[1:-1]
+    places = [shape for shape in sea.picture.shapes if isinstance(shape, Box)]
+    assert len(places) == 11 and min(box.height for box in places) >= 16
+    assert not any(box.corner[0] < seam < box.corner[0] + box.width for box in places)
+
+
+def test_a_colour_in_a_few_names_is_no_colour_code():
+    write(CARDS + "Black Cat,2,1,Hiss.\nBroom,2,1,Fly.\n")
+    assert {piece.front.colour for piece in kit().pieces if piece.group == "Cards"} == {PAPER}
+
+
+def test_a_props_card_says_what_it_stands_for():
+    (card,) = (p.front for p in kit("captains-bounty").pieces if p.title == "Role card Captain")
+    assert "settles ties" in card.text and "Quartermaster" not in card.text
+
+
 def test_a_saved_object_finds_each_card_on_its_sheet():
     write("name,cost,copies\n" + "".join(f"Card {n},1,{1 + (n == 69)}\n" for n in range(70)))
     assert printed("--tts", "tts") == 0
@@ -241,6 +261,6 @@ def test_every_bundled_game_prints_without_a_warning(name, capsys):
     assert all(block.bottom <= AREA[1] for sheet in sheets for block in sheet.blocks)
     for board in made.boards:
         width, height = PANEL[::-1] if board.sideways else PANEL
-        assert board.picture.width / board.across < width + 0.01
-        assert board.picture.height / board.down < height + 0.01
+        assert all(0 < b - a < width + 0.01 for a, b in pairwise(board.columns))
+        assert all(0 < b - a < height + 0.01 for a, b in pairwise(board.rows))
     assert sum(" in brief " in page for page in pages("kit.pdf")) == len(made.colours)

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ...present.positions import Point
 from ..pictures.boards import BoardPicture
-from ..pictures.shapes import Box, Outline, Picture, scaled
+from ..pictures.shapes import Box, Label, Outline, Picture, scaled, width_of
 from .chits import TOKEN
 
 PANEL = (190.0, 245.0)  # the most of a board that a page holds, on A4 and on Letter alike
 _MOST_PAGES = 6  # for a map; a grid takes as many as its pieces need
+_SIZES = 8  # that are tried, since a smaller board leaves more choice of where to cut it
+_CLEAR = 0.5  # between a seam and a place
 _FOR_TILES = 27.0  # the least width of a cell on which tiles are laid
 
 
@@ -22,31 +26,69 @@ class Board:
     title: str
     picture: Picture
     key: tuple[tuple[str, str], ...]
-    across: int
-    down: int
+    columns: tuple[float, ...]  # where each page's part starts, and then where the last ends
+    rows: tuple[float, ...]
     sideways: bool
     cell: tuple[Point, ...]  # the outline of a square or hex, from its own corner
 
 
 def enlarged(board: BoardPicture, is_grid: bool, holds_tiles: bool) -> Board:
-    """On the fewest pages that give each place room for a piece, and then filling those."""
+    """On the fewest pages that give each place room for a piece, with seams between the places."""
     picture = board.picture
     if is_grid:
-        least = (_FOR_TILES if holds_tiles else TOKEN + 1) / min(_extent(_cell(picture)))
+        least = needed = (_FOR_TILES if holds_tiles else TOKEN + 1) / min(_extent(_cell(picture)))
     else:
         boxes = [shape for shape in picture.shapes if isinstance(shape, Box)]
-        least = (TOKEN - 2) / min(min(box.width, box.height) for box in boxes)
-        least = max(least, 2) if len(boxes) > 8 else least
+        needed = (TOKEN - 2) / min(min(box.width, box.height) for box in boxes)
+        least = max(needed, 2) if len(boxes) > 8 else needed
     while True:
         _, across, down, sideways = min(_pages(picture, least, turn) for turn in (False, True))
         if is_grid or across * down <= _MOST_PAGES:
             break
         least *= 0.95
     width, height = PANEL[::-1] if sideways else PANEL
-    scale = min(across * width / picture.width, down * height / picture.height, 1.6 * least)
+    most = min(across * width / picture.width, down * height / picture.height, 1.6 * least)
+    smallest, spans, plans = max(min(needed, least), 0.7 * most), list(_spans(picture)), []
+    for step in range(_SIZES):
+        scale = most - (most - smallest) * step / (_SIZES - 1)
+        cut_x, xs = _seams([x for x, _ in spans], picture.width, width / scale)
+        cut_y, ys = _seams([y for _, y in spans], picture.height, height / scale)
+        plans.append((cut_x + cut_y, step, scale, xs, ys))
+    *_, scale, xs, ys = min(plans)
     picture = scaled(picture, scale)
+    columns, rows = (tuple(at * scale for at in seams) for seams in (xs, ys))
     cell = _cell(picture) if is_grid else ()
-    return Board(board.title, picture, board.key, across, down, sideways, cell)
+    return Board(board.title, picture, board.key, columns, rows, sideways, cell)
+
+
+def _spans(picture: Picture) -> Iterator[tuple[Point, Point]]:
+    """How far each place and each line of words reaches, across and down."""
+    for shape in picture.shapes:
+        if isinstance(shape, Box):
+            (x, y), (width, height) = shape.corner, (shape.width, shape.height)
+            yield (x - _CLEAR, x + width + _CLEAR), (y - _CLEAR, y + height + _CLEAR)
+        elif isinstance(shape, Label):
+            (x, y), half = shape.at, width_of(shape.text, shape.size, shape.bold) / 2
+            yield (x - half, x + half), (y - shape.size / 2, y + shape.size / 2)
+        elif shape.fill:
+            xs, ys = zip(*shape.points, strict=True)
+            yield (min(xs), max(xs)), (min(ys), max(ys))
+
+
+def _seams(spans: Sequence[Point], size: float, room: float) -> tuple[int, list[float]]:
+    """How many spans are cut, and where, to divide a length into parts that each fit the room."""
+    tally = Counter((round(start, 3), round(end, 3)) for start, end in spans)
+
+    def cut_at(at: float) -> int:
+        return sum(n for (start, end), n in tally.items() if start + 0.01 < at < end - 0.01)
+
+    seams = [0.0]
+    for left in range(math.ceil(size / room - 1e-9) - 1, 0, -1):
+        low, high = max(seams[-1], size - left * room), min(seams[-1] + room, size)
+        even = seams[-1] + (size - seams[-1]) / (left + 1)
+        edges = {at for span in tally for at in span if low <= at <= high}
+        seams.append(min({even, *edges}, key=lambda at: (cut_at(at), abs(at - even), at)))
+    return sum(map(cut_at, seams[1:])), [*seams, size]
 
 
 def _pages(picture: Picture, scale: float, sideways: bool) -> tuple[int, int, int, bool]:

@@ -86,7 +86,7 @@ def tile(outline: tuple[Point, ...], title: str, sign: str, words: str, colour: 
     inset = 0.9 if len(outline) == 4 else 0.68
     across, down, x, y = inset * width, inset * height, width / 2, height / 2
     shapes: list[Shape] = [Outline(outline, colour or PAPER)]
-    title, head = f"{sign} {title}".strip(), down * (0.36 if words else 1)
+    title, head = f"{title} ({sign})" if sign else title, down * (0.36 if words else 1)
     shapes += fitted(title, (x, y - (down - head) / 2), (across, head), width / 7, bold=True)
     shapes += fitted(words, (x, y + head / 2), (across, down - head), width / 9)
     return Picture(width, height, tuple(shapes), title)

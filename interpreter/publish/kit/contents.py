@@ -88,6 +88,8 @@ def kit_of(game: Game, loader: FileLoader) -> Kit:
         kit.advice.append("Fold each coin along its dotted line, and glue it shut.")
     if any(each.total is None for each in box):
         kit.advice.append("The bank has no limit. If a piece runs out, use anything in its place.")
+    if any(prop.copies > 1 and not prop.span for prop in props):
+        kit.advice.append("Markers have no limit. If they run out, use anything in their place.")
     if any(each.total is None and each.form == "token" for each in box):
         kit.advice.append("A token with a 5 and a thick rim stands for five.")
     if any(prop.per_player and prop.is_printed for prop in props):

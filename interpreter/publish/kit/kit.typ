@@ -59,7 +59,7 @@
       ([Cut along the grey lines, from mark to mark. Use thick paper, or put each card in a
         sleeve in front of an old playing card, so that nothing shows through.],)
     },
-    ..if kit.boards.any(board => board.across * board.down > 1) {
+    ..if kit.boards.any(board => board.columns.len() + board.rows.len() > 4) {
       ([Trim the parts of a board to their frames, and tape them edge to edge. The small plan on
         each page shows where it goes.],)
     },
@@ -77,10 +77,11 @@
     set heading(outlined: false)
     written(manual.summary.parts, 3)
   }
-  let fits(size) = measure(block(width: 85mm, body(size))).height < 420mm
+  let tall(size, width) = measure(block(width: width, body(size))).height
   head
-  if measure(block(width: 176mm, body(12))).height < 215mm { body(12) } else {
-    columns(2, gutter: 6mm, body((11, 10, 9, 8, 7).find(size => size == 7 or fits(size))))
+  let size = (12, 11, 10, 9).find(size => tall(size, 176mm) < 222mm)
+  if size != none { body(size) } else {
+    columns(2, gutter: 6mm, body((9, 8, 7).find(size => size == 7 or tall(size, 85mm) < 430mm)))
   }
 })
 
@@ -102,10 +103,12 @@
 })
 
 #let board-pages(number, board) = {
-  let (across, down, picture) = board
-  let (width, height) = (picture.width / across * 1mm, picture.height / down * 1mm)
+  let picture = board.picture
+  let (across, down) = (board.columns.len() - 1, board.rows.len() - 1)
   for row in range(down) {
     for column in range(across) {
+      let (x0, x1) = board.columns.slice(column, count: 2).map(at => at * 1mm)
+      let (y0, y1) = board.rows.slice(row, count: 2).map(at => at * 1mm)
       page(flipped: board.sideways, margin: (x: 5mm, y: 6mm), footer: none, {
         on(number)
         let plan = grid(
@@ -117,8 +120,8 @@
           if across * down > 1 { box(plan, baseline: 40%) }
         }))
         place(center + horizon, dy: 2mm, box(
-          width: width, height: height, clip: true, stroke: hairline,
-          place(top + left, dx: -column * width, dy: -row * height, box(
+          width: x1 - x0, height: y1 - y0, clip: true, stroke: hairline,
+          place(top + left, dx: -x0, dy: -y0, box(
             width: picture.width * 1mm, height: picture.height * 1mm, drawing(picture),
           )),
         ))

@@ -33,14 +33,17 @@
 #let tabled(rows) = {
   let count = rows.first().len()
   let longest = range(count).map(n => calc.max(..rows.map(row => row.at(n).len())))
+  let usual = range(count).map(n => rows.map(row => row.at(n).len()).sum() / rows.len())
   let is-wide = longest.sum() > 100
   set text(if count > 9 { 7pt } else { 8.5pt })
-  table(
-    columns: longest.map(n => if is-wide and n > 16 { calc.sqrt(n) * 1fr } else { auto }),
+  block(breakable: rows.len() > 6 or longest.sum() > 400, table(
+    columns: longest.zip(usual).map(((most, mean)) => {
+      if is-wide and most > 16 { calc.sqrt(mean + most / 10) * 1fr } else { auto }
+    }),
     stroke: (x: none, y: 0.3pt + luma(140)), inset: (x: 4pt, y: 3.5pt),
     table.header(..rows.first().map(strong)),
     ..rows.slice(1).flatten().map(words => table.cell(breakable: words.len() > 900, words)),
-  )
+  ))
 }
 
 #let written(parts, level) = for part in parts {

@@ -35,11 +35,12 @@ def as_pdf(kit: Kit, inventory: Inventory, paper: Paper, backs: bool) -> Printed
         (sheet, {kit.pieces[n].group: 0 for b in sheet.blocks for n in b.pieces})
         for sheet in sheets
     ]
+    in_order = [group for _, groups in pages for group in groups]
     data = plain(
         {
             "kit": replace(kit, pictures={}, manual=None),
             "manual": manual and replace(manual, sections=_compact(manual.sections)),
-            "groups": list(kit.groups.items()),
+            "groups": sorted(kit.groups.items(), key=lambda group: in_order.index(group[0])),
             "sheets": [
                 {"blocks": sheet.blocks, "used": sheet.used, "groups": list(groups)}
                 for sheet, groups in pages

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -11,9 +12,9 @@ from ...base.text import capitalised
 from ...check.rulebook import Rules
 from ...loading.header import Prop
 from ...present.positions import Point
-from ...present.theme import Theme, spoken
+from ...present.theme import COLOURS, Theme, spoken
 from ..components import Component, Face
-from ..english.words import plural
+from ..english.words import plural, sentences
 from ..pictures.pieces import piece_picture, wording_of
 from ..pictures.shapes import PAPER, Picture, scaled, tint
 from ..props import is_coin
@@ -122,12 +123,13 @@ class Cutter:
     def _card(self, component: Component, face: Face) -> Card:
         sign = self.theme.face(component.kind, face.name) or face.symbol
         sorts = self._sorts(component.kind, face)
+        is_short = all(len(each.title) <= 3 for each in component.faces) and not wording_of(face)
         footer = [component.noun, *[face.stack] * bool(face.stack)]
         return Card(
             capitalised(face.title),
             face.text,
             tuple((capitalised(name), held) for name, held in (*face.facts, *sorts)),
-            sign or face.title * (len(face.title) <= 3 and not wording_of(face)),
+            sign or face.title * is_short,
             face.colour,
             " · ".join(map(capitalised, footer)),
             self.pictures.get((component.kind, face.name), ""),
@@ -191,12 +193,21 @@ class Cutter:
                     owner = "" if seat is None else f"Player {seat + 1}"
                     back = Card(capitalised(prop.name), colour=colour, footer=owner)
                     footer = " · ".join(filter(None, [back.title, owner]))
-                    card = replace(back, title=face or back.title, footer=footer)
+                    text = self._said_of(face, prop)
+                    card = replace(back, title=face or back.title, text=text, footer=footer)
                     yield Piece(group, title, prop.copies, card, back)
                 else:
                     words = f"{whose} {label or last}".strip() if face else label or last
-                    token = chits.token(face or whose, words, colour)
+                    named = COLOURS.get(face.lower())  # an orange marker is orange, whosever it is
+                    token = chits.token(face or whose, words, tint(named) if named else colour)
                     yield Piece(group, title, prop.copies, token)
+
+    def _said_of(self, face: str, prop: Prop) -> str:
+        """The sentences that name a face, from the prose of the kind that its prop tracks."""
+        kinds = {s.type.kind: 0 for s in self.rules.checker.stores if s.name in prop.tracks}
+        said = (each for kind in kinds if kind.span for each in sentences(kind.span.prose))
+        name = re.compile(rf"\b{re.escape(face)}\b", re.IGNORECASE)
+        return " ".join(filter(name.search, said)) if len(face) > 2 else ""
 
 
 def die_faces(group: str, sides: Sequence[tuple[str, int, str]]) -> Iterator[Piece]:

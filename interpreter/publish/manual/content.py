@@ -16,10 +16,12 @@ from ...machine.errors import GameFault
 from ...machine.game import Game
 from ...machine.internal import engine_of
 from ...present.theme import Theme
+from ...syntax import nodes as ast
 from ..components import Component, components
 from ..document.parts import Manual, Paragraph, Part, Section, filled, led, section
 from ..english.context import is_library, prose_of
 from ..english.words import first_sentences, option_title, player_range, sentence, setting
+from ..props import own_lines
 from . import outcome, table
 from .differences import differences
 from .members import member_texts
@@ -28,6 +30,11 @@ from .reference import reference
 from .summary import summary
 from .topics import Teller, Topic
 from .worked import worked_examples
+
+_TOO_SLOW = (
+    "A player whose time runs out passes if they may. Otherwise, unless the rules say what happens,"
+    " they take the first thing on offer."
+)
 
 
 class _Course:
@@ -38,6 +45,8 @@ class _Course:
         self.teams = outcome.teams(teller)
         self.setup = teller.topic(teller.special("setup"))
         self.play = teller.topic(teller.special("play"))
+        if any(isinstance(node, ast.Timed) for node in own_lines(rules)):
+            self.play.terms.append(Paragraph(_TOO_SLOW, "Time limits."))
         phases = [*self.setup.walk(), *self.play.walk()]
         self.end = outcome.endings(teller, phases)
         self.scoring = outcome.scoring(teller)
@@ -46,8 +55,9 @@ class _Course:
         self.rest = Topic(self.play.definition, [])
 
     def finish(self) -> None:
-        """Explains what only the cards and the examples mention."""
+        """Explains what only the cards and the examples mention, and settles the names."""
         self.teller.follow(self.rest, [], [])
+        self.teller.tidy_leads()
 
 
 @deep_stack()
@@ -156,7 +166,7 @@ def _own(topic: Topic, asides: Asides) -> list[Part]:
 def _told(topic: Topic, asides: Asides) -> list[Part]:
     """A topic, and then each that it leads to with its name in bold."""
     _, *minor = topic.walk()
-    return [*_own(topic, asides), *(p for t in minor for p in led(f"{t.title}.", _own(t, asides)))]
+    return [*_own(topic, asides), *(p for t in minor for p in led(t.lead, _own(t, asides)))]
 
 
 def _played(topic: Topic, asides: Asides) -> list[Part]:

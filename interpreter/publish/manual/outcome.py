@@ -13,18 +13,21 @@ from ..document.parts import Paragraph, Part, Point, Points
 from ..english import types, values
 from ..english.conditions import clause
 from ..english.context import ending_prose, is_library, prose_of
-from ..english.words import amount, lower, sentence, sentences
-from .topics import Teller, Topic, bodies_of, in_order, layers_of
+from ..english.words import amount, listed, lower, sentence, sentences
+from .topics import SETTING, Teller, Topic, bodies_of, in_order, layers_of
+
+_LAST_STEP = "The game ends after the last step of “How to play”"
+_REFERS_BACK = re.compile(r"(It|Its|They|Their|This|That|These|Those|Both|Otherwise|If not)\b")
 
 
-def _done(teller: Teller) -> str:
-    """How play comes to its own end."""
+def _rounds(teller: Teller) -> str:
+    """How play comes to its own end, if that is after so many rounds."""
     for line in bodies_of(teller.special("play"))[-1].children:
         if isinstance(line, ast.RepeatTimes) and "round" in line.times.span.text:
             count = values.say(line.times, teller.cx.aside())
             if count.isdigit():
                 return f"The game ends after {amount(int(count), 'round')}"
-    return "The game ends when all of “How to play” is done"
+    return ""
 
 
 def _runs_out(body: ast.Node) -> bool:
@@ -35,6 +38,17 @@ def _runs_out(body: ast.Node) -> bool:
     )
     leaves = any(isinstance(node, ast.Stop | ast.Return) for node in ast.every_node(body))
     return leaves if is_endless else not isinstance(last, ast.EndGame)
+
+
+def _when(teller: Teller, topic: Topic, node: ast.EndGame) -> str:
+    """For an ending with no prose of its own. Under the prose of `play`, its reason is enough."""
+    play = teller.special("play")
+    if topic.definition is not play:
+        return f"See “{topic.title}”."
+    is_last, is_told = bodies_of(play)[-1].children[-1] is node, prose_of(play) and node.reason
+    if is_last:
+        return sentence(_rounds(teller) or ("" if is_told else _LAST_STEP))
+    return "" if is_told else f"See “{topic.title}”."
 
 
 def endings(teller: Teller, phases: Sequence[Topic]) -> Topic:
@@ -55,17 +69,16 @@ def endings(teller: Teller, phases: Sequence[Topic]) -> Topic:
             if isinstance(node, ast.EndGame):
                 reason = sentence(values.filled_in(node.reason, teller.cx) or "Play is stopped")
                 if all(point.lead != reason for point in points):
-                    is_last = topic.definition is play and bodies_of(play)[-1].children[-1] is node
-                    text = _done(teller) + "." if is_last else f"See “{topic.title}”."
-                    points.append(Point(ending_prose(node) or text, reason))
+                    points.append(Point(ending_prose(node) or _when(teller, topic, node), reason))
     parts: list[Part] = [Points(points)]
     if _runs_out(bodies_of(play)[-1]):
         sooner = ", or sooner in one of these ways:" if points else "."
-        parts.insert(0, Paragraph(_done(teller) + sooner))
+        parts.insert(0, Paragraph((_rounds(teller) or _LAST_STEP) + sooner))
     elif len(points) > 1:
         parts.insert(0, Paragraph("The game ends in one of these ways:"))
     elif points:
-        parts = [Paragraph(points[0].text, points[0].lead)]
+        text, reason = points[0].text, points[0].lead
+        parts = [Paragraph(text, reason) if text else Paragraph(reason)]
     topic = Topic(play, parts)
     teller.follow(topic, used, tests)
     return topic
@@ -108,15 +121,19 @@ def sources(teller: Teller, phases: Sequence[Topic]) -> list[Part]:
     for store in dict.fromkeys(types.store_of(node, cx) for node in fields):
         if not store or store.is_zone or store.type.kind.name != "Number":
             continue
-        name, points = lower(store.label), []
+        name, points, others = lower(store.label), [], []
         stems = "|".join(re.escape(each.removesuffix("s")) for each in (name, lower(store.name)))
         telling = re.compile(rf"\b(scor|{stems})", re.IGNORECASE)
         for topic in (t for t in phases if t.parts and _changes(t.definition, store)):
-            said = _sentences([*topic.parts, *topic.terms]) if prose_of(topic.definition) else []
-            text = " ".join([*filter(telling.search, said)] or said[:1])
-            points.append(Point(text or "See the rules above.", f"{topic.title}."))
+            told = [*topic.parts, *topic.terms] if prose_of(topic.definition) else []
+            text = " ".join(said for part in told for said in _quoted(part, telling))
+            points += [Point(text, f"{topic.title}.")] if text else []
+            others += [] if text else [f"“{topic.title}”"]
         if points:
             parts += [Paragraph(f"What changes your {name} during play:"), Points(points)]
+        if others:
+            see = "See also" if points else f"For what changes your {name} during play, see"
+            parts.append(Paragraph(f"{see} {listed(others)}."))
     return parts
 
 
@@ -126,10 +143,19 @@ def _added_up(node: ast.Node) -> list[ast.Field]:
     return [node] if isinstance(node, ast.Field) else []
 
 
-def _sentences(parts: Sequence[Part]) -> list[str]:
-    texts = [part.text for part in parts if isinstance(part, Paragraph)]
-    texts += [item.text for part in parts if isinstance(part, Points) for item in part.items]
-    return [each for text in texts for each in sentences(text)]
+def _quoted(part: Part | Point, telling: re.Pattern[str]) -> list[str]:
+    """The sentences that match, each with any that it refers back to, and an action's name."""
+    if isinstance(part, Points):
+        return [said for item in part.items for said in _quoted(item, telling)]
+    if not isinstance(part, Paragraph | Point) or part.lead == SETTING:
+        return []
+    kept, is_needed = list[str](), False
+    for each in reversed(sentences(part.text)):
+        if is_needed or telling.search(each):
+            kept.insert(0, each)
+            is_needed = bool(_REFERS_BACK.match(each))
+    is_action = isinstance(part, Point) and part.lead and kept
+    return [f"{part.lead.rstrip('.')}:", *kept] if is_action else kept
 
 
 def _changes(definition: Definition, store: Store) -> bool:

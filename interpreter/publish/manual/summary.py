@@ -8,36 +8,41 @@ from ..document.parts import Paragraph, Part, Point, Points, Section, led, secti
 from ..english.words import first_sentences
 from .topics import SETTING, Topic, flattened
 
-PAGE = 4_900  # letters that fit a page, with each paragraph counted as `_BREAK` more
+PAGE = 6_000  # letters that fit a page, with each paragraph counted as `_BREAK` more
 _BREAK = 45
-# How deep into the phases to go, and the letters for each thing said, from the fullest down.
-_ATTEMPTS = [(depth, room) for depth in (9, 3, 2, 1, 0) for room in (600, 250, 120, 0)]
+_WHOLE = 900  # letters, which few paragraphs reach
+# How deep into the phases to go, the letters for each thing said, and whether to keep the rules
+# that the phases use. Those hold a game's numbers, so they are shortened before they are left out.
+_ATTEMPTS = [
+    *((9, room, True) for room in (_WHOLE, 400, 300, 250, 200, 160, 120, 80, 0)),
+    *((depth, room, False) for depth in (9, 3, 2, 1, 0) for room in (_WHOLE, 250, 120, 0)),
+]
 
 
 def summary(title: str, play: Topic, end: Topic, scoring: Topic) -> Section:
     """As much of the rules as fits one page. Whole sentences are left out, never parts of them."""
-    for depth, room in _ATTEMPTS:
-        course = list(_course(play, depth, room))
+    whole = _size(list(_course(play, *_ATTEMPTS[0])))
+    for depth, room, with_terms in _ATTEMPTS:
+        course = list(_course(play, depth, room, with_terms))
         closing = [
-            section("The end", *_shortened(end.parts, room + 200), *_terms(end, room)),
-            section("Scoring", *_shortened(scoring.parts, room + 400), *_terms(scoring, room)),
+            section("The end", *_course(end, 0, room, with_terms)),
+            section("Scoring", *_course(scoring, 0, room + 200, with_terms or depth > 0)),
         ]
         if _size([*course, *closing]) <= PAGE:
             break
     while _size([*course, *closing]) > PAGE and course:
         course.pop()
-    return section(f"{title} in brief", section("How to play", *course), *closing)
+    note = Paragraph("This page leaves out some details. See the rules." * (_size(course) < whole))
+    return section(f"{title} in brief", note, section("How to play", *course), *closing)
 
 
-def _course(topic: Topic, depth: int, room: int, lead: str = "") -> Iterator[Part]:
-    yield from led(lead, _shortened(topic.parts, room + 200 * (not lead)))
-    yield from _terms(topic, room)
+def _course(
+    topic: Topic, depth: int, room: int, with_terms: bool, is_top: bool = True
+) -> Iterator[Part]:
+    yield from led("" if is_top else topic.lead, _shortened(topic.parts, room + 200 * is_top))
+    yield from _shortened([part for part in topic.terms if with_terms or _is_setting(part)], room)
     for inner in topic.inner if depth else ():
-        yield from _course(inner, depth - 1, room, f"{inner.title}.")
-
-
-def _terms(topic: Topic, room: int) -> list[Part]:
-    return _shortened([part for part in topic.terms if room > 200 or _is_setting(part)], room)
+        yield from _course(inner, depth - 1, room, with_terms, is_top=False)
 
 
 def _is_setting(part: Part) -> bool:
@@ -47,7 +52,9 @@ def _is_setting(part: Part) -> bool:
 def _shortened(parts: Sequence[Part], room: int) -> list[Part]:
     kept: list[Part] = []
     for part in parts:
-        if isinstance(part, Paragraph):
+        if _is_setting(part):
+            kept.append(part)
+        elif isinstance(part, Paragraph):
             kept.append(Paragraph(first_sentences(part.text, room), part.lead))
         elif isinstance(part, Points):
             kept.append(Points([_point(point, room) for point in part.items], part.numbered))

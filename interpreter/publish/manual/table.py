@@ -13,12 +13,12 @@ from ...present.theme import Theme
 from ...syntax import nodes as ast
 from ..components import Component, Face
 from ..document.parts import Figure, Gallery, Paragraph, Part, Point, Points, Table
-from ..english import values
-from ..english.context import Local, Noun, is_library
+from ..english import types, values
+from ..english.context import Local, Noun, is_left_out
 from ..english.words import amount, listed, lower, noun_of, one, plural, sentence, spoken, value
 from ..pictures.boards import BoardPicture, bare_boards, board_pictures
 from ..pictures.pieces import piece_picture, wording_of
-from ..props import counted, props_of, written_down
+from ..props import RESULTS, counted, own_lines, props_of, written_down
 from .opening import Opening, before_setup
 from .topics import Teller
 
@@ -33,11 +33,12 @@ def is_pictured_first(component: Component) -> bool:
 
 
 def is_own(kind: Kind, rules: Rules) -> bool:
-    """Whether the designer listed its members, and they are more than steps on a board."""
+    """Whether the designer listed its members for players, and they are more than board steps."""
     is_made = any(b.kind is kind and (b.lattice or b.whole) for b in rules.checker.boards)
     steps = [m.attributes.get(name) for m in kind.members for name in kind.attributes]
     is_way = len(kind.attributes) == 2 and -1 in steps and all(s in range(-2, 3) for s in steps)
-    return bool(kind.span) and not is_made and not is_way and not kind.board
+    is_told = kind.span is not None and not is_left_out(kind.span)
+    return is_told and not is_made and not is_way and not kind.board
 
 
 def sorts_of(kind: Kind) -> str:
@@ -56,7 +57,8 @@ def gallery(component: Component, faces: Sequence[Face], in_words: Sequence[Part
     """These sorts of piece, with how many there are."""
     figures = []
     for face in faces:
-        is_named = (component.form != "token" and not face.sides) or wording_of(face)
+        has_name = not face.symbol if component.form == "token" else not face.sides
+        is_named = has_name or wording_of(face)
         caption = f"{'' if is_named else face.title} {_copies(face, component)}".strip()
         figures.append(Figure(piece_picture(component, face), caption))
     return Gallery(figures, list(in_words))
@@ -96,8 +98,7 @@ def _pieces(component: Component, kind: Kind) -> Iterator[Part]:
 
 def dice(teller: Teller) -> list[int]:
     """The number of sides, for each `roll(6)` of the game's own."""
-    own = (each for each in teller.rules.checker.definitions if not is_library(each))
-    nodes = ast.every_node(*(n for d in own for n in (d.body, *(c.node for c in d.changes))))
+    nodes = own_lines(teller.rules)
     calls = (
         n for n in nodes if isinstance(n, ast.Call) and values.is_function(n, "roll", teller.cx)
     )
@@ -138,7 +139,7 @@ def box(teller: Teller, theme: Theme, pieces: Sequence[Component], shown: set[st
     for board in rules.checker.boards:
         is_plain = board.kind.name not in named and board.kind.span and not board.lattice
         about = board.kind.span.prose if is_plain and not board.whole and board.kind.span else ""
-        later = "It is pictured under “Set-up”." * (board.name in shown)
+        later = "See the picture under “Set-up”." * (board.name in shown)
         text = " ".join(filter(None, [_shape(board), board.span.prose, about, later]))
         parts.append(Paragraph(text, f"{spoken(board.name)}."))
         named.add(board.kind.name)
@@ -179,6 +180,8 @@ def _noun(store: Store, pieces: Sequence[Component]) -> str:
 
 
 def _name(store: Store) -> str:
+    if len(store.indexes) == 1 and (kind := store.indexes[0]).span and 1 < len(kind.values) < 4:
+        return f"{spoken(store.label)} ({listed(kind.members[n].title for n in kind.values)})"
     each = " and ".join(noun_of(index) for index in store.indexes)
     each = each.replace("player and player", "pair of players")
     return spoken(store.label) + (f" (for each {each})" if each else "")
@@ -187,18 +190,23 @@ def _name(store: Store) -> str:
 def laid_out(teller: Teller, pieces: Sequence[Component]) -> list[Part]:
     """Where the pieces are before anything is dealt."""
     points = [
-        Point(f"{holds}.{_facing(store)}", f"{_name(store)}:")
+        Point(f"{_in_each(holds)}.{_facing(store)}", f"{_name(store)}:")
         for store in stores(teller)
         if store.is_zone and (holds := before_setup(store, _noun(store, pieces)))
     ]
     return [Paragraph("First sort the pieces:"), Points(points)] if points else []
 
 
+def _in_each(holds: str) -> str:
+    """`each: 3 cards` reads badly after a colon."""
+    return holds.replace("each: ", "each has ", 1) if holds.startswith("each: ") else holds
+
+
 def _facing(store: Store) -> str:
     is_drawn = store.shape == "deck" or store.visibility == "hidden"
     if is_drawn and store.visibility != "public" and len(store.stock) > 1:
         return " Shuffle them, and keep them out of sight."
-    return "" if store.visibility == "public" or store.unlimited else " Keep them out of sight."
+    return "" if store.visibility == "public" or store.unlimited else " Keep this out of sight."
 
 
 def _seen(store: Store, teller: Teller) -> str:
@@ -222,11 +230,13 @@ def _seen(store: Store, teller: Teller) -> str:
     return seen + " (its size too is secret)" * store.screened
 
 
-def _notes(store: Store, teller: Teller) -> str:
+def _notes(store: Store, drawn: set[Store | None]) -> str:
     notes = [store.span.prose if store.span else ""]
     if store.refills:
         source = lower(store.refills.span.text.removeprefix("refills from ").rpartition(".")[2])
         notes.append(f"When a draw finds it empty, shuffle the {source.partition('[')[0]} into it.")
+    if store.unlimited and len(store.type.kind.values) > 1 and store in drawn:
+        notes.append("To draw at random, pick blind from one of each sort, and then put that back.")
     state = store.indexes[0].copy_state if store.is_field else None
     notes += ["Each face-up copy has its own."] if state and store in state.variables else []
     return " ".join(filter(None, notes))
@@ -241,18 +251,21 @@ def starting_table(
     teller: Teller, pieces: Sequence[Component], opening: Opening | None, seen: dict[Store, str]
 ) -> list[Part]:
     """Every zone and variable. Without an `opening`, it has what they hold before set-up."""
-    rows, blank = [], []
+    rows, blank, zeros = [], list[str](), list[str]()
+    draws = (node for node in own_lines(teller.rules) if isinstance(node, ast.Draw))
+    drawn = {types.store_of(node.source, teller.cx) for node in draws}
     for store in stores(teller):
-        noun, notes = _noun(store, pieces), _notes(store, teller)
+        noun, notes = _noun(store, pieces), _notes(store, drawn)
         holds = opening.holds(store, noun) if opening else before_setup(store, noun)
-        if holds or notes or seen[store] != "everyone":
+        if holds not in ("", "0") or notes or seen[store] != "everyone":
             holds = holds or ("empty" if store.is_zone else "none")
             rows.append([_name(store), holds, seen[store], notes])
-        else:
-            blank.append(_name(store)[0].lower() + _name(store)[1:])
+        elif store.name not in (*RESULTS, "round") or store in teller.mentioned:
+            (zeros if holds else blank).append(_name(store)[0].lower() + _name(store)[1:])
     headings = ["What", "At the start" if opening else "Before set-up", "Seen by", "Notes"]
     rest = f"These start empty, and everyone sees them: {listed(blank)}." * bool(blank)
-    return [Table(headings, rows), Paragraph(rest)]
+    rest += f" These start at 0: {listed(zeros)}." * bool(zeros)
+    return [Table(headings, rows), Paragraph(rest.strip())]
 
 
 def starting_boards(rules: Rules, theme: Theme, opening: Opening) -> dict[str, Gallery]:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from ...base.source import Span
 from ...check.context import Change, Definition
 from ...check.rulebook import Rules
+from ...model.types import FLAG
 from ...syntax import nodes as ast
 from ..document.parts import Paragraph, Part, Point, Points, led, paragraphs
 from ..english import decisions, steps, types, values
@@ -38,6 +39,8 @@ from ..english.words import (
 Body = ast.Block | ast.Expression
 _TIMED = ast.Timed | ast.Race | ast.Vote | ast.Spend
 SETTING = "In this game:"
+_QUESTION = re.compile(r"(is|are|can|may|must|has|have|does)_")
+_DANGLING = re.compile(r" (at|by|for|from|of|to|with)$")
 
 
 @dataclass
@@ -48,6 +51,7 @@ class Topic:
     parts: list[Part]
     terms: list[Part] = field(default_factory=list)
     inner: list[Topic] = field(default_factory=list)
+    lead: str = ""  # what stands before it in bold, where it has no heading
 
     @property
     def title(self) -> str:
@@ -107,6 +111,7 @@ class Teller:
         self._passed: set[Definition] = set()  # rules that prose covers, and so far need no words
         self._options = dict(rules.bundle.header.options)  # those that are still to be told
         self._roles: dict[str, str] = {}
+        self._leads: list[tuple[Definition, Topic | Paragraph]] = []
         self._members = {name: d for (_, name), d in rules.checker.fields.items()}
         self._prose = " ".join(
             line for layer in rules.bundle.layers for line in layer.source.lines if "##" in line
@@ -122,8 +127,23 @@ class Teller:
         """A phase, or a rule such as `score`, and all that it leads to."""
         self._told.add(definition)
         topic = Topic(definition, [*self._introduced(definition), *self._explained(definition)])
+        if topic.parts:
+            topic.lead = f"{topic.title}."
+            self._leads.append((definition, topic))
         self.follow(topic, self._uses(definition), bodies_of(definition))
         return topic
+
+    def tidy_leads(self) -> None:
+        """Once all is told: a name such as `is_legal` stays only where other words refer to it."""
+        for definition, named in self._leads:
+            prose = prose_of(definition)
+            if not prose or definition in self.mentioned or prose.startswith(("Whether", "True")):
+                continue
+            results = (each.result for each in definition.instances.values() if each)
+            if _QUESTION.match(definition.name) or (definition.is_rule and FLAG in results):
+                named.lead = ""
+            else:
+                named.lead = _DANGLING.sub("", values.title_of(definition)) + "."
 
     def follow(self, topic: Topic, used: Sequence[Definition], lines: Sequence[ast.Node]) -> None:
         """Adds to a topic whatever its lines use or mention that has not been told."""
@@ -146,12 +166,13 @@ class Teller:
                 self._passed.add(each)
                 read += bodies_of(each)
                 waiting[:0] = self._uses(each)
-        topic.terms += self._settings(read, flattened([*topic.parts, *topic.terms]))
+        if chosen := " ".join(self._settings(read, flattened([*topic.parts, *topic.terms]))):
+            topic.terms.append(Paragraph(chosen, SETTING))
         phases = list(dict.fromkeys(phases))
         self._told.update(phases)  # so that each stands beside its fellows, not under the first
         topic.inner += map(self.topic, phases)
 
-    def _settings(self, lines: Sequence[ast.Node], said: str) -> Iterator[Part]:
+    def _settings(self, lines: Sequence[ast.Node], said: str) -> Iterator[str]:
         """Prose cannot know an option's value, which is added unless the words have it."""
         nodes = in_order(*lines)
         said = said and " ".join(
@@ -163,9 +184,7 @@ class Teller:
                 chosen = self.rules.options[name]
                 is_known = mentions(said, chosen) or (chosen == option.default and not chosen)
                 if not is_known:
-                    yield Paragraph(
-                        f"{option_title(name, option, said)}: {setting(chosen)}.", SETTING
-                    )
+                    yield f"{option_title(name, option, said)}: {setting(chosen)}."
 
     def _owed(self) -> list[Definition]:
         return [d for d in self.mentioned if isinstance(d, Definition) and d not in self._told]
@@ -307,7 +326,9 @@ class Teller:
                 first.text = f"{given} {steps.run_on(first.text)}"
             else:
                 parts.insert(0, Paragraph(given))
-        return led(f"{values.title_of(rule)}.", parts)
+        parts = led(f"{values.title_of(rule)}.", parts)
+        self._leads += [(rule, p) for p in parts[:1] if isinstance(p, Paragraph) and p.text]
+        return parts
 
     def _given(self, rule: Definition) -> str:
         """`For a site and a number (the level):`."""

@@ -28,9 +28,9 @@ def piece_picture(component: Component, face: Face) -> Picture:
         size = (32, 32 if component.form in ("tile", "token") else 44)
         shapes = list(_card(face, size))
     elif component.form == "token":
-        size = (11, 11)
-        shapes = [disc((5.5, 5.5), 5.5 - _MARGIN, face.colour)]
-        shapes += fitted(face.mark, (5.5, 5.5), (8, 8), 6, bold=True)
+        size = (16, 16)
+        shapes = [disc((8, 8), 8 - _MARGIN, face.colour)]
+        shapes += fitted(face.symbol or face.title, (8, 8), (13, 9), 6 if face.symbol else 3, True)
     else:
         size = {"die": (11, 11), "tile": (16, 16), "card": (16, 22)}[component.form]
         words = face.symbol or face.title
