@@ -8,6 +8,7 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
 import time
 from contextlib import ExitStack, closing
 
@@ -16,7 +17,7 @@ from rulewright.loading.bundle import load_bundle
 from rulewright.playtest.run import runner
 from rulewright.playtest.run.batches import Batch, Totals, play_batch
 from rulewright.playtest.run.experiment import Series, Version
-from rulewright.playtest.run.workers import ThisProcess
+from rulewright.playtest.run.workers import Processes, ThisProcess
 from rulewright.playtest.stats.comparison import comparison_report
 from rulewright.playtest.stats.report import playtest_report
 from support.playtest import BUSY, COMMAND, DIE, run, write
@@ -97,6 +98,18 @@ def test_ctrl_c_reports_the_games_so_far(tmp_path, jobs):
     found = json.loads(out)
     assert (process.returncode, found["complete"], err) == (130, False, f"Wrote {rows}.\n")
     assert 0 < found["games"] == len(rows.read_text().splitlines()) - 1
+
+
+def test_workers_can_be_let_go_halfway_through_sending_their_totals(tmp_path):
+    batch = Batch(series_of(write(tmp_path, DIE), 3_000, 2), range(3_000), True, is_native=True)
+    workers = Processes(2)
+    pending = [workers.submit(batch) for _ in range(16)]
+    pending[1].result()
+    sum(range(20_000_000))  # holds the interpreter's lock, so that the workers' pipe fills up
+    closing = threading.Thread(target=workers.close, daemon=True)
+    closing.start()
+    closing.join(PATIENCE)
+    assert not closing.is_alive() and all(future.done() for future in pending)
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_same_report(tmp_path):

@@ -11,6 +11,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection
 from concurrent import futures
 from concurrent.futures.process import BrokenProcessPool
+from multiprocessing.connection import Connection, wait
 from typing import Protocol
 
 from .batches import Batch, Totals, Weights, play_batch
@@ -70,24 +71,33 @@ class ThisProcess(Workers):
         return future
 
 
-_received: list[Weights] = []  # in a worker process
+# In a worker process
+_received: list[Weights] = []
+_between_batches = threading.Lock()
+_SENDING_SECONDS = 5  # ample for a batch's totals to reach a parent that is alive
 
 
 def _play(batch: Batch) -> Totals:
-    return play_batch(batch, weights=_received[0])
+    _between_batches.release()
+    try:
+        return play_batch(batch, weights=_received[0])
+    finally:
+        _between_batches.acquire()
 
 
-def _start_worker(weights: Weights) -> None:
-    """Ctrl-C is the parent's business, and a worker must not outlive a parent that is killed."""
+def _start_worker(weights: Weights, lifeline: Connection) -> None:
+    """Ctrl-C is the parent's business. A worker lives until the parent lets go of it, or dies."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     _received.append(weights)
-    threading.Thread(target=_follow_parent, daemon=True).start()
+    _between_batches.acquire()
+    threading.Thread(target=_exit_after, args=(lifeline,), daemon=True).start()
 
 
-def _follow_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+def _exit_after(lifeline: Connection) -> None:
+    """Not halfway through sending totals: the pool would wait for ever for the rest."""
+    wait([lifeline])
+    _between_batches.acquire(timeout=_SENDING_SECONDS)
+    os._exit(1)
 
 
 class Processes(Workers):
@@ -96,10 +106,11 @@ class Processes(Workers):
     _LOST = "A worker process died, perhaps for lack of memory. Try fewer --jobs."
 
     def __init__(self, jobs: int, weights: Weights | None = None) -> None:
-        self._jobs, self._others = jobs, set(multiprocessing.active_children())
         # A fork would copy the locks of the progress bar's thread, held or not.
         context = multiprocessing.get_context("spawn")
-        self._pool = futures.ProcessPoolExecutor(jobs, context, _start_worker, (weights or {},))
+        self._jobs, (lifeline, self._lifeline) = jobs, context.Pipe(duplex=False)
+        given = (weights or {}, lifeline)
+        self._pool = futures.ProcessPoolExecutor(jobs, context, _start_worker, given)
 
     def width(self) -> int:
         """Several batches a process, so that none waits for work."""
@@ -131,6 +142,5 @@ class Processes(Workers):
 
     def close(self) -> None:
         """Ends the pool's processes, even in the middle of a game."""
-        for worker in set(multiprocessing.active_children()) - self._others:
-            worker.terminate()
+        self._lifeline.close()
         self._pool.shutdown()
