@@ -25,7 +25,7 @@ from .secrecy.rules import unseen_by
 if TYPE_CHECKING:
     from .rulebook import Rules
 
-_BUDGETED = ("greedy", "search", "learned")
+_BUDGETED = ("greedy", "search", "learned", "expert")
 
 
 def check_playbook(rules: Rules, declarer: Declarer) -> None:

@@ -8,7 +8,7 @@ from ..base.source import Span
 from .expr import Expr, Local
 from .tree import Action, Decide, Routine
 
-BOTS = ("random", "greedy", "search", "uniform", "learned")  # what `otherwise` may name
+BOTS = ("random", "greedy", "search", "uniform", "learned", "expert")  # for `otherwise`
 RELEASED_BOTS = BOTS[:3]  # scripts rely on these names, so no strategy may take one
 
 

@@ -4,7 +4,7 @@ from support.games import game_from
 
 @pytest.mark.parametrize(
     ("bells", "told"),
-    [("ding, dong, ding", "ding, dong and ding"), ("dong, ding, ding", "dong and 2 ding")],
+    [("ding, dong, ding", "ding, dong and ding"), ("dong, ding, ding", "1 dong and 2 ding")],
 )
 def test_a_list_is_told_in_its_order(bells, told):
     body = f"""
@@ -28,4 +28,5 @@ play:
     draw 3 from rack to tower
 winners: players
 """
-    assert game_from(body).start(seed=1).view(0).events[0].text.startswith("2 ding and dong were")
+    told = game_from(body).start(seed=1).view(0).events[0].text
+    assert told.startswith("2 ding and 1 dong were")

@@ -46,7 +46,8 @@ def sheet_text(data: bytes, name: str, reading: Reading, span: Span) -> str:
             ]
             chosen = _choose(list(sheets), shown, name, reading, span)
             check_size(sheets[chosen])
-            values = book.get_sheet_by_name(chosen).to_python(skip_empty_area=False)
+            sheet = book.get_sheet_by_name(chosen, load_merged_cells=False)
+            values = sheet.to_python(skip_empty_area=False)
         return _as_csv([[_text(value) for value in row] for row in values], sheets[chosen])
     except TooLarge as error:
         hint = "Delete stray cells far from the table, or copy the table into a new workbook."

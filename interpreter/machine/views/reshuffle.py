@@ -152,10 +152,11 @@ class Reshuffler:
         site = engine.sites[step.start.site]
         if not (isinstance(site, ir.Chance) and site.is_plain_draw and step.inputs):
             return None
-        notices, piece = engine.program.notices, step.inputs[0][2]
+        notices, draw = engine.program.notices, step.inputs[0]
         event = next((event for event in step.events if notices[event[0]].kind == "move"), None)
-        if event is None:
+        if event is None or draw[0] != "chance":
             return None
+        piece = draw[2]
         pool, target = map(layout.place, notices[event[0]].stores, event[1:3])
         # Nothing else in the step may have touched either pile.
         for at, fewer, more in ((pool, step.writes, step.reads), (target, step.reads, step.writes)):

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from ...model.operations import without
+from ..decisions.answers import Chosen
 from .layout import Items, Layout
 from .replay import Guess, Step
 
@@ -32,7 +33,7 @@ def pots(layout: Layout, steps: Sequence[Step], zones: Collection[int]) -> list[
             )
             continue
         for at, guess in enumerate(step.guesses if step.chooses else ()):
-            picks = guess.value[1] if guess.options is None else ()
+            picks: Chosen = guess.value[1] if guess.options is None else ()
             if len(picks) == 1 and isinstance(picks[0], tuple):
                 gift = Gift(number, step.actor, at, picks[0])
                 found.setdefault((spell, guess.site), []).append(gift)

@@ -75,7 +75,7 @@ class Threads:
             if store.shape == "deck" or not replayer.eyes.sees(store, cell, ()):
                 self._restart(zone, self.layout.held(zone, secrets))
             if store.shape == "deck":
-                for piece, count in Counter(secrets[zone]).items():
+                for piece, count in Counter[int](secrets[zone]).items():
                     self._stacked.update(self._zones[zone][piece][count:])
                 rest = (same for x, same in self._zones[zone].items() if x not in secrets[zone])
                 self._stacked.update(*rest)
