@@ -128,14 +128,16 @@ def face(
     """What one member shows."""
     member = kind.members[number]
     text = theme.hint(kind.name, member.name, "text")
-    untold = theme.about(kind.name, member.name).removeprefix(text)
+    untold, price = theme.facts(kind.name, member.name), theme.price_name(kind.name)
     sides = _sides(theme, kind, member)
     facts = tuple(
         (spoken(name), "" if holds.kind.name == "Flag" else value(held, holds.kind))
         for name, holds in kind.attributes.items()
         if name not in DISPLAY_COLUMNS and not (sides and name == "sides")
         if (held := member.attributes.get(name)) not in (None, ())
-        if spoken(name) in untold or (kind.combined and value(held, holds.kind) not in member.title)
+        if (name == price and held == 0)
+        or untold != theme.facts(kind.name, member.name, but=[name])
+        or (kind.combined and value(held, holds.kind) not in member.title)
     )
     return Face(
         name=member.name,
@@ -166,7 +168,9 @@ def _form(kind: Kind, faces: tuple[Face, ...], rules: Rules, theme: Theme) -> Fo
     if theme.is_die(kind.name):
         return "die"
     is_owned = all(theme.owner(kind.name, face.name) is not None for face in faces)
-    if theme.is_token(kind.name) or is_owned or not any(store.is_zone for store in stores):
+    is_held_up = any(store.is_zone and store.seen_by for store in stores)  # which a disc cannot be
+    is_counted = theme.is_token(kind.name) and not is_held_up
+    if is_counted or is_owned or not any(store.is_zone for store in stores):
         return "token"
     is_laid = any(store.shape == "slot" and places & set(store.indexes) for store in stores)
     return "tile" if is_laid or all(face.sides for face in faces) else "card"

@@ -245,3 +245,13 @@ def test_a_cards_text_stays_text_and_stays_on_the_card(text):
 @pytest.mark.parametrize("name", NAMES + VARIANTS)
 def test_every_bundled_game_has_all_its_prose(name):
     assert [str(found.span) for found in missing_prose(loaded(name)._engine.rules)] == []
+
+
+def test_a_card_shows_its_sort_and_a_cost_of_nothing():
+    (cards,) = box_of(loaded("river-barons"))
+    penny = next(face for face in cards.faces if face.name == "penny")
+    assert penny.facts == (("sort", "money"), ("cost", "0"))
+
+
+def test_pieces_that_only_others_see_are_cards_to_hold_up():
+    assert [each.form for each in box_of(loaded("fog-ferry"))] == ["card"]

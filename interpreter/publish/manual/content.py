@@ -105,7 +105,7 @@ def manual(game: Game, all_examples: bool = False) -> Manual:
         section(
             "Reference",
             section("Other terms", *_told(course.rest, {})),
-            *reference(rules, theme, pieces, course.texts),
+            *reference(teller, theme, pieces, course.texts),
             section("More examples", *asides[None]),
         ),
     ]

@@ -9,22 +9,31 @@ from dataclasses import replace
 from itertools import groupby, islice, product
 
 from ...check.context import Chart, ChartIndex
-from ...check.rulebook import Rules
 from ...loading.tables.rows import DISPLAY_COLUMNS
 from ...model.types import Datum, Kind, Member
 from ...present.theme import Theme
 from ..components import Component, face
 from ..document.parts import Paragraph, Part, Table, paragraphs, section
-from ..english.words import allowed_values, lower, plural, sentence, setting, spoken, value
+from ..english.words import (
+    allowed_values,
+    lower,
+    option_title,
+    plural,
+    sentence,
+    setting,
+    spoken,
+    value,
+)
 from ..pictures.pieces import wording_of
 from .table import MOST_NAMED, gallery, is_full_set, is_own, is_pictured_first, sorts_of
+from .topics import Teller
 
 
 def reference(
-    rules: Rules, theme: Theme, pieces: Sequence[Component], texts: Mapping[Member, str]
+    teller: Teller, theme: Theme, pieces: Sequence[Component], texts: Mapping[Member, str]
 ) -> Iterator[Part]:
     """A section for each kind whose members have something to say, and for each table."""
-    components = {component.kind: component for component in pieces}
+    rules, components = teller.rules, {component.kind: component for component in pieces}
     places = {board.kind for board in rules.checker.boards}
     for kind in rules.checker.kinds:
         if component := components.get(kind.name):
@@ -34,7 +43,11 @@ def reference(
     for chart in rules.checker.charts:
         yield section(spoken(chart.name), *paragraphs(chart.span.prose), _chart(chart))
     options = [
-        [option.help or spoken(name), setting(rules.options[name]), allowed_values(option)]
+        [
+            option_title(name, option, teller.prose),
+            setting(rules.options[name]),
+            allowed_values(option),
+        ]
         for name, option in rules.bundle.header.options.items()
     ]
     yield section("Options", Table(["What you may vary", "Here", "May be"], options))

@@ -113,7 +113,7 @@ class Teller:
         self._roles: dict[str, str] = {}
         self._leads: list[tuple[Definition, Topic | Paragraph]] = []
         self._members = {name: d for (_, name), d in rules.checker.fields.items()}
-        self._prose = " ".join(
+        self.prose = " ".join(
             line for layer in rules.bundle.layers for line in layer.source.lines if "##" in line
         ).lower()
 
@@ -314,7 +314,7 @@ class Teller:
     def _introduced(self, definition: Definition) -> Iterator[Part]:
         for name in definition.parameter_names:
             if (who := self._roles.get(name)) and re.search(
-                rf"the {re.escape(lower(name))}\b", self._prose
+                rf"the {re.escape(lower(name))}\b", self.prose
             ):
                 self._roles[name] = ""
                 yield Paragraph(sentence(f"the {lower(name)} is {who}"))
