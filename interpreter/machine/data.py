@@ -93,6 +93,7 @@ class Outline(TypedDict):
     phases: list[str]  # those that `play` runs, in order
     actions: list[str]  # the labels on its longest menu, if that has three or more
     endings: list[str]  # the reasons for which it may end
+    ending_prose: NotRequired[dict[str, str]]  # by reason: the rulebook's words on when that is
     by_score: bool  # whether the highest score wins, with no more said
 
 
@@ -170,7 +171,7 @@ class VariableEvent(Told):
     old: NotRequired[Value]
     reset: NotRequired[bool]  # the rulebook put it back as it was at the start
     reason: NotRequired[list[Part]]
-    source: NotRequired[str]  # the reason, without what was filled in
+    source: NotRequired[str]  # the reason as far as any colon, without what was filled in
 
 
 class ZoneEvent(Told):
@@ -220,7 +221,7 @@ class Asked(TypedDict):
     """The decision behind a choice."""
 
     label: list[Part]  # of the action, or of what was passed on
-    question: str  # empty if its words vary
+    question: str  # as far as its sentences never vary
     kinds: dict[str, str]  # of each parameter, secret or not
     ballot: bool
     options: dict[str, list[Part]]  # the rulebook's words for what was chosen, by parameter

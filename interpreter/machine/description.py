@@ -7,9 +7,9 @@ from typing import cast
 from ..base.text import capitalised
 from ..check.context import Board
 from ..compile import ir
-from ..model.expr import Call, Store
+from ..model.expr import Call, Const, Store
 from ..model.geometry import Lattice
-from ..model.tree import expressions_in
+from ..model.tree import EndGame, expressions_in, statements_in
 from ..model.types import Kind
 from .data import BoardData, Description, KindData, MemberData, Outline, StoreData
 from .engine import Engine
@@ -95,6 +95,17 @@ def _place(members: list[MemberData], board: Board, lattice: Lattice) -> None:
             member["attributes"][part] = [names[number] for number in numbers[value]]
 
 
+def _ending_prose(engine: Engine) -> dict[str, str]:
+    found = [(ending.text, ending.span) for ending in engine.rules.endings]
+    routines = (r for d in engine.checker.definitions for r in d.instances.values() if r)
+    for routine in (engine.rules.routines["play"], *routines):
+        for step in statements_in(routine.body):
+            if isinstance(step, EndGame) and isinstance(step.reason, Const):
+                reason = engine.checker.text.members[cast(int, step.reason.value)]
+                found.append((reason.title, step.span))
+    return {reason: span.prose for reason, span in found if span.prose}
+
+
 def _outline(engine: Engine) -> Outline:
     rules = engine.rules
     inside = [
@@ -112,6 +123,7 @@ def _outline(engine: Engine) -> Outline:
         "phases": list(dict.fromkeys(phases)),
         "actions": labels if len(labels) > 2 else [],
         "endings": [e.text for e in rules.endings if e.text not in e.span.text.split('"')[0]],
+        "ending_prose": _ending_prose(engine),
         "by_score": rules.routines["winners"].from_module,
     }
 

@@ -211,7 +211,8 @@ def _set(notice: ir.Notice, cell: int, old: Any, new: Any, *reason: Datum) -> Va
     told["reset"] = "constant" in notice.ends and new == store.start(cell)
     if pieces:
         told["reason"] = sentence_parts(notice.sentence, reason)
-        told["source"] = " ".join("".join(p for p in pieces if isinstance(p, str)).split())
+        fixed = "".join(p for p in pieces if isinstance(p, str))
+        told["source"] = " ".join(fixed.partition(":")[0].split())
     return told
 
 

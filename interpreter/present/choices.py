@@ -29,6 +29,7 @@ class Choice:
     blocked: str | None = None
     key: str = ""  # the number that chooses it
     group: Phrase = field(default_factory=Phrase)  # such as a candidate's district
+    aside: Phrase = field(default_factory=Phrase)  # the player's cards that name this place
     leads_on: bool = False  # a further step comes before anything is sent
     is_idle: bool = False  # an action that does nothing
 

@@ -39,7 +39,7 @@ class Ending:
     has_scores: bool  # False if a score says no more than who won
     sources: list[tuple[str, list[int]]]  # of the points, each with a figure for every standing
     secrets: list[tuple[Phrase, Phrase]]  # whose, and what
-    rules: list[Phrase]  # the rulebook's own words on scoring and winning
+    rules: list[Phrase]  # the rulebook's own words on this ending, scoring and winning
 
 
 def laid_open(snapshot: Snapshot) -> ViewData:
@@ -72,7 +72,9 @@ def ending_of(theme: Theme, snapshot: Snapshot) -> Ending:
     reasons += _ranked(theme, view, outcome["ranking"] or by_score)
     if theme.me is not None and theme.me not in winners and (team := teams_of(scene, theme.me)):
         reasons.append(Phrase(f"You were on team {team}."))
-    prose = theme.description["help"]
+    prose, outline = theme.description["help"], theme.description.get("outline")
+    when = outline.get("ending_prose", {}).get(why or "") if outline else None
+    rules = [when and english.first_sentence(when), prose.get("score"), prose.get("winners")]
     return Ending(
         verdict(theme, view),
         reasons,
@@ -80,7 +82,7 @@ def ending_of(theme: Theme, snapshot: Snapshot) -> Ending:
         has_scores,
         _sources(view, [standing.seat for standing in standings]),
         _secrets(theme, view, outcome),
-        [theme.words(prose[name]) for name in ("score", "winners") if name in prose],
+        [theme.words(words) for words in rules if words],
     )
 
 

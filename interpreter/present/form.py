@@ -136,8 +136,7 @@ class Form:
                 return self.theme.words(actions[0]["label"] + "?" * self.decision["may_pass"])
             return self._prompt()
         field, label = self.field, self._action()["label"].rstrip(".?!:")
-        is_place = field is not None and field["kind"] in drawn_kinds(self.theme.description)
-        step = step_question(field, is_place) if field else "is this right?"
+        step = step_question(field, self._is_on_board) if field else "is this right?"
         words = self.theme.words(f"{label}: {step}")
         if not self.scene or self.decision["prompt"] in ([_UNWORDED], [_UNWORDED_MENU]):
             return words
@@ -163,10 +162,24 @@ class Form:
         question = self.theme.sentence(self.decision["prompt"]).plain
         if not self.scene:
             return []
-        mine = []
-        if pointed and self.field and pointed.does == "value":
-            mine = cards_naming(self.scene, self.field["kind"], pointed.piece)
-        return mine or facts_behind(self.scene, question, single)
+        kind = self.field["kind"] if self.field else ""
+        if pointed and (mine := cards_naming(self.scene, kind, pointed.piece)):
+            return facts_behind(self.scene, "", mine)
+        # Among places, the one that is named is only where the player sets out from.
+        return facts_behind(self.scene, question, single, but=kind * self._is_on_board)
+
+    @property
+    def _is_on_board(self) -> bool:
+        return self.field is not None and self.field["kind"] in drawn_kinds(self.theme.description)
+
+    @property
+    def is_among_cards(self) -> bool:
+        """Whether the choice is one of some cards, which have to be read to be compared."""
+        if self.field is None:
+            soles = (action.get("sole") for action in self.decision["actions"])
+            return not self.partial and any(s and self.theme.hint(*s, "text") for s in soles)
+        texts = (self.theme.hint(self.field["kind"], x, "text") for x in self.field["options"])
+        return self.field["form"] == "one" and not self._is_on_board and any(texts)
 
     def so_far(self) -> Phrase:
         """The earlier parameters, such as one side of an offer."""
@@ -214,9 +227,15 @@ class Form:
         choices, field = self._listed(), self.field
         if field and not self.whole and choices:
             choices = self._grouped(self.scene, field["kind"], choices)
+        if field and self._is_on_board and len(choices) <= FEW:
+            choices = [self._with_cards(self.scene, field["kind"], choice) for choice in choices]
         if field and self.decision["may_pass"] and self.partial and not self.is_begun:
             choices.append(Choice("pass", None, Phrase("Pass")))
         return keyed_for_person(choices, bool(field and field["kind"] == "Number"))
+
+    def _with_cards(self, scene: Scene, kind: str, choice: Choice) -> Choice:
+        names = (self.theme.title(*card) for card in cards_naming(scene, kind, choice.piece))
+        return replace(choice, aside=Phrase(", ".join(names), style=FAINT))
 
     def _grouped(self, scene: Scene, kind: str, choices: list[Choice]) -> list[Choice]:
         if kind not in self.theme.members:

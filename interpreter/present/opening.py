@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
 from ..machine.data import ViewData
 from .phrase import Phrase
+from .story.english import first_sentence
 from .theme import Theme, heading, label_of, spoken
 
 _MOST_STEPS = 7
@@ -47,9 +49,18 @@ def _goal(theme: Theme) -> list[Phrase]:
         counted = [labels[name] for name in theme.description.get("scored", ()) if name in labels]
         source = f" It comes from {', '.join(counted)}." * bool(counted and not said)
         said.append(f"The highest score wins.{source}")
-    if outline and (endings := outline["endings"]):
-        said.append(f"The game ends: {'; or '.join(_lowered(e.rstrip('.')) for e in endings)}.")
+    told = outline.get("ending_prose", {}) if outline else {}
+    said += dict.fromkeys(map(first_sentence, told.values()))
+    if outline and (endings := [ending for ending in outline["endings"] if ending not in told]):
+        reasons = "; or ".join(_lowered(ending.rstrip(".")) for ending in endings)
+        said.append(f"The game {'also ' * bool(told)}ends: {reasons}.")
     return [theme.words(" ".join(said).replace("\n\n", " "))] if said else []
+
+
+def _step_title(phase: str) -> str:
+    """`take_turn` is no English, and becomes `Each turn`."""
+    found = re.fullmatch(r"(?:do|play|run|take)_(?:a_)?(hand|round|trick|turn)", phase)
+    return f"Each {found[1]}" if found else heading(phase)
 
 
 def _course(theme: Theme) -> list[Phrase]:
@@ -57,7 +68,7 @@ def _course(theme: Theme) -> list[Phrase]:
     paragraphs = [theme.words(part) for part in prose.get("play", "").split("\n\n") if part]
     if outline is None:
         return paragraphs
-    steps = [(heading(name), prose[name]) for name in outline["phases"] if name in prose]
+    steps = [(_step_title(name), prose[name]) for name in outline["phases"] if name in prose]
     for title, words in steps[:_MOST_STEPS]:
         paragraphs.append(Phrase((f"{title}. ", "bold"), theme.words(words.split("\n\n")[0])))
     if not paragraphs and outline["phases"]:

@@ -29,13 +29,14 @@ def _named_in(scene: Scene, question: str) -> list[tuple[str, Item]]:
 def _holdings(scene: Scene, seat: int) -> Phrase:
     exhibits = sorted(seat_of(scene, seat).exhibits, key=lambda e: (not e.is_pieces, e.claim))
     held = [e for e in exhibits if not e.is_blank and e.claim < IDLE - 1]
+    held.sort(key=lambda e: e.is_unseen)
     facts = (
         Phrase(e.label) if e.is_flag else Phrase((f"{e.label} ", FAINT), e.words[0]) for e in held
     )
     return joined(facts, "; ")
 
 
-def cards_naming(scene: Scene, kind: str, place: Item) -> list[Phrase]:
+def cards_naming(scene: Scene, kind: str, place: Item) -> list[tuple[str, Item]]:
     """The viewer's cards whose texts name a place on a board, such as a job that starts there."""
     theme = scene.theme
     if theme.me is None or place is None or kind not in drawn_kinds(theme.description):
@@ -43,16 +44,16 @@ def cards_naming(scene: Scene, kind: str, place: Item) -> list[Phrase]:
     name = re.compile(rf"(?<!\w){re.escape(theme.title(kind, place))}(?!\w)")
     cells = (c for c in scene.held_by(theme.me) if c.zone and not c.is_spent and c.kind != kind)
     held = dict.fromkeys((cell.kind, value) for cell in cells for value in cell.values)
-    texts = ((card, theme.hint(*card, "text")) for card in held)
-    return [
-        Phrase(theme.one(*card), ": ", (text, FAINT)) for card, text in texts if name.search(text)
-    ]
+    return [card for card in held if name.search(theme.hint(*card, "text"))]
 
 
-def facts_behind(scene: Scene, question: str, picked: Iterable[tuple[str, Item]]) -> list[Phrase]:
-    """A line for each thing that a question names, or that has been `picked` for its answer."""
+def facts_behind(
+    scene: Scene, question: str, picked: Iterable[tuple[str, Item]], but: str = ""
+) -> list[Phrase]:
+    """A line for each thing `picked`, and each that a question names, unless of kind `but`."""
     theme, facts = scene.theme, []
-    for kind, value in dict.fromkeys([*picked, *_named_in(scene, question)]):
+    named = [member for member in _named_in(scene, question) if member[0] != but]
+    for kind, value in dict.fromkeys([*picked, *named]):
         if kind == "Player" and isinstance(value, int):
             words = _holdings(scene, value) if value != theme.me else Phrase()
         else:

@@ -8,19 +8,23 @@ from .data import Field
 from .story import english
 from .theme import spoken
 
-_PARTICIPLES = "bought|chosen|drawn|given|held|kept|laid|lost|paid|sent|shown|sold|spent|taken"
-_DONE = re.compile(rf"(?:(?P<noun>.+) )?(?P<verb>{_PARTICIPLES}|\w{{2,}}[^e]ed)")
+_VERBS = {"bought": "buy", "chosen": "choose", "drawn": "draw", "given": "give", "held": "hold"}
+_VERBS |= {"kept": "keep", "laid": "lay", "lost": "lose", "paid": "pay", "sent": "send"}
+_VERBS |= {"shown": "show", "sold": "sell", "spent": "spend", "taken": "take", "wanted": "want"}
+_DONE = re.compile(rf"(?:(?P<noun>.+) )?(?P<verb>{'|'.join(_VERBS)}|\w{{2,}}[^e]ed)")
 _AMOUNTS = ("amount", "count", "number", "quantity", "size", "value")
 _GOALS = ("dest", "destination", "end", "goal", "to")
 
 
 def step_question(field: Field, is_place: bool) -> str:
-    """`which island?`, `what is paid?` or `how many dice?`. `is_place` if it is on a board."""
+    """`which island?`, `what do you pay?` or `how many dice?`. `is_place` if it is on a board."""
     kind = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", spoken(field["kind"])).lower()
     name, is_one = spoken(field["name"]), field["form"] == "one"
     done = _DONE.fullmatch(name)
     noun = (done["noun"] or "") if done else name
     rest = f" {'are' if english.is_plural(noun) else 'is'} {done['verb']}" if done else ""
+    if verb := done and (_VERBS.get(done["verb"]) or english.verb_of(done["verb"])):
+        rest = f" do you {verb}"
     if field["kind"] == "Flag":
         return f"{name}?"
     if field["form"] == "order":

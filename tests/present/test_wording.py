@@ -91,9 +91,9 @@ winners: players
     ("name", "kind", "form", "question"),
     [
         ("island", "Island", "one", "which island?"),
-        ("paid", "Colour", "several", "what is paid?"),
-        ("goods_given", "Resource", "several", "which goods are given?"),
-        ("influence_wanted", "Number", "one", "how much influence is wanted?"),
+        ("paid", "Colour", "several", "what do you pay?"),
+        ("goods_given", "Resource", "several", "which goods do you give?"),
+        ("influence_wanted", "Number", "one", "how much influence do you want?"),
         ("dice", "Number", "one", "how many dice?"),
         ("n", "Number", "one", "how much?"),
         ("column", "Number", "one", "which column?"),

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
 
 from ...base.source import Span
 from ...check.analysis.effects import calls_in
@@ -249,7 +250,8 @@ def _announce(
     words = (*about.values, *(value for pick in logged for value in pick.label.values))
     is_aside = len(step.actions) == 1 and not step.actions[0].picks
     notice.ends = ("aside",) * is_aside + ("tie",) * bool(action and _leaders(action))
-    notice.question = "" if step.prompt.values else "".join(map(str, step.prompt.pieces))
+    fixed = "".join(map(str, takewhile(lambda piece: isinstance(piece, str), step.prompt.pieces)))
+    notice.question = "".join(fixed.rpartition("? ")[:2]).strip() if step.prompt.values else fixed
     low.emit(ir.Traced([ir.Emit(notice, (*values, *map(low.pure, words)))]))
 
 

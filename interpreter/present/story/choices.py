@@ -22,6 +22,7 @@ _GAP = re.compile(
 )
 _MAKING = ("build ", "call ", "hold ", "make ", "start ")  # their objects are not what is chosen
 _GIVING = ("commit", "give", "lend", "offer", "pass", "pledge", "promise", "sell", "send", "show")
+_USING = ("cast ", "play ", "use ")
 _HOLDERS = ("controller", "holder", "keeper", "owner")
 _PEOPLE = ("crewmate", "friend", "neighbour", "opponent", "partner", "party", "rival")
 _GOALS = {"destination", "end", "goal", "target", "to"}
@@ -221,6 +222,8 @@ def _action(
         parts.append(left[0].words)
     elif parts == [order] and " " not in str(order) and left and all(map(_running, left)):
         parts += [Phrase(" ", _running(pick) or "") for pick in left]
+    elif aimed := _aimed(order or "", left, wording):
+        parts.append(aimed)
     elif len(left) == 1 and (
         len(event["asked"]["kinds"]) == 1 or (is_one and left[0].kind != "Number")
     ):
@@ -230,6 +233,15 @@ def _action(
         parts.append(Phrase(" (", joined(named, "; "), ")"))
     effects = [e for e in effects if not _is_in_label(e, label.lower(), seat, wording)]
     return [Clause(seat, tuple(parts))], _rest(seat, picks, effects, wording)
+
+
+def _aimed(order: str, picks: list[_Pick], wording: Wording) -> Phrase | None:
+    """A card and a player, as `(Crowbar on Ann)`, or `(Sabre to Ann)` if it is given."""
+    link = " to " if order.startswith(_GIVING) else " on " if order.startswith(_USING) else ""
+    cards = [pick.words for pick in picks if pick.kind in wording.cards]
+    people = [pick.words for pick in picks if pick.kind == "Player"]
+    is_pair = link and len(cards) == len(people) == 1 and len(picks) == 2
+    return Phrase(" (", cards[0], link, people[0], ")") if is_pair else None
 
 
 def _with_it_named(order: str, effects: list[Effect], wording: Wording) -> list[str | Phrase]:
@@ -262,12 +274,15 @@ def _placed(seat: int, spot: _Pick, effects: list[Effect], wording: Wording) -> 
 
 
 def _is_in_label(effect: Effect, label: str, seat: int, wording: Wording) -> bool:
-    """Whether the label already names an office that the seat takes, or all that it pays."""
+    """Whether the label already names an office or a state of the seat's, or all that it pays."""
     if isinstance(effect, Change):
         kind, name = (
             wording.store(effect.place)["kind"],
             label_of(wording.store(effect.place)).lower(),
         )
+        if effect.new is True and wording.owner(effect.place) == seat:  # `sitting out`, `folded`
+            state = re.fullmatch(r"(\w{3,}?)(\w?ing|e?d)( .*|)", name)
+            return bool(state and label.startswith(state[1]) and state[3] in label)
         return (
             (kind, effect.new) == ("Player", seat) and not effect.place["index"] and name in label
         )

@@ -102,8 +102,13 @@ def _between(loss: Effect, arrival: Effect, wording: Wording) -> Transfer | None
     if pieces and pieces == into.get("gained") and not (out.get("gained") or into.get("lost")):
         return Transfer(out["place"], into["place"], pieces, len(pieces), False, None)
     count = out.get("before", 0) - out.get("count", 0)
+    is_inward = wording.owner(out["place"]) == wording.owner(into["place"]) is not None
+    if pieces and is_inward and not out.get("gained"):  # what is seen to go, and not to arrive
+        count = len(pieces)
+    else:
+        pieces = None
     if count > 0 and count == into.get("count", 0) - into.get("before", 0):
-        return Transfer(out["place"], into["place"], None, count, False, None)
+        return Transfer(out["place"], into["place"], pieces, count, False, None)
     return None
 
 

@@ -292,6 +292,7 @@ def cards_met(effects: Sequence[Effect], wording: Wording) -> list[tuple[str, st
     for move in (effect for effect in effects if isinstance(effect, Transfer)):
         source, target = wording.store(move.source), wording.store(move.target)
         is_revealed = source["visibility"] != "public" == target["visibility"]
+        is_revealed &= target["kind"] not in wording.boards  # its text is about the place
         if is_revealed and move.pieces and len(Counter(move.pieces)) <= _MOST_CARDS:
             met += [(target["kind"], str(piece)) for piece in items_of(move.pieces)]
     return met

@@ -181,6 +181,8 @@ class Wording:
             return spot
         if store["is_field"]:
             holder = self.one(store["indexes"][0], place["index"][0])
+            if holder.plain.islower() and holder.plain.isalpha():  # `the gear row`
+                return Phrase("the ", holder, " ", self.name(place))
             return Phrase(holder, "' " if holder.plain.endswith("s") else "'s ", self.name(place))
         return Phrase("" if re.search(r"_[a-z\d]$", store["name"]) else "the ", self.name(place))
 
@@ -232,7 +234,7 @@ class Wording:
         deeds: list[list[Phrase]] = []  # those in a row with one verb share it
         notes = joined((Phrase(*c.parts) for c in clauses if c.is_note), "; ")
         verb: object = None
-        for parts in (c.parts for c in clauses if not c.is_note):
+        for parts in _to_one_taker([c.parts for c in clauses if not c.is_note]):
             is_repeat, verb = (
                 parts[0] == verb and len(parts) > 1 and str(verb).endswith(" "),
                 parts[0],
@@ -271,6 +273,26 @@ def _divided(clauses: list[Clause]) -> list[list[Clause]]:
     parts = [list(chain(*runs[n : n + size])) for n in range(0, len(runs), size)] or [[]]
     parts[-1] += [c for c in clauses if c.is_note]
     return parts
+
+
+def _to_one_taker(deeds: list[tuple[str | Phrase, ...]]) -> list[tuple[str | Phrase, ...]]:
+    """`give A to Ann` and then `give B to Ann` become `give A and B to Ann`."""
+
+    def frame(parts: tuple[str | Phrase, ...]) -> object:
+        told = [part for part in parts if part]
+        is_gift = len(told) == 4 and told[2] == " to " and not Phrase(told[1]).plain[0].isdigit()
+        return (told[0], told[3]) if is_gift else object()
+
+    merged = []
+    for _, same in groupby(deeds, key=frame):
+        run = list(same)
+        if len(run) > 1:
+            told = [[part for part in parts if part] for parts in run]
+            alike = [(name, len(list(n))) for name, n in groupby(Phrase(t[1]) for t in told)]
+            things = english.listed([Phrase(f"{n} × " * (n > 1), name) for name, n in alike])
+            run = [(told[0][0], things, *told[0][2:])]
+        merged += run
+    return merged
 
 
 def _in_turn(deeds: list[Phrase], joint: str) -> Phrase:

@@ -70,6 +70,8 @@ def _row(form: Form, choice: Choice, brief: bool) -> Text:
     if form.field and form.gathers == "several" and choice.does == "add":
         left = form.field["options"].count(choice.piece) - form.chosen.count(choice.piece)
         row.append(f" ({left})" if left > 1 else "", FAINT)
+    if choice.aside and not brief:
+        row.append(text_of(" (", choice.aside, ")"))
     if choice.about and not brief:
         row.append(f"  {form.theme.words(choice.about).plain}", FAINT)
     return row

@@ -127,8 +127,8 @@ def told(card: Card, price_label: str, width: int, label: Phrase | None = None) 
     aside = joined(filter(None, (state, Phrase(facts, style=ACCENT))), "; ")
     mark = CHANGED if card.gained > 0 else Phrase(("▪" * (not label), LINE))
     mark = Phrase(label or "", mark)
-    parts = (mark, name_of(card), aside and Phrase("(", aside, ")"), Phrase(card.text, style=_TEXT))
-    return prose(joined(filter(None, parts), " "), width, 2)
+    name = joined(filter(None, (mark, name_of(card), aside and Phrase("(", aside, ")"))), " ")
+    return prose(Phrase(name, ": " * bool(card.text), (card.text, _TEXT)), width, 2)
 
 
 def boxed(cards: Sequence[Card], price_label: str, width: int, across: int = 0) -> list[Block]:

@@ -24,7 +24,7 @@ from ..render.styles import text_of
 
 _DIRECTIONS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 _ALL = 10**9
-_FEW = 4  # rows
+_ENOUGH = 6  # rows of choices, for which the form takes room from the panels
 _STEPS = {
     "right": 1,
     "plus": 1,
@@ -306,20 +306,32 @@ class Pointer:
             return [("enter", "digits Enter", "choose"), *back]
         return [("enter", "↑↓ Enter", "choose"), *back]
 
-    def lines(self, console: Console, width: int, most: int, drawings: list[Drawing]) -> list[Text]:
-        """The title, the choices and a note on one. Only a card's text goes over `most` lines."""
-        form, choice = self.form, self.choice
+    def _head(self, console: Console, width: int) -> list[Text]:
+        form = self.form
         head = [Phrase(form.title(), style="bold"), form.so_far()]
         head += [form.progress(listed=False)] if form.gathers else []
-        top = [line for text in head if text for line in text_of(text).wrap(console, width)][
-            : most - 2
-        ]
+        return [line for text in head if text for line in text_of(text).wrap(console, width)]
+
+    def lines_with_texts(self, console: Console, width: int) -> list[Text]:
+        """The title, and each choice with all of its text."""
+        lines = self._head(console, width)
+        for row, choice in enumerate(self.choices):
+            entry, note = self._entry(row, width), _note(self.form, choice)
+            whole = Text.assemble(entry, ": " * bool(note), _clickable(note, row))
+            lines += hung(console, whole, len(str(len(self.choices))) + 3, width)
+        return lines
+
+    def lines(self, console: Console, width: int, most: int, drawings: list[Drawing]) -> list[Text]:
+        """The title, the choices and a note on one. It goes over `most` lines to show a few."""
+        form, choice = self.form, self.choice
+        top = self._head(console, width)[: most + 2]
         if choice and (self._grid(drawings) or form.is_range):
             return [*top, *self._entry_line(choice, console, width, bool(self._squares(drawings)))]
-        needed = sum(1 + (cell_len(c.label.plain) > width - 4) for c in self.choices[:9])
-        if form.field and not form.gathers and needed <= _FEW:
-            texts = (len(textwrap.wrap(c.about, width)) for c in self.choices)
-            most = max(most, min(len(top) + needed + max(texts, default=0), most + _FEW))
+        needed = sum(1 + (_length(c) > width - 4) for c in self.choices[:9])
+        is_read = form.field and not form.gathers and needed <= _ENOUGH
+        texts = (len(textwrap.wrap(c.about, width)) for c in self.choices if is_read)
+        wanted = len(top) + min(needed, _ENOUGH) + max(texts, default=1)
+        most = max(most, min(wanted, most + _ENOUGH))
         roomy = max(most - len(top) - min(needed, 8), 1 if most - len(top) > 3 else 0)
         notes = {
             note for c in self.choices if c.does != "done" for note in (c.about, c.blocked or "")
@@ -389,11 +401,11 @@ class Pointer:
         for row in shown:
             entry = text_of(self.choices[row].group) if row == first else titles.get(row, Text())
             entry.truncate(margin, overflow="ellipsis", pad=True)
-            entry = Text.assemble(entry, self._entry(row, min(widest, width - margin - 14)))
+            entry = Text.assemble(entry, self._entry(row, min(widest, width - margin - 13)))
             entry.truncate(width // columns, overflow=overflow, pad=True)
             lines[(row - first) % tall].append_text(entry)
         if count > page:
-            more = Text(f"  ↓ {count - len(shown)} more", FAINT)
+            more = Text(f"  {'↓' if shown.stop < count else '↑'} {count - len(shown)} more", FAINT)
             more.stylize(Style(meta={"turn": shown.stop % count}))
             lines.append(more)
         return lines
@@ -420,6 +432,8 @@ class Pointer:
         tick = "[x] " if choice.value in form.chosen else "[ ] "
         tick *= self._is_ticked and choice.does == "add"
         entry = Text.assemble(("▸" if here else " ", ACCENT), (number, ACCENT), (tick, GOOD), label)
+        if choice.aside and choice.does != "add":
+            entry.append(text_of(" (", choice.aside, ")", style=FAINT))
         if choice.does != "add" or form.field is None or tick:
             return _clickable(entry, row)
         entry.truncate(widest + len(number) + 1, overflow="ellipsis", pad=True)
@@ -435,6 +449,10 @@ class Pointer:
         return Text.assemble(
             entry, minus, (f"{held:^5,}", f"bold {GOOD}" if held else ""), plus, after
         )
+
+
+def _length(choice: Choice) -> int:
+    return cell_len(choice.label.plain + f" ({choice.aside.plain})" * bool(choice.aside))
 
 
 def _note(form: Form, choice: Choice) -> Text:

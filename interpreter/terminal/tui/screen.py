@@ -91,6 +91,11 @@ class TableScreen(BaseApp):
         """Whether the story is being told, and so has first claim to the room."""
         return False
 
+    @property
+    def is_cramped(self) -> bool:
+        """Whether a board leaves the panels no room for the texts of cards."""
+        return bool(self.drawings) and self.size.height < _TALL
+
     def form_lines(self, width: int, most: int) -> tuple[Text, list[Text]]:
         """The form's title, and at most so many lines."""
         raise NotImplementedError

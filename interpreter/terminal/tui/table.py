@@ -37,6 +37,7 @@ from .writing import Writer
 
 _CLICK = "click"  # as the name of a key
 _POLL = 0.04  # seconds
+_BESIDE_TEXTS = 7  # rows that are left to the rest of the screen while cards are compared
 _SWITCH = 0.0005  # how long a thinking bot may keep the screen's thread waiting, in seconds
 
 
@@ -400,7 +401,11 @@ class FullScreenTable(PacedScreen):
                 else "Your move"
             )
             notes = self.pointer.form.facts(self.pointer.choice)
-            facts = noted(notes, width, max(most // 4, 2 * min(len(notes), 2)))
+            facts = noted(notes, width, max(most // 4, 2 * min(len(notes), 3)))
+            if self.is_cramped and self.pointer.form.is_among_cards:
+                lines = self.pointer.lines_with_texts(self.console, width)
+                if len(facts) + len(lines) <= self.size.height - _BESIDE_TEXTS:
+                    return Text(title), [*map(text_of, facts), *lines]
             lines = self.pointer.lines(
                 self.console, width, max(most - len(facts), 7), self.drawings
             )
