@@ -234,7 +234,10 @@ class Occupants:
         for marks in shared.values():
             marks.sort(key=lambda mark: (seats.get(mark.plain, 0), mark.plain))
         return [
-            Phrase(joined(marks, " " * (len(marks) < 3)), (f" {role}", FAINT))
+            Phrase(
+                joined(marks, " " * (len(marks) < 3 or marks[0].plain.isdigit())),
+                (f" {role}", FAINT),
+            )
             for role, marks in shared.items()
             if role
         ] + entries

@@ -1,12 +1,14 @@
 """What a first-time player reads: counts, the steps of a form, refusals and the top line."""
 
 import pytest
+import rulewright
 from rich.console import Console
 from rich.text import Text
 from rulewright.base.plurals import agreeing
 from rulewright.machine.errors import IllegalMove
 from rulewright.present.ending import ending_of
 from rulewright.present.form import Form
+from rulewright.present.opening import opening
 from rulewright.present.scene import Scene
 from rulewright.present.steps import step_question
 from rulewright.present.theme import Theme
@@ -16,7 +18,7 @@ from rulewright.terminal.render.log import Sentences
 from rulewright.terminal.render.panels import phase_line
 from support.games import game_from
 from support.story import lines_of
-from support.terminal import answer, on_screen, session_of, text_of
+from support.terminal import answer, on_screen, session_of, text_of, write_game
 
 SHOP = """
 kind Fruit: apple, pear, fig
@@ -201,3 +203,103 @@ winners: players
     form = form_of(session_of(body))
     facts = {c.label.plain: [fact.plain for fact in form.facts(c)] for c in form.choices()}
     assert facts["a1"] == ["fish: Carry it to a1."] and facts["a2"] == []
+
+
+ERRANDS = """
+kind Town: ash, elm, oak
+board roads of Town from "roads.csv"
+kind Job(text: Text):
+    post("Carry from ash to elm, whatever the weather may do on the way.")
+    milk("Carry from elm to oak, and be quick about it, for it will not keep.")
+each player has:
+    pile jobs of Job: each
+play:
+    for p in players:
+        p chooses town from Town "Go where?"
+        p may take(job from p.jobs) "Take a job": nothing
+winners: players
+"""
+
+
+def test_a_small_screen_says_where_jobs_go_and_what_each_card_on_offer_does(tmp_path):
+    (tmp_path / "roads.csv").write_text("name,links\nash,elm\nelm,oak\noak,\n", encoding="utf-8")
+
+    async def script(app, pilot):
+        for words in ("1) ash (post)", "2) elm (post, milk)", "3) oak (milk)"):
+            assert words in text_of(app)
+        await pilot.press("1")
+        form = text_of(app).partition("Your move")[2]
+        assert "1) post: Carry" in form and "2) milk: Carry" in form and "keep." in form
+
+    on_screen(session_of(rulewright.load(write_game(tmp_path, ERRANDS))), script)
+
+
+def test_the_first_and_last_pages_say_when_the_game_ends_and_reasons_add_up_without_their_sums():
+    body = """
+each player has:
+    points: Number
+play:
+    for p in players:
+        p chooses n from 1..2
+        p.points += 2 * n for "selling to {after(p)}: {n} sacks, times 2"
+        p.points += 1 for "thrift"
+    ## The game ends once both have sold. Nobody sells twice.
+    end game "The market shuts"
+## The game ends if anyone has 50 points.
+end when any(p.points >= 50 for p in players) "Someone is rich"
+end when any(p.points < 0 for p in players) "Someone is ruined"
+score p: p.points
+"""
+    session = session_of(body, ("human", "human"))
+    theme = Theme(session.state.game.description)
+    goal = next(topic for topic in opening(theme) if topic.title == "How to win").paragraphs[0]
+    assert goal.plain.endswith(
+        "The game ends if anyone has 50 points. The game ends once both have sold. "
+        "The game also ends: someone is ruined."
+    )
+    answer(session, 0, 1)
+    answer(session, 1, 2)
+    ending = ending_of(theme, session.snapshot(0))
+    assert [rule.plain for rule in ending.rules] == ["The game ends once both have sold."]
+    assert dict(ending.sources) == {"selling": [4, 2], "thrift": [1, 1]}
+
+
+CREW = """
+kind Card: gale, hush, oar
+deck stack of Card, hidden
+each player has:
+    pile hand of Card: each
+    pile locker of Card, private
+    sitting_out: Flag
+play:
+    for p in players:
+        repeat 2 times:
+            p chooses "Your turn":
+                give(card from p.hand, mate from players - p) "Give a card to a crewmate":
+                    move card from p.hand to mate.hand
+                use(card from p.hand, rival from players - p) "Use special gear":
+                    move card from p.hand to stack
+                curse(rival from players - p) "Make a rival wait": nothing
+                rest "Sit out": p.sitting_out = yes
+                stow "Tidy up":
+                    secretly p: move oar from p.hand to p.locker
+                pick "Look round":
+                    p chooses card from Card "Look for which card? It costs {count(p.hand)}."
+winners: players
+"""
+GIVE = {"action": "give", "mate": 1}
+
+
+@pytest.mark.parametrize(
+    ("answers", "words"),
+    [
+        ([GIVE | {"card": "gale"}, GIVE | {"card": "hush"}], "gives gale and hush to you."),
+        ([{"action": "use", "card": "oar", "rival": 1}], "uses special gear (oar on you)."),
+        ([{"action": "curse", "rival": 1}], "Player 1 chooses to make you wait."),
+        ([{"action": "rest"}], "Player 1 sits out."),
+        ([{"action": "stow"}], "moves oar to their locker."),
+        ([{"action": "pick"}, "oar"], "looks for oar."),
+    ],
+)
+def test_a_deed_is_told_once_and_without_the_names_of_its_parameters(answers, words):
+    assert told(CREW, *answers, seat=1).endswith(words)

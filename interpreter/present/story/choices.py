@@ -171,17 +171,11 @@ def _action(
         [order] if order else ["choose ", Phrase('"', wording.theme.words(label), '"')]
     )
     is_plain = any(p.kind == "Number" or p.kind in wording.boards for p in picks)
-    if (
-        order and picks and not (effects or is_plain or goes_on)
-    ):  # a proposal, which may yet come to nothing
-        parts = [
-            "choose to ",
-            Phrase(
-                wording.theme.words(
-                    order if seat == wording.theme.me else english.of_another(order, False, True)
-                )
-            ),
-        ]
+    if order and picks and not (effects or is_plain or goes_on):  # it may yet come to nothing
+        parts = [order if seat == wording.theme.me else english.of_another(order, False, True)]
+        picks = [p for p in picks if p.kind != "Player" or not _fill(parts, p)]
+        words = (wording.theme.words(part) if isinstance(part, str) else part for part in parts)
+        parts = ["choose to ", Phrase(*words)]
     if (
         parts == [order]
         and not picks

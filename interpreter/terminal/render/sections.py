@@ -98,7 +98,7 @@ def _holder(holder: Holder, width: int, detail: Detail) -> Block:
         and (idle := sum(e.claim >= IDLE - 1 for e in shown))
         and len(lines) > 1
     ):
-        needed = flowed([*title, *facts[:-idle], Phrase(("…", ACCENT))], width, 2 * bool(title))
+        needed = flowed([*title, *facts[:-idle], Phrase(("… Tab", ACCENT))], width, 2 * bool(title))
         lines = min(lines, needed, key=len)
     if title and (all(map(_is_one_card, drawn)) or (len(drawn) == 1 and not facts)):
         drawn = [replace(exhibit, label="") for exhibit in drawn]  # the title says whose they are

@@ -328,7 +328,8 @@ class Pointer:
         if choice and (self._grid(drawings) or form.is_range):
             return [*top, *self._entry_line(choice, console, width, bool(self._squares(drawings)))]
         needed = sum(1 + (_length(c) > width - 4) for c in self.choices[:9])
-        is_read = form.field and not form.gathers and needed <= _ENOUGH
+        is_read = form.field and not form.gathers
+        needed = min(needed, _ENOUGH) if is_read else needed
         texts = (len(textwrap.wrap(c.about, width)) for c in self.choices if is_read)
         wanted = len(top) + min(needed, _ENOUGH) + max(texts, default=1)
         most = max(most, min(wanted, most + _ENOUGH))
