@@ -316,7 +316,8 @@ class Pointer:
         """The title, and each choice with all of its text."""
         lines = self._head(console, width)
         for row, choice in enumerate(self.choices):
-            entry, note = self._entry(row, width), _note(self.form, choice)
+            entry = self._entry(row, width)
+            note = Text() if choice.blocked and row != self.row else _note(self.form, choice)
             whole = Text.assemble(entry, ": " * bool(note), _clickable(note, row))
             lines += hung(console, whole, len(str(len(self.choices))) + 3, width)
         return lines
