@@ -24,7 +24,8 @@ ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 TOOLCHAIN = ROOT / "interpreter/compile/native/toolchain.py"
-WITH_BOTS = {"play", "resume", "host", "playtest", "compare"}
+WITH_BOTS = {"play", "resume", "host", "learn", "playtest", "compare"}
+EXTRAS = {"--tests": "test", "lsp": "editor", "print": "print"}  # by command
 
 
 def requirements(extras: list[str]) -> list[str]:
@@ -56,10 +57,8 @@ def is_ready(extras: list[str]) -> bool:
 
 
 def needed_extras(arguments: list[str]) -> list[str]:
-    if arguments[:1] == ["--tests"]:
-        return ["test"]
-    if arguments[:1] == ["lsp"]:
-        return ["editor"]
+    if arguments and arguments[0] in EXTRAS:
+        return [EXTRAS[arguments[0]]]
     return ["cluster"] if any(word.split("=")[0] == "--cluster" for word in arguments) else []
 
 

@@ -6,10 +6,10 @@ import sys
 
 import pytest
 
-EXTRAS = ["cluster", "editor", "openspiel", "pettingzoo", "zig"]
+EXTRAS = ["cluster", "editor", "openspiel", "pettingzoo", "print", "zig"]
 # The tests that lean on libraries. The rest is our own code.
 TESTS = ["tests/syntax", "tests/loading", "tests/session", "tests/editor"]
-TESTS += ["tests/commands/test_schema.py", "tests/commands/test_colouring.py"]
+TESTS += ["tests/commands/test_schema.py", "tests/commands/test_colouring.py", "tests/publish"]
 TESTS += ["tests/terminal", "tests/remote/test_guest.py"]
 TESTS += ["tests/remote/test_refusals.py", "tests/playtest/test_outputs.py"]
 BY_NAME = (

@@ -33,10 +33,17 @@ def test_each_need_is_set_up_once_when_it_arises(cli, project, capsys):
         ("playtest kingmaker", []),
         ("playtest kingmaker --cluster=127.0.0.1:1", [f"{root}[cluster]"]),
         ("playtest kingmaker --cluster 127.0.0.1:1", []),
+        ("print kingmaker", [f"{root}[print]"]),
     ]:
         cli.installed.clear()
         assert (cli.main(line.split()), cli.installed) == (0, expected)
     assert capsys.readouterr().err.count("Going on without it") == 1
+
+
+def test_learning_fetches_a_compiler(cli, project):
+    os.environ["PATH"] = ""
+    cli.main(["learn", "kingmaker"])
+    assert cli.installed[1:] == project["optional-dependencies"]["zig"]
 
 
 def test_a_chosen_compiler_is_not_replaced(cli):
