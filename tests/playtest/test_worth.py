@@ -4,10 +4,12 @@ import json
 
 import pytest
 from rulewright.loading.bundle import bundle_from_text
-from rulewright.playtest.run.experiment import Series, Version
+from rulewright.playtest.run.batches import Batch, play_batch, subjects_of
+from rulewright.playtest.run.experiment import STEERED, Series, Version
+from rulewright.playtest.run.gauges import SCORE
 from rulewright.playtest.run.measures import WIN
 from rulewright.playtest.run.tally import Tally
-from rulewright.playtest.stats import competence
+from rulewright.playtest.stats import competence, gauges
 from support.games import rulebook
 from support.playtest import run, told, write
 
@@ -71,6 +73,26 @@ def test_the_best_card_is_not_flagged_if_it_is_the_dearest(tmp_path):
     report, rows = playtest(tmp_path, bargain=2)
     assert rows["tower"]["low"] > 0.1
     assert not any(row["flagged"] for row in rows.values()) and "stall" not in told(report)
+
+
+def test_a_forced_share_of_a_split_is_one_part_and_not_the_whole():
+    body = """
+kind Fund: gold, silver, tin, lead
+pile funds of Fund: each
+each player has:
+    points: Number
+play:
+    for p in players:
+        p splits 9 coins among funds
+        p.points = count(coins, tin)
+score p: p.points
+"""
+    version = Version.of(bundle_from_text(rulebook(body)), 2, {}, "game")
+    (tin,) = (subject for subject in subjects_of(version.game).all if subject.name == "tin")
+    series = Series((version,), ("random",) * 2, 1_000, 1, 10, forced=tin.uses)
+    (tally,) = play_batch(Batch(series, range(1_000), False, is_native=True)).tallies
+    found = gauges.mean(tally.gauges, SCORE, ("bot", STEERED))["mean"]
+    assert found == pytest.approx(1 + 8 / 4, abs=0.2)  # the other eight coins go at random
 
 
 @pytest.mark.parametrize(

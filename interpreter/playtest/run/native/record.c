@@ -245,6 +245,8 @@ static int steer_of(Table *t, const char *steering, const Pick *pick) {
     if (pick->form == PICK_ITEM && card_uses[pick->parameter]) use = card_uses[pick->parameter][pick->item];
     if (pick->form == PICK_ACTION) use = pick->action == site->actions ? WATCH_USES - 1 : uses_infos[site->first_action + pick->action].use;
     if (use < 0 || steering[use] != STEER_TWICE) return use < 0 ? STEER_FREE : steering[use];
+    for (int at = 0; at < t->chosen_count; at++)
+        if (t->chosen[at] == pick->item) return STEER_FREE;  /* one part of a split will do */
     return count_of(t->m->owner, t->seat, use)->taken < 2 ? STEER_TOWARDS : STEER_FREE;
 }
 
