@@ -87,6 +87,9 @@ class _Judge:
     def _offers(self, subject: Subject) -> int:
         return max(self._tally.offered[use] for use in subject.uses)
 
+    def _takings(self, subject: Subject) -> int:
+        return max(self._tally.taken[use] for use in subject.uses)
+
     def _contests(self, subject: Subject) -> float:
         """In one game."""
         return self._tally.signs[subject.key, "contests"] / max(self._tally.traced, 1)
@@ -104,7 +107,11 @@ class _Judge:
         # With no price to go by, it must usually have rivals, and none of them may matter.
         beside = [s for s in others if 2 * self._contests(s) >= self._contests(subject)]
         is_contested = 2 * self._contests(subject) >= self._offers(subject) / self._tally.finished
-        return loss >= _RUINOUS and is_contested and all(self._loss(s) < _SLIGHT for s in beside)
+        # A rival that is taken more often is part of the plan, though barring it may change little.
+        are_idle = (
+            self._loss(s) < _SLIGHT and self._takings(s) < self._takings(subject) for s in beside
+        )
+        return loss >= _RUINOUS and is_contested and all(are_idle)
 
     def is_unwanted(self, subject: Subject, forced: Tally | None) -> bool:
         """Bots pass over many a fair card, so one that they shun must also hurt to take."""
