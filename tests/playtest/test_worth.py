@@ -9,7 +9,7 @@ from rulewright.playtest.run.experiment import STEERED, Series, Version
 from rulewright.playtest.run.gauges import SCORE
 from rulewright.playtest.run.measures import WIN
 from rulewright.playtest.run.tally import Tally
-from rulewright.playtest.stats import competence, gauges
+from rulewright.playtest.stats import competence, gauges, worth
 from support.games import rulebook
 from support.playtest import run, told, write
 
@@ -73,6 +73,15 @@ def test_the_best_card_is_not_flagged_if_it_is_the_dearest(tmp_path):
     report, rows = playtest(tmp_path, bargain=2)
     assert rows["tower"]["low"] > 0.1
     assert not any(row["flagged"] for row in rows.values()) and "stall" not in told(report)
+
+
+@pytest.mark.parametrize(
+    ("rate", "others", "is_named"),
+    [(0.07, [], True), (0.07, [0.06, 0.08, 0.1], False), (0.02, [0.06, 0.08, 0.1], True)]
+    + [(0.07, [0.02, 0.24], True), (0.2, [0.5, 0.5], False)],
+)
+def test_a_dud_must_be_worse_than_the_other_cards_that_are_passed_over(rate, others, is_named):
+    assert worth.hurts((rate, 1_000), 0.25, [(other, 1_000) for other in others]) == is_named
 
 
 def test_a_forced_share_of_a_split_is_one_part_and_not_the_whole():

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from statistics import median_high
 
 from ..run.batches import subjects_of
 from ..run.experiment import STEERED, Series
@@ -21,9 +22,10 @@ _RUINOUS, _HEAVY, _SLIGHT = 0.5, 0.25, 0.25
 _FEWEST_CONTESTS = 30
 _PREFERRED_CARD, _PREFERRED_ACTION = 0.5, 0.75
 _FEWEST_GAMES = 100  # before anything is called unwanted
+Rate = tuple[float, int]  # of wins, and the games that it rests on
 
 
-def _rate(tally: Tally, bot: str) -> tuple[float, int]:
+def _rate(tally: Tally, bot: str) -> Rate:
     held = tally.held["bot", bot]
     return tally.won["bot", bot] / (WIN * held) if held else 0.0, held
 
@@ -65,6 +67,18 @@ def _row(subject: Subject, main: Series, tally: Tally, barred: Tally | None) -> 
         "unwanted": False,
         "is_needed": bool(barred and 2 * barred.finished < barred.games),
     }
+
+
+def hurts(forced: Rate, usual: float, others: Sequence[Rate]) -> bool:
+    """Whether being made to take a thing halves a seat's wins.
+
+    In a tight game any step off the best plan does that, so it must also leave half the wins that
+    the `others` which are passed over commonly do.
+    """
+    rate, games = forced
+    common = median_high(rate for rate, _ in others) if others[1:] else usual
+    most = intervals.wilson(rate * games, games)[1]
+    return most < (1 - _RUINOUS) * usual and rate <= (1 - _RUINOUS) * common
 
 
 class _Judge:
@@ -113,13 +127,13 @@ class _Judge:
         )
         return loss >= _RUINOUS and is_contested and all(are_idle)
 
-    def is_unwanted(self, subject: Subject, forced: Tally | None) -> bool:
+    def is_unwanted(self, subject: Subject, forced: Mapping[Subject, Rate]) -> bool:
         """Bots pass over many a fair card, so one that they shun must also hurt to take."""
         if self._tally.finished < _FEWEST_GAMES:
             return False
-        if forced and forced.finished:
-            rate, games = _rate(forced, STEERED)
-            return intervals.wilson(rate * games, games)[1] < (1 - _RUINOUS) * self._usual
+        if subject in forced:
+            others = [forced[s] for s in forced if s.kind == subject.kind and s is not subject]
+            return hurts(forced[subject], self._usual, others)
         is_handed_out = subject.is_taken and self._tally.signs[subject.key, "comes by"]
         return bool(subject.cost) and not self._offers(subject) and not is_handed_out
 
@@ -135,10 +149,11 @@ def rows(
         if (barred and barred.games) or takers(subject, tally, len(main.bots)) < SELDOM:
             found[subject] = _row(subject, main, tally, barred)
     judge = _Judge(found, main, tally)
+    tried = ((subject, played[series]) for subject, series in trials.forced.items())
+    forced = {subject: _rate(games, STEERED) for subject, games in tried if games.finished}
     for subject, row in found.items():
-        forced = played[trials.forced[subject]] if subject in trials.forced else None
-        if forced and forced.finished:
-            row["forced_loss"] = _rate(tally, main.bots[0])[0] - _rate(forced, STEERED)[0]
+        if subject in forced:
+            row["forced_loss"] = _rate(tally, main.bots[0])[0] - forced[subject][0]
         row["flagged"] = judge.dominates(subject)
         row["unwanted"] = judge.is_unwanted(subject, forced)
     offered = {s for s in found if any(tally.offered[use] for use in s.uses)}
