@@ -48,10 +48,12 @@ def broken(tmp_path_factory):
 
 
 def test_the_findings_lead_with_the_cheap_card_the_stall_and_the_dud(broken):
-    first, second, third = (entry["text"] for entry in broken[0]["findings"][:3])
+    first, second, *_ = (entry["text"] for entry in broken[0]["findings"])
+    note = next(entry["text"] for entry in broken[0]["findings"] if entry["level"] == "note")
     assert first.startswith('"bargain" (cost 2) dominates')
     assert 'stall the game by always choosing "ponder"' in second
-    assert third.startswith("Nobody needs") and '"dud" (cost 4)' in third
+    # Beside the bargain every card is a poor buy, so the dud is not singled out.
+    assert note.startswith("The bots' plan has no use for") and '"dud" (cost 4)' in note
 
 
 def test_worth_is_the_win_rate_that_a_barred_seat_loses(broken):
@@ -71,14 +73,14 @@ def test_the_bots_beat_random_play(broken):
 @pytest.mark.slow
 def test_the_best_card_is_not_flagged_if_it_is_the_dearest(tmp_path):
     report, rows = playtest(tmp_path, bargain=2)
-    assert rows["tower"]["low"] > 0.1
+    assert rows["tower"]["low"] > 0.1 and rows["dud"]["unwanted"]
     assert not any(row["flagged"] for row in rows.values()) and "stall" not in told(report)
 
 
 @pytest.mark.parametrize(
     ("rate", "others", "is_named"),
     [(0.07, [], True), (0.07, [0.06, 0.08, 0.1], False), (0.02, [0.06, 0.08, 0.1], True)]
-    + [(0.07, [0.02, 0.24], True), (0.2, [0.5, 0.5], False)],
+    + [(0.07, [0.02, 0.24], True), (0.2, [0.5, 0.5], False), (0, [0, 0], False)],
 )
 def test_a_dud_must_be_worse_than_the_other_cards_that_are_passed_over(rate, others, is_named):
     assert worth.hurts((rate, 1_000), 0.25, [(other, 1_000) for other in others]) == is_named

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from statistics import fmean
 from typing import TypeVar, get_args
 
 from ...base.text import capitalised, counted
@@ -204,15 +205,31 @@ def _unwanted(tables: list[TableFigures]) -> Iterator[Finding]:
             "warning", f"Nobody needs {listing(barred, 6)}: no player ever had the choice."
         )
     if losses := {name: loss for name, loss in idle.items() if loss is not None}:
-        it, least = "one" if len(losses) > 1 else "it", round(100 * min(losses.values()))
-        text = (
-            f"Nobody needs {listing(list(losses), 6)}: few players take {it}, and a player who is"
+        yield finding("warning", f"Nobody needs {_forced(losses)}")
+
+
+def _forced(losses: dict[str, float]) -> str:
+    it, least = "one" if len(losses) > 1 else "it", round(100 * min(losses.values()))
+    text = f"{listing(list(losses), 6)}: few players take {it}, and a player who is made to loses"
+    return f"{text} {least} points of win rate{' or more' * (len(losses) > 1)}."
+
+
+def _passed_over(table: TableFigures) -> Iterator[Finding]:
+    """What few take, and is not shown to be a dud. The worst comes first."""
+    rows = [(name, row) for name, row in _worths(table) if not row["unwanted"]][::-1]
+    usual, costly, harmless = fmean(seat["win_rate"] for seat in table["seats"]), {}, []
+    for name, row in rows:
+        if (loss := row["forced_loss"]) is not None and 2 * loss > usual:
+            costly[name] = loss
+        elif loss is not None and row["takers"] <= _SELDOM:
+            harmless.append(name)
+    if costly:
+        text = f"The bots' plan has no use for {_forced(costly)}"
+        yield finding("note", f"{text} In a tight game that can befall a fair card.")
+    if harmless:
+        yield finding(
+            "note", f"Seldom taken, though it does no great harm: {listing(harmless, 6)}."
         )
-        text += f" made to loses {least} points of win rate{' or more' * (len(losses) > 1)}."
-        yield finding("warning", text)
-    taken = {name for name, row in rows if row["forced_loss"] is None or row["takers"] > _SELDOM}
-    if shunned := list(dict.fromkeys(n for n, _ in rows if n not in taken and n not in idle)):
-        yield finding("note", f"Seldom taken, though it does no great harm: {listing(shunned, 6)}.")
 
 
 def _content(tables: list[TableFigures], main: TableFigures) -> Iterator[Finding]:
@@ -276,6 +293,7 @@ def findings(report: PlaytestReport, main: TableFigures) -> list[Finding]:
     found = list(fault_findings(report["faults"]))
     tables = [table for table in report["tables"] if table["finished"]]
     doubts: list[Finding] = []
+    found += _passed_over(main) if main["finished"] else ()
     for table in report["tables"]:
         where = f" in {table_size(table['players'])} games" * (len(report["tables"]) > 1)
         if (bots := table["competence"]) and (table is main or not bots["can_play"]):

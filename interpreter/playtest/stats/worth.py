@@ -78,7 +78,7 @@ def hurts(forced: Rate, usual: float, others: Sequence[Rate]) -> bool:
     rate, games = forced
     common = median_high(rate for rate, _ in others) if others[1:] else usual
     most = intervals.wilson(rate * games, games)[1]
-    return most < (1 - _RUINOUS) * usual and rate <= (1 - _RUINOUS) * common
+    return most < min((1 - _RUINOUS) * usual, common) and rate <= (1 - _RUINOUS) * common
 
 
 class _Judge:
