@@ -39,7 +39,7 @@ def stall(game, before, action):
 PLANTS = {
     "cheap money": cheap("river-barons", "Guinea,money,6", "Guinea,money,3"),
     "cheap points": cheap("river-barons", "Dockyard,land,9", "Dockyard,land,4"),
-    "cheap crew": cheap("river-barons", "Packet Boat,crew,5,8,1", "Packet Boat,crew,2,8,3"),
+    "cheap crew": cheap("river-barons", "Packet Boat,crew,4,8,1", "Packet Boat,crew,2,8,3"),
     "cheap troll": cheap("two-keeps", "Troll,2,5", "Troll,2,1"),
     "cheap drake": cheap("two-keeps", "Drake,2,7", "Drake,2,2"),
     "worthless money": dead("river-barons", "Guinea,money,6,24,3", "Guinea,money,6,24,0"),
@@ -103,7 +103,7 @@ PLANTS = {
         'stall .* "haggle"',
     ),
 }
-ALARM = r"dominates|^Nobody needs|stall the game|^Seat \d|^The team|cannot play"
+ALARM = r"dominates|^Nobody needs|stall the game|^Seat \d|^The team"
 
 
 def planted(plant, folder):
