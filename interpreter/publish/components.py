@@ -11,7 +11,7 @@ from typing import Literal
 from ..check.rulebook import Rules
 from ..loading.tables.rows import DISPLAY_COLUMNS
 from ..machine.values import index_of
-from ..model.types import Kind, Member
+from ..model.types import Kind, Member, Type
 from ..present.theme import Theme, spoken
 from .english.context import piece_word
 from .english.words import noun_of, value
@@ -67,6 +67,7 @@ def components(rules: Rules, theme: Theme, texts: Mapping[Member, str]) -> list[
             faces = tuple(replace(each, stack=stacks.get(each.name, "")) for each in faces)
             faces = _without_accidents(_without_stack_names(faces), kind)
             form = _form(kind, faces, rules, theme)
+            faces = _like_places(faces, kind, rules, theme) if form == "token" else faces
             prose = kind.span.prose if kind.span else ""
             found.append(Component(kind.name, _noun(kind, form, rules), form, prose, faces))
     return found
@@ -120,6 +121,24 @@ def _without_accidents(faces: tuple[Face, ...], kind: Kind) -> tuple[Face, ...]:
     if is_given or 3 * sum(each.colour != PAPER for each in faces) >= len(faces):
         return faces
     return tuple(each if " " not in each.title else replace(each, colour=PAPER) for each in faces)
+
+
+def _like_places(
+    faces: tuple[Face, ...], kind: Kind, rules: Rules, theme: Theme
+) -> tuple[Face, ...]:
+    """Where a board's places are coloured by the token that they name, plain tokens match them."""
+    if any(each.colour != PAPER for each in faces):
+        return faces
+    for places in (board.kind for board in rules.checker.boards):
+        for name in (n for n, holds in places.attributes.items() if holds == Type(kind)):
+            pairs = {
+                (theme.attribute(places.name, place, name), tint(theme.style(places.name, place)))
+                for place in theme.members[places.name]
+            }
+            colours = dict(pairs)
+            if 1 < len(pairs) == len(colours) == len(set(colours.values())):
+                return tuple(replace(f, colour=colours.get(f.name, PAPER)) for f in faces)
+    return faces
 
 
 def face(

@@ -44,6 +44,17 @@ def test_set_up_says_what_lies_where_for_this_many_players():
     assert ">3 white</text>" in as_html(island())
 
 
+def test_a_menu_that_is_offered_again_does_not_seem_to_allow_one_choice():
+    text = under("How to play", manual(loaded("commutiny-on-the-bounty", 4)))
+    assert "Each time, you may do one of these:" in text
+    assert "Each time" not in under("How to play", island())
+
+
+def test_places_are_not_listed_by_a_kind_that_is_left_out():
+    text = under("Reference", manual(loaded("south-pacific-adventures", 2)))
+    assert "Draw a Journey card." in text and "Terrain" not in text
+
+
 def test_a_role_is_named_before_it_is_used():
     text = under("How to play", island())
     assert text.lower().index("the host") == text.index("The host is the player who chose “Hold an")

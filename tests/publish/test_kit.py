@@ -11,11 +11,13 @@ from pypdf import PdfReader
 from rulewright.base import limits
 from rulewright.commands.main import main
 from rulewright.loading.file_loader import loader_for
+from rulewright.present.theme import COLOURS
 from rulewright.publish.kit.boards import PANEL
 from rulewright.publish.kit.contents import kit_of
 from rulewright.publish.kit.sheets import AREA, imposed
-from rulewright.publish.pictures.shapes import PAPER, Box
-from support.games import NAMES, VARIANTS
+from rulewright.publish.manual.content import box_of
+from rulewright.publish.pictures.shapes import PAPER, Box, tint
+from support.games import NAMES, VARIANTS, loaded
 
 RULES = """---
 language: 1
@@ -213,12 +215,34 @@ def test_a_back_never_tells_what_a_player_holds():
     assert len(backs("south-pacific-adventures", "Event")) == 4
 
 
-def test_a_seam_runs_between_the_places_of_a_board():
-    (sea,) = kit("island-influence").boards
-    (seam,) = sea.columns[1:-1]
-    places = [shape for shape in sea.picture.shapes if isinstance(shape, Box)]
-    assert len(places) == 11 and min(box.height for box in places) >= 16
-    assert not any(box.corner[0] < seam < box.corner[0] + box.width for box in places)
+@pytest.mark.parametrize(("game", "count"), [("island-influence", 11), ("trade-commission", 35)])
+def test_a_seam_runs_between_the_places_of_a_board(game, count):
+    (board,) = kit(game).boards
+    places = [shape for shape in board.picture.shapes if isinstance(shape, Box)]
+    assert len(places) == count and min(box.height for box in places) >= 15.99
+    for box in places:
+        assert any(
+            left <= box.corner[0] <= right - box.width and top <= box.corner[1] <= foot - box.height
+            for (top, foot), columns in zip(pairwise(board.rows), board.columns, strict=True)
+            for left, right in pairwise(columns)
+        )
+
+
+@pytest.mark.parametrize(("tokens", "count"), [(23, 1), (24, 2)])
+def test_a_few_tokens_take_the_room_of_missing_cards(tokens, count):
+    write("name,cost,copies\nWitch,5,7\n", header=f"props:\n  chip: {{copies: {tokens}}}\n")
+    sheets = imposed(kit().pieces)  # with the leader's marker; twelve fit where a card would
+    assert len(sheets) == count
+    assert sum(len(block.pieces) for sheet in sheets for block in sheet.blocks) == 8 + tokens
+    for block in sheets[0].blocks[1:]:
+        right = block.left + block.columns * block.width
+        assert block.left > 63 and block.left // 63 == right // 63
+        assert 2 * 88 < block.top < block.bottom < 3 * 88
+
+
+def test_plain_tokens_take_the_colour_of_the_places_that_name_them():
+    colours = {f.name: f.colour for each in box_of(loaded("trade-commission")) for f in each.faces}
+    assert (colours["ore"], colours["ice"]) == (tint(COLOURS["red"]), tint(COLOURS["cyan"]))
 
 
 def test_a_colour_in_a_few_names_is_no_colour_code():
@@ -261,6 +285,6 @@ def test_every_bundled_game_prints_without_a_warning(name, capsys):
     assert all(block.bottom <= AREA[1] for sheet in sheets for block in sheet.blocks)
     for board in made.boards:
         width, height = PANEL[::-1] if board.sideways else PANEL
-        assert all(0 < b - a < width + 0.01 for a, b in pairwise(board.columns))
+        assert all(0 < b - a < width + 0.01 for row in board.columns for a, b in pairwise(row))
         assert all(0 < b - a < height + 0.01 for a, b in pairwise(board.rows))
     assert sum(" in brief " in page for page in pages("kit.pdf")) == len(made.colours)

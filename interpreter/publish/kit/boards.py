@@ -6,6 +6,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from ...present.positions import Point
 from ..pictures.boards import BoardPicture
@@ -26,8 +27,8 @@ class Board:
     title: str
     picture: Picture
     key: tuple[tuple[str, str], ...]
-    columns: tuple[float, ...]  # where each page's part starts, and then where the last ends
-    rows: tuple[float, ...]
+    rows: tuple[float, ...]  # where each row of pages starts, and then where the last ends
+    columns: tuple[tuple[float, ...], ...]  # the same for the pages of each row
     sideways: bool
     cell: tuple[Point, ...]  # the outline of a square or hex, from its own corner
 
@@ -51,14 +52,18 @@ def enlarged(board: BoardPicture, is_grid: bool, holds_tiles: bool) -> Board:
     smallest, spans, plans = max(min(needed, least), 0.7 * most), list(_spans(picture)), []
     for step in range(_SIZES):
         scale = most - (most - smallest) * step / (_SIZES - 1)
-        cut_x, xs = _seams([x for x, _ in spans], picture.width, width / scale)
-        cut_y, ys = _seams([y for _, y in spans], picture.height, height / scale)
-        plans.append((cut_x + cut_y, step, scale, xs, ys))
+        cut, ys = _seams([y for _, y in spans], picture.height, height / scale)
+        bands = (
+            [x for x, y in spans if is_grid or (y[0] < bottom and y[1] > top)]
+            for top, bottom in pairwise(ys)
+        )
+        cuts, xs = zip(*(_seams(band, picture.width, width / scale) for band in bands), strict=True)
+        plans.append((cut + (cuts[0] if is_grid else sum(cuts)), step, scale, xs, ys))
     *_, scale, xs, ys = min(plans)
     picture = scaled(picture, scale)
-    columns, rows = (tuple(at * scale for at in seams) for seams in (xs, ys))
+    rows, *columns = (tuple(at * scale for at in seams) for seams in (ys, *xs))
     cell = _cell(picture) if is_grid else ()
-    return Board(board.title, picture, board.key, columns, rows, sideways, cell)
+    return Board(board.title, picture, board.key, rows, tuple(columns), sideways, cell)
 
 
 def _spans(picture: Picture) -> Iterator[tuple[Point, Point]]:

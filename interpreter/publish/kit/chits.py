@@ -52,7 +52,7 @@ def coin(faces: Sequence[str], name: str, colour: str) -> Picture:
 
 def slip(title: str, colour: str) -> Picture:
     """A small card with only a name."""
-    width, height = 2 * TOKEN, TOKEN
+    width, height = 1.75 * TOKEN, TOKEN
     shapes: list[Shape] = [Box((1, 1), width - 2, height - 2, colour, 1.5)]
     shapes += fitted(title, (width / 2, height / 2), (width - 4, height - 4), 3.8, bold=True)
     return Picture(width, height, tuple(shapes), title)

@@ -59,7 +59,7 @@
       ([Cut along the grey lines, from mark to mark. Use thick paper, or put each card in a
         sleeve in front of an old playing card, so that nothing shows through.],)
     },
-    ..if kit.boards.any(board => board.columns.len() + board.rows.len() > 4) {
+    ..if kit.boards.any(board => board.columns.first().len() + board.rows.len() > 4) {
       ([Trim the parts of a board to their frames, and tape them edge to edge. The small plan on
         each page shows where it goes.],)
     },
@@ -104,10 +104,10 @@
 
 #let board-pages(number, board) = {
   let picture = board.picture
-  let (across, down) = (board.columns.len() - 1, board.rows.len() - 1)
+  let (across, down) = (board.columns.first().len() - 1, board.rows.len() - 1)
   for row in range(down) {
     for column in range(across) {
-      let (x0, x1) = board.columns.slice(column, count: 2).map(at => at * 1mm)
+      let (x0, x1) = board.columns.at(row).slice(column, count: 2).map(at => at * 1mm)
       let (y0, y1) = board.rows.slice(row, count: 2).map(at => at * 1mm)
       page(flipped: board.sideways, margin: (x: 5mm, y: 6mm), footer: none, {
         on(number)
@@ -130,11 +130,11 @@
   }
 }
 
-// A sheet's pieces, centred across the page so that the backs fall behind the fronts.
+// A sheet's pieces. Cards are centred across the page, so that the backs fall behind the fronts.
 #let laid(sheet, is-back) = for part in sheet.blocks {
   let (width, height) = (part.width * 1mm, part.height * 1mm)
   let rows = calc.ceil(part.pieces.len() / part.columns)
-  let (x0, y0) = ((190mm - part.columns * width) / 2, part.top * 1mm)
+  let (x0, y0) = (part.left * 1mm, part.top * 1mm)
   let at(x, y, body) = place(top + left, dx: x0 + x, dy: y0 + y, body)
   for (n, number) in part.pieces.enumerate() {
     let piece = kit.pieces.at(number)

@@ -14,6 +14,7 @@ from ...model.types import Datum, Kind, Member
 from ...present.theme import Theme
 from ..components import Component, face
 from ..document.parts import Paragraph, Part, Table, paragraphs, section
+from ..english.context import is_left_out
 from ..english.words import (
     allowed_values,
     lower,
@@ -77,10 +78,14 @@ def _members(kind: Kind, theme: Theme, texts: Mapping[Member, str], is_map: bool
     members = {number: kind.members[number] for number in kind.values}
     if any(member.display.get("text") or texts.get(member) for member in members.values()):
         alike = defaultdict[str, list[str]](list)
-        drawn = {lower(n) for n, holds in kind.attributes.items() if is_map and holds.kind is kind}
+        unsaid = {  # links are drawn, and a kind that is left out means nothing to players
+            lower(name)
+            for name, holds in kind.attributes.items()
+            if is_map and (holds.kind is kind or (holds.kind.span and is_left_out(holds.kind.span)))
+        }
         for number, member in members.items():
             shown = face(theme, kind, number, 1, texts)
-            facts = tuple(fact for fact in shown.facts if fact[0].lower() not in drawn)
+            facts = tuple(fact for fact in shown.facts if fact[0].lower() not in unsaid)
             alike[wording_of(replace(shown, facts=facts))].append(member.title)
         return Table(["Name", "Text"], [[_in_runs(n), text] for text, n in alike.items() if text])
     columns = {name: t.kind for name, t in kind.attributes.items() if name not in DISPLAY_COLUMNS}

@@ -95,6 +95,16 @@ def _as_played(node: ast.Node) -> Iterator[ast.Node]:
         yield from _as_played(child)
 
 
+def _is_repeated(node: ast.Statement, body: Body) -> bool:
+    """Whether it opens a loop, so that "one of these" would seem to allow only one."""
+    return any(
+        [line for line in loop.body.statements if not isinstance(line, ast.Let)][:1] == [node]
+        for loop in ast.every_node(body)
+        if isinstance(loop, ast.Repeat | ast.RepeatTimes | ast.RepeatUntil)
+        or (isinstance(loop, ast.For) and isinstance(loop.items, ast.Range))
+    )
+
+
 class Teller:
     """Tells each rule and phase once, where it is first needed.
 
@@ -281,7 +291,10 @@ class Teller:
                     continue
                 if prose:
                     inner = decisions.chooser(node, there)[2]
-                    parts.append(Paragraph(decisions.opening(node, there.aside())))
+                    opening = decisions.opening(node, there.aside())
+                    if len(actions) > 1 and _is_repeated(node, body):
+                        opening = f"Each time, {steps.run_on(opening)}"
+                    parts.append(Paragraph(opening))
                     parts.append(Points([decisions.action(a, inner) for a in actions]))
                     inside.update(
                         n for a in bare for n in ast.every_node(a) if isinstance(n, ast.Decision)
