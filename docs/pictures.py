@@ -45,10 +45,11 @@ def screen_of(state, size):
     screen = pyte.Screen(*size)
     stream = pyte.ByteStream(screen)
     settings = {"TERM": "xterm-256color", "COLORTERM": "truecolor", "PYTHONIOENCODING": "utf-8"}
+    seats = ["human", *["random"] * (state.game.description["players"] - 1)]  # none has to learn
     with tempfile.TemporaryDirectory() as folder:
         save = Path(folder, "save.json")
         save.write_text(state.save(), encoding="utf-8")
-        words = ["-m", "rulewright", "resume", str(save)]
+        words = ["-m", "rulewright", "resume", str(save), "--seats", ",".join(seats)]
         child = pexpect.spawn(
             sys.executable, words, dimensions=size[::-1], env={**os.environ, **settings}
         )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import TypeAlias, overload
@@ -18,6 +19,12 @@ from .data import Part as Part
 
 # What may come in from outside, before it is checked.
 JsonValue: TypeAlias = str | int | float | Sequence["JsonValue"] | Mapping[str, "JsonValue"] | None
+# After these, a list is what changes hands. Elsewhere it may be sorts, such as colours that tie.
+_BEFORE_AMOUNT = re.compile(
+    r"(\b(add|buy|collect|cost|deliver|discard|draw|gain|get|give|lose|offer|pay|receive|return"
+    r"|sell|send|spend|steal|swap|swapping|take|trade|want)s?:?|\bgift of|(^|,) for) $",
+    re.IGNORECASE,
+)
 
 
 @overload
@@ -63,8 +70,8 @@ def joined(phrases: list[list[Part]]) -> list[Part]:
     return parts
 
 
-def words(value: Datum, kind: Kind) -> list[Part]:
-    """A machine value in words, such as "2 Gold and Silver"."""
+def words(value: Datum, kind: Kind, is_amount: bool = False) -> list[Part]:
+    """A machine value in words, such as "2 Gold and Silver". An amount counts even one token."""
     if isinstance(value, tuple):
         if kind is NUMBER.kind or kind is FLAG.kind:
             return joined([words(item, kind) for item in value]) or ["nothing"]
@@ -73,7 +80,8 @@ def words(value: Datum, kind: Kind) -> list[Part]:
         phrases: list[list[Part]] = []
         # Only neighbours are counted, which keeps a list's order.
         runs = [(words(item, kind)[0], len(list(run))) for item, run in groupby(value)]
-        is_tally = len(runs) < len(value) and all(str(name).islower() for name, _ in runs)
+        is_tally = len(runs) < len(value) or (is_amount and kind.is_piled)
+        is_tally &= all(str(name).islower() for name, _ in runs)
         for name, copies in runs:
             if copies == 1 and not is_tally:  # "5 white and black" would read as five in all
                 phrases.append([name])
@@ -96,9 +104,14 @@ def words(value: Datum, kind: Kind) -> list[Part]:
 
 def sentence_parts(sentence: Sentence, values: Sequence[Datum]) -> list[Part]:
     """A rulebook's sentence with these values in its gaps."""
-    supply = iter(values)
-    pieces = ([p] if isinstance(p, str) else words(next(supply), p.kind) for p in sentence.pieces)
-    return [part for piece in pieces for part in piece]
+    supply, parts, before = iter(values), list[Part](), ""
+    for piece in sentence.pieces:
+        if isinstance(piece, str):
+            parts.append(before := piece)
+        else:
+            parts += words(next(supply), piece.kind, bool(_BEFORE_AMOUNT.search(before)))
+            before = ""
+    return parts
 
 
 def index_of(store: Store, cell: int) -> tuple[int, ...]:

@@ -41,6 +41,7 @@ class Kind:
     # Of Text, where players type: each member's value by its letters, without case or spacing.
     folded: dict[str, int] = field(default_factory=dict)
     is_die: bool = False  # it is rolled, so its members are written as faces
+    is_piled: bool = False  # some pile holds it, so a list of it may be so many pieces
     board: str = ""  # every grid has its own kind of Line
     copy_state: CopyState | None = None  # from `each copy of KIND has:`
 

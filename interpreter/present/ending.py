@@ -179,6 +179,7 @@ def _secrets(theme: Theme, view: ViewData, outcome: Outcome) -> list[tuple[Phras
         if store[0].store["shape"] != "deck" and sum(len(c.values) for c in store) <= _MOST_SHOWN
         for cell in store
     ]
-    seats = dict.fromkeys(sorted(cell.owner for cell in cells if cell.owner is not None))
+    owners = {cell.owner for cell in cells if cell.owner is not None}
+    seats = sorted(owners, key=lambda s: (s not in view["winners"], s))  # theirs may say why
     found = [(theme.one("Player", s), facts([c for c in cells if c.owner == s], 1)) for s in seats]
     return found + [(Phrase("The table"), facts(common, 0))] * bool(common)

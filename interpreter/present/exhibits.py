@@ -14,7 +14,7 @@ from .grouping import arranged
 from .phrase import ACCENT, FAINT, Phrase, joined
 from .scene import Scene, SceneCell
 from .teams import is_ally, teams_of
-from .theme import label_of
+from .theme import LOCATIONS, label_of
 from .tilings import drawn_kinds
 
 Look = Literal["words", "cards", "faces", "dice", "market"]
@@ -61,6 +61,7 @@ class Exhibit:
     is_unseen: bool = False  # the viewer knows only how many pieces it holds
     is_flag: bool = False
     is_pieces: bool = False  # a zone, and not a variable
+    is_tokens: bool = False  # pieces that can be told by signs, as `2w`
     claim: int = field(default=0, repr=False)  # to room; the least comes first
     change: Phrase = field(default_factory=Phrase, repr=False)  # "+3", or a dot
     parts: tuple[Exhibit, ...] = ()  # the same cell by cell, if those are few
@@ -217,6 +218,14 @@ def _most_named(scene: Scene, cell: SceneCell) -> int:
     return 10 if is_read and not cell.index and not scene.is_market(cell) else 4
 
 
+def _at(scene: Scene, cell: SceneCell) -> str:
+    """What joins a common marker to where it is, as in `crew at the cutlass`."""
+    is_marker = not (cell.zone or cell.index or cell.store["list"] or "label" in cell.display)
+    if not (is_marker and cell.values and cell.kind in LOCATIONS) or cell.name == cell.kind.lower():
+        return ""
+    return " at the" if scene.theme.title(cell.kind, cell.values[0]).islower() else " at"
+
+
 def exhibit_of(scene: Scene, cells: list[SceneCell], skip: int) -> Exhibit:
     """The cells of one store. `skip` leaves out that many leading indexes."""
     theme, first = scene.theme, cells[0]
@@ -233,7 +242,7 @@ def exhibit_of(scene: Scene, cells: list[SceneCell], skip: int) -> Exhibit:
             parts.append(replace(exhibit_of(scene, [cell], len(cell.index)), label=title.plain))
     price = theme.price_name(first.kind)
     return Exhibit(
-        label=label_of(first.store),
+        label=label_of(first.store) + _at(scene, first),
         words=(
             scene.in_full(cells, skip),
             scene.in_brief(cells, skip, _most_named(scene, first)),
@@ -245,6 +254,7 @@ def exhibit_of(scene: Scene, cells: list[SceneCell], skip: int) -> Exhibit:
         is_blank=not filled,
         is_unseen=not any(cell.values for cell in cells),
         is_pieces=bool(first.zone),
+        is_tokens=bool(first.zone) and theme.is_token(first.kind),
         is_flag=first.kind == "Flag" and not is_indexed and not first.store["list"],
         claim=_claim(scene, (filled or cells)[0]),
         change=_change(scene, cells),

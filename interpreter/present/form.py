@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from itertools import pairwise
 from typing import Protocol
 
@@ -17,7 +18,7 @@ from .fields import FEW
 from .grouping import option_groups
 from .phrase import FAINT, Phrase, joined
 from .reasons import UNEXPLAINED
-from .relevant import cards_naming, facts_behind
+from .relevant import cards_naming, facts_behind, motion_behind
 from .scene import Scene
 from .steps import step_question
 from .story.english import addressed
@@ -25,6 +26,7 @@ from .theme import Theme, spoken
 from .tilings import drawn_kinds
 
 _UNWORDED, _UNWORDED_MENU = "Your choice", "Choose an action"  # for a menu that has no prompt
+_ASIDE = 24  # characters that can follow a choice on its own line
 
 
 class FormTarget(Protocol):
@@ -163,6 +165,8 @@ class Form:
         if not self.scene:
             return []
         kind = self.field["kind"] if self.field else ""
+        if kind == "Flag" and (motion := motion_behind(self.scene, self.decision["prompt"])):
+            return motion
         if pointed and (mine := cards_naming(self.scene, kind, pointed.piece)):
             return facts_behind(self.scene, "", mine)
         # Among places, the one that is named is only where the player sets out from.
@@ -180,6 +184,23 @@ class Form:
             return not self.partial and any(s and self.theme.hint(*s, "text") for s in soles)
         texts = (self.theme.hint(self.field["kind"], x, "text") for x in self.field["options"])
         return self.field["form"] == "one" and not self._is_on_board and any(texts)
+
+    @cached_property
+    def is_about_cards_alone(self) -> bool:
+        """Whether the question offers cards that have texts, and no place on a board."""
+        partials: list[dict[str, Value]] = [
+            {"action": action["name"]}
+            for action in self.decision["actions"]
+            if action["parameters"] and not action["blocked_by"]
+        ]
+        firsts = map(self.connection.field, partials) if self.decision["actions"] else [self.field]
+        try:
+            fields = [field for field in firsts if field]
+        except IllegalMove:  # the question has been withdrawn, or the host is out of reach
+            return False
+        return not drawn_kinds(self.theme.description) & {f["kind"] for f in fields} and any(
+            self.theme.hint(f["kind"], option, "text") for f in fields for option in f["options"]
+        )
 
     def so_far(self) -> Phrase:
         """The earlier parameters, such as one side of an offer."""
@@ -229,6 +250,8 @@ class Form:
             choices = self._grouped(self.scene, field["kind"], choices)
         if field and self._is_on_board and len(choices) <= FEW:
             choices = [self._with_cards(self.scene, field["kind"], choice) for choice in choices]
+        elif field and "labels" not in field and self.theme.price_name(field["kind"]):
+            choices = [self._with_price(field["kind"], choice) for choice in choices]
         if field and self.decision["may_pass"] and self.partial and not self.is_begun:
             choices.append(Choice("pass", None, Phrase("Pass")))
         return keyed_for_person(choices, bool(field and field["kind"] == "Number"))
@@ -236,6 +259,13 @@ class Form:
     def _with_cards(self, scene: Scene, kind: str, choice: Choice) -> Choice:
         names = (self.theme.title(*card) for card in cards_naming(scene, kind, choice.piece))
         return replace(choice, aside=Phrase(", ".join(names), style=FAINT))
+
+    def _with_price(self, kind: str, choice: Choice) -> Choice:
+        """Wares without a text are compared by their figures, so each shows its own."""
+        is_one = choice.does == "value" and isinstance(choice.value, str)
+        if not is_one or self.theme.hint(kind, choice.piece, "text") or len(choice.about) > _ASIDE:
+            return choice
+        return replace(choice, aside=Phrase(choice.about, style=FAINT), about="")
 
     def _grouped(self, scene: Scene, kind: str, choices: list[Choice]) -> list[Choice]:
         if kind not in self.theme.members:

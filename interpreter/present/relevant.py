@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from ..machine.data import Item
+from ..machine.data import Item, Part
 from .exhibits import IDLE, seat_of
 from .phrase import FAINT, Phrase, joined
 from .scene import Scene
+from .story.english import addressed
 from .tilings import drawn_kinds
 
+_RECENT = 30  # events, among which a motion is looked for
 _MOST_NAMED = 3  # a question that names more is a list, and not about any one of them
 
 
@@ -45,6 +47,18 @@ def cards_naming(scene: Scene, kind: str, place: Item) -> list[tuple[str, Item]]
     cells = (c for c in scene.held_by(theme.me) if c.zone and not c.is_spent and c.kind != kind)
     held = dict.fromkeys((cell.kind, value) for cell in cells for value in cell.values)
     return [card for card in held if name.search(theme.hint(*card, "text"))]
+
+
+def motion_behind(scene: Scene, prompt: Sequence[Part]) -> list[Phrase]:
+    """What a yes or no is about: the last line, if it is of a player whom the question names."""
+    seats = {part for part in prompt if isinstance(part, int)}
+    for event in reversed(scene.view["events"][-_RECENT:]):
+        if event["kind"] == "say" and event["parts"][:1] and event["parts"][0] in list(seats):
+            words = addressed(event["parts"], scene.theme.me)
+            return [Phrase(scene.theme.sentence(words, you=False), style="bold")]
+        if event["kind"] in ("say", "vote"):
+            break
+    return []
 
 
 def facts_behind(

@@ -11,6 +11,7 @@ from .phrase import FAINT, Phrase, joined
 from .theme import Theme, spoken
 
 _FEW = 8  # members of a kind, each of which can be known by a sign
+_SHORTEST_ROUTE = 6  # places
 _SHORT = 24  # characters of a text that can stand in a legend
 
 
@@ -77,6 +78,18 @@ class Terrain:
         """Whether its sign is its own, and so stands for its name."""
         symbol = self.symbols[place]
         return self._uses[symbol] == 1 and symbol not in "<>^v"
+
+    def routes(self) -> dict[str, list[str]]:
+        """Places that are numbered under one name, such as `Coral Lane 3`. The longest is first."""
+        found: dict[str, list[str]] = {}
+        for place in self._members:
+            name, _, number = self.theme.title(self.kind, place).rpartition(" ")
+            if name and number.isdigit():
+                found.setdefault(name, []).append(place)
+        routes = [
+            (name, places) for name, places in found.items() if len(places) >= _SHORTEST_ROUTE
+        ]
+        return dict(sorted(routes, key=lambda route: -len(route[1]))) if len(routes) > 1 else {}
 
     def key_to_signs(self, but: Collection[str]) -> list[Phrase]:
         """What each sign means, less those of some places that are named on the map."""

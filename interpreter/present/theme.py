@@ -18,6 +18,7 @@ _SEAT_MARKS, _ASCII_SEAT_MARKS = "●▲■◆★▼", "@&%$=~"
 SEAT_COLOURS = ("#5fd7ff", "#ff87af", "#afd75f", "#ffaf5f", "#af9fff", "#5fd7af", "#d7d787")
 _STONES = re.compile(r"(^|_)(stone|disc|disk|counter)s?(_|$)")
 CHESSMEN = dict(zip("♔♕♖♗♘♙♚♛♜♝♞♟", "KQRBNPkqrbnp", strict=True))  # with their letters
+LOCATIONS = ("Location", "Place", "Room")  # kinds whose members one can be at
 _SEAT = re.compile(r"\bPlayer (\d{1,2})\b")
 _HINTS = ("x", "y", "colour", "symbol", "text")
 _SORTS = ("sort", "category", "type", "terrain")  # attributes whose values speak for themselves
@@ -354,6 +355,8 @@ class Theme:
             if not (text and any(self._is_told(kind, each) for each in telling)):
                 shown = self.several(holds, items_of(held), ordered=True).plain
                 named = shown if name in _SORTS else f"{spoken(name)} {shown}"
+                if f"({named} ".lower() in member["title"].lower():
+                    continue  # as in "Tax Holiday (Approval 6)"
                 facts.append(spoken(name) if held is True else named)
         return tuple(facts)
 

@@ -19,6 +19,27 @@ winners: players
     assert changed.text.endswith(f"now {told}.") and said.text == f"It goes {told}."
 
 
+@pytest.mark.parametrize(
+    ("line", "told"),
+    [
+        ("Ann offers {[ore]} for {[ore, seeds]}.", "Ann offers 1 ore for 1 ore and 1 seed."),
+        ("Ann votes for {[ore]}.", "Ann votes for ore."),
+        ("Dearest: {[ore, seeds]}.", "Dearest: ore and seeds."),
+        ("Ann takes {[north]}.", "Ann takes north."),
+    ],
+)
+def test_a_lone_piece_is_counted_where_it_changes_hands(line, told):
+    body = f"""
+kind Good: ore, seeds
+kind Way: north, south
+pile bank of Good, unlimited
+play:
+    say "{line}"
+winners: players
+"""
+    assert game_from(body).start(seed=1).view(0).events[0].text == told
+
+
 def test_pieces_that_are_drawn_together_are_counted():
     body = """
 kind Bell: ding, dong

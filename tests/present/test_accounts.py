@@ -63,7 +63,7 @@ def check_holdings(state, seat, entries):
     piles = {
         s["name"]: s["kind"]
         for s in theme.description["stores"]
-        if s["indexes"][:1] == ["Player"] and s["shape"] != "slot" and not s["quiet"]
+        if s["indexes"][:1] == ["Player"] and s["shape"] != "slot"
     }
 
     def net(events):

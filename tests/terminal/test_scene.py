@@ -14,7 +14,7 @@ from rulewright.terminal.render.layout import Sections
 from rulewright.terminal.render.lines import clipped, wrapped
 from rulewright.terminal.render.sections import Detail
 from support.games import game_from, loaded
-from support.terminal import on_screen, scene_of, session_of, text_of, write_game
+from support.terminal import on_screen, scene_of, session_of, text_of, until, write_game
 
 TURNS = (
     "\nplay:\n    repeat 3 times:\n        for p in players:\n            p chooses n from 1..2\n"
@@ -236,3 +236,40 @@ score p: p.coins
     after = Sections(scene_of(state), seats, before)
     assert after.lines("table", 40, Detail.BRIEF) is table
     assert "coins 0" in own[1].plain and "coins 1" in after.lines("you", 40, Detail.BRIEF)[1].plain
+
+
+def test_numbered_places_have_their_routes_name_on_the_map():
+    scene = scene_of(loaded("south-pacific-adventures").start(seed=1))
+    canvas, _ = boards.drawings(scene, 29)[0].draw(Console(), 66)
+    chart = "\n".join("".join(cell[0] for cell in row) for row in canvas.rows)
+    for lane in ("Trade Wind Lane", "Bonus Lane", "Southern Lane", "Equator", "Copra", "Coral"):
+        assert lane in chart
+
+
+def test_own_tokens_become_signs_before_they_are_cut():
+    declarations = """
+kind Good: cloth, timber, pepper
+pile bank of Good, unlimited
+each player has:
+    pile goods of Good: 2 of each
+    goodwill: Number = 1
+"""
+    sections = Sections(scene_of(started(declarations)), ["human", "human"])
+    assert "goods 2c 2t 2p" in sections.stack(["you"], 34, 2)[1].plain
+
+
+def test_the_laws_take_the_maps_place_on_a_small_screen_while_cards_are_chosen():
+    session = session_of(loaded("trade-commission"), ("human", *["random"] * 3))
+
+    async def script(app, pilot):
+        await pilot.press("escape")
+        for _ in range(3):  # a character and two mines
+            await until(app, pilot, "Your move")
+            assert "Colony" in text_of(app) or "character?" in text_of(app)
+            await pilot.press("1")
+        await until(app, pilot, "m map")
+        assert "Export Quota: (star)" in text_of(app) and "Others" in text_of(app)
+        await pilot.press("m")
+        assert "Colony" in text_of(app) and "goods" in text_of(app)
+
+    on_screen(session, script)

@@ -31,6 +31,7 @@ def declare(node: ast.Store, holder: Kind | None, cx: Context) -> Store:
             name, "pile", Type(cx.finite_kind(node.kind), many=True), node.span, initial=()
         )
         store.shape = _SHAPES[type(node.shape)]
+        store.type.kind.is_piled |= store.shape == "pile"
     else:
         store = Store(name, "variable", written_type(node.type, cx), node.span)
         store.bounds = written_bounds(node.type, cx)

@@ -25,6 +25,19 @@ _GIVING = ("commit", "give", "lend", "offer", "pass", "pledge", "promise", "sell
 _USING = ("cast ", "play ", "use ")
 _HOLDERS = ("controller", "holder", "keeper", "owner")
 _PEOPLE = ("crewmate", "friend", "neighbour", "opponent", "partner", "party", "rival")
+_WITH_SOMEONE = {"barter", "deal", "exchange", "share", "swap", "switch", "talk", "trade"}
+_TO_SOMEONE = frozenset(
+    """accuse appoint arrest ask attack back block bribe challenge doubt elect fight guard heal
+    help hit inspect kill nominate pay promote protect raid rescue rob shoot support
+    visit""".split()  # noqa: SIM905
+)
+_TO_SOMETHING = frozenset(
+    """acquire activate auction bank build burn bury buy cast choose claim collect complete craft
+    deliver deploy deposit destroy discard donate draft drop eat equip gain harvest hire keep load
+    pick place plant play recruit remove repair reserve return reveal sacrifice save scrap sell
+    spend stash store summon take trash unload upgrade use""".split()  # noqa: SIM905
+)
+_PARTICULAR = 4  # words; "place a stone" is a turn like any other
 _GOALS = {"destination", "end", "goal", "target", "to"}
 
 
@@ -62,7 +75,7 @@ def told(
     """
     seat, asked = event["seat"], event["asked"]
     if event["passed"]:
-        return ([] if asked["aside"] else [clause(seat, "pass")]), effects
+        return ([] if asked["aside"] else [_pass(event, wording)]), effects
     picks = [_pick(event, *pair, wording) for pair in event.get("values", {}).items()]
     picks += _revealed(event, effects, wording)
     if asked["typed"] and event["action"] is None and picks:
@@ -86,6 +99,15 @@ def told(
     else:
         parts = _bare(asked["question"], pick)
     return [Clause(seat, parts)], _rest(seat, picks, effects, wording)
+
+
+def _pass(event: ChoiceEvent, wording: Wording) -> Clause:
+    """An offer that takes several words to make is declined by name. Any other is passed on."""
+    seat, order = event["seat"], english.imperative(tell(event["asked"]["label"]))
+    if not order or len(order.split()) < _PARTICULAR or re.search(r"[,.:?(]|\bpass\b", order):
+        return clause(seat, "pass")
+    order = order if seat == wording.theme.me else english.of_another(order, False, True)
+    return clause(seat, "decline to ", wording.theme.words(order))
 
 
 def _revealed(event: ChoiceEvent, effects: list[Effect], wording: Wording) -> list[_Pick]:
@@ -216,6 +238,8 @@ def _action(
         parts.append(left[0].words)
     elif parts == [order] and " " not in str(order) and left and all(map(_running, left)):
         parts += [Phrase(" ", _running(pick) or "") for pick in left]
+    elif parts == [order] and " " not in str(order) and (done := _objects(order, left, wording)):
+        parts = done
     elif aimed := _aimed(order or "", left, wording):
         parts.append(aimed)
     elif len(left) == 1 and (
@@ -227,6 +251,19 @@ def _action(
         parts.append(Phrase(" (", joined(named, "; "), ")"))
     effects = [e for e in effects if not _is_in_label(e, label.lower(), seat, wording)]
     return [Clause(seat, tuple(parts))], _rest(seat, picks, effects, wording)
+
+
+def _objects(verb: str | None, picks: list[_Pick], wording: Wording) -> list[str | Phrase]:
+    """A bare verb and what it is done to: `sell tar`, `bribe Ann (amount: 2)`, `trade with Ann`."""
+    if not picks or isinstance((first := picks[0]).value, list):
+        return []
+    if first.kind == "Player":
+        link = " with " if verb in _WITH_SOMEONE else " " if verb in _TO_SOMEONE else ""
+    else:
+        link = " " * (first.kind in wording.pieces and verb in _TO_SOMETHING)
+    rest = [Phrase(f"{spoken(p.name)}: " * (len(p.name) > 2), p.words) for p in picks[1:]]
+    aside = Phrase(" (", joined(rest, "; "), ")") if rest else ""
+    return [f"{verb}{link}", first.words, aside] if link else []
 
 
 def _aimed(order: str, picks: list[_Pick], wording: Wording) -> Phrase | None:

@@ -8,7 +8,9 @@ from dataclasses import dataclass
 from typing import cast
 
 from ...machine.data import EventData, Item, Part, Place, Value, VariableEvent, ZoneEvent, items_of
-from .wording import Wording
+from .wording import Wording, has_word
+
+_OFFERS = {"display", "market", "offer", "row", "shop"}
 
 
 @dataclass
@@ -55,6 +57,7 @@ def net(events: Sequence[EventData], wording: Wording) -> list[Effect]:
         if event["kind"] == "move":
             pieces = None if event["pieces"] is None else list(event["pieces"])
             route = event["from"], event["to"]
+            by = None if _is_refill(*route, effects, wording) else by
             _move(effects, Transfer(*route, pieces, event["count"], event["drawn"], by), wording)
         elif event["kind"] == "chance":
             luck = Luck(event.get("of", ""), items_of(event["value"]), event.get("die", False), by)
@@ -70,6 +73,17 @@ def net(events: Sequence[EventData], wording: Wording) -> list[Effect]:
         elif event["kind"] != "shuffle":
             effects.append(event)
     return _paired([effect for effect in effects if not _is_void(effect)], wording)
+
+
+def _is_refill(source: Place, target: Place, effects: list[Effect], wording: Wording) -> bool:
+    """Whether pieces go to a common offer, which is not to say that whoever moves gets them."""
+    if wording.owner(target) is not None or wording.owner(source) is not None:
+        return False
+    if wording.spot(target) or wording.is_discards(target):
+        return False
+    takings = (e for e in effects if isinstance(e, Transfer) and e.source == target)
+    is_taken_from = any(wording.owner(taken.target) is not None for taken in takings)
+    return is_taken_from or has_word(target["name"], _OFFERS)
 
 
 def _paired(effects: list[Effect], wording: Wording) -> list[Effect]:
@@ -181,7 +195,10 @@ def is_tidying(effect: Effect, wording: Wording) -> bool:
     source, target = wording.store(effect.source), wording.store(effect.target)
     is_away = wording.is_discards(effect.target) or wording.is_supply(effect.target)
     giver, taker = wording.owner(effect.source), wording.owner(effect.target)
-    if giver is not None and giver == taker:  # a seat's discards become its deck again
+    if giver is not None and giver == taker:
+        if source["quiet"]:  # the pieces were told of as they came
+            return True
+        # A seat's discards become its deck again.
         return wording.is_discards(effect.source) and target["shape"] == "deck"
     if giver is not None:
         is_played = source["shape"] == "slot" and source["visibility"] == "public"

@@ -31,10 +31,11 @@ VERBS = frozenset(
     steal steer step stick stop store strike summon support surrender swap swim switch take talk
     tell throw trade train trash travel try turn twist unload upgrade use veto visit vote wager
     wait walk win withdraw work write
-    arrange become grab help rearrange recall scrap stow wield""".split()  # noqa: SIM905
+    arrange become grab help rearrange recall rejoin scrap stash stow wield""".split()  # noqa: SIM905
 )
 PREPOSITIONS = "about|against|as|at|by|for|from|in|into|of|off|on|onto|over|to|under|with"
 _IRREGULAR = {"are": "is", "have": "has", "were": "was"}
+_PUTTINGS = {"bid": "bid", "deposit": "deposit", "laid": "lay", "shown": "show", "stash": "stash"}
 _UNCHANGING = frozenset(
     """and bet bid bought broke built came can cannot cast caught chose could did drew fell found
     gave got had held hit kept led left lost made may met must paid put ran said sat saw sent set
@@ -65,10 +66,10 @@ def _ies(word: str) -> str:
 
 
 def verb_of(participle: str) -> str | None:
-    """`played` gives `play`."""
+    """What is done to put something in a zone of this name: `played` gives `play`."""
     stems = (participle[:-1], participle[:-2], participle[:-3], _ies(f"{participle[:-1]}s")[:-1])
     known = (stem for stem in stems if participle.endswith("ed") and stem in VERBS)
-    return {"bid": "bid", "laid": "lay", "shown": "show"}.get(participle) or next(known, None)
+    return _PUTTINGS.get(participle) or next(known, None)
 
 
 def is_plural(noun: str) -> bool:

@@ -98,7 +98,7 @@ class Narrator:
         effects = net([e for e in covered if e["kind"] not in ("choice", "vote")], wording)
         owed = [e for e in effects if self._is_owed(e, words.plain, named)]
         owed = [e for e in owed if not is_tidying(e, wording)]
-        gains = [e for e in owed if outcomes.is_sum(e, wording) and subjects(e, wording) == named]
+        gains = [e for e in owed if _can_follow(e, event, named, wording)]
         if gains:
             sums = joined(outcomes.signed(e, wording) for e in gains if isinstance(e, Change))
             words = Phrase(words.before(len(words.plain.rstrip("."))), ": ", sums, ".")
@@ -223,6 +223,7 @@ def _steps(passage: Passage, wording: Wording) -> list[tuple[EventData, list[Eff
         ]
         counted += [counter.place for counter in counters]
         effects = [e for e in effects if not is_tidying(e, wording)]
+        effects = [e for e in effects if not _is_lot_for_a_share(e, effects, wording)]
         is_opening = bool(steps) or "turn" in step[0].get("setting", {})
         if is_opening and all(event["kind"] not in ("choice", "chance") for event in step):
             effects = [e for e in effects if not _is_allowance(e, wording)]
@@ -243,6 +244,15 @@ def _passed_into(last: Entry, passage: Passage) -> bool:
     if not line or line["kind"] != "say" or seat is None or line["parts"][:1] != [seat]:
         return False
     return not any(event.get("setting", {}).get("fresh") for event in (*passage.events, line))
+
+
+def _can_follow(effect: Effect, line: SayEvent, named: set[int], wording: Wording) -> bool:
+    """Whether it is a sum that can end a line, and leave no doubt whose it is."""
+    if not (isinstance(effect, Change) and outcomes.is_sum(effect, wording)):
+        return False
+    whose, (first, *rest) = subjects(effect, wording), line["parts"]
+    ends_with_seat = any(not isinstance(part, str) for part in rest[-2:])
+    return whose == named or (bool(effect.reason) and [first] == [*whose] and not ends_with_seat)
 
 
 def _is_a_go(line: SayEvent, covered: list[EventData]) -> bool:
@@ -282,6 +292,16 @@ def _by_seat(clauses: list[Clause]) -> list[Clause]:
     first: dict[int | None, int] = {}
     places = [n if c.seat is None else first.setdefault(c.seat, n) for n, c in enumerate(clauses)]
     return [c for _, c in sorted(zip(places, clauses, strict=True), key=lambda pair: pair[0])]
+
+
+def _is_lot_for_a_share(effect: Effect, effects: list[Effect], wording: Wording) -> bool:
+    """Whether it picks who gets the odd pieces of a deal, which the shares will show."""
+    if not isinstance(effect, Luck) or effect.kind != "Player":
+        return False
+    dealt = [e for e in effects if isinstance(e, Transfer) and e.drawn]
+    takers = [wording.owner(move.target) for move in dealt]
+    is_after_deal = bool(dealt) and effects.index(dealt[0]) < effects.index(effect)
+    return (is_after_deal or len(effect.values) > 1) and mentions(effect.values, takers)
 
 
 def _is_spelled_out(effect: Effect, effects: list[Effect]) -> bool:

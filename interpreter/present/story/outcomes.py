@@ -9,6 +9,7 @@ from typing import cast
 
 from ...machine.data import EventData, Item, Part, ZoneEvent, items_of
 from ..phrase import Phrase, joined
+from ..theme import LOCATIONS
 from . import english
 from .effects import Change, Effect, Luck, Transfer, gain
 from .wording import Clause, Wording, clause, has_word
@@ -16,7 +17,6 @@ from .wording import Clause, Wording, clause, has_word
 _PAWNS = {"at", "boat", "car", "location", "pawn", "piece", "position", "ship", "space", "square"}
 _LOSSES = {"casualties", "dead", "fallen", "graveyard", "lost"}
 _RIGHTS = {"advantage", "control", "initiative", "lead", "priority", "token", "turn"}
-_LOCATIONS = ("Location", "Place", "Room")
 _STATE = re.compile(r"^(all|at|in|off|on|out)\b|^(alive|asleep|awake|bust|dead|free|ready|safe)$")
 _LONGEST_LIST = 13  # kinds of piece that are named; more are only counted
 _LAID_OUT = 7  # from so many draws at once, a layout is not told piece by piece
@@ -31,8 +31,11 @@ def clauses(effects: Sequence[Effect], actor: int | None, wording: Wording) -> l
     grown = {wording.owner(e["place"]) for e in _unseen_changes(effects) if _growth(e) > 0}
     filled = [e.target for e in effects if isinstance(e, Transfer)]
     sorted_into = _sorted_into(_unseen_changes(effects), wording)
+    alike = _for_everyone(effects, wording)
     for effect in effects:
-        if len(layout) >= _LAID_OUT and effect in layout:
+        if shared := next((sums for sums in alike if effect in sums), None):
+            found += [_everyones(shared[0], wording)] * (effect is shared[0])
+        elif len(layout) >= _LAID_OUT and effect in layout:
             if effect is layout[0]:
                 kind, count = (
                     wording.store(effect.target)["kind"],
@@ -65,6 +68,26 @@ def clauses(effects: Sequence[Effect], actor: int | None, wording: Wording) -> l
         elif effect["kind"] != "show" or effect["value"] != [] or not _is_for_all(effect):
             found.append(_shown(effect, wording))
     return found
+
+
+def _for_everyone(effects: Sequence[Effect], wording: Wording) -> list[list[Change]]:
+    """The sums that every one of three or more seats gains or loses alike."""
+    alike: dict[tuple[str, int, str], list[Change]] = {}
+    for change in (e for e in effects if isinstance(e, Change) and is_sum(e, wording)):
+        key = change.place["name"], gain(change, wording), str(change.reason)
+        alike.setdefault(key, []).append(change)
+    return [
+        sums
+        for sums in alike.values()
+        if len({wording.owner(s.place) for s in sums}) == len(sums) == len(wording.theme.names) > 2
+    ]
+
+
+def _everyones(change: Change, wording: Wording) -> Clause:
+    size = gain(change, wording)
+    words = english.amount(abs(size), wording.label(change.place))
+    verb = "gains" if size > 0 else "loses"
+    return clause(None, f"Everyone {verb} {words}", *_why(change.reason, wording))
 
 
 def _is_laid_out(move: Transfer, wording: Wording) -> bool:
@@ -222,8 +245,8 @@ def _change(change: Change, actor: int | None, wording: Wording) -> Clause:
         label = subject if place["index"] else name
         return clause(None, label, ": now ", value, *_why(change.reason, wording))
     is_pawn = kind in wording.boards and has_word(place["name"], _PAWNS)
-    at = "at " if new and (is_pawn or kind in _LOCATIONS and name != kind.lower()) else ""
-    at += "the " * (bool(at) and kind in _LOCATIONS and value.plain.islower())
+    at = "at " if new and (is_pawn or kind in LOCATIONS and name != kind.lower()) else ""
+    at += "the " * (bool(at) and kind in LOCATIONS and value.plain.islower())
     return clause(None, subject, f" {'are' if plural else 'is'} now {at}", value)
 
 

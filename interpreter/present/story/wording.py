@@ -54,6 +54,7 @@ class Wording:
         self.boards = {board["kind"] for board in about["boards"]}
         for board in about["boards"]:
             self.boards.update(board["tiling"]["parts"].values() if "tiling" in board else ())
+        self.pieces = {store["kind"] for store in about["stores"] if store["shape"] != "variable"}
         self.cards = {store["kind"] for store in about["stores"] if store["shape"] == "deck"}
 
     def store(self, place: Place) -> StoreData:

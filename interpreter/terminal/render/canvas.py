@@ -81,6 +81,10 @@ class Canvas:
             for row in self.rows
         ]
 
+    def is_blank(self, x: int, y: int) -> bool:
+        """Whether nothing is drawn in a cell."""
+        return self.rows[y][x][0] == " "
+
     def row_of(self, place: str) -> int:
         """The first row on which a place is drawn."""
         return next((y for y, row in enumerate(self.rows) if any(c[2] == place for c in row)), 0)

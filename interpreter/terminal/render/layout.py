@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...present.exhibits import Panel, own_panel, seats_panel, table_panel
+from ...present.exhibits import Panel, cards_to_read, own_panel, seats_panel, table_panel
 from ...present.phrase import ACCENT, Phrase
 from ...present.scene import Scene
 from .lines import Block, clipped, padded, part, size, trimmed
@@ -95,7 +95,7 @@ class Sections:
         rows = {name: self.lines(name, width, Detail.BRIEF) for name in names}
         for name, fewest in (("table", 2), ("you", 2), ("table", 1), ("you", 1)):
             if name in rows and (over := sum(map(len, rows.values())) - height) > 0:
-                whole = self.lines(name, width, Detail.BRIEF)
+                whole = self.lines(name, width, Detail.SIGNS)
                 rows[name] = _cut(whole, max(len(rows[name]) - over, fewest), width)
         for name, detail, is_terse in _STEPS:
             name = "seats" if name == "units" and self._rivals_have_units else name
@@ -107,6 +107,12 @@ class Sections:
         blocks = [rows[name] for name in names if rows[name]]
         gap = [Phrase()] * (height - sum(map(len, blocks)) >= 2 * len(blocks))
         return [row for block in blocks for row in (*block, *gap)]
+
+    @property
+    def has_cards_in_common(self) -> bool:
+        """Whether cards with texts lie on the table, for everyone to go by."""
+        table = [self.panels["table"]] if "table" in self.panels else []
+        return any(card.text for card, _ in cards_to_read(table))
 
     def below_board(self, width: int, rows: int, has_board: bool, is_tall: bool) -> list[str]:
         """Which panels go on the left, where there are so many rows. The rest go by the log."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -194,4 +195,33 @@ def _signs(
                 break
         else:
             named.remove(place)
+    for title, places in terrain.routes().items():
+        route = [spots[place] for place in places]
+        for words in (title, title.rpartition(" ")[0]):  # "Equator" will do for "Equator Lane"
+            if words and _name_route(canvas, taken, words, route, set(spots.values())):
+                break
     return terrain.key_to_signs(but=named)
+
+
+def _name_route(
+    canvas: Canvas, taken: set[Spot], name: str, route: list[Spot], everywhere: set[Spot]
+) -> bool:
+    """Writes its name near its middle, if there is blank ground that is closer to no other."""
+    size, others = cell_len(name), everywhere - set(route)
+
+    def distance(spots: Iterable[Spot], left: int, row: int) -> int:
+        return min(max(left - x, x - left - size + 1, 0) + 2 * abs(y - row) for x, y in spots)
+
+    for _, (x, y) in sorted(enumerate(route), key=lambda pair: abs(2 * pair[0] - len(route))):
+        lefts = sorted(range(x - size, x + 2), key=lambda left: abs(left + size // 2 - x))
+        beside = [(x + 2, y), (x - size - 1, y), *((n, y + d) for n in lefts for d in (-1, 1))]
+        for left, row in beside:
+            cells = {(left + n, row) for n in range(-1, size + 1)}
+            if not (0 <= row < canvas.height and 0 <= left <= canvas.width - size) or cells & taken:
+                continue
+            is_blank = all(canvas.is_blank(left + n, row) for n in range(size))
+            if is_blank and distance(route, left, row) < distance(others, left, row):
+                canvas.write(left, row, Text(name, f"italic {FAINT}"))
+                taken |= cells
+                return True
+    return False

@@ -22,6 +22,7 @@ _NARROW = 34  # a wider entry gets a line of its own below a roster's row
 class Detail(IntEnum):
     """How much room a panel may take. Each has what the one before has."""
 
+    SIGNS = -1  # as brief, with even the viewer's own tokens as signs
     BRIEF = 0  # signs and counts
     FLOWING = 1  # words
     FRAMED = 2  # playing cards and dice are drawn
@@ -35,11 +36,12 @@ def _marked(words: Phrase, change: Phrase) -> Phrase:
 
 def fact(exhibit: Exhibit, detail: Detail = Detail.FLOWING) -> Phrase:
     """An exhibit in words, after its label."""
-    is_brief = detail == Detail.BRIEF
+    is_brief = detail <= Detail.BRIEF
     change = CHANGED if is_brief and size(exhibit.change) > 6 else exhibit.change
     if exhibit.is_flag:
         return _marked(Phrase(exhibit.label), change)
-    return Phrase((f"{exhibit.label} ", FAINT), _marked(exhibit.words[is_brief], change))
+    words = exhibit.words[2 if detail == Detail.SIGNS and exhibit.is_tokens else is_brief]
+    return Phrase((f"{exhibit.label} ", FAINT), _marked(words, change))
 
 
 def _is_drawn(exhibit: Exhibit, detail: Detail) -> bool:
@@ -87,14 +89,14 @@ def _drawn(exhibit: Exhibit, width: int, detail: Detail, across: int) -> Block:
 
 def _holder(holder: Holder, width: int, detail: Detail) -> Block:
     shown = [exhibit for exhibit in holder.exhibits if not exhibit.is_blank]
-    if detail == Detail.BRIEF:  # what is least needed is the first to be cut
+    if detail <= Detail.BRIEF:  # what is least needed is the first to be cut
         shown.sort(key=lambda exhibit: exhibit.claim)
     drawn = [exhibit for exhibit in shown if _is_drawn(exhibit, detail)]
     facts = [fact(exhibit, detail) for exhibit in shown if not _is_drawn(exhibit, detail)]
     title = [Phrase(holder.title, ":", style="bold")] * bool(holder.title)
     lines = flowed([*title, *facts], width, 2 * bool(title), 2 + (width > 45))
     if (
-        detail == Detail.BRIEF
+        detail <= Detail.BRIEF
         and (idle := sum(e.claim >= IDLE - 1 for e in shown))
         and len(lines) > 1
     ):
@@ -141,7 +143,7 @@ def _columns(roster: Sequence[Holder]) -> list[tuple[Exhibit, ...]]:
 
 def _roster(roster: Sequence[Holder], width: int, detail: Detail, explains: bool) -> Block:
     """A row for each holder. What gets no column goes below its row, or if brief is marked."""
-    is_brief, columns = detail == Detail.BRIEF, _columns(roster)
+    is_brief, columns = detail <= Detail.BRIEF, _columns(roster)
     notes = [holder.note if width > 50 and not is_brief else holder.brief_note for holder in roster]
     names = [Phrase(h.title, note) for h, note in zip(roster, notes, strict=True)]
     names = [clipped(name, width // 2 if columns else width) for name in names]
@@ -198,7 +200,7 @@ def lines_of(panel: Panel, width: int, detail: Detail, explains: bool = False) -
             lines += _roster(roster, width, detail, explains)
         elif detail >= Detail.FRAMED and is_laid_out and any(e.look == "faces" for e in shown):
             lines += _cascades(roster, width)
-        elif len(roster) > 2 and detail == Detail.BRIEF or is_laid_out:
+        elif len(roster) > 2 and detail <= Detail.BRIEF or is_laid_out:
             lines += _roster(roster, width, detail, False)
         else:
             lines += [line for holder in roster for line in _holder(holder, width, detail)]

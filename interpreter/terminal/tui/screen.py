@@ -92,9 +92,20 @@ class TableScreen(BaseApp):
         return False
 
     @property
+    def hides_common_cards(self) -> bool:
+        """Whether a map leaves no room for the texts of cards that lie on the table."""
+        is_map = self.is_cramped and not any(drawing.is_regular for drawing in self.drawings)
+        return is_map and self._sections is not None and self._sections.has_cards_in_common
+
+    @property
     def is_cramped(self) -> bool:
         """Whether a board leaves the panels no room for the texts of cards."""
         return bool(self.drawings) and self.size.height < _TALL
+
+    @property
+    def is_map_aside(self) -> bool:
+        """Whether the cards on the table take the place of the map just now."""
+        return False
 
     def form_lines(self, width: int, most: int) -> tuple[Text, list[Text]]:
         """The form's title, and at most so many lines."""
@@ -262,19 +273,20 @@ class TableScreen(BaseApp):
         left = boards.width_for(self.drawings, width)
         column, gap = self.screen_stack[0].query_one("#left").styles, 1 if width < 100 else 2
         column.width, column.margin = left, (0, gap, 0, 0)
-        board = self._board_rows(left, height)
+        self._canvases = []
+        board = [] if self.is_map_aside else self._board_rows(left, height)
         self.panes["board"].put(board, min(len(board), height))
         for _, top, drawing, canvas in self._canvases:
             if drawing.cursor and canvas.height > height - 2:
                 self.panes["board"].reveal(top + canvas.row_of(drawing.cursor))
         spare = height - len(board)
         under = self._sections.below_board(left, spare, bool(board), height >= _TALL)
+        under = ["table"] if self.is_map_aside else under
         self.panes["under"].put(self._stack(under, left, spare), spare)
         self._draw_right(width - left - gap, height, [n for n in SECTIONS if n not in under])
 
     def _board_rows(self, width: int, height: int) -> list[Row]:
         rows: list[Row] = []
-        self._canvases = []
         for drawing in self.drawings:
             drawing.fit_into(height // len(self.drawings))
             self.light(drawing)

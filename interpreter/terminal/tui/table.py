@@ -57,6 +57,7 @@ class FullScreenTable(PacedScreen):
         self._playbacks: dict[int | None, Playback] = {}  # by seat
         self._holder: int | None = None  # who has said that they are at a shared keyboard
         self._awaited: int | None = None  # who the cover is waiting for
+        self._flipped: Pointer | None = None  # the form at which the player swapped map and cards
         self._hinting = False
         self._hints: list[tuple[Pointer, Hint | Exception]] = []  # from the hint's thread
         self._key = ""  # the one that is being obeyed
@@ -67,6 +68,20 @@ class FullScreenTable(PacedScreen):
     def pointer(self) -> Pointer | None:
         """The form, unless the player has yet to read what came before it."""
         return None if self.is_holding else self._pointer
+
+    @property
+    def _can_flip(self) -> bool:
+        return self.pointer is not None and self.hides_common_cards
+
+    @property
+    def is_map_aside(self) -> bool:
+        """It is for a question about cards alone, unless the player asks for the other."""
+        if not (self.pointer and self._can_flip):
+            return False
+        field = self.pointer.form.field
+        if field and any(field["kind"] in drawing.occupants.kinds for drawing in self.drawings):
+            return False
+        return self.pointer.form.is_about_cards_alone != (self._flipped is self.pointer)
 
     def on_mount(self) -> None:
         """Shows the opening over the table. Neither bots nor clock start until it is closed."""
@@ -260,6 +275,8 @@ class FullScreenTable(PacedScreen):
             self._ask_hint(self.pointer)
         elif key == "y" and self.pointer:
             self.pointer.form.follow_hint()
+        elif key == "m" and self._can_flip:
+            self._flipped = None if self._flipped is self.pointer else self.pointer
         elif key == "u":
             connection.undo()
             self.mark_read()
@@ -378,6 +395,7 @@ class FullScreenTable(PacedScreen):
         if self.is_holding:
             return self.holding_keys() + [("c", "c", "chat")] * self.connection.has_chat
         keys = [*self.pointer.keys(), ("h", "h", "hint")] if self.pointer else []
+        keys += [("m", "m", "map" if self.is_map_aside else "cards")] * self._can_flip
         keys += [("u", "u", "undo")] * (not self.scene.view["real_clock"])
         keys += [("n", "n", "next player")] * bool(self.connection.others_due())
         return keys + [("c", "c", "chat")] * self.connection.has_chat
@@ -402,7 +420,7 @@ class FullScreenTable(PacedScreen):
             )
             notes = self.pointer.form.facts(self.pointer.choice)
             facts = noted(notes, width, max(most // 4, 2 * min(len(notes), 3)))
-            if self.is_cramped and self.pointer.form.is_among_cards:
+            if self.is_cramped and self.pointer.form.is_among_cards and not self._can_flip:
                 lines = self.pointer.lines_with_texts(self.console, width)
                 if len(facts) + len(lines) <= self.size.height - _BESIDE_TEXTS:
                     return Text(title), [*map(text_of, facts), *lines]
