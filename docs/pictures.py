@@ -18,7 +18,7 @@ import rulewright
 from PIL import Image, ImageDraw, ImageFont
 
 # Each game, and how far it has got.
-PICTURES = {"island-influence": 0.7, "kingmaker": 0.33, "rubber-duck-invasion": 0.5}
+PICTURES = {"island-influence": 0.7, "kingmaker": 0, "rubber-duck-invasion": 0.5}
 WIDE, TALL, SIZE = 9, 18, 15  # of a cell and of its letters, in pixels
 GROUND, INK = "#14181f", "#dde2ea"
 MONO, BOLD, ITALIC, SIGNS = (
