@@ -54,7 +54,7 @@ PLANTS = {
     "campaigns pay": Plant(
         "island-influence",
         "            move gained from supply to p.cubes\n",
-        "            move gained from supply to p.cubes\n            p.points += 4\n",
+        "            move gained from supply to p.cubes\n            p.points += 12\n",
         '"campaign" dominates',
     ),
     "elections pay": Plant(

@@ -86,6 +86,11 @@ def test_a_dud_must_be_worse_than_the_other_cards_that_are_passed_over(rate, oth
     assert worth.hurts((rate, 1_000), 0.25, [(other, 1_000) for other in others]) == is_named
 
 
+def test_a_card_is_overlooked_only_if_forcing_it_clearly_pays():
+    # Wilson's intervals for 40% start at 33.5% with 200 games, and at 26.3% with 40.
+    assert worth.helps((0.4, 200), 0.25) and not worth.helps((0.4, 40), 0.25)
+
+
 def test_a_forced_share_of_a_split_is_one_part_and_not_the_whole():
     body = """
 kind Fund: gold, silver, tin, lead

@@ -109,7 +109,7 @@ def _key_of(kind: Kind, piece: int) -> str:
     return f"{kind.name}.{kind.members[kind.plain(piece)].name}"
 
 
-def _is_rival(subject: Subject, other: Subject) -> bool:
+def is_rival(subject: Subject, other: Subject) -> bool:
     """Where there are prices, only a clearly dearer card: to beat a cheaper one says nothing."""
     if subject is other or subject.kind != other.kind:
         return False
@@ -137,7 +137,8 @@ class Subjects:
     def _contests(self, record: Record) -> Signs:
         """A contest is a decision that offered it beside a rival, in which something was taken.
 
-        A card with a price counts only until the player has one, since the first is the best.
+        A card with a price counts only until the player has one, since the first is the best, and
+        only if it or a rival was taken: to buy another cheap card says nothing.
         """
         found, had, of = Signs(), set[tuple[int, Subject]](), self._of
         taken = defaultdict[tuple[int, int], set[Subject]](set)
@@ -149,7 +150,8 @@ class Subjects:
             offered, kinds = {of[use] for *_, use in offers if use in of}, {s.kind for s in chosen}
             for subject in offered:
                 is_open = subject.kind in kinds and (seat, subject) not in had
-                if is_open and any(_is_rival(subject, other) for other in offered):
+                rivals = {other for other in offered if is_open and is_rival(subject, other)}
+                if rivals and (subject.cost is None or chosen & {subject, *rivals}):
                     found[subject.key, "contests"] += 1
                     found[subject.key, "preferred"] += subject in chosen
             had |= {(seat, subject) for subject in chosen if subject.cost is not None}

@@ -107,7 +107,9 @@ def plan(main: Series, tally: Tally, decisions: int, share: int) -> Trials:
     trials = Trials(decisions, list(_matches(plain, decisions, is_apart, share)))
     _steer(trials, plain, tally, share)
     most = min(10 * longest + 1_000, most)
-    if not is_apart and most > 2 * longest:  # with no rival, there is nobody to keep waiting
+    # Bots that dither make a few games very long, so the mean is what must fall well short.
+    is_telling = most > 5 * length and 4 * tally.finished > 3 * tally.games
+    if is_telling and not is_apart:  # with no rival, there is nobody to keep waiting
         each = replace(
             plain, games=_rounded_up(_STALLING_GAMES, len(main.bots)), max_decisions=most
         )

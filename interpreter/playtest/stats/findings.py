@@ -176,16 +176,26 @@ def _worths(table: TableFigures) -> Iterator[tuple[str, PieceRow]]:
         yield from ((_subject(row, is_action), row) for row in rows)
 
 
+def _why_it_dominates(row: PieceRow) -> str:
+    if (gain := -(row["forced_loss"] or 0)) > max(row["worth"], 0):
+        text = f"a player who is made to take it gains {round(100 * gain)} points of win rate."
+        return f"{text} The bots have overlooked it, so the rest of this report may understate it."
+    left, usual = telling_apart(row["barred_win_rate"], row["barred_win_rate"] + row["worth"])
+    text = f"a player barred from it wins {left} instead of {usual}."
+    if row["preferred"] is None:
+        return f"{text} No dearer card is worth half as much, so it looks too cheap."
+    share = percent(row["preferred"])
+    if row["cost"] is None:
+        return f"{text} Players take it in {share} of the decisions that offer another."
+    choice = f"Players who have none prefer it to a dearer card {share} of the time"
+    return f"{text} {choice}, so it looks too cheap."
+
+
 def _dominance(table: TableFigures, where: str) -> Iterator[Finding]:
     flagged = sorted((p for p in _worths(table) if p[1]["flagged"]), key=lambda p: -p[1]["worth"])
     for name, row in flagged[:2]:
-        left, usual = telling_apart(row["barred_win_rate"], row["barred_win_rate"] + row["worth"])
-        choice = f"take it in {percent(row['preferred'] or 0)} of the decisions that offer another"
-        if row["cost"] is not None:
-            choice = f"who have none take it {percent(row['preferred'] or 0)} of the time that they"
-            choice += " could have something dearer, so it looks too cheap"
-        text = f"{capitalised(name)} dominates{where or ' the game'}: a player barred from it wins"
-        yield finding("warning", f"{text} {left} instead of {usual}. Players {choice}.")
+        text = f"{capitalised(name)} dominates{where or ' the game'}: {_why_it_dominates(row)}"
+        yield finding("warning", text)
     for stall in table["stalls"][:1]:
         how = f'always choosing "{stall["action"]}"' if stall["action"] else "always passing"
         text = f"One player can stall the game{where} by {how}: {stall['unfinished']} of"
@@ -221,7 +231,7 @@ def _passed_over(table: TableFigures) -> Iterator[Finding]:
     for name, row in rows:
         if (loss := row["forced_loss"]) is not None and 2 * loss > usual:
             costly[name] = loss
-        elif loss is not None and row["takers"] <= _SELDOM:
+        elif loss is not None and row["takers"] <= _SELDOM and not row["flagged"]:
             harmless.append(name)
     if costly:
         text = f"The bots' plan has no use for {_forced(costly)}"

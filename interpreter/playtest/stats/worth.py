@@ -10,7 +10,7 @@ from ..run.batches import subjects_of
 from ..run.experiment import STEERED, Series
 from ..run.gauges import SCORE
 from ..run.measures import WIN
-from ..run.subjects import Subject
+from ..run.subjects import Subject, is_rival
 from ..run.tally import Tally
 from ..run.trials import SELDOM, Trials, takers
 from . import gauges, intervals
@@ -19,6 +19,7 @@ from .schema import PieceRow, Stall
 _LEVEL = 0.01
 # Shares of its usual wins that a barred seat loses.
 _RUINOUS, _HEAVY, _SLIGHT = 0.5, 0.25, 0.25
+_OVERLOOKED = 1.3  # times the usual wins
 _FEWEST_CONTESTS = 30
 _PREFERRED_CARD, _PREFERRED_ACTION = 0.5, 0.75
 _FEWEST_GAMES = 100  # before anything is called unwanted
@@ -81,6 +82,11 @@ def hurts(forced: Rate, usual: float, others: Sequence[Rate]) -> bool:
     return most < min((1 - _RUINOUS) * usual, common) and rate <= (1 - _RUINOUS) * common
 
 
+def helps(forced: Rate, usual: float) -> bool:
+    """Whether a seat that is made to take a thing does so well that the bots have overlooked it."""
+    return intervals.wilson(forced[0] * forced[1], forced[1])[0] > _OVERLOOKED * usual
+
+
 class _Judge:
     """A high worth is no fault: a seat without the source of points loses too.
 
@@ -110,10 +116,16 @@ class _Judge:
 
     def dominates(self, subject: Subject) -> bool:
         row, loss = self._rows[subject], self._loss(subject)
-        wanted = _PREFERRED_CARD if subject.cost is not None else _PREFERRED_ACTION
-        if not self._is_real[subject] or row["is_needed"] or (row["preferred"] or 0) < wanted:
+        if not self._is_real[subject] or row["is_needed"]:
             return False
         others = [s for s in self._rows if s.kind == subject.kind and s is not subject]
+        wanted = _PREFERRED_CARD if subject.cost is not None else _PREFERRED_ACTION
+        if row["preferred"] is None and subject.cost is not None:
+            # Everyone has one before they can afford more.
+            dearer = [self._loss(s) for s in others if is_rival(subject, s)]
+            return loss >= _RUINOUS and loss >= 2 * max(dearer, default=loss)
+        if (row["preferred"] or 0) < wanted:
+            return False
         if subject.cost is not None:
             peers = [s for s in others if (s.cost or 0) <= subject.cost + 1]
             best = max(map(self._loss, peers), default=0)
@@ -151,10 +163,12 @@ def rows(
     judge = _Judge(found, main, tally)
     tried = ((subject, played[series]) for subject, series in trials.forced.items())
     forced = {subject: _rate(games, STEERED) for subject, games in tried if games.finished}
+    usual = _rate(tally, main.bots[0])[0]
     for subject, row in found.items():
-        if subject in forced:
-            row["forced_loss"] = _rate(tally, main.bots[0])[0] - forced[subject][0]
         row["flagged"] = judge.dominates(subject)
+        if subject in forced:
+            row["forced_loss"] = usual - forced[subject][0]
+            row["flagged"] |= helps(forced[subject], usual)
         row["unwanted"] = judge.is_unwanted(subject, forced)
     offered = {s for s in found if any(tally.offered[use] for use in s.uses)}
     shown = [s for s in found if s in offered or found[s]["unwanted"] or s.cost is not None]
