@@ -86,6 +86,20 @@ def test_a_dud_must_be_worse_than_the_other_cards_that_are_passed_over(rate, oth
     assert worth.hurts((rate, 1_000), 0.25, [(other, 1_000) for other in others]) == is_named
 
 
+def test_a_seats_edge_is_a_habit_unless_other_bots_show_some_of_it():
+    def is_habit(rates, gap):
+        return competence.is_habit({"younger_seats": rates}, 0, gap)
+
+    assert is_habit([0.51, 0.49], 0.1) and is_habit([0.6, 0.4], -0.1)
+    assert not (is_habit([0.56, 0.44], 0.1) or is_habit([0.4, 0.6], -0.1) or is_habit([], 0.1))
+
+
+def test_the_younger_bots_play_a_table_of_their_own(broken):
+    # The seats do not meet, so neither has an edge.
+    first, second = broken[0]["tables"][0]["competence"]["younger_seats"]
+    assert first == pytest.approx(0.5, abs=0.1) and first + second == pytest.approx(1)
+
+
 def test_a_card_is_overlooked_only_if_forcing_it_clearly_pays():
     # Wilson's intervals for 40% start at 33.5% with 200 games, and at 26.3% with 40.
     assert worth.helps((0.4, 200), 0.25) and not worth.helps((0.4, 40), 0.25)

@@ -23,7 +23,7 @@ _WORTH_GAMES, _WORTH_ALLOWANCE, _FEWEST_GAMES = 2_000, 20_000_000, 100
 _MOST_BARRED, _MOST_FORCED, _MOST_FAVOURED = 60, 20, 40
 _FEW_TAKERS, _FEW_OFFEREES = 0.25, 0.1  # of those who are offered it, and of all players
 SELDOM = 0.02  # of the players; to bar what so few take can change no more games than that
-_STALLING_GAMES = 12
+_STALLING_GAMES, _SECOND_GAMES = 12, 1_000
 
 
 def is_learned(series: Series) -> bool:
@@ -41,6 +41,7 @@ class Trials:
 
     decisions: int
     matches: list[Series] = field(default_factory=list)  # with random, searching and younger bots
+    younger: Series | None = None  # those last at a table of their own
     barred: dict[Subject, Series] = field(default_factory=dict)
     forced: dict[Subject, Series] = field(default_factory=dict)
     favoured: dict[Use, Series] = field(default_factory=dict)
@@ -49,7 +50,7 @@ class Trials:
     def series(self) -> list[Series]:
         """All of them."""
         steered = (self.barred.values(), self.forced.values(), self.favoured.values())
-        return list(chain(self.matches, *steered))
+        return list(chain(self.matches, filter(None, [self.younger]), *steered))
 
 
 def takers(subject: Subject, tally: Tally, players: int) -> float:
@@ -105,6 +106,9 @@ def plan(main: Series, tally: Tally, decisions: int, share: int) -> Trials:
     length, most = tally.sums["length",] // tally.finished + 1, main.max_decisions
     plain = replace(main, traced=0, length=length, max_decisions=min(3 * longest + 100, most))
     trials = Trials(decisions, list(_matches(plain, decisions, is_apart, share)))
+    if not is_apart:
+        bots = fill_seats(trials.matches[-1].bots[-1:], len(main.bots))
+        trials.younger = replace(plain, bots=bots, games=min(main.games, _SECOND_GAMES // share))
     _steer(trials, plain, tally, share)
     most = min(10 * longest + 1_000, most)
     # Bots that dither make a few games very long, so the mean is what must fall well short.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from statistics import fmean
 
 from ...base.text import capitalised
 from ..run.experiment import Series
@@ -15,6 +16,7 @@ from .schema import Competence, Finding, Match, Mean
 from .wording import number, percent
 
 _MUCH_BETTER = 1.25  # times a fair share, or for a score a part of the gain over random play
+_REPEATED = 1 / 3  # of a seat's edge
 
 
 def _mean(tally: Tally, bot: str) -> Mean:
@@ -43,7 +45,9 @@ def _match(main: tuple[Series, Tally], series: Series, tally: Tally, apart: bool
         is_better = low > most or (_is_above(ours, theirs) and high >= least)
         is_worse = high < least or _is_above(theirs, ours)
     elif series.bots[0] == bot:  # the lone seat's rate is the one that can be far from fair
-        is_better, is_worse = low > fair, high < fair
+        # Where scores are stakes, good play may win more of them and no more games.
+        is_richer = _is_above(_mean(tally, bot), _mean(tally, rival)) and high >= fair
+        is_better, is_worse = low > fair or is_richer, high < fair
     else:
         is_better, is_worse = most < fair, least > fair
     return {
@@ -60,10 +64,26 @@ def _match(main: tuple[Series, Tally], series: Series, tally: Tally, apart: bool
     }
 
 
+def _seats(tally: Tally, players: int) -> list[float]:
+    return [tally.won["seat", seat] / (WIN * tally.finished) for seat in range(players)]
+
+
+def is_habit(found: Competence | None, seat: int, gap: float) -> bool:
+    """Whether a seat's `gap` from fair all but vanishes among bots that learned separately."""
+    rates = found["younger_seats"] if found else []
+    return bool(rates) and (rates[seat] - fmean(rates)) / gap < _REPEATED
+
+
 def figures(
-    main: tuple[Series, Tally], played: Sequence[tuple[Series, Tally]], decisions: int
+    main: tuple[Series, Tally],
+    played: Sequence[tuple[Series, Tally]],
+    decisions: int,
+    second: Tally | None = None,
 ) -> Competence:
-    """`played` has the games against random bots, searching ones and the younger learned one."""
+    """`played` has the games against random bots, searching ones and the younger learned one.
+
+    `second` has those of the younger ones among themselves.
+    """
     apart = all(main[0].bots[0] not in series.bots for series, _ in played)
     random, search, younger = [_match(main, *each, apart) for each in played] or [None] * 3
     improving = False
@@ -81,6 +101,7 @@ def figures(
         "random": random,
         "search": search,
         "younger": younger,
+        "younger_seats": _seats(second, len(main[0].bots)) if second and second.finished else [],
         "improving": improving,
         "can_play": 2 * main[1].finished >= main[1].games and not is_aimless and not is_beaten,
     }
@@ -97,6 +118,10 @@ def _record(found: Competence) -> str:
     told = []
     if match := found["random"]:
         told.append(f"one of them among random bots wins {percent(match['win_rate'])} of games")
+        if match["verdict"] == "better" and match["low"] <= match["fair"]:
+            told[0] += (
+                f" but scores {number(match['score'])} to their {number(match['rivals_score'])}"
+            )
     if match := found["search"]:
         won = f"{percent(match['rivals_win_rate'])} of {match['games']:,}"
         told.append(f"a {match['rivals']} bot among them wins {won}")

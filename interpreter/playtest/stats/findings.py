@@ -125,7 +125,11 @@ def _balance(table: TableFigures) -> Iterator[Finding]:
     for team in _strongest(teams, len(teams))[:1]:
         yield edge(sides.team_subject(team), team)
     for row in _strongest(own(table["seats"]), players)[:1]:
-        yield edge(f"seat {row['seat']}", row)
+        said = edge(f"seat {row['seat']}", row)
+        if competence.is_habit(table["competence"], row["seat"] - 1, row["win_rate"] - row["fair"]):
+            doubt = "Bots that learned for less long do not show it, so it may be a habit of these."
+            said = finding("note", f"{said['text']} {doubt}")
+        yield said
     for role in _strongest(own(table["roles"]), players)[:1]:
         yield edge(role_subject(role["trait"], role["value"]), role)
     if teams:

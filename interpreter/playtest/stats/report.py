@@ -40,7 +40,8 @@ def _follow_up(tables: list[TableFigures], run: Run, further: Further) -> None:
         tally, matches = totals.tallies[0], [(each, played[each]) for each in trials.matches]
         table["pieces"], table["action_worth"] = worth.rows(series, tally, trials, played)
         table["stalls"] = list(worth.stalls(trials, played))
-        table["competence"] = competence.figures((series, tally), matches, trials.decisions)
+        second = played[trials.younger] if trials.younger else None
+        table["competence"] = competence.figures((series, tally), matches, trials.decisions, second)
 
 
 def playtest_report(

@@ -291,6 +291,7 @@ class Competence(TypedDict):
     random: Match | None
     search: Match | None
     younger: Match | None
+    younger_seats: list[float]  # each seat's win rate, when those have a table to themselves
     improving: bool
     can_play: bool
 
