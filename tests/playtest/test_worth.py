@@ -143,3 +143,11 @@ def test_bots_that_cannot_play_are_a_warning(among_random, among_search, reason)
     (said,) = competence.findings(competence.figures(played("learned", 50), matches, 10**6), "")
     assert said["level"] == ("warning" if reason else "note")
     assert (reason or "stopped improving") in said["text"]
+
+
+@pytest.mark.slow
+def test_bots_that_fold_are_judged_by_their_chips():
+    # A player who never folds wins at least half the hands, whoever plays better.
+    words = ("--bots", "learned:2", "--games", 2_000, "--json")
+    found = json.loads(run("playtest", "kuhn-poker", *words)[1])["tables"][0]["competence"]
+    assert found["can_play"] and found["random"]["score"] > 0

@@ -16,6 +16,7 @@ from .schema import Competence, Finding, Match, Mean
 from .wording import number, percent
 
 _MUCH_BETTER = 1.25  # times a fair share, or for a score a part of the gain over random play
+_NOTHING: Mean = {"mean": 0, "low": 0, "high": 0}
 _REPEATED = 1 / 3  # of a seat's edge
 
 
@@ -33,6 +34,12 @@ def _rate(tally: Tally, bot: str) -> tuple[float, float, float]:
     return rate, *intervals.wilson(rate * tally.finished, tally.finished)
 
 
+def _are_stakes(series: Series, tally: Tally) -> bool:
+    """Whether the scores add up to nothing, without all being nothing."""
+    means = [_mean(tally, bot)["mean"] for bot in series.bots]
+    return any(means) and abs(sum(means)) < 1e-9
+
+
 def _match(main: tuple[Series, Tally], series: Series, tally: Tally, apart: bool) -> Match | None:
     if not tally.finished:
         return None
@@ -44,10 +51,13 @@ def _match(main: tuple[Series, Tally], series: Series, tally: Tally, apart: bool
         ours, theirs = _mean(own, bot), _mean(tally, rival)
         is_better = low > most or (_is_above(ours, theirs) and high >= least)
         is_worse = high < least or _is_above(theirs, ours)
+    elif _are_stakes(series, tally):  # a player who never folds wins more hands, and loses chips
+        lone = _mean(tally, series.bots[0])
+        is_better, is_worse = _is_above(lone, _NOTHING), _is_above(_NOTHING, lone)
+        if series.bots[0] != bot:
+            is_better, is_worse = is_worse, is_better
     elif series.bots[0] == bot:  # the lone seat's rate is the one that can be far from fair
-        # Where scores are stakes, good play may win more of them and no more games.
-        is_richer = _is_above(_mean(tally, bot), _mean(tally, rival)) and high >= fair
-        is_better, is_worse = low > fair or is_richer, high < fair
+        is_better, is_worse = low > fair, high < fair
     else:
         is_better, is_worse = most < fair, least > fair
     return {
@@ -125,6 +135,8 @@ def _record(found: Competence) -> str:
     if match := found["search"]:
         won = f"{percent(match['rivals_win_rate'])} of {match['games']:,}"
         told.append(f"a {match['rivals']} bot among them wins {won}")
+        if match["rivals_win_rate"] > match["fair"] and match["rivals_score"] < 0 < match["score"]:
+            told[-1] += f" but scores {number(match['rivals_score'])}"
     return f"{capitalised(', and '.join(told))}; fair is {percent(matches[0]['fair'])}."
 
 
