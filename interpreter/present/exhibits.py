@@ -10,12 +10,12 @@ from typing import Literal, NamedTuple
 
 from ..base.plurals import agreeing
 from ..machine.data import Item, items_of
+from .boards.tilings import drawn_kinds
 from .grouping import arranged
 from .phrase import ACCENT, FAINT, Phrase, joined
 from .scene import Scene, SceneCell
 from .teams import is_ally, teams_of
 from .theme import LOCATIONS, label_of
-from .tilings import drawn_kinds
 
 Look = Literal["words", "cards", "faces", "dice", "market"]
 CHANGED = Phrase(("•", ACCENT))

@@ -9,7 +9,7 @@ from ..machine.data import (
     Description,
 )
 from ..present.data import Hint, Snapshot
-from ..present.form import FormTarget
+from ..present.forms.form import FormTarget
 
 
 class Connection(FormTarget, Protocol):

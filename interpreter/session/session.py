@@ -21,7 +21,7 @@ from ..machine.position import is_covered
 from ..machine.state import State
 from ..machine.views.view import View
 from ..present.data import ChatLine, Field, Hint, Outcome, Snapshot
-from ..present.fields import annotate, is_vast, next_field, refusals_in_words
+from ..present.forms.fields import annotate, is_vast, next_field, refusals_in_words
 from ..present.outcome import Moments, outcome_of
 from ..present.transcript import Transcripts
 from . import pacing, undo

@@ -2,7 +2,7 @@
 
 import pytest
 from rulewright.present.exhibits import table_panel
-from rulewright.present.form import Form
+from rulewright.present.forms.form import Form
 from rulewright.session.local import LocalConnection
 from support.games import game_from
 from support.story import lines_of

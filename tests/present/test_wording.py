@@ -7,10 +7,10 @@ from rich.text import Text
 from rulewright.base.plurals import agreeing
 from rulewright.machine.errors import IllegalMove
 from rulewright.present.ending import ending_of
-from rulewright.present.form import Form
+from rulewright.present.forms.form import Form
+from rulewright.present.forms.steps import step_question
 from rulewright.present.opening import opening
 from rulewright.present.scene import Scene
-from rulewright.present.steps import step_question
 from rulewright.present.theme import Theme
 from rulewright.session.local import LocalConnection
 from rulewright.terminal.plain import typed

@@ -5,9 +5,9 @@ import pytest
 import rulewright
 from rich.cells import cell_len
 from rich.console import Console
+from rulewright.present.boards.positions import points_of
 from rulewright.present.ending import ending_of
-from rulewright.present.form import Form
-from rulewright.present.positions import points_of
+from rulewright.present.forms.form import Form
 from rulewright.present.theme import Theme
 from rulewright.session.local import LocalConnection
 from rulewright.terminal.render import boards

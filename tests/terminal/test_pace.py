@@ -1,7 +1,7 @@
 import json
 
 from rulewright.present.ending import ending_of
-from rulewright.present.form import Form
+from rulewright.present.forms.form import Form
 from rulewright.present.opening import opening
 from rulewright.present.pace.guard import KeyGuard
 from rulewright.present.pace.playback import Playback

@@ -6,9 +6,9 @@ from rich.cells import cell_len
 from rich.console import Console
 from rulewright.base.diagnostics import RulebookError
 from rulewright.present.exhibits import own_panel, table_panel
+from rulewright.present.forms.relevant import facts_behind
 from rulewright.present.grouping import option_groups
 from rulewright.present.phrase import Phrase
-from rulewright.present.relevant import facts_behind
 from rulewright.terminal.render import boards
 from rulewright.terminal.render.layout import Sections
 from rulewright.terminal.render.lines import clipped, wrapped

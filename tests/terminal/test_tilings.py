@@ -7,10 +7,10 @@ import math
 import pytest
 from rich.cells import cell_len
 from rich.console import Console
-from rulewright.present.plans import plan_of
+from rulewright.present.boards.plans import plan_of
+from rulewright.present.boards.tilings import TiledOccupants
 from rulewright.present.scene import Scene
 from rulewright.present.theme import Theme
-from rulewright.present.tilings import TiledOccupants
 from rulewright.session.session import Session
 from rulewright.terminal.render import boards
 from support.games import game_from, loaded, random_states

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from ...present.positions import Point
+from ...present.boards.positions import Point
 from ..pictures.boards import BoardPicture
 from ..pictures.shapes import Box, Label, Outline, Picture, scaled, width_of
 from .chits import TOKEN

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...present.positions import Point
+from ...present.boards.positions import Point
 from ..pictures.shapes import (
     PAPER,
     PENCIL,

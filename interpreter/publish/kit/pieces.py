@@ -11,7 +11,7 @@ from functools import cache
 from ...base.text import capitalised
 from ...check.rulebook import Rules
 from ...loading.header import Prop
-from ...present.positions import Point
+from ...present.boards.positions import Point
 from ...present.theme import COLOURS, Theme, spoken
 from ..components import Component, Face
 from ..english.words import plural, sentences

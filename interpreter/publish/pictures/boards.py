@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from typing import cast
 
 from ...machine.data import BoardData, ViewData
-from ...present.occupants import Occupants
-from ...present.plans import plan_of
-from ...present.positions import points_of
+from ...present.boards.occupants import Occupants
+from ...present.boards.plans import plan_of
+from ...present.boards.positions import points_of
+from ...present.boards.tilings import TiledOccupants
 from ...present.scene import Scene
 from ...present.theme import Theme, heading
-from ...present.tilings import TiledOccupants
 from .maps import map_picture
 from .shapes import Label, Picture
 from .tilings import sheet_picture

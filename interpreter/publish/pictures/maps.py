@@ -10,8 +10,8 @@ from itertools import combinations, groupby, pairwise
 from typing import NamedTuple
 
 from ...machine.data import BoardData
-from ...present.occupants import Occupants
-from ...present.terrain import Terrain
+from ...present.boards.occupants import Occupants
+from ...present.boards.terrain import Terrain
 from .shapes import INK, Box, Label, Outline, Picture, Shape, fitted, tint, width_of, wrapped
 from .signs import colour_of, written
 

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 from ...base.text import capitalised
-from ...present.positions import Point
+from ...present.boards.positions import Point
 from ..components import Component, Face
 from .shapes import PENCIL, Box, Outline, Picture, Shape, disc, fitted
 

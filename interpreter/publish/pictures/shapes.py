@@ -10,7 +10,7 @@ import unicodedata
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from ...present.positions import Point
+from ...present.boards.positions import Point
 
 INK, PAPER, PENCIL = "#000000", "#ffffff", "#666666"
 LINE_HEIGHT = 1.22  # of the size of the letters

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...present.occupants import Sign
+from ...present.boards.occupants import Sign
 from .shapes import PAPER, tint
 
 

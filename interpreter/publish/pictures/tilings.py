@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from ...present.plans import PlanCell, Sheet
-from ...present.positions import Point
-from ...present.tilings import TiledOccupants
+from ...present.boards.plans import PlanCell, Sheet
+from ...present.boards.positions import Point
+from ...present.boards.tilings import TiledOccupants
 from .pieces import wedges
 from .shapes import INK, PAPER, PENCIL, Label, Outline, Picture, Shape, disc, fitted, tint
 from .signs import colour_of, written

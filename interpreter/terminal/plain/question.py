@@ -8,8 +8,8 @@ from rich.columns import Columns
 from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
 from rich.text import Text
 
-from ...present.choices import Choice
-from ...present.form import Form
+from ...present.forms.choices import Choice
+from ...present.forms.form import Form
 from ...present.phrase import ACCENT, FAINT
 from ...present.theme import reason
 from ..render import panels

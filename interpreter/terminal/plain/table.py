@@ -12,7 +12,7 @@ from ...base.text import printable
 from ...machine.data import EventData
 from ...machine.errors import IllegalMove
 from ...present.data import ChatLine, Snapshot
-from ...present.form import Form, how_sure
+from ...present.forms.form import Form, how_sure
 from ...present.opening import is_newcomer
 from ...present.pace.guard import TOO_SOON, KeyGuard
 from ...present.pace.playback import Playback

@@ -6,9 +6,9 @@ import re
 
 from ...machine.data import Item
 from ...machine.errors import IllegalMove
-from ...present.choices import Choice
 from ...present.data import Field
-from ...present.form import Form
+from ...present.forms.choices import Choice
+from ...present.forms.form import Form
 
 
 def numbered(form: Form) -> list[Choice]:

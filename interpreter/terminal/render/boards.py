@@ -8,8 +8,8 @@ from rich.console import Console, ConsoleOptions, RenderResult
 from rich.segment import SegmentLines
 
 from ...machine.data import BoardData, items_of
+from ...present.boards.positions import points_of
 from ...present.phrase import ACCENT, FAINT, GOOD, Phrase
-from ...present.positions import points_of
 from ...present.scene import Scene
 from .canvas import Canvas, Spot
 from .grids import draw_grid, has_chessmen, word_width

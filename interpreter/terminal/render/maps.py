@@ -13,9 +13,9 @@ from rich.style import Style
 from rich.text import Text
 
 from ...machine.data import BoardData
+from ...present.boards.positions import Point
+from ...present.boards.terrain import Terrain
 from ...present.phrase import ACCENT, FAINT, Phrase
-from ...present.positions import Point
-from ...present.terrain import Terrain
 from .canvas import Canvas, Spot
 from .grids import Emphasis
 from .signs import DrawnOccupants

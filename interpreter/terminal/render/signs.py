@@ -7,7 +7,7 @@ from functools import cached_property
 from rich.cells import cell_len
 from rich.text import Text
 
-from ...present.occupants import Occupants, Sign
+from ...present.boards.occupants import Occupants, Sign
 from ...present.phrase import FAINT, Phrase, joined
 from .styles import text_of
 

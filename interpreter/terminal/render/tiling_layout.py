@@ -9,8 +9,8 @@ from typing import NamedTuple
 from rich.cells import cell_len
 from rich.text import Text
 
+from ...present.boards.plans import Face, Plan, PlanCell, Sheet
 from ...present.phrase import FAINT
-from ...present.plans import Face, Plan, PlanCell, Sheet
 from .canvas import Spot
 from .stencils import BARE, HEXES, SQUARES, TILES, Stencil
 from .styles import text_of

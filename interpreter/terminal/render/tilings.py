@@ -8,10 +8,10 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from ...present.occupants import Sign
+from ...present.boards.occupants import Sign
+from ...present.boards.plans import Face, PlanCell, PlanPart, plan_of
+from ...present.boards.tilings import TiledOccupants
 from ...present.phrase import FAINT, GOOD, Phrase, Run
-from ...present.plans import Face, PlanCell, PlanPart, plan_of
-from ...present.tilings import TiledOccupants
 from .canvas import Canvas, Spot
 from .grids import Emphasis
 from .signs import DrawnOccupants

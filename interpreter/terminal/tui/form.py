@@ -14,8 +14,8 @@ from rich.text import Text
 
 from ...machine.data import Move
 from ...machine.errors import IllegalMove
-from ...present.choices import Choice, safest
-from ...present.form import Form
+from ...present.forms.choices import Choice, safest
+from ...present.forms.form import Form
 from ...present.phrase import ACCENT, FAINT, GOOD, Phrase
 from ...present.theme import reason
 from ..render.boards import Drawing

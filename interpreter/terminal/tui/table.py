@@ -15,7 +15,7 @@ from ...base.text import printable
 from ...machine.errors import IllegalMove
 from ...present.data import Hint, Snapshot
 from ...present.ending import verdict
-from ...present.form import Form, how_sure
+from ...present.forms.form import Form, how_sure
 from ...present.opening import is_newcomer, opening
 from ...present.pace.guard import TOO_SOON, KeyGuard
 from ...present.pace.playback import Playback

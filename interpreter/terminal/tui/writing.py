@@ -6,7 +6,7 @@ from rich.console import Console
 from rich.text import Text
 
 from ...base.text import printable
-from ...present.form import Form
+from ...present.forms.form import Form
 from ...present.phrase import ACCENT, FAINT
 from ..render.boards import Drawing
 from ..render.styles import text_of

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Literal
 
-from ..machine.data import Item, Value, items_of
-from .phrase import Phrase
+from ...machine.data import Item, Value, items_of
+from ..phrase import Phrase
 
 PASS_KEY = "0"
 _DECLINING = re.compile(

@@ -11,9 +11,9 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..model.geometry import Part
+from ...model.geometry import Part
+from ..phrase import Phrase
 from .occupants import Sign
-from .phrase import Phrase
 from .positions import Point
 from .tilings import Tile, TiledOccupants, Tiling
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from functools import lru_cache
 
-from ..machine.data import BoardData
-from .theme import Theme
+from ...machine.data import BoardData
+from ..theme import Theme
 
 Point = tuple[float, float]  # y grows downward
 _EFFORT = 200_000  # pairs of places compared, in all

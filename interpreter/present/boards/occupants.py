@@ -6,10 +6,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from ..machine.data import items_of
-from .phrase import ACCENT, FAINT, Phrase, joined
+from ...machine.data import items_of
+from ..phrase import ACCENT, FAINT, Phrase, joined
+from ..scene import Scene, SceneCell
 from .positions import Point
-from .scene import Scene, SceneCell
 
 _ARROWS = {
     (1, 0): "→",

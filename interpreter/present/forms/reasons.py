@@ -6,17 +6,17 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from ..base.source import Span
-from ..base.text import capitalised
-from ..check.context import Definition
-from ..compile import ir
-from ..machine.decisions.decision import Decision
-from ..machine.engine import Engine
-from ..machine.internal import engine_behind, question_of, solver_of
-from ..machine.values import spoken
-from ..model.expr import Local
-from ..syntax import nodes as ast
-from .story.english import first_sentence
+from ...base.source import Span
+from ...base.text import capitalised
+from ...check.context import Definition
+from ...compile import ir
+from ...machine.decisions.decision import Decision
+from ...machine.engine import Engine
+from ...machine.internal import engine_behind, question_of, solver_of
+from ...machine.values import spoken
+from ...model.expr import Local
+from ...syntax import nodes as ast
+from ..story.english import first_sentence
 
 UNEXPLAINED = "The rules do not allow that just now."
 _SIGNS = {"==": "", "!=": "not ", "<=": "at most ", ">=": "at least ", "<": "below ", ">": "above "}

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
-from ..machine.data import Item, Part
-from .exhibits import IDLE, seat_of
-from .phrase import FAINT, Phrase, joined
-from .scene import Scene
-from .story.english import addressed
-from .tilings import drawn_kinds
+from ...machine.data import Item, Part
+from ..boards.tilings import drawn_kinds
+from ..exhibits import IDLE, seat_of
+from ..phrase import FAINT, Phrase, joined
+from ..scene import Scene
+from ..story.english import addressed
 
 _RECENT = 30  # events, among which a motion is looked for
 _MOST_NAMED = 3  # a question that names more is a list, and not about any one of them

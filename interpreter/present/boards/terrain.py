@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from os.path import commonprefix
 
-from ..machine.data import Value, items_of
-from .phrase import FAINT, Phrase, joined
-from .theme import Theme, spoken
+from ...machine.data import Value, items_of
+from ..phrase import FAINT, Phrase, joined
+from ..theme import Theme, spoken
 
 _FEW = 8  # members of a kind, each of which can be known by a sign
 _SHORTEST_ROUTE = 6  # places

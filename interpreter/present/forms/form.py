@@ -9,21 +9,21 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Protocol
 
-from ..base.text import capitalised
-from ..machine.data import ActionData, DecisionData, Item, Move, Value
-from ..machine.errors import IllegalMove
+from ...base.text import capitalised
+from ...machine.data import ActionData, DecisionData, Item, Move, Value
+from ...machine.errors import IllegalMove
+from ..boards.tilings import drawn_kinds
+from ..data import Field, Hint
+from ..grouping import option_groups
+from ..phrase import FAINT, Phrase, joined
+from ..scene import Scene
+from ..story.english import addressed
+from ..theme import Theme, spoken
 from .choices import Choice, keyed_for_person, keyed_for_script
-from .data import Field, Hint
 from .fields import FEW
-from .grouping import option_groups
-from .phrase import FAINT, Phrase, joined
 from .reasons import UNEXPLAINED
 from .relevant import cards_naming, facts_behind, motion_behind
-from .scene import Scene
 from .steps import step_question
-from .story.english import addressed
-from .theme import Theme, spoken
-from .tilings import drawn_kinds
 
 _UNWORDED, _UNWORDED_MENU = "Your choice", "Choose an action"  # for a menu that has no prompt
 _ASIDE = 24  # characters that can follow a choice on its own line

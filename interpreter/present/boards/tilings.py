@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from ..machine.data import BoardData, Description, Item, TilingData, items_of
-from ..model.geometry import PARTS, Cell, Lattice
+from ...machine.data import BoardData, Description, Item, TilingData, items_of
+from ...model.geometry import PARTS, Cell, Lattice
+from ..phrase import FAINT, Phrase, joined
+from ..scene import Scene, SceneCell
 from .occupants import Occupants
-from .phrase import FAINT, Phrase, joined
 from .positions import Point
-from .scene import Scene, SceneCell
 
 
 def kinds_of(board: BoardData) -> list[str]:

@@ -6,22 +6,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import islice
 
-from ..base import limits
-from ..compile import ir
-from ..machine.data import (
-    ActionData,
-    Item,
-    Value,
-)
-from ..machine.decisions.answers import read_action
-from ..machine.decisions.decision import Decision
-from ..machine.decisions.solver import Items
-from ..machine.errors import GameFault, IllegalMove, UnmetCondition
-from ..machine.internal import question_of, solver_of
-from ..machine.values import decode, encode
-from ..model.operations import without
+from ...base import limits
+from ...compile import ir
+from ...machine.data import ActionData, Item, Value
+from ...machine.decisions.answers import read_action
+from ...machine.decisions.decision import Decision
+from ...machine.decisions.solver import Items
+from ...machine.errors import GameFault, IllegalMove, UnmetCondition
+from ...machine.internal import question_of, solver_of
+from ...machine.values import decode, encode
+from ...model.operations import without
+from ..data import Field
 from . import reasons
-from .data import Field
 
 FEW = 12  # so few legal selections are listed, and not gathered piece by piece
 _TRIES = 150  # selections looked at before a piece is assumed to be addable

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
-from .data import Field
-from .story import english
-from .theme import spoken
+from ..data import Field
+from ..story import english
+from ..theme import spoken
 
 _VERBS = {"bought": "buy", "chosen": "choose", "drawn": "draw", "given": "give", "held": "hold"}
 _VERBS |= {"kept": "keep", "laid": "lay", "lost": "lose", "paid": "pay", "sent": "send"}

@@ -1,0 +1,1 @@
+"""Maps, grids and tilings, and what stands on them."""

@@ -1,0 +1,1 @@
+"""Decisions, as questions that a player answers a step at a time."""
