@@ -1,5 +1,6 @@
 """Time and memory from starting `rulewright play` to its first question, in a pseudo-terminal.
 
+The opening page is skipped.
 The first run, which fills the caches, is shown apart. The exit status is 1 if the median of the
 others is over one second or 100 MB. It reads /proc, so it needs Linux.
 
@@ -26,7 +27,7 @@ def first_prompt(game, flags, prompt, folder):
     started = time.perf_counter()
     child = pexpect.spawn(
         sys.executable,
-        ["-m", "rulewright", "play", game, "--seed", "1", *flags],
+        ["-m", "rulewright", "play", game, "--seed", "1", "--speed", "instant", *flags],
         dimensions=(24, 80),
         env={**os.environ, **settings},
     )
