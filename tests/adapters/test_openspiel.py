@@ -107,7 +107,7 @@ def test_ismcts_searches_larger_games(name):
 
 def test_ismcts_plays_out_a_sealed_election():
     game = wrap(bundled("all-about-trust"))
-    state = [s for s in decisions(game, 1, 60) if "meeples vote" in str(s.observation_string())][-1]
+    state = [s for s in decisions(game, 1, 60) if "many meeples" in str(s.observation_string())][-1]
     evaluator = mcts.RandomRolloutEvaluator(1, np.random.RandomState(1))
     assert searcher(game, evaluator, 6).step(state) in state.legal_actions()
 
