@@ -12,6 +12,7 @@ from ..run.measures import WIN
 from ..run.tally import Tally
 from ..run.trials import YOUNGER
 from . import gauges, intervals
+from .figures import win_rate
 from .schema import Competence, Finding, Match, Mean
 from .wording import number, percent
 
@@ -75,7 +76,7 @@ def _match(main: tuple[Series, Tally], series: Series, tally: Tally, apart: bool
 
 
 def _seats(tally: Tally, players: int) -> list[float]:
-    return [tally.won["seat", seat] / (WIN * tally.finished) for seat in range(players)]
+    return [win_rate(tally, ("seat", seat), players)["win_rate"] for seat in range(players)]
 
 
 def is_habit(found: Competence | None, seat: int, gap: float) -> bool:

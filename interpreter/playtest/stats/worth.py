@@ -93,8 +93,8 @@ class _Judge:
     What dominates is also taken in preference to its rivals, and leaves them with little worth.
     """
 
-    def __init__(self, rows: Mapping[Subject, PieceRow], main: Series, tally: Tally) -> None:
-        self._rows, self._tally, self._usual = rows, tally, _rate(tally, main.bots[0])[0]
+    def __init__(self, rows: Mapping[Subject, PieceRow], usual: float, tally: Tally) -> None:
+        self._rows, self._tally, self._usual = rows, tally, usual
         chances = [
             intervals.p_value_of_rate(r["barred_win_rate"] * r["games"], r["games"], self._usual)
             for r in rows.values()
@@ -160,10 +160,10 @@ def rows(
         barred = played.get(series) if series else None
         if (barred and barred.games) or takers(subject, tally, len(main.bots)) < SELDOM:
             found[subject] = _row(subject, main, tally, barred)
-    judge = _Judge(found, main, tally)
+    usual = _rate(tally, main.bots[0])[0]
+    judge = _Judge(found, usual, tally)
     tried = ((subject, played[series]) for subject, series in trials.forced.items())
     forced = {subject: _rate(games, STEERED) for subject, games in tried if games.finished}
-    usual = _rate(tally, main.bots[0])[0]
     for subject, row in found.items():
         row["flagged"] = judge.dominates(subject)
         if subject in forced:
