@@ -138,4 +138,7 @@ def test_nine_in_ten_plants_are_among_the_first_three_findings(tmp_path):
 
 @pytest.mark.parametrize("game", sorted({plant.game for plant in PLANTS.values()}))
 def test_a_sound_original_raises_no_alarm(game):
-    assert alarms(findings(game)) == []
+    found = findings(game)
+    assert alarms(found) == []
+    # No bot can give a clue in Thin Walls, and its report says so.
+    assert any("cannot play" in entry["text"] for entry in found) == (game == "thin-walls")
